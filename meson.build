@@ -1,0 +1,29 @@
+project(
+  'fxtlint',
+  'c',
+  version: '0.1.0',
+  meson_version: '>=1.0.0',
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+)
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_POSIX_C_SOURCE=200809L',
+  '-D_FILE_OFFSET_BITS=64',
+  '-DFXTLINT_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wstrict-prototypes',
+    '-Wvla',
+  ),
+  language: 'c',
+)
+
+zlib_dep = dependency('zlib', required: get_option('zlib'))
+zstd_dep = dependency('libzstd', required: get_option('zstd'))
+cmocka_dep = dependency('cmocka', required: get_option('tests'))
+
+subdir('validator')
