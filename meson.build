@@ -27,3 +27,4 @@ zstd_dep = dependency('libzstd', required: get_option('zstd'))
 cmocka_dep = dependency('cmocka', required: get_option('tests'))
 
 subdir('validator')
+subdir('golden')

@@ -1,0 +1,3 @@
+golden_include = include_directories('.')
+
+subdir('writer')

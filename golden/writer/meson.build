@@ -1,0 +1,20 @@
+fxtwriter_include = include_directories('include')
+
+libfxtwriter = static_library(
+  'fxtwriter',
+  files('encoder.c'),
+  include_directories: [fxtwriter_include, golden_include, fxtlint_include, validator_include],
+  install: true,
+)
+install_headers('include/fxtwriter/writer.h', subdir: 'fxtwriter')
+
+fxtwriter_dep = declare_dependency(
+  link_with: libfxtwriter,
+  include_directories: [fxtwriter_include, fxtlint_include],
+)
+
+# For this project's own programs and tests, which also use "writer/encoder.h".
+encoder_dep = declare_dependency(
+  dependencies: fxtwriter_dep,
+  include_directories: [golden_include, validator_include],
+)
