@@ -28,3 +28,4 @@ cmocka_dep = dependency('cmocka', required: get_option('tests'))
 
 subdir('validator')
 subdir('golden')
+subdir('tools')

@@ -1,1 +1,17 @@
 validator_sources += files('memory.c')
+validator_sources += files(
+  'input.c',
+  'input_codec.c',
+  'input_gzip.c',
+  'input_parse.c',
+  'input_source.c',
+  'input_zstd.c',
+)
+
+validator_deps += [zlib_dep, zstd_dep]
+if zlib_dep.found()
+  validator_args += '-DFXL_HAVE_ZLIB'
+endif
+if zstd_dep.found()
+  validator_args += '-DFXL_HAVE_ZSTD'
+endif

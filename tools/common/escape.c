@@ -1,0 +1,109 @@
+#include "common/escape.h"
+
+#include <inttypes.h>
+#include <stdbool.h>
+#include <string.h>
+
+#include "core/utf8.h"
+
+static bool starts_with(const char *text, size_t length, const char *prefix) {
+    return length >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
+}
+
+/* GitHub Actions and Azure Pipelines obey these anywhere in a line of a log. */
+static bool starts_log_command(const char *text, size_t length) {
+    return text[0] == '#' &&
+           (starts_with(text, length, "##[") || starts_with(text, length, "##vso["));
+}
+
+static const char *short_escape(uint32_t code_point) {
+    switch (code_point) {
+    case '\n':
+        return "\\n";
+    case '\r':
+        return "\\r";
+    case '\t':
+        return "\\t";
+    default:
+        return NULL;
+    }
+}
+
+/* How many leading bytes can be written as they are. */
+static size_t plain_prefix(const char *text, size_t length, bool json) {
+    size_t at = 0;
+    while (at < length) {
+        uint32_t code_point = 0;
+        size_t size = fxl_utf8_decode((const uint8_t *)text + at, length - at, &code_point);
+        if (size == 0 || fxl_is_control(code_point) || starts_log_command(text + at, length - at) ||
+            (json && (code_point == '"' || code_point == '\\'))) {
+            break;
+        }
+        at += size;
+    }
+    return at;
+}
+
+/* Escapes the first character, or the first byte if it starts none, and returns its length. */
+static size_t write_escape(FILE *stream, const char *text, size_t length, bool json) {
+    uint32_t code_point = 0;
+    size_t size = fxl_utf8_decode((const uint8_t *)text, length, &code_point);
+    if (size == 0) {
+        code_point = json ? 0xfffd : (uint8_t)text[0];
+        size = 1;
+    }
+    if (short_escape(code_point) != NULL) {
+        fputs(short_escape(code_point), stream);
+    } else if (code_point == '"' || code_point == '\\') {
+        fprintf(stream, "\\%c", text[0]);
+    } else if (size == 1 && !json) {
+        fprintf(stream, "\\x%02" PRIx32, code_point);
+    } else {
+        fprintf(stream, "\\u%04" PRIx32, code_point);
+    }
+    return size;
+}
+
+static void write_escaped(FILE *stream, const char *text, size_t length, bool json) {
+    size_t at = 0;
+    while (at < length) {
+        size_t plain = plain_prefix(text + at, length - at, json);
+        fwrite(text + at, 1, plain, stream);
+        at += plain;
+        if (at < length) {
+            at += write_escape(stream, text + at, length - at, json);
+        }
+    }
+}
+
+void write_terminal_text(FILE *stream, const char *text, size_t length) {
+    /* A line that starts with "::", even after spaces, is a command to GitHub Actions. */
+    size_t at = 0;
+    while (at < length && text[at] == ' ') {
+        at++;
+    }
+    if (at < length && starts_with(text + at, length - at, "::")) {
+        fwrite(text, 1, at, stream);
+        at += write_escape(stream, text + at, length - at, false);
+        text += at;
+        length -= at;
+    }
+    write_escaped(stream, text, length, false);
+}
+
+void write_json_string(FILE *stream, const char *text, size_t length) {
+    fputc('"', stream);
+    write_escaped(stream, text, length, true);
+    fputc('"', stream);
+}
+
+void write_json_hex(FILE *stream, const void *bytes, size_t length) {
+    static const char digits[] = "0123456789abcdef";
+    const uint8_t *byte = bytes;
+    fputc('"', stream);
+    for (size_t i = 0; i < length; i++) {
+        fputc(digits[byte[i] >> 4], stream);
+        fputc(digits[byte[i] & 0xf], stream);
+    }
+    fputc('"', stream);
+}

@@ -1,0 +1,15 @@
+libtools_common = static_library(
+  'tools-common',
+  'escape.c',
+  'nearest.c',
+  'options.c',
+  'output.c',
+  'program.c',
+  'terminal.c',
+  include_directories: [tools_include, validator_include],
+)
+tools_common_dep = declare_dependency(link_with: libtools_common, include_directories: tools_include)
+
+if cmocka_dep.found()
+  subdir('tests')
+endif

@@ -1,0 +1,224 @@
+#include "common/output.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/program.h"
+
+enum {
+    MOST_LINKS = 40,
+    LONGEST_LINK = 4096
+};
+
+static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
+#define ENDING_SIGNAL_COUNT (sizeof ending_signals / sizeof ending_signals[0])
+
+/* The outputs with a temporary file. Changed only while those signals are blocked. */
+static struct output *unfinished;
+
+static void remove_unfinished(int number) {
+    for (const struct output *output = unfinished; output != NULL; output = output->next) {
+        unlink(output->temporary);
+    }
+    (void)signal(number, SIG_DFL);
+    (void)raise(number);
+}
+
+/* A signal that is ignored, as under nohup, or that the program handles, is left alone. */
+static void catch_ending_signals(void) {
+    for (size_t i = 0; i < ENDING_SIGNAL_COUNT; i++) {
+        struct sigaction action;
+        if (sigaction(ending_signals[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
+            action.sa_handler = remove_unfinished;
+            sigfillset(&action.sa_mask);
+            sigaction(ending_signals[i], &action, NULL);
+        }
+    }
+}
+
+static sigset_t block_ending_signals(void) {
+    sigset_t blocked;
+    sigset_t before;
+    sigemptyset(&blocked);
+    for (size_t i = 0; i < ENDING_SIGNAL_COUNT; i++) {
+        sigaddset(&blocked, ending_signals[i]);
+    }
+    sigprocmask(SIG_BLOCK, &blocked, &before);
+    return before;
+}
+
+/* The path of `name` as seen from the folder that holds `path`. */
+static char *beside(const char *path, const char *name) {
+    const char *slash = strrchr(path, '/');
+    size_t folder = slash == NULL || name[0] == '/' ? 0 : (size_t)(slash - path) + 1;
+    size_t size = folder + strlen(name) + 1;
+    char *joined = malloc(size);
+    if (joined != NULL) {
+        snprintf(joined, size, "%.*s%s", (int)folder, path, name);
+    }
+    return joined;
+}
+
+/* Unlike realpath, this also follows a link to a file that does not exist yet. */
+static char *follow_links(const char *path) {
+    char *current = strdup(path);
+    for (int hops = 0; current != NULL && hops < MOST_LINKS; hops++) {
+        char link[LONGEST_LINK + 1];
+        ssize_t length = readlink(current, link, LONGEST_LINK);
+        if (length < 0) {
+            break;
+        }
+        link[length] = '\0';
+        char *next = beside(current, link);
+        free(current);
+        current = next;
+    }
+    return current;
+}
+
+static bool same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static mode_t default_mode(void) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+/* `replaced` is NULL for a new file. */
+static void open_temporary(struct output *output, const struct stat *replaced) {
+    char *temporary = beside(output->target, ".partial-XXXXXX");
+    if (temporary == NULL) {
+        return;
+    }
+    sigset_t before = block_ending_signals();
+    catch_ending_signals();
+    int fd = mkstemp(temporary);
+    if (fd >= 0) {
+        output->temporary = temporary;
+        output->next = unfinished;
+        unfinished = output;
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    if (fd < 0) {
+        free(temporary);
+        return;
+    }
+    /* Only root can give a file away, and some file systems have no permissions: both may fail. */
+    if (replaced != NULL && fchown(fd, replaced->st_uid, replaced->st_gid) != 0) {
+        errno = 0;
+    }
+    (void)fchmod(fd, replaced != NULL ? replaced->st_mode & 0777 : default_mode());
+    output->stream = fdopen(fd, "wb");
+    if (output->stream == NULL) {
+        close(fd);
+    }
+}
+
+/* Leaves `stream` NULL and errno set if it fails. */
+static void open_path(struct output *output, const char *path) {
+    struct stat existing;
+    struct stat other;
+    bool exists = stat(path, &existing) == 0;
+    if (!exists && (errno != ENOENT || path[0] == '\0')) {
+        return;
+    }
+    if (exists && fstat(STDOUT_FILENO, &other) == 0 && S_ISREG(other.st_mode) &&
+        same_file(&existing, &other)) {
+        output->stream = stdout; /* /dev/stdout, perhaps opened for appending */
+        return;
+    }
+    output->target = follow_links(path);
+    if (output->target == NULL) {
+        return;
+    }
+    if (!exists) {
+        open_temporary(output, NULL);
+    } else if (!S_ISREG(existing.st_mode) || stat(output->target, &other) != 0) {
+        output->stream = fopen(path, "wb"); /* or a file without a name, behind /dev/fd */
+    } else if (access(output->target, W_OK) == 0) {
+        open_temporary(output, &existing);
+    }
+}
+
+static void note_error(struct output *output) {
+    if (output->error == 0) {
+        output->error = errno != 0 ? errno : EIO;
+    }
+}
+
+static void settle_temporary(struct output *output, bool keep) {
+    sigset_t before = block_ending_signals();
+    if (keep && rename(output->temporary, output->target) != 0) {
+        note_error(output);
+        keep = false;
+    }
+    if (!keep) {
+        unlink(output->temporary);
+    }
+    struct output **link = &unfinished;
+    while (*link != output) {
+        link = &(*link)->next;
+    }
+    *link = output->next;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+}
+
+static bool close_output(struct output *output, bool keep) {
+    if (output->stream != NULL && output->stream != stdout && fclose(output->stream) != 0) {
+        note_error(output);
+    }
+    if (output->temporary != NULL) {
+        settle_temporary(output, keep && output->error == 0);
+    }
+    if (output->error != 0 && output->error != EPIPE) {
+        complain(output->program, "cannot write %s: %s", output->name, strerror(output->error));
+    }
+    bool written = output->error == 0;
+    free(output->temporary);
+    free(output->target);
+    *output = (struct output){0};
+    return written;
+}
+
+bool output_open(struct output *output, const char *program, const char *path) {
+    if (path == NULL || strcmp(path, "-") == 0) {
+        *output = (struct output){.stream = stdout, .program = program, .name = "standard output"};
+        return true;
+    }
+    *output = (struct output){.program = program, .name = path};
+    open_path(output, path);
+    if (output->stream == NULL) {
+        note_error(output);
+        return close_output(output, false);
+    }
+    return true;
+}
+
+bool output_ok(struct output *output) {
+    if (ferror(output->stream)) {
+        note_error(output);
+    }
+    return output->error == 0;
+}
+
+bool output_commit(struct output *output) {
+    (void)fflush(output->stream);
+    if (output_ok(output) && output->temporary != NULL && fsync(fileno(output->stream)) != 0 &&
+        errno != EINVAL) {
+        note_error(output);
+    }
+    return close_output(output, true);
+}
+
+void output_discard(struct output *output) {
+    if (output->stream != NULL) {
+        (void)output_ok(output);
+        close_output(output, false);
+    }
+}

@@ -1,0 +1,36 @@
+/* Output that appears whole or not at all.
+ *
+ * A file is written under a temporary name beside it and renamed at the end; a signal that ends the
+ * program removes it. The path may name the program's own input. A symbolic link is followed and
+ * kept, and so are the permissions of a file that is replaced. Standard output, devices and FIFOs
+ * are written directly. A function that fails has printed why, except for a closed pipe. */
+#ifndef TOOLS_COMMON_OUTPUT_H
+#define TOOLS_COMMON_OUTPUT_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Must stay at one address while it is open. Only `stream` is for the caller. */
+struct output {
+    FILE *stream;
+    const char *program;
+    const char *name;
+    char *target;
+    char *temporary;
+    int error;
+    struct output *next;
+};
+
+/* NULL and "-" mean standard output, which always opens. */
+bool output_open(struct output *output, const char *program, const char *path);
+
+/* False once a write has failed. Ask right after writing: that keeps the cause for the message. */
+bool output_ok(struct output *output);
+
+/* Closes the output. True only if every byte was written and the file is in place. */
+bool output_commit(struct output *output);
+
+/* Closes the output and leaves the path as it was. Reports a write that had failed. */
+void output_discard(struct output *output);
+
+#endif

@@ -1,0 +1,245 @@
+#include "core/input.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/input_codec.h"
+#include "core/input_source.h"
+
+/* Few system calls, yet the bytes are still in the second-level cache when they are parsed. */
+enum {
+    BUFFER_SIZE = 128 * 1024
+};
+
+struct fxl_input {
+    uint8_t stored[BUFFER_SIZE];
+    uint8_t decoded[BUFFER_SIZE];
+    size_t at; /* stored[at] to stored[end] is not yet used */
+    size_t end;
+    struct fxl_source source;
+    int owned_fd;
+    enum fxl_input_status status;
+    bool identified;
+    const struct fxl_codec *codec; /* NULL for plain bytes */
+    void *decoder;
+    bool in_member;
+    uint64_t member_start;
+    const char *problem;
+    char message[FXL_PROBLEM_SIZE];
+};
+
+struct fxl_input *fxl_input_from_fd(int fd, bool replayable) {
+    struct fxl_input *input = calloc(1, sizeof *input);
+    if (input != NULL) {
+        input->owned_fd = -1;
+        fxl_source_start(&input->source, fd, replayable);
+    }
+    return input;
+}
+
+struct fxl_input *fxl_input_open(const char *path, bool replayable) {
+    if (strcmp(path, "-") == 0) {
+        return fxl_input_from_fd(STDIN_FILENO, replayable);
+    }
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    if (fd < 0) {
+        return NULL;
+    }
+    struct fxl_input *input = fxl_input_from_fd(fd, replayable);
+    if (input == NULL) {
+        close(fd);
+        errno = ENOMEM;
+        return NULL;
+    }
+    input->owned_fd = fd;
+    return input;
+}
+
+void fxl_input_close(struct fxl_input *input) {
+    if (input == NULL) {
+        return;
+    }
+    if (input->decoder != NULL) {
+        input->codec->destroy(input->decoder);
+    }
+    if (input->owned_fd >= 0) {
+        close(input->owned_fd);
+    }
+    fxl_source_release(&input->source);
+    free(input);
+}
+
+static void stop(struct fxl_input *input, enum fxl_input_status status, const char *problem) {
+    input->status = status;
+    input->problem = problem;
+}
+
+static void stop_in_member(struct fxl_input *input, enum fxl_input_status status, const char *what,
+                           const char *cause) {
+    snprintf(input->message, sizeof input->message,
+             "the %s %s at byte %" PRIu64 " of the file %s%s", input->codec->name,
+             input->codec->member, input->member_start, what, cause);
+    stop(input, status, input->message);
+}
+
+static size_t available(const struct fxl_input *input) {
+    return input->end - input->at;
+}
+
+/* Reads until `wanted` bytes are at hand or the input ends. False if reading failed. */
+static bool fill(struct fxl_input *input, size_t wanted) {
+    while (available(input) < wanted) {
+        memmove(input->stored, input->stored + input->at, available(input));
+        input->end = available(input);
+        input->at = 0;
+        ssize_t count =
+            fxl_source_read(&input->source, input->stored + input->end, BUFFER_SIZE - input->end);
+        if (count < 0) {
+            stop(input, FXL_INPUT_FAILED, input->source.problem);
+            return false;
+        }
+        if (count == 0) {
+            break;
+        }
+        input->end += (size_t)count;
+    }
+    return true;
+}
+
+static void identify(struct fxl_input *input) {
+    input->identified = true;
+    if (!fill(input, FXL_SIGNATURE_SIZE)) {
+        return;
+    }
+    input->codec = fxl_codec_for(input->stored, available(input));
+    if (input->codec == NULL) {
+        return;
+    }
+    if (input->codec->refusal != NULL) {
+        stop(input, FXL_INPUT_FAILED, input->codec->refusal);
+        return;
+    }
+    input->decoder = input->codec->create();
+    if (input->decoder == NULL) {
+        stop(input, FXL_INPUT_FAILED, "out of memory");
+    }
+}
+
+/* Judges what follows the last member. */
+static void read_tail(struct fxl_input *input) {
+    const struct fxl_codec *codec = input->codec;
+    uint64_t start = fxl_input_position(input);
+    while (fill(input, 1) && available(input) != 0 && input->stored[input->at] == 0) {
+        input->at++;
+    }
+    if (input->status != FXL_INPUT_MORE) {
+        return;
+    }
+    bool only_zeros = available(input) == 0;
+    if (only_zeros && (codec->zero_padded || fxl_input_position(input) == start)) {
+        stop(input, FXL_INPUT_END, NULL);
+        return;
+    }
+    snprintf(input->message, sizeof input->message,
+             "%s follow the last %s %s, from byte %" PRIu64 " of the file",
+             only_zeros ? "zeros" : "other bytes", codec->name, codec->member, start);
+    stop(input, FXL_INPUT_CORRUPT, input->message);
+}
+
+static void begin_member(struct fxl_input *input) {
+    if (!fill(input, FXL_SIGNATURE_SIZE)) {
+        return;
+    }
+    if (fxl_codec_for(input->stored + input->at, available(input)) != input->codec) {
+        read_tail(input);
+        return;
+    }
+    input->codec->begin_member(input->decoder);
+    input->member_start = fxl_input_position(input);
+    input->in_member = true;
+}
+
+static size_t decode_some(struct fxl_input *input) {
+    if (!fill(input, 1)) {
+        return 0;
+    }
+    struct fxl_transfer transfer = {
+        .in = input->stored + input->at,
+        .in_length = available(input),
+        .out = input->decoded,
+        .out_capacity = BUFFER_SIZE,
+    };
+    enum fxl_decoded result = input->codec->decode(input->decoder, &transfer);
+    input->at += transfer.consumed;
+    if (result == FXL_DECODED_MEMBER) {
+        input->in_member = false;
+    } else if (result == FXL_DECODED_CORRUPT) {
+        stop_in_member(input, FXL_INPUT_CORRUPT, "is damaged: ", transfer.problem);
+    } else if (result == FXL_DECODED_FAILED) {
+        stop_in_member(input, FXL_INPUT_FAILED, "cannot be read: ", transfer.problem);
+    } else if (transfer.in_length == 0 && transfer.produced == 0) {
+        stop_in_member(input, FXL_INPUT_CUT, "stops before its end", "");
+    }
+    return transfer.produced;
+}
+
+static size_t take_plain(struct fxl_input *input, const uint8_t **bytes) {
+    if (fill(input, 1) && available(input) == 0) {
+        stop(input, FXL_INPUT_END, NULL);
+    }
+    size_t length = available(input);
+    *bytes = input->stored + input->at;
+    input->at = input->end;
+    return length;
+}
+
+enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **bytes,
+                                     size_t *length) {
+    *bytes = input->decoded;
+    *length = 0;
+    while (*length == 0 && input->status == FXL_INPUT_MORE) {
+        if (!input->identified) {
+            identify(input);
+        } else if (input->codec == NULL) {
+            *length = take_plain(input, bytes);
+        } else if (!input->in_member) {
+            begin_member(input);
+        } else {
+            *length = decode_some(input);
+        }
+    }
+    return *length != 0 ? FXL_INPUT_MORE : input->status;
+}
+
+bool fxl_input_rewind(struct fxl_input *input) {
+    if (input->status == FXL_INPUT_FAILED) {
+        return false;
+    }
+    if (!fxl_source_rewind(&input->source)) {
+        stop(input, FXL_INPUT_FAILED, input->source.problem);
+        return false;
+    }
+    input->at = 0;
+    input->end = 0;
+    input->in_member = false;
+    input->status = FXL_INPUT_MORE;
+    input->problem = NULL;
+    return true;
+}
+
+const char *fxl_input_problem(const struct fxl_input *input) {
+    return input->problem;
+}
+
+uint64_t fxl_input_position(const struct fxl_input *input) {
+    return input->source.position - available(input);
+}
+
+uint64_t fxl_input_size(const struct fxl_input *input) {
+    return input->source.size;
+}

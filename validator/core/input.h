@@ -1,0 +1,43 @@
+/* The bytes of a trace, from a file or a pipe, decompressed if they are gzip or zstd. */
+#ifndef FXL_CORE_INPUT_H
+#define FXL_CORE_INPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* All but the first are final until a rewind, and come after every byte that could be read. */
+enum fxl_input_status {
+    FXL_INPUT_MORE,
+    FXL_INPUT_END,
+    FXL_INPUT_CUT,     /* the compressed stream stops early */
+    FXL_INPUT_CORRUPT, /* the compressed stream is damaged */
+    FXL_INPUT_FAILED   /* no fault of the trace: I/O, a limit, a compression that cannot be read */
+};
+
+struct fxl_input;
+
+/* "-" is standard input. With `replayable`, a pipe is copied to a temporary file as it is read.
+ * Returns NULL and sets errno if it fails. */
+struct fxl_input *fxl_input_open(const char *path, bool replayable);
+
+/* Likewise, from the descriptor's present position. The caller still owns the descriptor. */
+struct fxl_input *fxl_input_from_fd(int fd, bool replayable);
+
+void fxl_input_close(struct fxl_input *input);
+
+/* With FXL_INPUT_MORE comes at least one byte, valid until the next call. */
+enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **bytes,
+                                     size_t *length);
+
+/* Starts again, for exactly the bytes read so far, even if the file has grown since. */
+bool fxl_input_rewind(struct fxl_input *input);
+
+/* One line on the last cut, corruption, failure or refused rewind; NULL if there was none. */
+const char *fxl_input_problem(const struct fxl_input *input);
+
+/* Both count bytes as they are stored. The size is 0 if it is not known. */
+uint64_t fxl_input_position(const struct fxl_input *input);
+uint64_t fxl_input_size(const struct fxl_input *input);
+
+#endif

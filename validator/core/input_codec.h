@@ -1,0 +1,52 @@
+/* Compression formats: how to tell them, and how to decode the ones that can be read. */
+#ifndef FXL_CORE_INPUT_CODEC_H
+#define FXL_CORE_INPUT_CODEC_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum {
+    FXL_SIGNATURE_SIZE = 10, /* the longest that fxl_codec_for looks at */
+    FXL_ZSTD_WINDOW_LOG = 27 /* 128 MiB: what `zstd --long` writes, and all that `zstd -d` allows */
+};
+
+/* A decoder fills in the second half, also when it fails. */
+struct fxl_transfer {
+    const uint8_t *in;
+    size_t in_length; /* may be 0, to collect what is still to come out */
+    uint8_t *out;
+    size_t out_capacity;
+
+    size_t consumed;
+    size_t produced;
+    const char *problem;
+};
+
+enum fxl_decoded {
+    FXL_DECODED_PART,
+    FXL_DECODED_MEMBER, /* a member is complete, and all of it has come out */
+    FXL_DECODED_CORRUPT,
+    FXL_DECODED_FAILED /* the stream may be sound, but cannot be decoded here */
+};
+
+struct fxl_codec {
+    const char *name;
+    const char *member; /* what the format calls one of its concatenated parts */
+    bool zero_padded;   /* the format's own tool accepts zeros after the last member */
+    /* Either why it cannot be read, or the four functions. */
+    const char *refusal;
+    void *(*create)(void);
+    void (*destroy)(void *decoder);
+    void (*begin_member)(void *decoder);
+    enum fxl_decoded (*decode)(void *decoder, struct fxl_transfer *transfer);
+};
+
+extern const struct fxl_codec fxl_gzip_codec;
+extern const struct fxl_codec fxl_zstd_codec;
+
+/* The format that these bytes start, or NULL. Fewer than FXL_SIGNATURE_SIZE must be all there is.
+ */
+const struct fxl_codec *fxl_codec_for(const uint8_t *bytes, size_t length);
+
+#endif
