@@ -12,17 +12,23 @@ struct pass {
     bool failed;
 };
 
-static inline void require(struct pass *pass, enum fxt_field id, const char *label, uint64_t value,
-                           uint64_t max) {
+static inline void require(struct pass *pass, enum fxw_misfit_kind kind, const char *label,
+                           uint64_t value, uint64_t max) {
     if (value > max && !pass->failed) {
-        *pass->misfit = (struct fxw_misfit){label, id, value, max, pass->argument};
+        *pass->misfit = (struct fxw_misfit){label, kind, value, max, pass->argument};
         pass->failed = true;
     }
 }
 
 static inline uint64_t field(struct pass *pass, enum fxt_field id, const char *label,
                              uint64_t value) {
-    require(pass, id, label, value, fxt_field_max(id));
+    require(pass, FXW_MISFIT_NUMBER, label, value, fxt_field_max(id));
+    return fxt_field_put(id, value);
+}
+
+static inline uint64_t size_field(struct pass *pass, enum fxt_field id, const char *label,
+                                  uint64_t value) {
+    require(pass, FXW_MISFIT_SIZE, label, value, fxt_field_max(id));
     return fxt_field_put(id, value);
 }
 
@@ -54,8 +60,8 @@ static void put_stream(struct pass *pass, const void *bytes, size_t length) {
 
 static inline void put_extra(struct pass *pass, struct fxt_bytes extra) {
     if (extra.length) {
-        require(pass, FXT_F_WORD, "extra bytes past a whole word", extra.length % FXT_WORD_BYTES,
-                0);
+        require(pass, FXW_MISFIT_CONTRADICTION, "extra bytes past a whole word",
+                extra.length % FXT_WORD_BYTES, 0);
         put_stream(pass, extra.data, extra.length);
     }
 }
@@ -68,11 +74,12 @@ static void put_header(struct pass *pass, enum fxt_record_type type, uint64_t fi
 static inline uint64_t string_ref(struct pass *pass, enum fxt_field id,
                                   const struct fxt_string *string) {
     if (string->ref & FXT_INLINE_STRING) {
-        require(pass, FXT_F_STRING_LENGTH, "string length", string->length, FXT_INLINE_STRING - 1);
+        require(pass, FXW_MISFIT_SIZE, "string length", string->length, FXT_INLINE_STRING - 1);
         return fxt_field_put(id, FXT_INLINE_STRING | string->length);
     }
     if (string->ref == 0) {
-        require(pass, FXT_F_WORD, "length of a string with reference 0", string->length, 0);
+        require(pass, FXW_MISFIT_CONTRADICTION, "length of a string with reference 0",
+                string->length, 0);
     }
     return fxt_field_put(id, string->ref);
 }
@@ -107,7 +114,7 @@ static uint64_t argument_bits(struct pass *pass, const struct fxt_argument *argu
         return 0;
     case FXT_ARG_INT32: {
         bool negative = argument->as.int_value < 0;
-        require(pass, FXT_F_ARG_VALUE, "magnitude of an int32",
+        require(pass, FXW_MISFIT_NUMBER, "magnitude of an int32",
                 negative ? 0 - argument->as.uint_value : argument->as.uint_value,
                 (uint64_t)INT32_MAX + negative);
         return fxt_field_put(FXT_F_ARG_VALUE, (uint32_t)argument->as.uint_value);
@@ -117,7 +124,7 @@ static uint64_t argument_bits(struct pass *pass, const struct fxt_argument *argu
     case FXT_ARG_BOOL:
         return fxt_field_put(FXT_F_ARG_BOOL, argument->as.bool_value);
     case FXT_ARG_BLOB:
-        return field(pass, FXT_F_ARG_BLOB_LENGTH, "payload length", argument->as.blob.length);
+        return size_field(pass, FXT_F_ARG_BLOB_LENGTH, "payload length", argument->as.blob.length);
     default:
         return field(pass, FXT_F_ARG_VALUE, "value", argument->as.uint_value);
     }
@@ -141,13 +148,14 @@ static void put_argument(struct pass *pass, const struct fxt_argument *argument)
     uint64_t header = field(pass, FXT_F_ARG_TYPE, "argument type", argument->type);
     header |= string_ref(pass, FXT_F_ARG_NAME, &argument->name);
     header |= argument_bits(pass, argument);
-    put_word(pass, header | field(pass, FXT_F_ARG_SIZE, "argument size in words", body.words + 1));
+    put_word(pass,
+             header | size_field(pass, FXT_F_ARG_SIZE, "argument size in words", body.words + 1));
     put_argument_body(pass, argument);
 }
 
 static uint64_t argument_count(struct pass *pass, enum fxt_field id,
                                const struct fxt_record *record) {
-    return field(pass, id, "argument count", record->argument_count);
+    return size_field(pass, id, "argument count", record->argument_count);
 }
 
 static void put_arguments(struct pass *pass, const struct fxt_record *record) {
@@ -167,7 +175,7 @@ static void put_provider(struct pass *pass, const struct fxt_record *record,
 
 static void put_string_record(struct pass *pass, const struct fxt_record *record) {
     uint64_t fields = field(pass, FXT_F_STRING_INDEX, "string index", record->as.definition.index);
-    fields |= field(pass, FXT_F_STRING_LENGTH, "string length", record->name.length);
+    fields |= size_field(pass, FXT_F_STRING_LENGTH, "string length", record->name.length);
     put_header(pass, FXT_RECORD_STRING, fields);
     put_stream(pass, record->name.text, record->name.length);
 }
@@ -193,15 +201,16 @@ static void put_event(struct pass *pass, const struct fxt_record *record) {
 static uint64_t blob_length(struct pass *pass, const struct fxt_record *record) {
     uint64_t given = record->as.blob.payload.length;
     uint64_t length = record->as.blob.length ? record->as.blob.length : given;
-    require(pass, FXT_F_WORD, "payload bytes given", given, length);
+    require(pass, FXW_MISFIT_CONTRADICTION, "payload bytes given", given, length);
     return length;
 }
 
 static void put_blob(struct pass *pass, const struct fxt_record *record) {
     struct fxt_bytes payload = record->as.blob.payload;
-    require(pass, FXT_F_WORD, "stated payload length", blob_length(pass, record), payload.length);
+    require(pass, FXW_MISFIT_CONTRADICTION, "stated payload length", blob_length(pass, record),
+            payload.length);
     uint64_t fields = string_ref(pass, FXT_F_BLOB_NAME, &record->name);
-    fields |= field(pass, FXT_F_BLOB_LENGTH, "payload length", payload.length);
+    fields |= size_field(pass, FXT_F_BLOB_LENGTH, "payload length", payload.length);
     put_header(pass, FXT_RECORD_BLOB,
                fields | fxt_field_put(FXT_F_BLOB_TYPE, record->as.blob.type));
     put_string(pass, &record->name);
@@ -263,7 +272,7 @@ static void put_scheduling(struct pass *pass, const struct fxt_record *record,
 
 static void put_log(struct pass *pass, const struct fxt_record *record) {
     put_header(pass, FXT_RECORD_LOG,
-               field(pass, FXT_F_LOG_LENGTH, "message length", record->name.length) |
+               size_field(pass, FXT_F_LOG_LENGTH, "message length", record->name.length) |
                    fxt_field_put(FXT_F_LOG_THREAD, record->thread.ref));
     put_time_and_thread(pass, record);
     put_stream(pass, record->name.text, record->name.length);
@@ -279,8 +288,9 @@ static void start_profiler(struct pass *pass, const struct fxt_record *record,
 
 static void put_module(struct pass *pass, const struct fxt_record *record) {
     struct fxt_bytes build_id = record->as.module.build_id;
-    uint64_t fields = field(pass, FXT_F_MODULE_NAME_LENGTH, "name length", record->name.length);
-    fields |= field(pass, FXT_F_MODULE_BUILD_ID_LENGTH, "build id length", build_id.length);
+    uint64_t fields =
+        size_field(pass, FXT_F_MODULE_NAME_LENGTH, "name length", record->name.length);
+    fields |= size_field(pass, FXT_F_MODULE_BUILD_ID_LENGTH, "build id length", build_id.length);
     start_profiler(pass, record, FXT_PROFILER_MODULE,
                    fields | fxt_field_put(FXT_F_MODULE_ID, record->as.module.id));
     put_stream(pass, record->name.text, record->name.length);
@@ -299,7 +309,7 @@ static void put_mmap(struct pass *pass, const struct fxt_record *record) {
 static void put_backtrace(struct pass *pass, const struct fxt_record *record) {
     size_t count = record->as.backtrace.frame_count;
     start_profiler(pass, record, FXT_PROFILER_BACKTRACE,
-                   field(pass, FXT_F_BACKTRACE_FRAME_COUNT, "frame count", count));
+                   size_field(pass, FXT_F_BACKTRACE_FRAME_COUNT, "frame count", count));
     for (size_t i = 0; i < count && !pass->failed; i++) {
         put_word(pass, record->as.backtrace.frames[i]);
     }
@@ -340,8 +350,9 @@ static void put_content(struct pass *pass, const struct fxt_record *record) {
         put_header(pass, FXT_RECORD_METADATA, FXT_MAGIC - fxt_field_put(FXT_F_RECORD_SIZE, 1));
         break;
     case FXT_KIND_PROVIDER_INFO:
-        put_provider(pass, record, FXT_METADATA_PROVIDER_INFO,
-                     field(pass, FXT_F_PROVIDER_NAME_LENGTH, "name length", record->name.length));
+        put_provider(
+            pass, record, FXT_METADATA_PROVIDER_INFO,
+            size_field(pass, FXT_F_PROVIDER_NAME_LENGTH, "name length", record->name.length));
         put_stream(pass, record->name.text, record->name.length);
         break;
     case FXT_KIND_PROVIDER_SECTION:
@@ -405,7 +416,8 @@ static void put_content(struct pass *pass, const struct fxt_record *record) {
         put_large_blob(pass, record, FXT_LARGE_BLOB_BARE);
         break;
     default:
-        require(pass, FXT_F_WORD, "kind", (unsigned)record->kind, FXT_KIND_BARE_LARGE_BLOB);
+        require(pass, FXW_MISFIT_CONTRADICTION, "kind", (unsigned)record->kind,
+                FXT_KIND_BARE_LARGE_BLOB);
     }
 }
 
@@ -425,7 +437,7 @@ uint64_t fxw_measure(const struct fxt_record *record, struct fxw_misfit *misfit)
     put_extra(&pass, record->extra);
     if (record->kind != FXT_KIND_UNKNOWN) {
         enum fxt_field size = is_large_blob(record) ? FXT_F_LARGE_SIZE : FXT_F_RECORD_SIZE;
-        require(&pass, size, "record size in words", pass.words, fxt_field_max(size));
+        require(&pass, FXW_MISFIT_SIZE, "record size in words", pass.words, fxt_field_max(size));
     }
     return pass.failed ? 0 : pass.words;
 }

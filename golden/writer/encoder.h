@@ -17,10 +17,16 @@ struct fxw_sink {
     bool big_endian;
 };
 
+enum fxw_misfit_kind {
+    FXW_MISFIT_NUMBER,
+    FXW_MISFIT_SIZE,         /* a length or a count */
+    FXW_MISFIT_CONTRADICTION /* members of the record disagree */
+};
+
 /* The first value that the format has no room for. */
 struct fxw_misfit {
-    const char *label;    /* such as "argument count" */
-    enum fxt_field field; /* FXT_F_WORD where no one field is at fault */
+    const char *label; /* such as "argument count" */
+    enum fxw_misfit_kind kind;
     uint64_t value;
     uint64_t max;
     int argument; /* its position, or -1 outside the arguments */

@@ -2,11 +2,21 @@ fxtwriter_include = include_directories('include')
 
 libfxtwriter = static_library(
   'fxtwriter',
-  files('encoder.c'),
+  files(
+    'check.c',
+    'encoder.c',
+    'event.c',
+    'hosted.c',
+    'output.c',
+    'plan.c',
+    'prepared.c',
+    'tables.c',
+    'writer.c',
+  ),
   include_directories: [fxtwriter_include, golden_include, fxtlint_include, validator_include],
   install: true,
 )
-install_headers('include/fxtwriter/writer.h', subdir: 'fxtwriter')
+install_headers('include/fxtwriter/events.h', 'include/fxtwriter/writer.h', subdir: 'fxtwriter')
 
 fxtwriter_dep = declare_dependency(
   link_with: libfxtwriter,

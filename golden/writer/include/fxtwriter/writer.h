@@ -90,7 +90,7 @@ const char *fxtwriter_status_text(enum fxtwriter_status status);
 enum fxtwriter_status fxtwriter_provider(struct fxtwriter *writer, uint32_t id, const char *name,
                                          uint64_t ticks_per_second);
 
-/* Writes a record of any assigned type. A string or thread whose `ref` is 0 is interned, or goes
+/* Writes a record of any kind. A string or thread whose `ref` is 0 is interned, or goes
  * inline if its table is full; the value of a string argument goes inline unless it is in the table
  * or the record would not fit. FXT_INLINE_STRING forces a string inline. An index must be defined
  * in this provider, as the very text or ids that come with it. A magic record that comes first

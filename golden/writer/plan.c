@@ -1,0 +1,200 @@
+/* Chooses a record's references and finds its size. Nothing changes until the plan is committed, so
+ * a refusal leaves no stray definition. */
+#include "core/utf8.h"
+#include "writer/state.h"
+
+static enum fxtwriter_status check_index(struct fxtwriter *writer, enum fxw_table table,
+                                         uint16_t index, const void *content, size_t length) {
+    const struct fxw_entry *entry =
+        fxw_entry_at(&writer->tables, table, writer->provider->scope, index);
+    FXW_TRY(fxw_refuse_if(writer, !entry, FXTWRITER_BAD_REFERENCE,
+                          "an index that this provider has not defined"));
+    return fxw_refuse_if(writer,
+                         !fxw_same_content((struct fxt_bytes){entry->content, entry->length},
+                                           (struct fxt_bytes){content, length}),
+                         FXTWRITER_BAD_REFERENCE, "an index that stands for something else");
+}
+
+/* The index that has this content, in the tables or earlier in the plan, or 0. */
+static uint16_t known_index(struct fxtwriter *writer, const struct fxw_plan *plan,
+                            const struct fxw_key *key) {
+    const struct fxw_entry *entry = fxw_entry_with(&writer->tables, key);
+    if (entry) {
+        return entry->index;
+    }
+    for (size_t i = 0; i < plan->definition_count; i++) {
+        const struct fxw_definition *planned = &plan->definitions[i];
+        if (planned->key.table == key->table &&
+            fxw_same_content(planned->key.content, key->content)) {
+            return planned->index;
+        }
+    }
+    return 0;
+}
+
+/* Plans a definition and returns its index, or 0 if the table or the memory is full. */
+static uint16_t new_index(struct fxtwriter *writer, struct fxw_plan *plan,
+                          const struct fxw_key *key) {
+    bool thread = key->table == FXW_THREADS;
+    uint32_t *next = thread ? &plan->next_thread : &plan->next_string;
+    uint64_t words = 1 + fxt_words_for(key->content.length);
+    size_t memory = plan->memory + fxw_define_cost(NULL, key->content.length);
+    if (*next > (thread ? FXT_MAX_THREAD_INDEX : FXT_MAX_STRING_INDEX) ||
+        words > FXT_MAX_RECORD_WORDS || memory + writer->reserve > writer->tables.left) {
+        return 0;
+    }
+    uint16_t index = (uint16_t)*next;
+    *next = fxw_free_index(writer, key->table, index + 1U);
+    plan->definitions[plan->definition_count++] = (struct fxw_definition){*key, index};
+    plan->definition_words += words;
+    plan->memory = memory;
+    return index;
+}
+
+uint32_t fxw_free_index(struct fxtwriter *writer, enum fxw_table table, uint32_t from) {
+    if (table == FXW_THREADS) {
+        while (from <= FXT_MAX_THREAD_INDEX && fxw_thread_is_used(writer, from)) {
+            from++;
+        }
+        return from;
+    }
+    while (fxw_entry_at(&writer->tables, table, writer->provider->scope, (uint16_t)from)) {
+        from++;
+    }
+    return from;
+}
+
+static enum fxtwriter_status plan_string(struct fxtwriter *writer, struct fxw_plan *plan,
+                                         struct fxt_string *string, bool intern) {
+    if (string->ref & FXT_INLINE_STRING) {
+        if (string->length == 0 && !plan->exact) {
+            string->ref = 0;
+        }
+        FXW_TRY(fxw_unportable_if(writer, string->length == 0 && string->ref,
+                                  "an empty inline string"));
+        return fxw_check_text(writer, string);
+    }
+    if (string->ref) {
+        return check_index(writer, FXW_STRINGS, string->ref, string->text, string->length);
+    }
+    if (string->length == 0) {
+        return FXTWRITER_OK;
+    }
+    if (plan->exact) {
+        string->ref = FXT_INLINE_STRING;
+        return fxw_check_text(writer, string);
+    }
+    struct fxw_key key = fxw_key_of(&writer->tables, FXW_STRINGS, writer->provider->scope,
+                                    string->text, string->length);
+    string->ref = known_index(writer, plan, &key);
+    if (string->ref == 0) {
+        FXW_TRY(fxw_check_text(writer, string));
+        uint16_t index = intern ? new_index(writer, plan, &key) : 0;
+        string->ref = index ? index : FXT_INLINE_STRING;
+    }
+    return FXTWRITER_OK;
+}
+
+/* A kernel object's name may be any bytes, but only inline. */
+static enum fxtwriter_status plan_name(struct fxtwriter *writer, struct fxw_plan *plan) {
+    struct fxt_string *name = &plan->record.name;
+    if (plan->record.kind != FXT_KIND_KERNEL_OBJECT ||
+        (name->ref && !(name->ref & FXT_INLINE_STRING)) || name->length == 0 ||
+        (fxl_utf8_valid_prefix((const uint8_t *)name->text, name->length) == name->length &&
+         !memchr(name->text, 0, name->length))) {
+        return plan_string(writer, plan, name, true);
+    }
+    name->ref = FXT_INLINE_STRING;
+    return writer->flags & FXTWRITER_ALLOW_UNPORTABLE ? FXTWRITER_OK : fxw_check_text(writer, name);
+}
+
+static enum fxtwriter_status plan_thread(struct fxtwriter *writer, struct fxw_plan *plan,
+                                         struct fxt_thread *thread, uint64_t ids[2], bool intern) {
+    ids[0] = thread->pid;
+    ids[1] = thread->tid;
+    if (thread->ref) {
+        return check_index(writer, FXW_THREADS, thread->ref, ids, FXW_THREAD_BYTES);
+    }
+    if (intern && !plan->exact) {
+        struct fxw_key key = fxw_key_of(&writer->tables, FXW_THREADS, writer->provider->scope, ids,
+                                        FXW_THREAD_BYTES);
+        uint16_t index = known_index(writer, plan, &key);
+        thread->ref = (uint8_t)(index ? index : new_index(writer, plan, &key));
+    }
+    return FXTWRITER_OK;
+}
+
+static enum fxtwriter_status plan_references(struct fxtwriter *writer, struct fxw_plan *plan,
+                                             bool intern_values) {
+    struct fxt_record *record = &plan->record;
+    unsigned members = fxw_members(record->kind);
+    if (members & FXW_THREAD_REF) {
+        /* An object that names only its process must not make up a thread. */
+        bool intern = record->kind != FXT_KIND_USERSPACE_OBJECT ||
+                      (record->thread.tid && !record->as.userspace_object.inline_tid);
+        FXW_TRY(plan_thread(writer, plan, &record->thread, plan->thread_ids[0], intern));
+    }
+    if (record->kind == FXT_KIND_LEGACY_SWITCH) {
+        FXW_TRY(
+            plan_thread(writer, plan, &record->as.scheduling.incoming, plan->thread_ids[1], true));
+    }
+    if (members & FXW_CATEGORY_REF) {
+        FXW_TRY(plan_string(writer, plan, &record->category, true));
+    }
+    if (members & FXW_NAME_REF) {
+        FXW_TRY(plan_name(writer, plan));
+    }
+    for (size_t i = 0; i < record->argument_count; i++) {
+        struct fxt_argument *argument = &plan->arguments[i];
+        FXW_TRY(plan_string(writer, plan, &argument->name, true));
+        if (argument->type == FXT_ARG_STRING) {
+            FXW_TRY(plan_string(writer, plan, &argument->as.string, intern_values));
+        }
+    }
+    return FXTWRITER_OK;
+}
+
+static enum fxtwriter_status status_of(const struct fxw_misfit *misfit) {
+    static const enum fxtwriter_status statuses[] = {
+        [FXW_MISFIT_NUMBER] = FXTWRITER_OUT_OF_RANGE,
+        [FXW_MISFIT_SIZE] = FXTWRITER_TOO_LARGE,
+        [FXW_MISFIT_CONTRADICTION] = FXTWRITER_MISUSE,
+    };
+    return statuses[misfit->kind];
+}
+
+static enum fxtwriter_status plan_once(struct fxtwriter *writer, struct fxw_plan *plan,
+                                       const struct fxt_record *record, bool intern_values) {
+    plan->record = *record;
+    plan->record.arguments = plan->arguments;
+    for (size_t i = 0; i < record->argument_count; i++) {
+        plan->arguments[i] = record->arguments[i];
+    }
+    plan->definition_count = 0;
+    plan->definition_words = 0;
+    plan->memory = record->kind == FXT_KIND_PROFILER_MODULE ? fxw_define_cost(NULL, 0) : 0;
+    plan->next_string = writer->provider->next_string;
+    plan->next_thread = writer->next_thread;
+    FXW_TRY(plan_references(writer, plan, intern_values));
+
+    struct fxw_misfit misfit;
+    plan->words = fxw_measure(&plan->record, &misfit);
+    if (plan->words == 0) {
+        return fxw_refuse_if(writer, true, status_of(&misfit), misfit.label);
+    }
+    return fxw_unportable_if(writer, plan->words > FXT_MAX_RECORD_WORDS,
+                             "a large record over 4095 words");
+}
+
+enum fxtwriter_status fxw_plan(struct fxtwriter *writer, struct fxw_plan *plan,
+                               const struct fxt_record *record, bool exact) {
+    FXW_TRY(fxw_ready(writer));
+    FXW_TRY(fxw_check_record(writer, record));
+    plan->exact = exact;
+    /* Values seldom repeat and would crowd the names out, so they are interned only to fit. */
+    enum fxtwriter_status status = plan_once(writer, plan, record, false);
+    if (!exact && (status == FXTWRITER_TOO_LARGE || status == FXTWRITER_UNPORTABLE)) {
+        status = plan_once(writer, plan, record, true);
+    }
+    return status;
+}

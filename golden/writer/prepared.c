@@ -1,0 +1,153 @@
+/* Prepared events: an encoded record whose times and values are filled in later. */
+#include "core/words.h"
+#include "writer/state.h"
+
+static bool put_template(void *context, const uint8_t *bytes, size_t length) {
+    uint8_t **cursor = context;
+    memcpy(*cursor, bytes, length);
+    *cursor += length;
+    return true;
+}
+
+static uint64_t word_at(const struct fxtwriter *writer, const struct fxtwriter_prepared *prepared,
+                        size_t at) {
+    return fxl_load((const uint8_t *)&prepared->words_[at], writer->sink.big_endian);
+}
+
+static size_t inline_words(uint64_t ref) {
+    return ref & FXT_INLINE_STRING ? (size_t)fxt_words_for(ref - FXT_INLINE_STRING) : 0;
+}
+
+static uint64_t owner_of(const struct fxtwriter *writer) {
+    return fxw_mix(writer->tables.seed, writer->provider->scope) | 1;
+}
+
+static uint64_t add_meaning(struct fxtwriter *writer, uint64_t meaning, enum fxw_table table,
+                            uint64_t ref) {
+    const struct fxw_entry *entry =
+        fxw_entry_at(&writer->tables, table, writer->provider->scope, (uint16_t)ref);
+    return fxw_mix(meaning, entry ? entry->hash : 0);
+}
+
+/* A hash of what each index in the event stands for now. */
+static uint64_t meaning_of(struct fxtwriter *writer, const struct fxtwriter_prepared *prepared) {
+    uint64_t header = word_at(writer, prepared, 0);
+    uint64_t meaning =
+        add_meaning(writer, 0, FXW_THREADS, fxt_field_get(header, FXT_F_EVENT_THREAD));
+    meaning =
+        add_meaning(writer, meaning, FXW_STRINGS, fxt_field_get(header, FXT_F_EVENT_CATEGORY));
+    meaning = add_meaning(writer, meaning, FXW_STRINGS, fxt_field_get(header, FXT_F_EVENT_NAME));
+    for (size_t i = 0; i < fxt_field_get(header, FXT_F_EVENT_ARGUMENT_COUNT); i++) {
+        uint64_t argument = word_at(writer, prepared, prepared->arguments_at_[i]);
+        meaning =
+            add_meaning(writer, meaning, FXW_STRINGS, fxt_field_get(argument, FXT_F_ARG_NAME));
+        if (fxt_field_get(argument, FXT_F_ARG_TYPE) == FXT_ARG_STRING) {
+            meaning = add_meaning(writer, meaning, FXW_STRINGS,
+                                  fxt_field_get(argument, FXT_F_ARG_STRING));
+        }
+    }
+    return meaning;
+}
+
+/* Finds the arguments. Returns whether the event has the one layout that the inline path knows. */
+static bool locate_arguments(const struct fxtwriter *writer, struct fxtwriter_prepared *prepared) {
+    uint64_t header = word_at(writer, prepared, 0);
+    size_t at = (fxt_field_get(header, FXT_F_EVENT_THREAD) ? 2U : 4U) +
+                inline_words(fxt_field_get(header, FXT_F_EVENT_CATEGORY)) +
+                inline_words(fxt_field_get(header, FXT_F_EVENT_NAME));
+    bool plain = at == 2;
+    for (size_t i = 0; i < fxt_field_get(header, FXT_F_EVENT_ARGUMENT_COUNT); i++) {
+        uint64_t argument = word_at(writer, prepared, at);
+        size_t size = (size_t)fxt_field_get(argument, FXT_F_ARG_SIZE);
+        plain = plain && size == 2 &&
+                fxw_has_value_word((unsigned)fxt_field_get(argument, FXT_F_ARG_TYPE));
+        prepared->arguments_at_[i] = (uint8_t)at;
+        at += size;
+    }
+    return plain;
+}
+
+enum fxtwriter_status fxtwriter_prepare(struct fxtwriter *writer,
+                                        struct fxtwriter_prepared *prepared,
+                                        const struct fxt_record *event) {
+    struct fxw_plan plan;
+    *prepared = (struct fxtwriter_prepared){0};
+    FXW_TRY(fxw_ready(writer));
+    FXW_TRY(fxw_refuse_if(writer, event->kind != FXT_KIND_EVENT || event->extra.length,
+                          FXTWRITER_MISUSE, "only an event without extra words can be prepared"));
+    FXW_TRY(fxw_plan(writer, &plan, event, false));
+    FXW_TRY(fxw_refuse_if(writer, plan.words > FXTWRITER_MAX_PREPARED_WORDS, FXTWRITER_TOO_LARGE,
+                          "a prepared event over 48 words"));
+    FXW_TRY(fxw_commit_definitions(writer, &plan));
+
+    uint8_t *cursor = (uint8_t *)prepared->words_;
+    const struct fxw_sink sink = {put_template, &cursor, writer->sink.big_endian};
+    (void)fxw_encode_measured(&plan.record, plan.words, &sink);
+    prepared->plain_ = locate_arguments(writer, prepared);
+    prepared->owner_ = owner_of(writer);
+    prepared->meaning_ = meaning_of(writer, prepared);
+    prepared->history_ = writer->history;
+    return FXTWRITER_OK;
+}
+
+static enum fxtwriter_status check_fresh(struct fxtwriter *writer,
+                                         struct fxtwriter_prepared *prepared) {
+    FXW_TRY(fxw_refuse_if(writer, prepared->owner_ != owner_of(writer), FXTWRITER_STALE,
+                          "the event was not prepared for this writer, trace and provider"));
+    if (prepared->history_ != writer->history) {
+        FXW_TRY(fxw_refuse_if(writer, prepared->meaning_ != meaning_of(writer, prepared),
+                              FXTWRITER_STALE, "an index of the event has changed its meaning"));
+        prepared->history_ = writer->history;
+    }
+    return FXTWRITER_OK;
+}
+
+static enum fxtwriter_status fill_value(struct fxtwriter *writer, uint8_t *argument,
+                                        uint64_t value) {
+    bool big_endian = writer->sink.big_endian;
+    uint64_t header = fxl_load(argument, big_endian);
+    unsigned type = (unsigned)fxt_field_get(header, FXT_F_ARG_TYPE);
+    if (fxw_has_value_word(type)) {
+        size_t at = 1 + inline_words(fxt_field_get(header, FXT_F_ARG_NAME));
+        fxl_store(argument + at * FXT_WORD_BYTES, value, big_endian);
+    } else if (type == FXT_ARG_INT32 || type == FXT_ARG_UINT32 || type == FXT_ARG_BOOL) {
+        FXW_TRY(fxw_refuse_if(writer, !fxw_fits_header(type, &value), FXTWRITER_OUT_OF_RANGE,
+                              "a value over 32 bits"));
+        fxl_store(argument, (uint32_t)header | fxt_field_put(FXT_F_ARG_VALUE, value), big_endian);
+    }
+    return FXTWRITER_OK;
+}
+
+enum fxtwriter_status fxtwriter_emit_slowly_(struct fxtwriter *writer,
+                                             struct fxtwriter_prepared *prepared, unsigned type,
+                                             uint64_t timestamp, uint64_t data,
+                                             const union fxtwriter_value *values, size_t count) {
+    FXW_TRY(fxw_ready(writer));
+    FXW_TRY(check_fresh(writer, prepared));
+    uint64_t header = word_at(writer, prepared, 0);
+    FXW_TRY(fxw_refuse_if(writer,
+                          type != fxt_field_get(header, FXT_F_EVENT_TYPE) ||
+                              count != fxt_field_get(header, FXT_F_EVENT_ARGUMENT_COUNT) ||
+                              (count && !values),
+                          FXTWRITER_MISUSE, "not the type or the arguments that were prepared"));
+    FXW_TRY(
+        fxw_check_times(writer, timestamp, type == FXT_EVENT_DURATION_COMPLETE ? data : timestamp));
+
+    uint8_t bytes[sizeof prepared->words_];
+    size_t size = (size_t)fxt_field_get(header, FXT_F_RECORD_SIZE) * FXT_WORD_BYTES;
+    memcpy(bytes, prepared->words_, size);
+    fxl_store(bytes + FXT_WORD_BYTES, timestamp, writer->sink.big_endian);
+    for (size_t i = 0; i < count; i++) {
+        FXW_TRY(fill_value(writer, bytes + (size_t)prepared->arguments_at_[i] * FXT_WORD_BYTES,
+                           values[i].uint_value));
+    }
+    if (fxt_event_has_data_word(type)) {
+        fxl_store(bytes + size - FXT_WORD_BYTES, data, writer->sink.big_endian);
+    }
+    FXW_TRY(fxw_make_room(writer, size / FXT_WORD_BYTES));
+    (void)fxw_put(writer, bytes, size);
+    if (prepared->plain_ && fxw_can_stamp(writer)) {
+        prepared->stamp_ = writer->hot.stamp ^ fxtwriter_shape_(type, count);
+    }
+    return fxw_io_status(writer);
+}

@@ -1,0 +1,152 @@
+/* The checked writer's state, and what its parts ask of each other. */
+#ifndef FXW_STATE_H
+#define FXW_STATE_H
+
+#include <fxtwriter/events.h>
+
+#include "writer/encoder.h"
+#include "writer/tables.h"
+
+struct fxtwriter {
+    struct fxtwriter_hot_ hot; /* first: the inline path finds it there */
+    uint8_t *buffer;
+    uint64_t flushed;
+    fxtwriter_flush_fn *flush;
+    void *context;
+    bool (*release)(void *owner); /* NULL where the caller owns everything */
+    void *owner;
+    struct fxw_sink sink;
+    const char *reason;
+    unsigned flags;
+    bool failed;
+    bool started; /* a record has been accepted */
+
+    uint64_t blob_length; /* of the large blob that is open */
+    uint64_t blob_rest;
+
+    struct fxw_tables tables;
+    size_t reserve; /* memory that interning leaves for what cannot go inline */
+    struct fxw_provider *provider;
+    struct fxw_provider provider_zero;
+    uint32_t scopes;
+    uint64_t first_rate;
+    /* A hash of the writer's identity and of each change to its tables. A remembered index holds as
+     * long as this stays the same. */
+    uint64_t history;
+    /* One reader shares the thread table between providers, so an index is handed out only once. */
+    uint8_t threads_used[(FXT_MAX_THREAD_INDEX + 1) / 8];
+    uint32_t next_thread;
+};
+
+enum {
+    FXW_MAX_STRINGS = 2 + 2 * FXT_MAX_ARGUMENTS,
+    FXW_MAX_THREADS = 2,
+    FXW_THREAD_BYTES = 2 * FXT_WORD_BYTES
+};
+
+/* A record with its references chosen, and the definitions that must precede it. */
+struct fxw_plan {
+    struct fxt_record record;
+    struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
+    bool exact;
+    uint64_t words;
+    struct fxw_definition {
+        struct fxw_key key;
+        uint16_t index;
+    } definitions[FXW_MAX_STRINGS + FXW_MAX_THREADS];
+    size_t definition_count;
+    uint64_t definition_words;
+    size_t memory;
+    uint64_t thread_ids[FXW_MAX_THREADS][2];
+    uint32_t next_string;
+    uint32_t next_thread;
+};
+
+#define FXW_TRY(call)                         \
+    do {                                      \
+        enum fxtwriter_status tried = (call); \
+        if (tried != FXTWRITER_OK) {          \
+            return tried;                     \
+        }                                     \
+    } while (0)
+
+static inline enum fxtwriter_status fxw_refuse_if(struct fxtwriter *writer, bool fault,
+                                                  enum fxtwriter_status status,
+                                                  const char *reason) {
+    if (!fault) {
+        return FXTWRITER_OK;
+    }
+    writer->reason = reason;
+    return status;
+}
+
+static inline enum fxtwriter_status fxw_unportable_if(struct fxtwriter *writer, bool fault,
+                                                      const char *reason) {
+    return fxw_refuse_if(writer, fault && !(writer->flags & FXTWRITER_ALLOW_UNPORTABLE),
+                         FXTWRITER_UNPORTABLE, reason);
+}
+
+static inline enum fxtwriter_status fxw_suspect_if(struct fxtwriter *writer, bool fault,
+                                                   const char *reason) {
+    return fxw_refuse_if(writer, fault && !(writer->flags & FXTWRITER_ALLOW_SUSPECT),
+                         FXTWRITER_SUSPECT, reason);
+}
+
+static inline bool fxw_thread_is_used(const struct fxtwriter *writer, uint32_t index) {
+    return writer->threads_used[index / 8] >> index % 8 & 1;
+}
+
+static inline struct fxw_provider *fxw_find_provider(struct fxtwriter *writer, uint32_t id) {
+    return id ? fxw_provider_with(&writer->tables, id) : &writer->provider_zero;
+}
+
+static inline bool fxw_is_numeric(unsigned type) {
+    return type >= FXT_ARG_INT32 && type <= FXT_ARG_DOUBLE;
+}
+
+/* Whether this is an int32, uint32 or bool that fits. If so, makes it the header's value field. */
+static inline bool fxw_fits_header(unsigned type, uint64_t *value) {
+    uint64_t given = *value;
+    *value = type == FXT_ARG_BOOL ? given != 0 : (uint32_t)given;
+    return type == FXT_ARG_BOOL || (type == FXT_ARG_UINT32 && given <= UINT32_MAX) ||
+           (type == FXT_ARG_INT32 && given + (UINT64_C(1) << 31) <= UINT32_MAX);
+}
+
+/* Which members of a record its kind uses. */
+enum fxw_member {
+    FXW_TIMESTAMP = 1,
+    FXW_THREAD_REF = 2,
+    FXW_CATEGORY_REF = 4,
+    FXW_NAME_REF = 8,
+    FXW_NAME_TEXT = 16,
+    FXW_ARGUMENTS = 32,
+    FXW_PAYLOAD = 64,
+    FXW_METADATA = 128 /* belongs to no provider */
+};
+
+/* check.c: the rules on values and order. None of these changes anything but the reason. */
+unsigned fxw_members(enum fxt_kind kind);
+enum fxtwriter_status fxw_check_record(struct fxtwriter *writer, const struct fxt_record *record);
+enum fxtwriter_status fxw_check_text(struct fxtwriter *writer, const struct fxt_string *string);
+enum fxtwriter_status fxw_check_rate(struct fxtwriter *writer, uint64_t rate);
+enum fxtwriter_status fxw_check_times(struct fxtwriter *writer, uint64_t start, uint64_t end);
+
+/* plan.c: checks a record in full and chooses its references, again without changing anything. */
+enum fxtwriter_status fxw_plan(struct fxtwriter *writer, struct fxw_plan *plan,
+                               const struct fxt_record *record, bool exact);
+/* The first index from this one on that is free, or the one past the last. */
+uint32_t fxw_free_index(struct fxtwriter *writer, enum fxw_table table, uint32_t from);
+
+/* output.c */
+bool fxw_put(void *writer, const uint8_t *bytes, size_t length);
+enum fxtwriter_status fxw_io_status(struct fxtwriter *writer);
+enum fxtwriter_status fxw_ready(struct fxtwriter *writer);
+enum fxtwriter_status fxw_make_room(struct fxtwriter *writer, uint64_t words);
+void fxw_restamp(struct fxtwriter *writer);
+bool fxw_can_stamp(const struct fxtwriter *writer);
+
+/* writer.c: writes the plan's definitions, without or with its record. */
+enum fxtwriter_status fxw_commit_definitions(struct fxtwriter *writer, const struct fxw_plan *plan);
+enum fxtwriter_status fxw_commit(struct fxtwriter *writer, const struct fxw_plan *plan);
+
+#endif

@@ -1,0 +1,141 @@
+#include "writer/tables.h"
+
+#include <string.h>
+
+struct fxw_node {
+    uint64_t key;
+    struct fxw_node *children[4];
+    void *value;
+};
+
+enum {
+    RETIRED = UINT16_MAX /* the length of an entry that was replaced by a larger one */
+};
+
+uint64_t fxw_mix(uint64_t state, uint64_t value) {
+    uint64_t mixed = (state ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    mixed = (mixed ^ mixed >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    return mixed ^ mixed >> 32;
+}
+
+static size_t whole_words(size_t bytes) {
+    return (size_t)fxt_words_for(bytes) * FXT_WORD_BYTES;
+}
+
+static void *take(struct fxw_tables *tables, size_t size) {
+    void *block = tables->next;
+    tables->next += whole_words(size);
+    tables->left -= whole_words(size);
+    return block;
+}
+
+static struct fxw_node **link_to(struct fxw_node **link, uint64_t key) {
+    for (uint64_t path = key; *link && (*link)->key != key; path >>= 2) {
+        link = &(*link)->children[path & 3];
+    }
+    return link;
+}
+
+static void *get(struct fxw_node **root, uint64_t key) {
+    struct fxw_node *node = *link_to(root, key);
+    return node ? node->value : NULL;
+}
+
+static void set(struct fxw_tables *tables, struct fxw_node **root, uint64_t key, void *value) {
+    struct fxw_node **link = link_to(root, key);
+    if (!*link) {
+        *link = take(tables, sizeof **link);
+        **link = (struct fxw_node){.key = key};
+    }
+    (*link)->value = value;
+}
+
+static uint64_t place_key(const struct fxw_tables *tables, enum fxw_table table, uint32_t scope,
+                          uint16_t index) {
+    return fxw_mix(tables->seed, (uint64_t)table << 48 | (uint64_t)scope << 16 | index);
+}
+
+struct fxw_key fxw_key_of(const struct fxw_tables *tables, enum fxw_table table, uint32_t scope,
+                          const void *content, size_t length) {
+    const uint8_t *bytes = content;
+    uint64_t hash = place_key(tables, table, scope, (uint16_t)length);
+    size_t at = 0;
+    for (; length - at >= FXT_WORD_BYTES; at += FXT_WORD_BYTES) {
+        uint64_t word = 0;
+        memcpy(&word, bytes + at, sizeof word);
+        hash = fxw_mix(hash, word);
+    }
+    uint64_t tail = 0;
+    for (; at < length; at++) {
+        tail = tail << 8 | bytes[at];
+    }
+    return (struct fxw_key){table, scope, {bytes, length}, fxw_mix(hash, tail)};
+}
+
+bool fxw_same_content(struct fxt_bytes a, struct fxt_bytes b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+
+const struct fxw_entry *fxw_entry_at(struct fxw_tables *tables, enum fxw_table table,
+                                     uint32_t scope, uint16_t index) {
+    return get(&tables->by_index, place_key(tables, table, scope, index));
+}
+
+const struct fxw_entry *fxw_entry_with(struct fxw_tables *tables, const struct fxw_key *key) {
+    const struct fxw_entry *entry = get(&tables->by_content, key->hash);
+    return entry &&
+                   fxw_same_content((struct fxt_bytes){entry->content, entry->length}, key->content)
+               ? entry
+               : NULL;
+}
+
+struct fxw_provider *fxw_provider_with(struct fxw_tables *tables, uint32_t id) {
+    return get(&tables->by_index, place_key(tables, FXW_PROVIDERS, id, 0));
+}
+
+/* An index that outgrows its entry gets twice the room, so redefinition takes bounded memory. */
+static size_t capacity_for(const struct fxw_entry *old, size_t length) {
+    return old ? 2 * length : length;
+}
+
+size_t fxw_define_cost(const struct fxw_entry *old, size_t length) {
+    if (old && length <= old->capacity) {
+        return 0;
+    }
+    size_t nodes = old ? 0 : 2 * whole_words(sizeof(struct fxw_node));
+    return nodes + whole_words(sizeof(struct fxw_entry) + capacity_for(old, length));
+}
+
+size_t fxw_provider_cost(void) {
+    return whole_words(sizeof(struct fxw_node)) + whole_words(sizeof(struct fxw_provider));
+}
+
+void fxw_define(struct fxw_tables *tables, const struct fxw_key *key, uint16_t index) {
+    uint64_t place = place_key(tables, key->table, key->scope, index);
+    size_t length = key->content.length;
+    struct fxw_entry *old = get(&tables->by_index, place);
+    struct fxw_entry *entry = old;
+    if (!old || length > old->capacity) {
+        entry = take(tables, sizeof *entry + capacity_for(old, length));
+        entry->capacity = (uint16_t)capacity_for(old, length);
+        set(tables, &tables->by_index, place, entry);
+    }
+    /* Only first definitions are found by content, or each redefinition would cost a node. */
+    if (old) {
+        old->length = RETIRED;
+    } else {
+        set(tables, &tables->by_content, key->hash, entry);
+    }
+    entry->hash = key->hash;
+    entry->index = index;
+    entry->length = (uint16_t)length;
+    if (length) {
+        memcpy(entry->content, key->content.data, length);
+    }
+}
+
+struct fxw_provider *fxw_add_provider(struct fxw_tables *tables, uint32_t id) {
+    struct fxw_provider *provider = take(tables, sizeof *provider);
+    set(tables, &tables->by_index, place_key(tables, FXW_PROVIDERS, id, 0), provider);
+    return provider;
+}
