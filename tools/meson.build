@@ -1,3 +1,7 @@
 tools_include = include_directories('.')
 
 subdir('common')
+
+if cmocka_dep.found()
+  subdir('dev.d/tests')
+endif

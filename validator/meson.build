@@ -32,3 +32,7 @@ validator_dep = declare_dependency(
   include_directories: validator_include,
   compile_args: validator_args,
 )
+
+if cmocka_dep.found()
+  subdir('core/tests')
+endif

@@ -1,12 +1,12 @@
 validator_sources += files('memory.c')
-validator_sources += files(
+input_sources = files(
   'input.c',
   'input_codec.c',
   'input_gzip.c',
-  'input_parse.c',
   'input_source.c',
   'input_zstd.c',
 )
+validator_sources += input_sources + files('input_parse.c')
 
 validator_deps += [zlib_dep, zstd_dep]
 if zlib_dep.found()

@@ -10,3 +10,17 @@ test_support_dep = declare_dependency(
   include_directories: include_directories('.'),
   dependencies: cmocka_dep,
 )
+
+probe_exe = executable('probe', 'probe.c', dependencies: tools_common_dep)
+foreach name : ['escape', 'options', 'output']
+  test(
+    'common-' + name,
+    executable(
+      'test_' + name,
+      'test_' + name + '.c',
+      c_args: '-DPROBE="@0@"'.format(probe_exe.full_path()),
+      dependencies: [tools_common_dep, test_support_dep],
+    ),
+    depends: probe_exe,
+  )
+endforeach

@@ -194,3 +194,16 @@ void run_free(struct run *run) {
     free(run->err);
     *run = (struct run){0};
 }
+
+static bool shows(const char *stream, size_t length, const char *text) {
+    return text[0] == '\0' ? length == 0 : strstr(stream, text) != NULL;
+}
+
+void expect_at(const char *file, int line, struct run run, int status, const char *out,
+               const char *err) {
+    require(run.status == status && shows(run.out, run.out_length, out) &&
+                shows(run.err, run.err_length, err),
+            "%s:%d: wanted status %d, \"%s\" and \"%s\"; got %d:\n%.400s\n%.300s", file, line,
+            status, out, err, run.status, run.out, run.err);
+    run_free(&run);
+}

@@ -41,6 +41,11 @@ struct run {
 struct run run_program(const struct run_setup *setup);
 void run_free(struct run *run);
 
+/* Checks a run and frees it. Each stream must contain its text, or be empty if the text is. */
+void expect_at(const char *file, int line, struct run run, int status, const char *out,
+               const char *err);
+#define expect(...) expect_at(__FILE__, __LINE__, __VA_ARGS__)
+
 /* RUN(.argv = STRINGS(program, "--help"), .out = RUN_TERMINAL) */
 #define RUN(...) run_program(&(struct run_setup){__VA_ARGS__})
 

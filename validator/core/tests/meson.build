@@ -1,0 +1,21 @@
+if zlib_dep.found() and zstd_dep.found()
+  test(
+    'input',
+    executable(
+      'test_input',
+      'test_input.c',
+      dependencies: [validator_dep, cmocka_dep, zlib_dep, zstd_dep],
+    ),
+  )
+endif
+
+test(
+  'input-refusals',
+  executable(
+    'test_input_refusals',
+    'test_input_refusals.c',
+    input_sources,
+    include_directories: validator_include,
+    dependencies: cmocka_dep,
+  ),
+)
