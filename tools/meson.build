@@ -5,3 +5,4 @@ subdir('common')
 if cmocka_dep.found()
   subdir('dev.d/tests')
 endif
+subdir('bench')

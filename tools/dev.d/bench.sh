@@ -1,0 +1,14 @@
+# shellcheck shell=sh
+# Measure speed and memory: bench [readers|writers] [--json] [OPTION...]
+
+want_build_tools
+want_program python3 python3
+want_program valgrind valgrind
+want_program barectf python3-barectf
+env time -f '' true 2>/dev/null || want_package time
+install_wanted
+{
+    configure bench "${CC:-cc}" -Doptimization=2 -Dtests=disabled -Dbarectf=enabled &&
+        build bench tools/fxtlint/fxtlint tools/bench/make-workload tools/bench/bench-writers
+} || die "the build failed"
+exec python3 "$ROOT/tools/bench/bench.py" --build "$ROOT/build-bench" "$@"
