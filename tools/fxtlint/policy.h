@@ -1,0 +1,41 @@
+/* What the user makes of each rule. */
+#ifndef TOOLS_FXTLINT_POLICY_H
+#define TOOLS_FXTLINT_POLICY_H
+
+#include <stdbool.h>
+
+#include <fxtlint/finding.h>
+
+enum grade {
+    GRADE_DEFAULT,
+    GRADE_IGNORED,
+    GRADE_NOTE,
+    GRADE_WARNING,
+    GRADE_ERROR
+};
+
+enum {
+    MOST_RULES = 512
+};
+
+/* All zeros is the default policy. */
+struct policy {
+    bool notes;
+    bool strict;
+    enum grade chosen[MOST_RULES]; /* by the rule's position */
+};
+
+size_t rule_position(const struct fxtlint_rule *rule);
+
+/* Never GRADE_DEFAULT. */
+enum grade default_grade(const struct fxtlint_rule *rule);
+enum grade policy_grade(const struct policy *policy, const struct fxtlint_rule *rule);
+
+/* "note", "warning" or "error" */
+const char *grade_name(enum grade grade);
+
+/* Whether the parser has to do that part of its work at all. */
+bool policy_needs_notes(const struct policy *policy);
+bool policy_needs_timeline(const struct policy *policy);
+
+#endif

@@ -1,0 +1,208 @@
+#include "settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/options.h"
+#include "report.h"
+
+enum {
+    DEFAULT_MAX_PER_RULE = 5
+};
+
+enum option {
+    FORMAT,
+    STRICT,
+    IGNORE,
+    WARN,
+    ERROR,
+    NOTES,
+    MAX_PER_RULE,
+    QUIET,
+    TIMELINE_MEMORY,
+    TABLE_MEMORY,
+    NO_ACCEPT_PATH,
+    EXPLAIN,
+    LIST_RULES,
+    HELP,
+    VERSION,
+    OPTION_COUNT
+};
+
+static const struct option_spec specs[OPTION_COUNT + 1] = {
+    [FORMAT] = {"format", "FORMAT", "text (the default) or json", 0},
+    [STRICT] = {"strict", NULL, "warnings fail too", 0},
+    [IGNORE] = {"ignore", "RULE", "neither show nor count this rule", 0},
+    [WARN] = {"warn", "RULE", "make this rule a warning", 0},
+    [ERROR] = {"error", "RULE", "make this rule an error", 0},
+    [NOTES] = {"notes", NULL, "show known dialects too", 0},
+    [MAX_PER_RULE] = {"max-per-rule", "N", "print N findings of a rule (default 5; 0: all)", 0},
+    [QUIET] = {"quiet", NULL, "print findings only: no summary, no progress", 'q'},
+    [TIMELINE_MEMORY] = {"timeline-memory", "SIZE", "limit for pairing events (default 2G)", 0},
+    [TABLE_MEMORY] = {"table-memory", "SIZE", "limit for strings and threads (default 256M)", 0},
+    [NO_ACCEPT_PATH] = {"no-accept-path", NULL, "use the reference parser alone (slower)", 0},
+    [EXPLAIN] = {"explain", "RULE", "say what a rule checks, why, and how to fix it", 0},
+    [LIST_RULES] = {"list-rules", NULL, "list every rule", 0},
+    [HELP] = {"help", NULL, "show this help", 'h'},
+    [VERSION] = {"version", NULL, "show the version", 0},
+};
+
+void write_help(FILE *stream) {
+    fputs("Usage: " PROGRAM " [OPTION...] PATH...\n"
+          "Check traces in the Fuchsia trace format (FXT): plain, gzip or zstd.\n"
+          "A PATH of - is standard input.\n\n",
+          stream);
+    options_write_help(stream, specs);
+    fputs("\n--ignore, --warn and --error may be repeated, and take lists: RULE,RULE.\n"
+          "Exit status: 0 nothing wrong, 1 a trace is at fault, 2 the check could not be done.\n",
+          stream);
+}
+
+/* The rule whose id is the first `length` bytes of `id`. */
+static const struct fxtlint_rule *read_rule(const char *id, size_t length) {
+    struct nearest nearest = {.word = length == 0 ? "" : id, .length = length};
+    for (size_t i = 0; fxtlint_rule_at(i) != NULL; i++) {
+        const struct fxtlint_rule *rule = fxtlint_rule_at(i);
+        if (strlen(rule->id) == length && memcmp(rule->id, id, length) == 0) {
+            return rule;
+        }
+        nearest_offer(&nearest, rule->id);
+    }
+    if (nearest.best != NULL) {
+        usage_unknown(PROGRAM, "rule", "", &nearest);
+    } else {
+        usage_error(PROGRAM, "unknown rule '%.*s'; --list-rules shows them all", (int)length, id);
+    }
+    return NULL;
+}
+
+static bool regrade(struct policy *policy, const char *ids, enum grade grade) {
+    for (;;) {
+        size_t length = strcspn(ids, ",");
+        const struct fxtlint_rule *rule = read_rule(ids, length);
+        if (rule == NULL) {
+            return false;
+        }
+        policy->chosen[rule_position(rule)] = grade;
+        if (ids[length] == '\0') {
+            return true;
+        }
+        ids += length + 1;
+    }
+}
+
+static bool read_format(struct settings *settings, const struct options *options) {
+    static const char *const names[] = {"text", "json", NULL};
+    static const struct report_format *const formats[] = {&text_format, &json_format};
+    int choice = options_choice(options, names);
+    if (choice >= 0) {
+        settings->format = formats[choice];
+    }
+    return choice >= 0;
+}
+
+static bool read_memory(const struct options *options, uint64_t *bytes) {
+    if (!options_size(options, bytes)) {
+        return false;
+    }
+    if (*bytes == 0) {
+        usage_error(PROGRAM, "--%s must be more than 0", options->current->name);
+    }
+    return *bytes != 0;
+}
+
+static bool add_path(struct settings *settings, const char *path) {
+    for (size_t i = 0; strcmp(path, "-") == 0 && i < settings->path_count; i++) {
+        if (strcmp(settings->paths[i], "-") == 0) {
+            usage_error(PROGRAM, "standard input can be checked only once");
+            return false;
+        }
+    }
+    settings->paths[settings->path_count++] = path;
+    return true;
+}
+
+static bool apply(struct settings *settings, const struct options *options, int option) {
+    switch (option) {
+    case OPTIONS_OPERAND:
+        return add_path(settings, options->value);
+    case FORMAT:
+        return read_format(settings, options);
+    case IGNORE:
+        return regrade(&settings->policy, options->value, GRADE_IGNORED);
+    case WARN:
+        return regrade(&settings->policy, options->value, GRADE_WARNING);
+    case ERROR:
+        return regrade(&settings->policy, options->value, GRADE_ERROR);
+    case MAX_PER_RULE:
+        return options_number(options, &settings->max_per_rule);
+    case TIMELINE_MEMORY:
+        return read_memory(options, &settings->timeline_memory);
+    case TABLE_MEMORY:
+        return read_memory(options, &settings->table_memory);
+    case EXPLAIN:
+        settings->task = TASK_EXPLAIN;
+        settings->explained = read_rule(options->value, strlen(options->value));
+        return settings->explained != NULL;
+    case STRICT:
+        settings->policy.strict = true;
+        return true;
+    case NOTES:
+        settings->policy.notes = true;
+        return true;
+    case QUIET:
+        settings->quiet = true;
+        return true;
+    case NO_ACCEPT_PATH:
+        settings->accept_path = false;
+        return true;
+    case LIST_RULES:
+        settings->task = TASK_LIST_RULES;
+        return true;
+    case HELP:
+        settings->task = TASK_HELP;
+        return true;
+    case VERSION:
+        settings->task = TASK_VERSION;
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool settings_read(struct settings *settings, int argc, char **argv) {
+    *settings = (struct settings){
+        .format = &text_format,
+        .max_per_rule = DEFAULT_MAX_PER_RULE,
+        .accept_path = true,
+        .paths = calloc((size_t)argc + 1, sizeof *settings->paths),
+    };
+    if (settings->paths == NULL) {
+        complain(PROGRAM, "out of memory");
+        return false;
+    }
+    struct options options = {.program = PROGRAM, .specs = specs, .rest = argv + (argc > 0)};
+    for (int option = options_next(&options); option != OPTIONS_END;
+         option = options_next(&options)) {
+        if (!apply(settings, &options, option)) {
+            return false;
+        }
+        if (settings->task == TASK_HELP || settings->task == TASK_VERSION) {
+            return true;
+        }
+    }
+    if (settings->task == TASK_CHECK && settings->path_count == 0) {
+        usage_error(PROGRAM, "no trace given; name a file, or - for standard input");
+        return false;
+    }
+    /* Status 0 must never stand for a trace that was not looked at. */
+    if (settings->task != TASK_CHECK && settings->path_count != 0) {
+        usage_error(PROGRAM, "--explain and --list-rules check nothing, so they take no PATH");
+        return false;
+    }
+    return true;
+}
+
+void settings_release(struct settings *settings) {
+    free((void *)settings->paths);
+}

@@ -1,0 +1,29 @@
+test(
+  'fxtlint-text',
+  executable('test_text', 'test_text.c', dependencies: [fxtlint_command_dep, test_support_dep]),
+)
+
+report_json_dep = dependency('json-c', required: get_option('tests'), include_type: 'system')
+if not report_json_dep.found()
+  subdir_done()
+endif
+
+harness_deps = [test_support_dep, validator_dep, report_json_dep]
+harness = static_library('harness', 'harness.c', dependencies: harness_deps)
+foreach name : ['command', 'samples', 'streams']
+  test(
+    'fxtlint-' + name,
+    executable(
+      'test_' + name,
+      'test_' + name + '.c',
+      c_args: [
+        '-DFXTLINT="@0@"'.format(fxtlint_exe.full_path()),
+        '-DRULES_PAGE="@0@"'.format(rules_page_exe.full_path()),
+        '-DDOCS="@0@"'.format(meson.project_source_root() / 'docs'),
+      ],
+      link_with: harness,
+      dependencies: harness_deps,
+    ),
+    depends: [fxtlint_exe, rules_page_exe],
+  )
+endforeach
