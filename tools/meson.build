@@ -1,6 +1,7 @@
 tools_include = include_directories('.')
 
 subdir('common')
+subdir('fxtlint')
 
 if cmocka_dep.found()
   subdir('dev.d/tests')

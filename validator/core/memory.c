@@ -53,6 +53,17 @@ void *fxl_grow(struct fxl_budget *budget, void *items, size_t *capacity, size_t 
     return grown;
 }
 
+void *fxl_shrink(struct fxl_budget *budget, void *items, size_t *capacity, size_t count,
+                 size_t item_size) {
+    void *shrunk = realloc(items, count * item_size);
+    if (!shrunk) {
+        return items;
+    }
+    budget->used -= (uint64_t)(*capacity - count) * item_size;
+    *capacity = count;
+    return shrunk;
+}
+
 uint64_t fxl_hash_multiplier(const void *owner) {
     struct timespec now = {0};
     (void)timespec_get(&now, TIME_UTC);

@@ -21,6 +21,10 @@ void fxl_release(struct fxl_budget *budget, void *block, size_t size);
 void *fxl_grow(struct fxl_budget *budget, void *items, size_t *capacity, size_t count,
                size_t item_size);
 
+/* Gives back the room past `count`, which is not 0, if it can. Returns the array. */
+void *fxl_shrink(struct fxl_budget *budget, void *items, size_t *capacity, size_t count,
+                 size_t item_size);
+
 /* An odd multiplier for hashing that a trace cannot predict. No result may depend on it. */
 uint64_t fxl_hash_multiplier(const void *owner);
 

@@ -15,3 +15,4 @@ endif
 if zstd_dep.found()
   validator_args += '-DFXL_HAVE_ZSTD'
 endif
+validator_sources += files('backlog.c', 'reporter.c', 'sniff.c', 'text.c')

@@ -2,9 +2,8 @@
 
 /* clang-format off */
 #define FIELD_ENTRY(name, low, high, label) {label, low, high},
-#define FIELD_BITS(name, low, high, label) FXL_BITS(low, high) |
 #define CLOSED_LAYOUT(name, label, ...) \
-    [LAYOUT_##name] = {label, ~(FXL_EACH_FIELD(FIELD_BITS, __VA_ARGS__) 0), \
+    [LAYOUT_##name] = {label, ~(FXL_EACH_FIELD(FXL_OR_BITS, __VA_ARGS__) 0), \
                        {FXL_EACH_FIELD(FIELD_ENTRY, __VA_ARGS__)}},
 #define OPEN_LAYOUT(name, label, ...) \
     [LAYOUT_##name] = {label, 0, {FXL_EACH_FIELD(FIELD_ENTRY, __VA_ARGS__)}},
@@ -115,7 +114,9 @@ enum fxl_layout_id fxl_argument_layout(uint64_t header) {
     }
 }
 
-size_t fxl_label_all_bits(enum fxl_layout_id id, struct fxtlint_field out[FXL_MAX_FIELDS]) {
+void fxl_show_word(struct fxl_draft *draft, enum fxl_layout_id id, uint64_t value,
+                   uint64_t bad_bits) {
+    struct fxtlint_field *out = draft->fields;
     const struct fxl_layout *layout = &fxl_layouts[id];
     const char *gap = layout->reserved ? "reserved" : "unknown";
     size_t count = 0;
@@ -130,5 +131,5 @@ size_t fxl_label_all_bits(enum fxl_layout_id id, struct fxtlint_field out[FXL_MA
     if (next < 64) {
         out[count++] = (struct fxtlint_field){gap, next, 63};
     }
-    return count;
+    draft->word = (struct fxtlint_word){layout->label, value, bad_bits, out, count};
 }

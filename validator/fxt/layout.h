@@ -8,6 +8,8 @@
 #include <fxtlint/finding.h>
 #include <fxtlint/format.h>
 
+#include "core/reporter.h"
+
 /* clang-format off */
 
 /* L(name, label, five groups) */
@@ -51,7 +53,8 @@
 
 #define FXL_EACH_FIELD(F, a, b, c, d, e) \
     FXT_GROUP_##a(F) FXT_GROUP_##b(F) FXT_GROUP_##c(F) FXT_GROUP_##d(F) FXT_GROUP_##e(F)
-#define FXL_BITS(low, high) (UINT64_MAX >> (63 - (high)) & UINT64_MAX << (low))
+#define FXL_OR_BITS(name, low, high, label) (UINT64_MAX >> (63 - (high)) & UINT64_MAX << (low)) |
+#define FXL_GROUP_BITS(group) (FXT_GROUP_##group(FXL_OR_BITS) 0)
 
 #define FXL_DECLARE_LAYOUT(name, ...) LAYOUT_##name,
 enum fxl_layout_id {
@@ -63,10 +66,6 @@ enum fxl_layout_id {
 };
 
 /* clang-format on */
-
-enum {
-    FXL_MAX_FIELDS = 12 /* of one word, reserved ranges included */
-};
 
 struct fxl_layout {
     const char *label;
@@ -93,7 +92,13 @@ static inline uint64_t fxl_record_words(uint64_t header) {
 enum fxl_layout_id fxl_record_layout(uint64_t header);
 enum fxl_layout_id fxl_argument_layout(uint64_t header);
 
-/* Lists a layout's fields with the gaps between them labelled too. Returns how many. */
-size_t fxl_label_all_bits(enum fxl_layout_id id, struct fxtlint_field out[FXL_MAX_FIELDS]);
+/* Whether a record's header names a type whose layout is not known. */
+static inline bool fxl_is_open_layout(enum fxl_layout_id id) {
+    return id >= LAYOUT_ANY_RECORD;
+}
+
+/* Puts a word into a finding, with every range of its bits labelled. */
+void fxl_show_word(struct fxl_draft *draft, enum fxl_layout_id id, uint64_t value,
+                   uint64_t bad_bits);
 
 #endif

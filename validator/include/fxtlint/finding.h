@@ -46,7 +46,7 @@ struct fxtlint_field {
     uint8_t high;
 };
 
-/* The word at a finding's offset. */
+/* The word at a finding's offset; for lost framing, the header of the suspected record. */
 struct fxtlint_word {
     const char *label; /* such as "event header" */
     uint64_t value;    /* for 8 bytes of a stream, the first byte is the lowest */

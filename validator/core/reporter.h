@@ -1,0 +1,42 @@
+/* Counts findings and hands them to the caller. It knows no format: the rules are given. */
+#ifndef FXL_CORE_REPORTER_H
+#define FXL_CORE_REPORTER_H
+
+#include <fxtlint/parser.h>
+
+#include "core/text.h"
+
+enum {
+    FXL_MAX_FIELDS = 12 /* of one word, reserved ranges included */
+};
+
+/* A finding while it is being worded. Texts left empty, and a word without fields, are left out. */
+struct fxl_draft {
+    struct fxtlint_finding finding;
+    struct fxl_text message;
+    struct fxl_text subject;
+    struct fxl_text expected;
+    struct fxl_text found;
+    struct fxl_text hint;
+    struct fxtlint_word word;
+    struct fxtlint_field fields[FXL_MAX_FIELDS];
+};
+
+struct fxl_reporter {
+    const struct fxtlint_rule *rules;
+    uint64_t *counts; /* one for each rule */
+    fxtlint_finding_fn *on_finding;
+    void *context;
+    uint64_t max_per_rule;
+    bool notes;
+    bool muted;   /* neither counts nor reports, while the input is read again */
+    bool stopped; /* a callback asked for it */
+    struct fxl_draft draft;
+};
+
+/* Counts a finding. Returns a draft to fill in and send, or NULL if nobody would see it. */
+struct fxl_draft *fxl_report_begin(struct fxl_reporter *reporter, unsigned rule, uint64_t record,
+                                   uint64_t offset);
+void fxl_report_send(struct fxl_reporter *reporter);
+
+#endif

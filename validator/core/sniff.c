@@ -1,0 +1,101 @@
+#include "core/sniff.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+#include "core/utf8.h"
+
+enum {
+    SAMPLE_BYTES = 4096
+};
+
+static bool starts_with(const uint8_t *bytes, size_t length, const char *prefix) {
+    return length >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
+}
+
+static bool contains(const uint8_t *bytes, size_t length, const char *part) {
+    for (size_t at = 0; at < length; at++) {
+        if (starts_with(bytes + at, length - at, part)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_space(uint8_t byte) {
+    return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
+}
+
+static bool is_text(const uint8_t *bytes, size_t length) {
+    for (size_t at = 0; at < length; at++) {
+        if (bytes[at] < ' ' && !is_space(bytes[at])) {
+            return false;
+        }
+    }
+    size_t valid = fxl_utf8_valid_prefix(bytes, length);
+    return valid == length || (length == SAMPLE_BYTES && length - valid < 4);
+}
+
+/* Perfetto's format is a series of protobuf fields number 1, each with its length. */
+static bool is_perfetto(const uint8_t *bytes, size_t length) {
+    const uint8_t packet_tag = 0x0a;
+    size_t at = 0;
+    while (at < length) {
+        if (bytes[at++] != packet_tag) {
+            return false;
+        }
+        size_t size = 0;
+        for (unsigned shift = 0; at < length && shift < 28; shift += 7) {
+            size |= (size_t)(bytes[at] & 0x7f) << shift;
+            if (bytes[at++] < 0x80) {
+                break;
+            }
+        }
+        at += size;
+    }
+    return length > 2;
+}
+
+static struct fxl_guess guess_text(const uint8_t *bytes, size_t length) {
+    if (starts_with(bytes, length, "version https://git-lfs")) {
+        return (struct fxl_guess){"a Git LFS pointer", "fetch the file itself with: git lfs pull"};
+    }
+    size_t at = starts_with(bytes, length, "\xef\xbb\xbf") ? 3 : 0;
+    while (at < length && is_space(bytes[at])) {
+        at++;
+    }
+    if (at == length || (bytes[at] != '{' && bytes[at] != '[')) {
+        return (struct fxl_guess){"a text file", ""};
+    }
+    if (contains(bytes, length, "\"traceEvents\"") || contains(bytes, length, "\"ph\"")) {
+        return (struct fxl_guess){"a Chrome JSON trace",
+                                  "if it was converted from FXT, check the original"};
+    }
+    if (bytes[at] == '{' && contains(bytes, length, "\"type\"")) {
+        return (struct fxl_guess){"JSON", "if it is FXT's text form, make a trace of it with: "
+                                          "fxttool encode"};
+    }
+    return (struct fxl_guess){"JSON", ""};
+}
+
+struct fxl_guess fxl_sniff(const uint8_t *bytes, size_t length) {
+    size_t sample = length < SAMPLE_BYTES ? length : SAMPLE_BYTES;
+    if (length == 0) {
+        return (struct fxl_guess){"an empty file", "the writer may have exited before it flushed"};
+    }
+    if (is_text(bytes, sample)) {
+        return guess_text(bytes, sample);
+    }
+    if (is_perfetto(bytes, sample)) {
+        return (struct fxl_guess){"a Perfetto protobuf trace",
+                                  "Perfetto opens both formats, but they are unrelated"};
+    }
+    if (starts_with(bytes, length, "\x1f\x8b") || starts_with(bytes, length, "\x28\xb5\x2f\xfd")) {
+        return (struct fxl_guess){"compressed data", "it may have been compressed twice"};
+    }
+    if (bytes[0] == 0 && memcmp(bytes, bytes + 1, length - 1) == 0) {
+        return (struct fxl_guess){"a run of zeros",
+                                  "the file may have been sized in advance and never written"};
+    }
+    return (struct fxl_guess){"data of an unknown kind", ""};
+}

@@ -1,0 +1,261 @@
+#include "fxt/framing.h"
+
+enum {
+    MAX_HOPS = 256,
+    /* A record of unassigned type this large (128 MiB) is noise: nothing could confirm it. */
+    UNBELIEVABLE_WORDS = 1 << 24,
+    /* The last words of a real record can pass for one record, but not for several. */
+    LOOKALIKE_BYTES = 32
+};
+
+/* What following the size fields from a doubtful record leads to. */
+struct walk {
+    bool has_error;
+    bool lost;
+    uint64_t end;
+};
+
+static bool is_streamed(const struct fxl_shape *shape) {
+    return shape->end - shape->offset > FXL_WINDOW_BYTES;
+}
+
+/* A run that starts in the part of the record that its fields do not explain. */
+static uint64_t hidden_run(struct fxl_probe *probe, const struct fxl_shape *shape) {
+    if (shape->layout == LAYOUT_PADDING) {
+        return FXL_NOWHERE; /* its body is stale memory, so old records are expected */
+    }
+    uint64_t before = is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
+    if (shape->believable && shape->grade != GRADE_CUT) {
+        before = before > LOOKALIKE_BYTES ? before - LOOKALIKE_BYTES : 0;
+    }
+    return fxl_next_run(probe, shape->explained_end, before);
+}
+
+static bool is_truncation(struct fxl_probe *probe, const struct fxl_shape *shape) {
+    return shape->consistent || (shape->believable && hidden_run(probe, shape) == FXL_NOWHERE);
+}
+
+/* What follows such a record lies past the window, so it is judged on its start. */
+static bool is_giant_noise(struct fxl_framing *framing, const struct fxl_shape *shape) {
+    if (shape->unassigned && fxl_record_words(shape->header) >= UNBELIEVABLE_WORDS) {
+        return true;
+    }
+    if (shape->grade == GRADE_BROKEN && !shape->believable) {
+        return true;
+    }
+    return (!shape->unassigned || framing->salvage) &&
+           hidden_run(&framing->probe, shape) != FXL_NOWHERE;
+}
+
+struct tally {
+    int hops;
+    int broken;
+    int unbelievable;
+    bool hides_records;
+};
+
+/* Whether the place where a walk stops shows that it went astray. */
+static bool ends_astray(struct fxl_framing *framing, const struct fxl_shape *last,
+                        const struct tally *tally) {
+    switch (last->grade) {
+    case GRADE_CUT:
+        return !is_truncation(&framing->probe, last) || (tally->broken && tally->unbelievable);
+    case GRADE_SIZELESS:
+    case GRADE_ZERO_WORD:
+        return !last->believable || (tally->broken && (tally->hops > 1 || tally->unbelievable));
+    case GRADE_OPEN:
+    case GRADE_BROKEN:
+        return is_streamed(last) ? is_giant_noise(framing, last)
+                                 : tally->broken && 2 * tally->unbelievable > tally->hops;
+    default:
+        return false;
+    }
+}
+
+static struct walk walk_from(struct fxl_framing *framing, struct fxl_shape shape, bool has_error) {
+    struct fxl_probe *probe = &framing->probe;
+    uint64_t horizon = shape.offset + FXL_WINDOW_BYTES;
+    struct tally tally = {0};
+    while ((shape.grade == GRADE_OPEN || shape.grade == GRADE_BROKEN) && !is_streamed(&shape) &&
+           shape.offset < horizon && tally.hops < MAX_HOPS && !probe->view.wanted) {
+        tally.broken += shape.grade == GRADE_BROKEN || (tally.hops == 0 && has_error);
+        tally.unbelievable += !shape.believable;
+        tally.hops++;
+        if (!tally.hides_records && hidden_run(probe, &shape) != FXL_NOWHERE) {
+            tally.hides_records = true;
+            has_error |= framing->salvage && shape.unassigned;
+        }
+        shape = fxl_shape_at(probe, shape.end);
+    }
+    bool astray = ends_astray(framing, &shape, &tally);
+    has_error |=
+        tally.broken || astray || shape.grade == GRADE_SIZELESS || shape.grade == GRADE_ZERO_WORD;
+    /* Without an error the trace is valid, however odd it looks. */
+    return (struct walk){has_error, astray || (has_error && tally.hides_records), shape.offset};
+}
+
+static bool records_go_on(struct fxl_probe *probe, uint64_t offset) {
+    return fxl_shape_at(probe, offset).grade == GRADE_END || fxl_run_at(probe, offset);
+}
+
+/* Where the record ends if its size field is ignored, provided that records go on there. */
+static uint64_t end_by_content(struct fxl_probe *probe, const struct fxl_shape *shape) {
+    struct fxl_decoded *decoded = &probe->scratch;
+    struct fxl_frame frame = fxl_frame_at(probe, shape->offset, FXL_WINDOW_BYTES / FXT_WORD_BYTES);
+    fxl_decode(decoded, frame);
+    if (decoded->has_error || decoded->open_ended || decoded->starved ||
+        decoded->content_words > frame.available) {
+        return FXL_NOWHERE;
+    }
+    uint64_t end = shape->offset + decoded->content_words * FXT_WORD_BYTES;
+    return end != shape->end && records_go_on(probe, end) ? end : FXL_NOWHERE;
+}
+
+/* Only a record with a stream of its own can outgrow its size field. */
+static bool can_overflow(uint64_t header) {
+    const uint64_t variable_parts = fxl_field_mask(FXT_F_EVENT_ARGUMENT_COUNT) |
+                                    fxt_field_put(FXT_F_EVENT_CATEGORY, FXT_INLINE_STRING) |
+                                    fxt_field_put(FXT_F_EVENT_NAME, FXT_INLINE_STRING);
+    switch (fxt_field_get(header, FXT_F_RECORD_TYPE)) {
+    case FXT_RECORD_EVENT:
+        return (header & variable_parts) != 0;
+    case FXT_RECORD_STRING:
+    case FXT_RECORD_BLOB:
+    case FXT_RECORD_USERSPACE_OBJECT:
+    case FXT_RECORD_KERNEL_OBJECT:
+    case FXT_RECORD_LOG:
+        return true;
+    default:
+        return false;
+    }
+}
+
+static bool sizes_lead_to(struct fxl_probe *probe, uint64_t offset, uint64_t target) {
+    while (offset + FXT_WORD_BYTES <= target) {
+        uint64_t words = fxl_record_words(fxl_word_at(probe, offset));
+        if (words == 0) {
+            return false;
+        }
+        offset += words * FXT_WORD_BYTES;
+    }
+    return offset == target;
+}
+
+/* Where a record that claims to end at `end` really does, if its size field overflowed. Records
+ * before that place speak against it, unless framing is lost anyway and they lead elsewhere. */
+static uint64_t end_after_overflow(struct fxl_probe *probe, uint64_t header, uint64_t end,
+                                   bool lost) {
+    if (!can_overflow(header)) {
+        return FXL_NOWHERE;
+    }
+    for (uint64_t guess = end + FXL_OVERFLOW_BYTES;
+         guess <= end + FXL_WINDOW_BYTES && fxl_view_has(&probe->view, guess);
+         guess += FXL_OVERFLOW_BYTES) {
+        if (records_go_on(probe, guess)) {
+            uint64_t earlier = fxl_next_run(probe, end, guess);
+            bool clear = earlier == FXL_NOWHERE || (lost && !sizes_lead_to(probe, earlier, guess));
+            return clear ? guess : FXL_NOWHERE;
+        }
+    }
+    return FXL_NOWHERE;
+}
+
+static struct fxl_verdict rule(enum fxl_ruling ruling, struct fxl_shape shape, uint64_t resume) {
+    return (struct fxl_verdict){ruling, shape, resume, false};
+}
+
+static uint64_t previous_overflowed(struct fxl_framing *framing, uint64_t offset, bool lost) {
+    return end_after_overflow(&framing->probe, framing->previous_header, offset, lost);
+}
+
+static struct fxl_verdict judge_zeros(struct fxl_framing *framing, struct fxl_shape shape) {
+    uint64_t resume = previous_overflowed(framing, shape.offset, false);
+    /* Zeros to the end are a file that was sized in advance, even if their count is round. */
+    if (resume == FXL_NOWHERE || fxl_shape_at(&framing->probe, resume).grade == GRADE_END) {
+        return rule(RULING_ZEROS, shape, FXL_NOWHERE);
+    }
+    return rule(RULING_GARBAGE, shape, resume);
+}
+
+static struct fxl_verdict judge_sizeless(struct fxl_framing *framing, struct fxl_shape shape) {
+    struct fxl_probe *probe = &framing->probe;
+    uint64_t resume = end_by_content(probe, &shape);
+    if (resume != FXL_NOWHERE) {
+        return rule(RULING_RESIZE, shape, resume);
+    }
+    resume = previous_overflowed(framing, shape.offset, true);
+    if (resume != FXL_NOWHERE) {
+        return rule(RULING_GARBAGE, shape, resume);
+    }
+    return rule(shape.believable ? RULING_SIZELESS : RULING_GARBAGE, shape, FXL_NOWHERE);
+}
+
+/* Framing is lost at or after this record: names the one to blame. */
+static struct fxl_verdict blame(struct fxl_probe *probe, struct fxl_shape shape) {
+    if (!shape.believable || is_streamed(&shape)) {
+        return rule(RULING_GARBAGE, shape, FXL_NOWHERE);
+    }
+    uint64_t resume = hidden_run(probe, &shape);
+    if (resume != FXL_NOWHERE) {
+        resume = fxl_best_run_near(probe, resume);
+    } else if (shape.grade != GRADE_CUT) {
+        struct fxl_shape next = fxl_shape_at(probe, shape.end);
+        if (next.end > next.offset && fxl_is_familiar_event(probe, next.header)) {
+            return rule(RULING_TAKE, shape, shape.end); /* the loss comes later */
+        }
+        resume = end_after_overflow(probe, shape.header, shape.end, true);
+    }
+    return rule(RULING_SUSPECT, shape, resume);
+}
+
+static struct fxl_verdict take(struct fxl_framing *framing, struct fxl_shape shape) {
+    struct fxl_verdict verdict = rule(RULING_TAKE, shape, shape.end);
+    verdict.hides_records = hidden_run(&framing->probe, &shape) != FXL_NOWHERE;
+    return verdict;
+}
+
+static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl_shape shape,
+                                         bool has_error) {
+    struct fxl_probe *probe = &framing->probe;
+    struct walk walk = walk_from(framing, shape, has_error);
+    if (!walk.has_error && shape.grade == GRADE_CUT) {
+        return rule(RULING_TRUNCATED, shape, FXL_NOWHERE);
+    }
+    bool confirmed = !walk.lost && (is_streamed(&shape) || records_go_on(probe, shape.end));
+    if (walk.has_error && !confirmed) {
+        uint64_t resume = end_by_content(probe, &shape);
+        if (resume != FXL_NOWHERE) {
+            return rule(RULING_RESIZE, shape, resume);
+        }
+        /* Faulty events in a row are a writer's habit, not the payload of the record before. */
+        if (walk.lost || !fxl_is_familiar_event(probe, shape.header)) {
+            resume = previous_overflowed(framing, shape.offset, walk.lost);
+        }
+        if (resume != FXL_NOWHERE) {
+            return rule(RULING_GARBAGE, shape, resume);
+        }
+        if (walk.lost) {
+            return blame(probe, shape);
+        }
+    }
+    struct fxl_verdict verdict = take(framing, shape);
+    if (!probe->view.wanted) {
+        framing->trusted_until = walk.end;
+    }
+    return verdict;
+}
+
+struct fxl_verdict fxl_judge(struct fxl_framing *framing, uint64_t offset, bool has_error) {
+    struct fxl_shape shape = fxl_shape_at(&framing->probe, offset);
+    switch (shape.grade) {
+    case GRADE_ZERO_WORD:
+        return judge_zeros(framing, shape);
+    case GRADE_SIZELESS:
+        return judge_sizeless(framing, shape);
+    case GRADE_CUT:
+        return judge_doubtful(framing, shape, false);
+    default:
+        return offset < framing->trusted_until ? take(framing, shape)
+                                               : judge_doubtful(framing, shape, has_error);
+    }
+}

@@ -1,0 +1,270 @@
+/* The public interface: options, pieces of input, and passes. */
+#include "fxt/state.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+    /* A question on framing is asked afresh each time, so it waits for more than it asked for. */
+    MAX_EXTRA_WAIT = 1 << 16,
+    MIN_TOP_UP = 256
+};
+
+struct fxtlint_parser *fxtlint_parser_new(fxtlint_finding_fn *on_finding, void *context) {
+    struct fxtlint_parser *parser = calloc(1, sizeof *parser);
+    if (!parser) {
+        return NULL;
+    }
+    parser->accept_path = true;
+    parser->check_timeline = true;
+    parser->reporter.rules = fxl_rules;
+    parser->reporter.counts = parser->counts;
+    parser->reporter.on_finding = on_finding;
+    parser->reporter.context = context;
+    parser->tables.budget.limit = UINT64_C(256) << 20;
+    parser->framing.probe.tables = &parser->tables;
+    parser->timeline.budget.limit = UINT64_C(2) << 30;
+    parser->timeline.tables = &parser->tables;
+    parser->timeline.reporter = &parser->reporter;
+    return parser;
+}
+
+void fxtlint_parser_free(struct fxtlint_parser *parser) {
+    if (parser) {
+        fxl_timeline_free(&parser->timeline);
+        fxl_tables_free(&parser->tables);
+        fxl_backlog_free(&parser->backlog);
+        free(parser);
+    }
+}
+
+enum fxtlint_status fxtlint_parser_set(struct fxtlint_parser *parser, enum fxtlint_option option,
+                                       uint64_t value) {
+    if (parser->phase != PHASE_NEW || (option <= FXTLINT_OPTION_ACCEPT_PATH && value > 1)) {
+        return FXTLINT_MISUSE;
+    }
+    switch (option) {
+    case FXTLINT_OPTION_NOTES:
+        parser->reporter.notes = value;
+        return FXTLINT_OK;
+    case FXTLINT_OPTION_TIMELINE:
+        parser->check_timeline = value;
+        return FXTLINT_OK;
+    case FXTLINT_OPTION_ACCEPT_PATH:
+        parser->accept_path = value;
+        return FXTLINT_OK;
+    case FXTLINT_OPTION_MAX_PER_RULE:
+        parser->reporter.max_per_rule = value;
+        return FXTLINT_OK;
+    case FXTLINT_OPTION_TABLE_MEMORY:
+        parser->tables.budget.limit = value;
+        return FXTLINT_OK;
+    case FXTLINT_OPTION_TIMELINE_MEMORY:
+        parser->timeline.budget.limit = value;
+        return FXTLINT_OK;
+    }
+    return FXTLINT_MISUSE;
+}
+
+enum fxtlint_status fxtlint_parser_on_record(struct fxtlint_parser *parser,
+                                             fxtlint_record_fn *on_record,
+                                             fxtlint_bytes_fn *on_rest) {
+    if (parser->phase != PHASE_NEW) {
+        return FXTLINT_MISUSE;
+    }
+    parser->on_record = on_record;
+    parser->on_rest = on_rest;
+    parser->tables.keep_whole_strings = on_record != NULL;
+    return FXTLINT_OK;
+}
+
+void fxl_fail(struct fxtlint_parser *parser, enum fxtlint_status status) {
+    struct fxl_text *text = &parser->failure_text;
+    if (parser->failure != FXTLINT_OK) {
+        return;
+    }
+    parser->failure = status;
+    if (status == FXTLINT_STOPPED) {
+        fxl_text_add(text, "a callback stopped the parser");
+    } else if (status == FXTLINT_NO_MEMORY) {
+        fxl_text_add(text, "out of memory");
+    } else if (parser->tables.too_many_providers) {
+        fxl_text_add(text, "the trace has more providers than the limit of %d", FXL_MAX_PROVIDERS);
+    } else {
+        fxl_text_add(text, "the trace's providers, strings and threads need more than the table "
+                           "memory limit of ");
+        fxl_text_size(text, parser->tables.budget.limit);
+    }
+    fxl_text_add(text, ", at byte %" PRIu64, parser->pass.at);
+}
+
+static void start_second_pass(struct fxtlint_parser *parser) {
+    struct fxl_framing *framing = &parser->framing;
+    parser->pass = (struct fxl_pass){0};
+    parser->on_record = NULL;
+    parser->on_rest = NULL;
+    parser->reporter.muted = true;
+    parser->reporter.notes = false;
+    framing->previous_offset = 0;
+    framing->previous_header = 0;
+    framing->trusted_until = 0;
+    framing->probe.unassigned_types_seen = 0;
+    framing->probe.barren_from = 0;
+    framing->probe.barren_to = 0;
+    fxl_tables_rewind(&parser->tables);
+    fxl_timeline_rewind(&parser->timeline);
+}
+
+/* Returns OK if a pass is under way. */
+static enum fxtlint_status enter_pass(struct fxtlint_parser *parser) {
+    if (parser->phase == PHASE_NEW) {
+        parser->phase = PHASE_FIRST_PASS;
+        fxl_timeline_start(&parser->timeline,
+                           parser->check_timeline ? TIMELINE_JUDGING : TIMELINE_OFF);
+        if (!fxl_tables_open(&parser->tables)) {
+            fxl_fail(parser, parser->tables.budget.exceeded ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY);
+        }
+    } else if (parser->phase == PHASE_BETWEEN_PASSES) {
+        parser->phase = PHASE_SECOND_PASS;
+        start_second_pass(parser);
+    }
+    return parser->failure == FXTLINT_OK && parser->phase == PHASE_FINISHED ? FXTLINT_MISUSE
+                                                                            : parser->failure;
+}
+
+/* Works on the bytes that start at `pass.at`, and returns how many of them are dealt with. */
+static size_t consume(struct fxtlint_parser *parser, const uint8_t *bytes, size_t length,
+                      bool final) {
+    struct fxl_pass *pass = &parser->pass;
+    struct fxl_view *view = &parser->framing.probe.view;
+    *view = (struct fxl_view){bytes, pass->at, pass->at + length, final, 0};
+    fxl_advance(parser);
+    if (!view->wanted) {
+        return length;
+    }
+    uint64_t left = view->end - pass->at;
+    pass->needed = view->wanted;
+    if (pass->deliberating) {
+        pass->needed += left < MAX_EXTRA_WAIT ? left : MAX_EXTRA_WAIT;
+    }
+    return (size_t)(pass->at - view->start);
+}
+
+static bool wants_more(const struct fxtlint_parser *parser) {
+    return parser->failure == FXTLINT_OK && parser->pass.stage != STAGE_DONE;
+}
+
+/* Copies only as much as the backlog needs, so that most input is read where it lies. Returns how
+ * many of the bytes are dealt with or now in the backlog. */
+static size_t work_off_backlog(struct fxtlint_parser *parser, const uint8_t *bytes, size_t length) {
+    struct fxl_backlog *backlog = &parser->backlog;
+    struct fxl_pass *pass = &parser->pass;
+    size_t taken = 0;
+    while (backlog->length && taken < length && wants_more(parser)) {
+        uint64_t missing = pass->needed - (pass->at + backlog->length) + MIN_TOP_UP;
+        size_t piece = missing < length - taken ? (size_t)missing : length - taken;
+        if (!fxl_backlog_append(backlog, bytes + taken, piece)) {
+            fxl_fail(parser, FXTLINT_NO_MEMORY);
+            break;
+        }
+        taken += piece;
+        if (pass->at + backlog->length < pass->needed) {
+            break;
+        }
+        fxl_backlog_drop(backlog,
+                         consume(parser, fxl_backlog_bytes(backlog), backlog->length, false));
+        if (backlog->length <= taken) {
+            taken -= backlog->length;
+            fxl_backlog_drop(backlog, backlog->length);
+        }
+    }
+    return taken;
+}
+
+enum fxtlint_status fxtlint_parser_push(struct fxtlint_parser *parser, const void *bytes,
+                                        size_t length) {
+    enum fxtlint_status status = !bytes && length ? FXTLINT_MISUSE : enter_pass(parser);
+    if (status != FXTLINT_OK) {
+        return status;
+    }
+    const uint8_t *piece = bytes;
+    parser->pass.received += length;
+    size_t used = work_off_backlog(parser, piece, length);
+    if (used < length && wants_more(parser)) {
+        used += consume(parser, piece + used, length - used, false);
+        if (!fxl_backlog_append(&parser->backlog, piece + used, length - used)) {
+            fxl_fail(parser, FXTLINT_NO_MEMORY);
+        }
+    }
+    return parser->failure == FXTLINT_OK && !wants_more(parser) ? FXTLINT_ENOUGH : parser->failure;
+}
+
+static enum fxtlint_status conclude(struct fxtlint_parser *parser, const char *excuse) {
+    parser->phase = PHASE_FINISHED;
+    parser->reporter.muted = false;
+    fxl_timeline_finish(&parser->timeline, excuse);
+    if (parser->reporter.stopped) {
+        fxl_fail(parser, FXTLINT_STOPPED);
+    }
+    return parser->failure;
+}
+
+enum fxtlint_status fxtlint_parser_finish(struct fxtlint_parser *parser, enum fxtlint_ending ending,
+                                          const char *detail) {
+    enum fxtlint_status status =
+        (unsigned)ending > FXTLINT_END_CORRUPT ? FXTLINT_MISUSE : enter_pass(parser);
+    if (status != FXTLINT_OK) {
+        return status;
+    }
+    parser->ending = ending;
+    parser->ending_detail = detail;
+    (void)consume(parser, fxl_backlog_bytes(&parser->backlog), parser->backlog.length, true);
+    fxl_backlog_free(&parser->backlog);
+    if (parser->failure != FXTLINT_OK) {
+        return parser->failure;
+    }
+    if (parser->phase == PHASE_SECOND_PASS) {
+        bool same = parser->pass.received == parser->first_pass_bytes &&
+                    parser->pass.records == parser->first_pass_records;
+        return conclude(parser, same ? NULL : "the input changed after the first");
+    }
+    parser->first_pass_bytes = parser->pass.received;
+    parser->first_pass_records = parser->pass.records;
+    if (!parser->pass.foreign) {
+        fxl_report_ending(parser);
+    }
+    fxl_report_stray_provider_events(parser);
+    if (parser->reporter.stopped || !fxl_timeline_needs_second_pass(&parser->timeline)) {
+        return conclude(parser, NULL);
+    }
+    parser->phase = PHASE_BETWEEN_PASSES;
+    return FXTLINT_AGAIN;
+}
+
+enum fxtlint_status fxtlint_parser_decline(struct fxtlint_parser *parser, const char *reason) {
+    if (parser->failure != FXTLINT_OK) {
+        return parser->failure;
+    }
+    if (parser->phase != PHASE_BETWEEN_PASSES && parser->phase != PHASE_SECOND_PASS) {
+        return FXTLINT_MISUSE;
+    }
+    return conclude(parser, reason ? reason : "the input cannot be read again");
+}
+
+uint64_t fxtlint_parser_record_count(const struct fxtlint_parser *parser) {
+    return parser->first_pass_records ? parser->first_pass_records : parser->pass.records;
+}
+
+uint64_t fxtlint_parser_finding_count(const struct fxtlint_parser *parser,
+                                      const struct fxtlint_rule *rule) {
+    for (size_t i = 0; i < RULE_COUNT; i++) {
+        if (rule == &fxl_rules[i]) {
+            return parser->counts[i];
+        }
+    }
+    return 0;
+}
+
+const char *fxtlint_parser_failure(const struct fxtlint_parser *parser) {
+    return parser->failure == FXTLINT_OK ? NULL : parser->failure_text.data;
+}

@@ -1,0 +1,187 @@
+#include "fxt/probe.h"
+
+#include "core/words.h"
+
+enum {
+    RUN_RECORDS = 3,
+    LONG_RUN_RECORDS = 16,
+    MAX_WEAK_LINKS = 8, /* records in a run that are no evidence */
+    RIVAL_BYTES = 128,
+    MAX_RECORD_BYTES = FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES
+};
+
+bool fxl_view_has(struct fxl_view *view, uint64_t end) {
+    if (end > view->end && !view->final && !view->wanted) {
+        view->wanted = end;
+    }
+    return end <= view->end;
+}
+
+uint64_t fxl_word_at(const struct fxl_probe *probe, uint64_t offset) {
+    return fxl_load(fxl_view_at(&probe->view, offset), probe->big_endian);
+}
+
+struct fxl_frame fxl_frame_at(struct fxl_probe *probe, uint64_t offset, uint64_t words) {
+    const uint64_t window = FXL_WINDOW_BYTES / FXT_WORD_BYTES;
+    uint64_t held = words < window ? words : window;
+    if (!fxl_view_has(&probe->view, offset + held * FXT_WORD_BYTES)) {
+        held = (probe->view.end - offset) / FXT_WORD_BYTES;
+    }
+    return (struct fxl_frame){fxl_view_at(&probe->view, offset), held, fxl_word_at(probe, offset),
+                              words, probe->big_endian};
+}
+
+static bool is_known_string(const struct fxl_provider *provider, uint64_t ref) {
+    return !fxl_is_indexed((uint16_t)ref) || fxl_find_string(provider->strings, ref);
+}
+
+bool fxl_is_familiar_event(const struct fxl_probe *probe, uint64_t header) {
+    const struct fxl_provider *provider = probe->tables->current;
+    uint64_t thread = fxt_field_get(header, FXT_F_EVENT_THREAD);
+    return fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_EVENT &&
+           (thread == 0 || fxl_find_thread(provider, thread)) &&
+           is_known_string(provider, fxt_field_get(header, FXT_F_EVENT_CATEGORY)) &&
+           is_known_string(provider, fxt_field_get(header, FXT_F_EVENT_NAME));
+}
+
+static bool is_believable(const struct fxl_probe *probe, const struct fxl_shape *shape) {
+    uint64_t header = shape->header;
+    bool small = fxl_record_words(header) <= FXL_SMALL_WORDS;
+    if (fxl_is_open_layout(shape->layout)) {
+        uint64_t type = fxt_field_get(header, FXT_F_RECORD_TYPE);
+        return small || (probe->unassigned_types_seen >> type & 1);
+    }
+    switch (shape->layout) {
+    /* These have too few reserved bits to vouch for a header. */
+    case LAYOUT_EVENT:
+        return small || fxl_is_familiar_event(probe, header);
+    case LAYOUT_LEGACY_SWITCH:
+        return small;
+    default:
+        return (header & fxl_layouts[shape->layout].reserved) == 0;
+    }
+}
+
+static void grade_content(struct fxl_probe *probe, struct fxl_shape *shape) {
+    struct fxl_decoded *decoded = &probe->scratch;
+    struct fxl_frame frame = fxl_frame_at(probe, shape->offset, fxl_record_words(shape->header));
+    fxl_decode(decoded, frame);
+    bool fits = fxl_fits(decoded);
+    uint64_t explained = decoded->overrun ? 1 : decoded->content_words;
+    shape->explained_end = shape->offset + explained * FXT_WORD_BYTES;
+    shape->unassigned = decoded->open_ended && shape->layout != LAYOUT_PADDING;
+    shape->believable |= fits;
+    if (frame.available < frame.words && frame.available < FXL_WINDOW_BYTES / FXT_WORD_BYTES) {
+        shape->grade = GRADE_CUT;
+        shape->consistent = fits || (decoded->starved && !decoded->has_error && shape->believable);
+    } else if (fits) {
+        shape->grade = decoded->has_error ? GRADE_FITTING : GRADE_SOUND;
+    } else {
+        shape->grade = decoded->has_error ? GRADE_BROKEN : GRADE_OPEN;
+    }
+}
+
+struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset) {
+    struct fxl_shape shape = {.offset = offset, .explained_end = offset + FXT_WORD_BYTES};
+    if (!fxl_view_has(&probe->view, offset + FXT_WORD_BYTES)) {
+        shape.grade = offset == probe->view.end ? GRADE_END : GRADE_CUT;
+        shape.consistent = offset < probe->view.end;
+        shape.end = shape.explained_end;
+        return shape;
+    }
+    shape.header = fxl_word_at(probe, offset);
+    shape.layout = fxl_record_layout(shape.header);
+    shape.end = offset + fxl_record_words(shape.header) * FXT_WORD_BYTES;
+    shape.believable = is_believable(probe, &shape);
+    if (shape.end == offset) {
+        shape.grade = shape.header ? GRADE_SIZELESS : GRADE_ZERO_WORD;
+    } else {
+        grade_content(probe, &shape);
+    }
+    return shape;
+}
+
+/* Small numbers in any binary data read as definitions of index 0. */
+static bool is_evidence(const struct fxl_shape *shape) {
+    return shape->grade == GRADE_SOUND &&
+           !(shape->layout == LAYOUT_STRING && !fxt_field_get(shape->header, FXT_F_STRING_INDEX)) &&
+           !(shape->layout == LAYOUT_THREAD && !fxt_field_get(shape->header, FXT_F_THREAD_INDEX));
+}
+
+/* The cheap part of the test for a sound record, for the scan over every byte. */
+static bool could_start_run(uint64_t header) {
+    enum fxl_layout_id layout = fxl_record_layout(header);
+    return fxl_record_words(header) != 0 && !fxl_is_open_layout(layout) &&
+           (header & fxl_layouts[layout].reserved) == 0;
+}
+
+/* The sound records that start here, up to `enough`; a clean end of the input counts as enough. */
+static int run_length(struct fxl_probe *probe, uint64_t offset, int enough) {
+    if (!fxl_view_has(&probe->view, offset + FXT_WORD_BYTES) ||
+        !could_start_run(fxl_word_at(probe, offset))) {
+        return 0;
+    }
+    int sound = 0;
+    int weak = 0;
+    while (sound < enough && weak <= MAX_WEAK_LINKS && !probe->view.wanted) {
+        struct fxl_shape shape = fxl_shape_at(probe, offset);
+        bool large = shape.end - offset > MAX_RECORD_BYTES;
+        if (is_evidence(&shape)) {
+            /* A 64-bit length that agrees with the size needs no second witness. */
+            sound = large ? enough : sound + 1;
+        } else if (sound == 0) {
+            return 0;
+        } else if (shape.grade > GRADE_BROKEN && probe->whole_runs_only) {
+            return sound;
+        } else if (shape.grade == GRADE_END) {
+            return enough;
+        } else if (shape.grade == GRADE_ZERO_WORD ||
+                   (shape.grade == GRADE_CUT && shape.consistent)) {
+            return sound + 1;
+        } else if (shape.grade > GRADE_BROKEN || !shape.believable || large) {
+            break;
+        } else {
+            weak++;
+        }
+        offset = shape.end;
+    }
+    return sound;
+}
+
+bool fxl_run_at(struct fxl_probe *probe, uint64_t offset) {
+    return run_length(probe, offset, RUN_RECORDS) >= RUN_RECORDS;
+}
+
+uint64_t fxl_next_run(struct fxl_probe *probe, uint64_t from, uint64_t before) {
+    if (from < probe->barren_from || from > probe->barren_to) {
+        probe->barren_from = from;
+        probe->barren_to = from;
+    }
+    while (probe->barren_to < before && !probe->view.wanted &&
+           fxl_view_has(&probe->view, probe->barren_to + FXT_WORD_BYTES)) {
+        bool found = fxl_run_at(probe, probe->barren_to);
+        if (probe->view.wanted) {
+            break;
+        }
+        if (found) {
+            return probe->barren_to;
+        }
+        probe->barren_to++;
+    }
+    return FXL_NOWHERE;
+}
+
+uint64_t fxl_best_run_near(struct fxl_probe *probe, uint64_t run) {
+    uint64_t best = run;
+    int longest = run_length(probe, run, LONG_RUN_RECORDS);
+    uint64_t first_end = fxl_shape_at(probe, run).end;
+    for (uint64_t rival = run + 1;
+         longest < LONG_RUN_RECORDS && rival < first_end && rival < run + RIVAL_BYTES; rival++) {
+        int length = run_length(probe, rival, LONG_RUN_RECORDS);
+        if (length > longest + 1) {
+            best = rival;
+            longest = length;
+        }
+    }
+    return best;
+}

@@ -1,0 +1,89 @@
+/* Looks ahead in the input and says how much its bytes look like records. */
+#ifndef FXL_FXT_PROBE_H
+#define FXL_FXT_PROBE_H
+
+#include "fxt/decode.h"
+#include "fxt/tables.h"
+
+enum {
+    /* How far a decision on framing looks ahead, and how much of one record is held. */
+    FXL_WINDOW_BYTES = 1 << 20,
+    /* Up to this size, a header is believable on its size alone: noise has it once in 64. */
+    FXL_SMALL_WORDS = 64
+};
+
+#define FXL_NOWHERE UINT64_MAX
+
+/* The input at hand. Offsets count from the start of the stream. */
+struct fxl_view {
+    const uint8_t *bytes;
+    uint64_t start;
+    uint64_t end;
+    bool final; /* nothing follows `end` */
+    /* Set by a look past `end` while more may come. Every answer since is then void, and the
+     * question is asked again later: that is why the pieces of the input cannot matter. */
+    uint64_t wanted;
+};
+
+enum fxl_grade {
+    GRADE_SOUND,   /* the content accounts for the size; reserved bits and padding are zero */
+    GRADE_FITTING, /* the content accounts for the size */
+    GRADE_OPEN,    /* no error, but nothing confirms the size: unassigned type or extra words */
+    GRADE_BROKEN,  /* an error, and nothing confirms the size */
+    GRADE_SIZELESS,
+    GRADE_ZERO_WORD,
+    GRADE_CUT, /* the input ends inside it */
+    GRADE_END  /* the input ends before it */
+};
+
+struct fxl_shape {
+    enum fxl_grade grade;
+    enum fxl_layout_id layout;
+    uint64_t offset;
+    uint64_t header;
+    uint64_t end;           /* by its size field */
+    uint64_t explained_end; /* of the part that its fields account for */
+    bool believable;        /* the header is unlikely to be noise */
+    bool consistent;        /* for a cut record: what there is agrees with the size */
+    bool unassigned;
+};
+
+struct fxl_probe {
+    struct fxl_view view;
+    const struct fxl_tables *tables;
+    bool big_endian;
+    bool whole_runs_only;           /* the end of the records does not stand in for more of them */
+    uint32_t unassigned_types_seen; /* one bit for each record type */
+    uint64_t barren_from;           /* no run starts between these two */
+    uint64_t barren_to;
+    struct fxl_decoded scratch;
+};
+
+/* Whether the input reaches this offset. */
+bool fxl_view_has(struct fxl_view *view, uint64_t end);
+
+static inline const uint8_t *fxl_view_at(const struct fxl_view *view, uint64_t offset) {
+    return view->bytes + (offset - view->start);
+}
+
+/* The frame at an offset where the view has a word, with up to `words` of it, within the window. */
+struct fxl_frame fxl_frame_at(struct fxl_probe *probe, uint64_t offset, uint64_t words);
+uint64_t fxl_word_at(const struct fxl_probe *probe, uint64_t offset);
+
+struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset);
+
+/* Whether an event header's references all mean something to the current provider. */
+bool fxl_is_familiar_event(const struct fxl_probe *probe, uint64_t header);
+
+/* A run is three sound records with nothing but believable ones between them, or as many as the
+ * input still has. */
+bool fxl_run_at(struct fxl_probe *probe, uint64_t offset);
+
+/* The first byte in [from, before) at which a run starts, or FXL_NOWHERE. */
+uint64_t fxl_next_run(struct fxl_probe *probe, uint64_t from, uint64_t before);
+
+/* Parts of a record can pass for the start of a run: prefers a longer one that starts just after.
+ */
+uint64_t fxl_best_run_near(struct fxl_probe *probe, uint64_t run);
+
+#endif

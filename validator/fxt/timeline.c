@@ -1,0 +1,199 @@
+#include "fxt/timeline_parts.h"
+
+#include <string.h>
+
+#include "fxt/ticks.h"
+
+void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_timeline_mode mode) {
+    timeline->mode = mode;
+    timeline->direct = false;
+    timeline->in_ns = false;
+    timeline->now = 0;
+    timeline->rate = 0;
+    timeline->multiplier = fxl_hash_multiplier(timeline);
+}
+
+void fxl_timeline_free(struct fxl_timeline *timeline) {
+    fxl_tracks_free(timeline);
+    fxl_ids_free(timeline, &timeline->async);
+    fxl_ids_free(timeline, &timeline->flows);
+    fxl_release(&timeline->budget, timeline->collected.items,
+                timeline->collected.capacity * sizeof(struct fxl_mark));
+    timeline->collected = (struct fxl_marks){0};
+    fxl_release(&timeline->budget, timeline->waiting,
+                timeline->waiting_capacity * sizeof *timeline->waiting);
+    timeline->waiting = NULL;
+    timeline->waiting_count = 0;
+    timeline->waiting_capacity = 0;
+    fxl_release(&timeline->budget, timeline->held,
+                timeline->held_capacity * sizeof *timeline->held);
+    timeline->held = NULL;
+    timeline->held_count = 0;
+    timeline->held_capacity = 0;
+}
+
+void fxl_timeline_fail(struct fxl_timeline *timeline) {
+    timeline->mode = TIMELINE_FAILED;
+    timeline->direct = false;
+}
+
+static void update_direct(struct fxl_timeline *timeline) {
+    timeline->direct = timeline->mode == TIMELINE_JUDGING &&
+                       timeline->rate == timeline->tables->current->ticks_per_second;
+}
+
+void fxl_timeline_refresh(struct fxl_timeline *timeline) {
+    memset(timeline->by_index, 0, sizeof timeline->by_index);
+    update_direct(timeline);
+}
+
+static void collect(struct fxl_timeline *timeline, struct fxl_mark mark) {
+    struct fxl_marks *marks = &timeline->collected;
+    if (marks->count == marks->capacity) {
+        struct fxl_mark *items = fxl_grow(&timeline->budget, marks->items, &marks->capacity,
+                                          marks->count + 1, sizeof mark);
+        if (!items) {
+            fxl_timeline_fail(timeline);
+            return;
+        }
+        marks->items = items;
+    }
+    marks->items[marks->count++] = mark;
+}
+
+static void rescale_marks(struct fxl_marks *marks, uint64_t rate) {
+    for (size_t i = 0; i < marks->count; i++) {
+        struct fxl_mark *mark = &marks->items[i];
+        mark->time = fxl_ticks_to_ns(mark->time, rate);
+        if (mark->type == FXT_EVENT_DURATION_COMPLETE) {
+            mark->value = fxl_ticks_to_ns(mark->value, rate);
+        }
+    }
+}
+
+static void rescale_track(struct fxl_track *track, uint64_t rate) {
+    track->reach = fxl_ticks_to_ns(track->reach, rate);
+    for (size_t i = 0; i < track->depth; i++) {
+        struct fxl_span *span = &track->spans[i];
+        span->start = fxl_ticks_to_ns(span->start, rate);
+        span->outer_end = span->enclosed ? fxl_ticks_to_ns(span->outer_end, rate) : 0;
+    }
+    for (size_t i = 0; i < track->slice_count; i++) {
+        track->slices[i].start = fxl_ticks_to_ns(track->slices[i].start, rate);
+        track->slices[i].end = fxl_ticks_to_ns(track->slices[i].end, rate);
+    }
+}
+
+static void switch_to_ns(struct fxl_timeline *timeline) {
+    timeline->now = fxl_ticks_to_ns(timeline->now, timeline->rate);
+    timeline->waiting_since = fxl_ticks_to_ns(timeline->waiting_since, timeline->rate);
+    rescale_marks(&timeline->collected, timeline->rate);
+    for (size_t i = 0; i < timeline->track_count; i++) {
+        rescale_track(timeline->tracks[i], timeline->rate);
+    }
+    timeline->in_ns = true;
+    timeline->rate = FXT_DEFAULT_TICKS_PER_SECOND;
+}
+
+static inline void judge(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
+                         uint64_t value, struct fxl_origin origin) {
+    if (type == FXT_EVENT_DURATION_BEGIN) {
+        fxl_judge_begin(timeline, track, origin);
+    } else if (type == FXT_EVENT_DURATION_END) {
+        fxl_judge_end(timeline, track, origin);
+    } else if (type == FXT_EVENT_DURATION_COMPLETE) {
+        fxl_judge_complete(timeline, track, value, origin);
+    } else {
+        if (type >= FXT_EVENT_FLOW_BEGIN && track->depth == 0) {
+            fxl_judge_enclosure(timeline, track, type, value, origin);
+        }
+        fxl_judge_id(timeline, type, value, origin);
+    }
+}
+
+/* Brings an event to the timeline's unit, and deals with it unless it is to be judged now. */
+static bool admit(struct fxl_timeline *timeline, struct fxl_mark *mark) {
+    uint64_t rate = timeline->tables->current->ticks_per_second;
+    if (timeline->rate == 0) {
+        timeline->rate = rate;
+    } else if (timeline->rate != rate) {
+        if (!timeline->in_ns) {
+            switch_to_ns(timeline);
+        }
+        rescale_marks(&(struct fxl_marks){mark, 1, 1}, rate);
+    }
+    if (timeline->mode == TIMELINE_COLLECTING) {
+        collect(timeline, *mark);
+    } else if (mark->time < timeline->now) {
+        timeline->mode = TIMELINE_UNSORTED;
+    }
+    update_direct(timeline);
+    return timeline->mode == TIMELINE_JUDGING;
+}
+
+void fxl_timeline_add(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
+                      uint64_t time, uint64_t value, struct fxl_origin origin) {
+    if (!timeline->direct || time < timeline->now) {
+        if (timeline->mode != TIMELINE_JUDGING && timeline->mode != TIMELINE_COLLECTING) {
+            return;
+        }
+        uint32_t position = fxl_event_needs_track(type) ? track->position : 0;
+        struct fxl_mark mark = {time,     value, origin.offset, origin.label, position & 0xfffffff,
+                                type & 15};
+        if (!admit(timeline, &mark)) {
+            return;
+        }
+        time = mark.time;
+        value = mark.value;
+    }
+    timeline->now = time;
+    judge(timeline, track, type, value, origin);
+}
+
+bool fxl_timeline_needs_second_pass(const struct fxl_timeline *timeline) {
+    return timeline->mode == TIMELINE_UNSORTED ||
+           (timeline->mode == TIMELINE_JUDGING && timeline->overflowed);
+}
+
+void fxl_timeline_rewind(struct fxl_timeline *timeline) {
+    bool sorted = timeline->mode == TIMELINE_JUDGING;
+    fxl_timeline_free(timeline);
+    fxl_timeline_start(timeline, sorted ? TIMELINE_JUDGING : TIMELINE_COLLECTING);
+    timeline->final = true;
+    timeline->overflowed = false;
+}
+
+static void judge_collected(struct fxl_timeline *timeline) {
+    if (!fxl_sort_marks(&timeline->collected, &timeline->budget)) {
+        fxl_timeline_fail(timeline);
+        return;
+    }
+    timeline->mode = TIMELINE_JUDGING;
+    for (size_t i = 0; i < timeline->collected.count && timeline->mode == TIMELINE_JUDGING; i++) {
+        const struct fxl_mark *mark = &timeline->collected.items[i];
+        struct fxl_track *track =
+            fxl_event_needs_track(mark->type) ? timeline->tracks[mark->track] : &timeline->idle;
+        timeline->now = mark->time;
+        judge(timeline, track, mark->type, mark->value,
+              (struct fxl_origin){mark->offset, mark->label});
+    }
+}
+
+void fxl_timeline_finish(struct fxl_timeline *timeline, const char *excuse) {
+    if (timeline->mode == TIMELINE_COLLECTING && !excuse) {
+        judge_collected(timeline);
+    }
+    if (timeline->mode == TIMELINE_JUDGING) {
+        timeline->final = true;
+        if (!excuse) {
+            fxl_settle_waiting_flows(timeline);
+            fxl_hold_open_spans(timeline);
+            fxl_hold_open_ids(timeline);
+        }
+        fxl_report_held(timeline);
+    }
+    if (excuse || timeline->mode == TIMELINE_FAILED || timeline->mode == TIMELINE_UNSORTED) {
+        fxl_report_incomplete(timeline, excuse);
+    }
+    fxl_timeline_free(timeline);
+}

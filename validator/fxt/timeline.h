@@ -1,0 +1,220 @@
+/* Pairs begins with ends and checks nesting, as if the events were stably sorted by time.
+ *
+ * The first pass judges events as they come and holds its faults back, since a later event may
+ * belong before them. If one does, the second pass collects the events, to sort and judge them. */
+#ifndef FXL_FXT_TIMELINE_H
+#define FXL_FXT_TIMELINE_H
+
+#include "core/reporter.h"
+#include "fxt/labels.h"
+#include "fxt/rules.h"
+#include "fxt/tables.h"
+
+enum {
+    FXL_MAX_HELD_FAULTS = 16384
+};
+
+/* Where an event is, and enough to name it in a finding. */
+struct fxl_origin {
+    uint64_t offset;
+    fxl_label label;
+};
+
+/* A duration that has begun. */
+struct fxl_span {
+    uint64_t start;
+    uint64_t offset;
+    fxl_label label;
+    bool enclosed;      /* by a complete event, of which the last two tell */
+    uint64_t outer_end; /* the span must not end after it */
+    uint64_t outer_offset;
+};
+
+/* A complete event that has started and may not have ended. */
+struct fxl_slice {
+    uint64_t start;
+    uint64_t end;
+    struct fxl_origin origin;
+};
+
+/* What is open on one thread. */
+struct fxl_track {
+    uint64_t pid;
+    uint64_t tid;
+    struct fxl_span *spans;
+    size_t depth;
+    size_t span_capacity;
+    /* Nested, the innermost last, up to `older`. Those after it share the latest start, in no
+     * order: a parent that is written when it ends follows its children. */
+    struct fxl_slice *slices;
+    size_t slice_count;
+    size_t slice_capacity;
+    size_t older;
+    uint64_t reach; /* the latest end of any complete event so far */
+    bool has_reach;
+    uint64_t blamed_offset; /* of the complete event that a span last overlapped, plus 1 */
+    size_t waiting_flows;
+    uint32_t position;
+    struct fxl_track *next_in_bucket;
+};
+
+/* An async operation or a flow that has begun. Links are positions; 0 is none. */
+struct fxl_open_id {
+    uint64_t id;
+    uint64_t offset;
+    fxl_label label;
+    uint32_t next;
+};
+
+struct fxl_id_set {
+    struct fxl_open_id *items;
+    size_t item_count; /* with the free ones, and the unused first */
+    size_t item_capacity;
+    uint32_t free;
+    uint32_t *buckets;
+    unsigned shift; /* 64 less the logarithm of the bucket count */
+};
+
+/* An event kept for later: 32 bytes, as there may be tens of millions. */
+struct fxl_mark {
+    uint64_t time;
+    uint64_t value; /* the end time or the id */
+    uint64_t offset;
+    fxl_label label;
+    unsigned track : 28;
+    unsigned type : 4;
+};
+
+struct fxl_marks {
+    struct fxl_mark *items;
+    size_t count;
+    size_t capacity;
+};
+
+/* A flow event outside any duration, unless a complete event of the same time is still to come. */
+struct fxl_waiting_flow {
+    struct fxl_track *track;
+    uint64_t id;
+    struct fxl_origin origin;
+    unsigned type;
+};
+
+struct fxl_timeline_fault {
+    struct fxl_origin origin;
+    enum fxl_rule rule;
+    unsigned type;
+    bool in_ns;
+    bool with_span; /* an overlap that depends on how begins and ends pair */
+    uint64_t pid;
+    uint64_t tid;
+    uint64_t id;
+    uint64_t start;
+    uint64_t end;
+    uint64_t other_offset;
+    uint64_t other_end;
+};
+
+enum fxl_timeline_mode {
+    TIMELINE_OFF,
+    TIMELINE_JUDGING,
+    TIMELINE_UNSORTED, /* idle until the second pass */
+    TIMELINE_COLLECTING,
+    TIMELINE_FAILED /* out of memory */
+};
+
+/* Which events may be missing, so that those without a partner are no fault of their own. */
+enum fxl_loss {
+    LOSS_SPANS = 1,
+    LOSS_SLICES = 2,
+    LOSS_ASYNC = 4,
+    LOSS_FLOWS = 8,
+    LOSS_ALL = 15
+};
+
+struct fxl_timeline {
+    enum fxl_timeline_mode mode;
+    bool direct;     /* judging, and the current provider's ticks need no conversion */
+    bool final;      /* no later event can undo a fault */
+    bool overflowed; /* there were more faults than can be held */
+    bool in_ns;      /* rates differ; until then times stay in ticks, which lose no precision */
+    unsigned losses;
+    uint64_t now;
+    uint64_t rate; /* of the events so far; 0 before the first */
+    uint64_t multiplier;
+    struct fxl_budget budget;
+    const struct fxl_tables *tables;
+    struct fxl_reporter *reporter;
+
+    struct fxl_track *by_index[FXT_MAX_THREAD_INDEX + 1]; /* a cache, for the current provider */
+    struct fxl_track **tracks;
+    size_t track_count;
+    size_t track_capacity;
+    struct fxl_track **buckets;
+    unsigned shift;
+    struct fxl_track idle; /* stands in for every thread while nothing is judged or collected */
+
+    struct fxl_id_set async;
+    struct fxl_id_set flows;
+    struct fxl_waiting_flow *waiting;
+    size_t waiting_count;
+    size_t waiting_capacity;
+    uint64_t waiting_since;
+    struct fxl_marks collected;
+    struct fxl_timeline_fault *held;
+    size_t held_count;
+    size_t held_capacity;
+    struct fxl_labels labels;
+};
+
+void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_timeline_mode mode);
+void fxl_timeline_free(struct fxl_timeline *timeline);
+
+/* Call when the current provider, its rate or its thread table changes. */
+void fxl_timeline_refresh(struct fxl_timeline *timeline);
+
+/* Never NULL, and valid until the next call. */
+struct fxl_track *fxl_timeline_track(struct fxl_timeline *timeline, uint64_t pid, uint64_t tid);
+
+/* Adds an event of type 2 to 10, in the current provider's ticks. An async event needs no track. */
+void fxl_timeline_add(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
+                      uint64_t time, uint64_t value, struct fxl_origin origin);
+
+bool fxl_timeline_needs_second_pass(const struct fxl_timeline *timeline);
+void fxl_timeline_rewind(struct fxl_timeline *timeline);
+
+/* Reports what is held or still open. `excuse` says why a second pass fell short, or is NULL. */
+void fxl_timeline_finish(struct fxl_timeline *timeline, const char *excuse);
+
+static inline bool fxl_event_needs_track(unsigned type) {
+    return type < FXT_EVENT_ASYNC_BEGIN || type > FXT_EVENT_ASYNC_END;
+}
+
+/* The two commonest cases of fxl_timeline_add, inline. Each returns false, having done nothing, if
+ * the case is not that simple. */
+static inline bool fxl_timeline_try_begin(struct fxl_timeline *timeline, struct fxl_track *track,
+                                          uint64_t time, struct fxl_origin origin) {
+    if (!timeline->direct || time < timeline->now || track->slice_count ||
+        track->depth == track->span_capacity) {
+        return false;
+    }
+    timeline->now = time;
+    struct fxl_span *span = &track->spans[track->depth++];
+    span->start = time;
+    span->offset = origin.offset;
+    span->label = origin.label;
+    span->enclosed = false;
+    return true;
+}
+
+static inline bool fxl_timeline_try_end(struct fxl_timeline *timeline, struct fxl_track *track,
+                                        uint64_t time) {
+    if (!timeline->direct || time < timeline->now || track->slice_count || track->depth == 0 ||
+        track->spans[track->depth - 1].enclosed) {
+        return false;
+    }
+    timeline->now = time;
+    track->depth--;
+    return true;
+}
+
+#endif
