@@ -25,7 +25,7 @@ static const char *timeline_advice(const struct fxtlint_finding *finding) {
     if (strstr(finding->message, "TMPDIR") != NULL) {
         return "name a file instead of a pipe, or set TMPDIR to a folder with room for the trace";
     }
-    if (strstr(finding->message, "limit") != NULL) {
+    if (strstr(finding->message, "memory limit") != NULL) {
         return "raise the limit with --timeline-memory SIZE";
     }
     return finding->hint;
@@ -104,8 +104,10 @@ static void check_fxt(struct check *check, struct fxl_input *input) {
     }
     struct fxl_outcome outcome = fxl_parse_input(parser, input, on_progress, check);
     if (outcome.failure != NULL) {
+        bool adjustable =
+            outcome.status == FXTLINT_LIMIT && strstr(outcome.failure, "memory limit") != NULL;
         fail(check, outcome.failure,
-             outcome.status == FXTLINT_LIMIT ? "; raise the limit with --table-memory SIZE" : "");
+             adjustable ? "; raise the limit with --table-memory SIZE" : "");
     }
     count_findings(check, parser);
     bool unread = outcome.failure != NULL && check->file.counts.records == 0;
