@@ -24,8 +24,20 @@ add_project_arguments(
 
 zlib_dep = dependency('zlib', required: get_option('zlib'))
 zstd_dep = dependency('libzstd', required: get_option('zstd'))
+json_dep = dependency('json-c', version: '>=0.15', required: get_option('json'))
 cmocka_dep = dependency('cmocka', required: get_option('tests'))
 
 subdir('validator')
 subdir('golden')
 subdir('tools')
+
+# These tests read the stored traces, and need the helpers and programs from above.
+if cmocka_dep.found() and json_dep.found()
+  stored_trace_args = [
+    '-DSOURCE_ROOT="@0@"'.format(meson.current_source_dir()),
+    '-DHAS_GZIP=@0@'.format(zlib_dep.found().to_int()),
+  ]
+  subdir('golden/text/tests')
+  subdir('tools/fxttool/tests')
+  subdir('corpus/tests')
+endif

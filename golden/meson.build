@@ -1,3 +1,4 @@
 golden_include = include_directories('.')
 
 subdir('writer')
+subdir('text')

@@ -7,3 +7,4 @@ if cmocka_dep.found()
   subdir('dev.d/tests')
 endif
 subdir('bench')
+subdir('fxttool')

@@ -1,0 +1,16 @@
+test(
+  'corpus-findings',
+  executable(
+    'test_findings',
+    'test_findings.c',
+    c_args: stored_trace_args,
+    dependencies: [validator_dep, json_dep, test_support_dep],
+  ),
+)
+
+test(
+  'generated-files',
+  find_program('python3'),
+  args: ['-B', files('../../tools/dev.d/lib/regenerate.py'), '--check', fxttool, make_schema],
+  timeout: 120,
+)

@@ -1,0 +1,13 @@
+/* A line of the raw form to its bytes. */
+#ifndef FXT_TEXT_ENCODE_RAW_H
+#define FXT_TEXT_ENCODE_RAW_H
+
+#include "text/problem.h"
+#include "writer/encoder.h"
+
+/* Each returns false with a problem; the second always does. */
+bool fxt_text_encode_raw(const struct fxt_text_line *line, const struct fxw_sink *sink,
+                         struct text_problem *problem);
+bool fxt_text_write_failed(struct text_problem *problem);
+
+#endif

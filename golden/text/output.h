@@ -1,0 +1,51 @@
+/* Buffered output of JSON values. A failure of the sink sticks; later output is dropped. */
+#ifndef FXT_TEXT_OUTPUT_H
+#define FXT_TEXT_OUTPUT_H
+
+#include <string.h>
+
+#include "text/line.h"
+
+#define FXT_TEXT_PLAIN_NAN UINT64_C(0x7ff8000000000000)
+#define FXT_TEXT_INFINITY UINT64_C(0x7ff0000000000000)
+#define FXT_TEXT_SIGN UINT64_C(0x8000000000000000)
+
+enum {
+    TEXT_OUTPUT_BYTES = 64 << 10
+};
+
+struct text_output {
+    fxt_text_sink_fn *sink;
+    void *context;
+    bool failed;
+    size_t used;
+    char buffer[TEXT_OUTPUT_BYTES];
+};
+
+/* Returns false if any output was lost. */
+bool fxt_text_flush(struct text_output *out);
+
+/* `length` is at most TEXT_OUTPUT_BYTES. */
+static inline void fxt_text_put(struct text_output *out, const void *text, size_t length) {
+    if (TEXT_OUTPUT_BYTES - out->used < length) {
+        fxt_text_flush(out);
+    }
+    memcpy(out->buffer + out->used, text, length);
+    out->used += length;
+}
+
+static inline void fxt_text_puts(struct text_output *out, const char *text) {
+    fxt_text_put(out, text, strlen(text));
+}
+
+/* These four print no quotes. */
+void fxt_text_put_unsigned(struct text_output *out, uint64_t value);
+void fxt_text_put_signed(struct text_output *out, int64_t value);
+void fxt_text_put_word(struct text_output *out, uint64_t word);
+void fxt_text_put_hex(struct text_output *out, const uint8_t *bytes, size_t length);
+
+/* Takes the bits, since passing a double can change a NaN on some processors. */
+void fxt_text_put_double(struct text_output *out, uint64_t bits);
+void fxt_text_put_text(struct text_output *out, const char *text, size_t length);
+
+#endif

@@ -1,0 +1,118 @@
+"""Rebuilds what is generated in golden/archives, corpus and golden/text (see docs/corpus.md)."""
+
+import argparse
+import hashlib
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+from source_meaning import meaning_of
+
+ROOT = Path(__file__).resolve().parents[3]
+ARCHIVES = ROOT / "golden" / "archives"
+CORPUS = ROOT / "corpus"
+WORD_BYTES = 8
+CASE_KEYS = ("triggers", "near_miss_of", "writer_fault", "compression", "timeline_memory")
+
+
+class Mistake(Exception):
+    """A source is wrong, or the tool disagrees with it."""
+
+
+def run(*command, given=b""):
+    done = subprocess.run(command, input=given, capture_output=True, check=False)
+    if done.returncode != 0:
+        raise Mistake(done.stderr.decode(errors="replace").strip())
+    return done.stdout
+
+
+def expected_findings(fxttool, lines):
+    """What the source states, with each line's offset: the size of the lines before it."""
+    findings = []
+    for number, line in enumerate(lines):
+        stated = json.loads(line).get("#expect", [])
+        start = len(run(fxttool, "encode", "-", given=b"\n".join(lines[:number]))) if stated else 0
+        for finding in stated:
+            finding.setdefault("record", start)
+            if "word" in finding:
+                finding["offset"] = finding["record"] + finding.pop("word") * WORD_BYTES
+            findings.append({key: value for key, value in finding.items() if value is not None})
+    return findings
+
+
+def verdict_of(findings):
+    severities = {finding["severity"] for finding in findings}
+    return next((name for name in ("error", "warning", "note") if name in severities), "clean")
+
+
+def checked_dump(fxttool, trace, lines):
+    """The resolved dump, which must say what the source means."""
+    dump = run(fxttool, "dump", "-", given=trace)
+    printed = [json.dumps(json.loads(line), sort_keys=True) for line in dump.splitlines()]
+    meant = [json.dumps(line, sort_keys=True) for line in meaning_of(map(json.loads, lines))]
+    for got, wanted in zip(printed + ["nothing"], meant + ["nothing"]):
+        if got != wanted:
+            raise Mistake(f"the dump has {got:.300}, but the source means {wanted:.300}")
+    return dump
+
+
+def build_case(fxttool, source, files):
+    """Adds the case's generated files, and returns its entry in the manifest."""
+    trace = run(fxttool, "encode", source)
+    lines = [line for line in source.read_bytes().splitlines() if line.strip()]
+    head = json.loads(lines[0]) if lines else {}
+    if "#" not in head:
+        raise Mistake('the first line must describe the trace: {"#": "..."}')
+    findings = expected_findings(fxttool, lines)
+    entry = {"name": source.stem, "description": head["#"], "verdict": verdict_of(findings)}
+    entry.update({key: head["#" + key] for key in CASE_KEYS if "#" + key in head})
+    entry.update(source=source.name, trace=source.stem + ".fxt")
+    files[source.with_suffix(".fxt")] = trace
+    if source.parent == ARCHIVES:
+        entry["dump"] = source.stem + ".dump"
+        files[source.with_suffix(".dump")] = checked_dump(fxttool, trace, lines)
+    elif not source.name.startswith(entry["verdict"] + "-"):
+        raise Mistake(f"the name must start with the verdict, {entry['verdict']}")
+    entry.update(size=len(trace), sha256=hashlib.sha256(trace).hexdigest(), findings=findings)
+    return entry
+
+
+def build_folder(fxttool, folder, files):
+    cases = []
+    for source in sorted(folder.glob("*.jsonl")):
+        try:
+            cases.append(build_case(fxttool, source, files))
+        except Mistake as mistake:
+            sys.exit(f"{source.relative_to(ROOT)}: {mistake}")
+    manifest = json.dumps({"version": 1, "cases": cases}, indent=2) + "\n"
+    files[folder / "manifest.json"] = manifest.encode()
+    for path in [*folder.glob("*.fxt"), *folder.glob("*.dump")]:
+        files.setdefault(path, None)  # it has no source, so it goes
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="fail if a file would change")
+    parser.add_argument("fxttool")
+    parser.add_argument("make_schema")
+    options = parser.parse_args()
+
+    files = {ROOT / "golden" / "text" / "schema.json": run(options.make_schema)}
+    build_folder(options.fxttool, ARCHIVES, files)
+    build_folder(options.fxttool, CORPUS, files)
+    stale = [path for path in files if files[path] != (path.read_bytes() if path.exists() else None)]
+    for path in stale:
+        print("out of date:" if options.check else "updated:", path.relative_to(ROOT))
+        if options.check:
+            continue
+        if files[path] is None:
+            path.unlink()
+        else:
+            path.write_bytes(files[path])
+    if options.check and stale:
+        sys.exit("If the change is intended, run: tools/dev regenerate")
+
+
+if __name__ == "__main__":
+    main()

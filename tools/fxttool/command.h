@@ -1,0 +1,69 @@
+/* The subcommands, and what those that turn one input into one output share. */
+#ifndef TOOLS_FXTTOOL_COMMAND_H
+#define TOOLS_FXTTOOL_COMMAND_H
+
+#include "common/options.h"
+#include "common/output.h"
+#include "common/terminal.h"
+#include "core/input.h"
+
+/* Every command's table of options starts with these. */
+#define COMMON_OPTIONS                                                               \
+    [OPTION_OUTPUT] = {"output", "PATH", "write here, not to standard output", 'o'}, \
+    [OPTION_HELP] = {"help", NULL, "show this help", 'h'}
+
+enum {
+    OPTION_OUTPUT,
+    OPTION_HELP,
+    OPTION_FIRST_OWN
+};
+
+struct job;
+
+struct command {
+    const char *name;
+    const char *summary; /* one line */
+    const struct option_spec *options;
+    enum exit_status (*run)(struct job *job);
+};
+
+extern const struct command dump_command;
+extern const struct command encode_command;
+
+struct job {
+    const struct command *command;
+    char program[32]; /* such as "fxttool dump" */
+    struct options options;
+    const char *input_path;
+    const char *output_path;
+    const char *input_name; /* for messages */
+    struct fxl_input *input;
+    struct output output;
+    struct progress progress;
+    enum exit_status status; /* after JOB_DONE */
+};
+
+enum {
+    JOB_READY = -1, /* the command line is read */
+    JOB_DONE = -2   /* it was wrong, or asked for help: return the job's status */
+};
+
+/* The position of the command's next own option, or one of the above. */
+int job_next_option(struct job *job);
+
+/* Opens the input and the output, or says why not. If it succeeds, end with job_close. */
+bool job_open(struct job *job);
+
+/* fxl_input_read, with a progress line. */
+enum fxl_input_status job_read(struct job *job, const uint8_t **bytes, size_t *length);
+
+/* Writes to the output; `job` is a struct job. */
+bool job_write(void *job, const uint8_t *bytes, size_t length);
+
+/* A message about the input. */
+void job_complain(struct job *job, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Keeps the output or discards it. Returns `status`, unless the output could not be written. */
+enum exit_status job_close(struct job *job, enum exit_status status, bool keep_output);
+
+#endif

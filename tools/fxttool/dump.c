@@ -1,0 +1,88 @@
+#include <inttypes.h>
+
+#include "fxttool/command.h"
+#include "text/dump.h"
+
+enum {
+    OPTION_RAW = OPTION_FIRST_OWN,
+    OPTION_TEXT
+};
+
+static const struct option_spec specs[] = {
+    COMMON_OPTIONS,
+    [OPTION_RAW] = {"raw", NULL, "keep every choice of encoding", 0},
+    [OPTION_TEXT] = {"text", NULL, "print for people, with offsets and seconds", 0},
+    {0},
+};
+
+static bool report_error(void *job, const struct fxtlint_finding *finding) {
+    job_complain(job, "byte %" PRIu64 ": %s [%s]", finding->offset, finding->message,
+                 finding->rule->id);
+    return true;
+}
+
+static enum fxtlint_ending ending_of(enum fxl_input_status reading) {
+    if (reading == FXL_INPUT_CUT) {
+        return FXTLINT_END_CUT;
+    }
+    return reading == FXL_INPUT_CORRUPT ? FXTLINT_END_CORRUPT : FXTLINT_END_OF_INPUT;
+}
+
+static enum exit_status dump(struct job *job, struct fxt_text_dumper *dumper) {
+    const uint8_t *bytes = NULL;
+    size_t length = 0;
+    enum fxl_input_status reading = job_read(job, &bytes, &length);
+    while (reading == FXL_INPUT_MORE &&
+           fxt_text_dumper_push(dumper, bytes, length) == FXT_TEXT_OK) {
+        reading = job_read(job, &bytes, &length);
+    }
+    if (reading == FXL_INPUT_FAILED) {
+        job_complain(job, "%s", fxl_input_problem(job->input));
+        return STATUS_TROUBLE;
+    }
+    switch (fxt_text_dumper_finish(dumper, ending_of(reading), fxl_input_problem(job->input))) {
+    case FXT_TEXT_OK:
+        return STATUS_CLEAN;
+    case FXT_TEXT_INVALID: {
+        uint64_t errors = fxt_text_dumper_error_count(dumper);
+        job_complain(job, "%" PRIu64 " error%s; fxtlint explains more", errors,
+                     errors == 1 ? "" : "s");
+        return STATUS_FAULTY;
+    }
+    case FXT_TEXT_WRITE_FAILED:
+        return STATUS_TROUBLE;
+    default:
+        job_complain(job, "%s", fxt_text_dumper_failure(dumper));
+        return STATUS_TROUBLE;
+    }
+}
+
+static enum exit_status run(struct job *job) {
+    struct fxt_text_dump_setup setup = {FXT_TEXT_RESOLVED, job_write, job, report_error, job};
+    for (int option = job_next_option(job); option != JOB_READY; option = job_next_option(job)) {
+        if (option == JOB_DONE) {
+            return job->status;
+        }
+        enum fxt_text_form form = option == OPTION_RAW ? FXT_TEXT_RAW : FXT_TEXT_PEOPLE;
+        if (setup.form != FXT_TEXT_RESOLVED && setup.form != form) {
+            usage_error(job->program, "give --raw or --text, not both");
+            return STATUS_TROUBLE;
+        }
+        setup.form = form;
+    }
+    if (!job_open(job)) {
+        return STATUS_TROUBLE;
+    }
+    struct fxt_text_dumper *dumper = fxt_text_dumper_new(&setup);
+    enum exit_status status = STATUS_TROUBLE;
+    if (dumper) {
+        status = dump(job, dumper);
+    } else {
+        job_complain(job, "out of memory");
+    }
+    fxt_text_dumper_free(dumper);
+    return job_close(job, status, status != STATUS_TROUBLE);
+}
+
+const struct command dump_command = {"dump", "Print a trace as JSON Lines, one record a line",
+                                     specs, run};

@@ -1,0 +1,104 @@
+#include "fxttool/command.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+static enum exit_status show_help(const struct job *job) {
+    struct output output;
+    output_open(&output, job->program, NULL);
+    fprintf(output.stream,
+            "Usage: %s [OPTION...] PATH\n%s.\nPATH may be compressed; - is standard input.\n\n",
+            job->program, job->command->summary);
+    options_write_help(output.stream, job->command->options);
+    return output_commit(&output) ? STATUS_CLEAN : STATUS_TROUBLE;
+}
+
+/* Without a path, a pipe or a file on standard input is read, but not a terminal. */
+static int finish_options(struct job *job) {
+    if (!job->input_path && isatty(STDIN_FILENO)) {
+        usage_error(job->program, "no input; give a path, or - for standard input");
+        return JOB_DONE;
+    }
+    job->input_path = job->input_path ? job->input_path : "-";
+    job->input_name = strcmp(job->input_path, "-") == 0 ? "standard input" : job->input_path;
+    return JOB_READY;
+}
+
+int job_next_option(struct job *job) {
+    job->status = STATUS_TROUBLE;
+    for (;;) {
+        int option = options_next(&job->options);
+        switch (option) {
+        case OPTIONS_END:
+            return finish_options(job);
+        case OPTIONS_ERROR:
+            return JOB_DONE;
+        case OPTIONS_OPERAND:
+            if (job->input_path) {
+                usage_error(job->program,
+                            "more than one input: '%s' and '%s'; name the output with -o",
+                            job->input_path, job->options.value);
+                return JOB_DONE;
+            }
+            job->input_path = job->options.value;
+            break;
+        case OPTION_OUTPUT:
+            job->output_path = job->options.value;
+            break;
+        case OPTION_HELP:
+            job->status = show_help(job);
+            return JOB_DONE;
+        default:
+            return option;
+        }
+    }
+}
+
+bool job_open(struct job *job) {
+    job->input = fxl_input_open(job->input_path, false);
+    if (!job->input) {
+        job_complain(job, "%s", strerror(errno));
+        return false;
+    }
+    if (!output_open(&job->output, job->program, job->output_path)) {
+        fxl_input_close(job->input);
+        return false;
+    }
+    if (!isatty(fileno(job->output.stream))) {
+        progress_start(&job->progress);
+    }
+    return true;
+}
+
+enum fxl_input_status job_read(struct job *job, const uint8_t **bytes, size_t *length) {
+    progress_update(&job->progress, job->input_name, fxl_input_position(job->input),
+                    fxl_input_size(job->input));
+    return fxl_input_read(job->input, bytes, length);
+}
+
+bool job_write(void *job, const uint8_t *bytes, size_t length) {
+    struct output *output = &((struct job *)job)->output;
+    fwrite(bytes, 1, length, output->stream);
+    return output_ok(output);
+}
+
+void job_complain(struct job *job, const char *format, ...) {
+    char message[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    progress_clear(&job->progress);
+    complain(job->program, "%s: %s", job->input_name, message);
+}
+
+enum exit_status job_close(struct job *job, enum exit_status status, bool keep_output) {
+    progress_clear(&job->progress);
+    fxl_input_close(job->input);
+    if (!keep_output) {
+        output_discard(&job->output);
+        return status;
+    }
+    return output_commit(&job->output) ? status : STATUS_TROUBLE;
+}

@@ -1,0 +1,74 @@
+#include <string.h>
+
+#include "fxttool/command.h"
+
+static const char program[] = "fxttool";
+
+static const struct command *const commands[] = {&dump_command, &encode_command, NULL};
+
+enum {
+    MAIN_HELP,
+    MAIN_VERSION
+};
+
+static const struct option_spec specs[] = {
+    [MAIN_HELP] = {"help", NULL, "show this help; each command has its own", 'h'},
+    [MAIN_VERSION] = {"version", NULL, "show the version", 0},
+    {0},
+};
+
+static void write_help(FILE *stream) {
+    fputs("Usage: fxttool COMMAND [OPTION...] PATH\nLook into and build Fuchsia traces.\n\n",
+          stream);
+    for (const struct command *const *command = commands; *command; command++) {
+        fprintf(stream, "  %-8s %s\n", (*command)->name, (*command)->summary);
+    }
+    fputs("\n", stream);
+    options_write_help(stream, specs);
+    fputs("\nExit status: 0 nothing wrong, 1 the input is at fault, 2 the job was not done.\n",
+          stream);
+}
+
+static enum exit_status show(int option) {
+    struct output output;
+    output_open(&output, program, NULL);
+    if (option == MAIN_HELP) {
+        write_help(output.stream);
+    } else {
+        fprintf(output.stream, "%s %s\n", program, FXTLINT_VERSION);
+    }
+    return output_commit(&output) ? STATUS_CLEAN : STATUS_TROUBLE;
+}
+
+static enum exit_status run(const char *name, char **arguments) {
+    struct nearest nearest = {.word = name};
+    for (const struct command *const *command = commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0) {
+            struct job job = {.command = *command};
+            snprintf(job.program, sizeof job.program, "%s %s", program, (*command)->name);
+            job.options = (struct options){
+                .program = job.program, .specs = (*command)->options, .rest = arguments};
+            return (*command)->run(&job);
+        }
+        nearest_offer(&nearest, (*command)->name);
+    }
+    usage_unknown(program, "command", "", &nearest);
+    return STATUS_TROUBLE;
+}
+
+int main(int argc, char **argv) {
+    program_start();
+    struct options options = {.program = program, .specs = specs, .rest = argv + (argc > 0)};
+    int option = options_next(&options);
+    switch (option) {
+    case OPTIONS_OPERAND:
+        return (int)run(options.value, options.rest);
+    case OPTIONS_END:
+        usage_error(program, "no command");
+        return STATUS_TROUBLE;
+    case OPTIONS_ERROR:
+        return STATUS_TROUBLE;
+    default:
+        return (int)show(option);
+    }
+}

@@ -1,0 +1,9 @@
+fxttool = executable(
+  'fxttool',
+  'dump.c',
+  'encode.c',
+  'job.c',
+  'main.c',
+  dependencies: [text_dep, tools_common_dep],
+  install: true,
+)
