@@ -214,7 +214,10 @@ static bool scan_number(struct scan *scan) {
     const char *text = scan->text + scan->at;
     size_t length = fxt_text_number_length(text, scan->length - scan->at);
     if (length == 0) {
-        return refuse(scan, "not a JSON value");
+        bool named = text[0] == 'N' || text[0] == 'I' ||
+                     (scan->length - scan->at > 1 && memcmp(text, "-I", 2) == 0);
+        return refuse(scan, named ? "not a JSON value (put NaN and Infinity in quotes)"
+                                  : "not a JSON value");
     }
     bool negative = text[0] == '-';
     bool whole = skip_digits(text, length, negative) == length;
@@ -241,14 +244,24 @@ static bool scan_scalar(struct scan *scan) {
            refuse(scan, "not JSON");
 }
 
+static bool scan_comma(struct scan *scan) {
+    size_t at = scan->at + 1;
+    while (at < scan->length && scan->text[at] == ' ') {
+        at++;
+    }
+    bool trailing = at < scan->length && (scan->text[at] == '}' || scan->text[at] == ']');
+    return trailing ? refuse(scan, "a comma with nothing after it") : take(scan, 1);
+}
+
 static bool scan_token(struct scan *scan) {
     switch (scan->text[scan->at]) {
     case ' ':
     case '\t':
     case '\r':
     case '\n':
-    case ',':
         return take(scan, 1);
+    case ',':
+        return scan_comma(scan);
     case ':':
         return scan_colon(scan);
     case '}':
@@ -273,6 +286,10 @@ static bool scan_token(struct scan *scan) {
 }
 
 static bool scan_line(struct scan *scan) {
+    if (scan->length > 0 && scan->text[0] == '[') {
+        return refuse(scan,
+                      "expected one JSON object a line (jq -c '.[]' makes that), not an array");
+    }
     if (scan->length == 0 || scan->text[0] != '{') {
         return refuse(scan, "expected one JSON object a line, but found other text");
     }
