@@ -129,10 +129,9 @@ static void check_sample(const char *path) {
 
 static void samples_come_back(void **state) {
     (void)state;
-    for_each_file(sample_path("fxt/*.fxt"), check_sample);
-#if HAS_GZIP
-    for_each_file(sample_path("fxt/*.fxt.gz"), check_sample);
-#endif
+    char pattern[PATH_BYTES];
+    snprintf(pattern, sizeof pattern, HAS_GZIP ? "%s/*.fxt*" : "%s/*.fxt", sample_path("fxt"));
+    for_each_file(pattern, check_sample);
 }
 
 static size_t next_random(uint64_t *seed, size_t below) {
