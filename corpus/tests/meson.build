@@ -12,5 +12,6 @@ test(
   'generated-files',
   find_program('python3'),
   args: ['-B', files('../../tools/dev.d/lib/regenerate.py'), '--check', fxttool, make_schema],
+  env: ['MALLOC_PERTURB_=0'],
   timeout: 120,
 )
