@@ -72,103 +72,111 @@ static inline void store(uint8_t *at, uint64_t word) {
     memcpy(at, &word, sizeof word);
 }
 
-/* Stores an argument past the cursor, where it does not count yet. Returns its end, or NULL. */
-static inline uint8_t *store_argument(uint8_t *at, const struct fxtwriter_argument *argument) {
-#define TWO_WORDS(type) [type] = (type) | 2 << 4
-    static const uint8_t two_word_headers[UINT8_MAX + 1] = {
-        TWO_WORDS(FXT_ARG_INT64), TWO_WORDS(FXT_ARG_UINT64), TWO_WORDS(FXT_ARG_DOUBLE),
-        TWO_WORDS(FXT_ARG_POINTER), TWO_WORDS(FXT_ARG_KOID)};
-#undef TWO_WORDS
-    uint64_t header = two_word_headers[argument->type];
-    if (!FXTWRITER_RARELY_(header == 0)) {
-        store(at, header | argument->name.bits_);
-        store(at + FXT_WORD_BYTES, argument->as.uint_value);
-        return at + (size_t)2 * FXT_WORD_BYTES;
-    }
+/* The low bits of the header of each type of argument that has 64 bits; 0 for the others. */
+#define WIDE(type) [type] = (type) | 2 << (FXT_F_ARG_SIZE & 63)
+static const uint8_t wide_headers[UINT8_MAX + 1] = {WIDE(FXT_ARG_INT64), WIDE(FXT_ARG_UINT64),
+                                                    WIDE(FXT_ARG_DOUBLE), WIDE(FXT_ARG_POINTER),
+                                                    WIDE(FXT_ARG_KOID)};
+
+/* These two store an argument past the cursor, where it does not count yet. */
+static inline bool store_wide(uint8_t *at, const struct fxtwriter_argument *argument) {
+    uint64_t header = wide_headers[argument->type];
+    store(at, header | argument->name.bits_);
+    store(at + FXT_WORD_BYTES, argument->as.uint_value);
+    return header != 0;
+}
+
+static inline bool store_narrow(uint8_t *at, const struct fxtwriter_argument *argument) {
     uint64_t value = argument->as.uint_value;
-    if (!fxw_fits_header(argument->type, &value)) {
-        return NULL;
-    }
+    bool fits = fxw_fits_header(argument->type, &value);
     store(at, fxt_field_put(FXT_F_ARG_TYPE, argument->type) | fxt_field_put(FXT_F_ARG_SIZE, 1) |
                   argument->name.bits_ | fxt_field_put(FXT_F_ARG_VALUE, value));
-    return at + FXT_WORD_BYTES;
+    return fits;
 }
 
-/* The header's references, and its record type. */
-static inline uint64_t references_of(const struct fxtwriter_event *event) {
-    return (event->name.bits_ << 16 | event->category.bits_) << 16 | event->thread.bits_;
-}
-
-/* Inlined with a constant `type` where that pays. */
-FXTWRITER_INLINE_ enum fxtwriter_status write_known(struct fxtwriter *writer,
-                                                    struct fxtwriter_event *event,
-                                                    uint64_t timestamp, uint64_t data,
-                                                    unsigned type, size_t count) {
-    const size_t most_bytes = (size_t)(3 + 2 * FXT_MAX_ARGUMENTS) * FXT_WORD_BYTES;
+/* Whether the event's own references hold, its times are sound, and it is sure to have room. */
+static inline bool is_known(const struct fxtwriter *writer, const struct fxtwriter_event *event,
+                            uint64_t first, uint64_t last, size_t count) {
     uint64_t stamp = writer->hot.stamp;
-    uint64_t last = type == FXT_EVENT_DURATION_COMPLETE ? data : timestamp;
-    uint8_t *start = writer->hot.cursor;
-    if (FXTWRITER_RARELY_(event->thread.stamp_ != stamp || event->category.stamp_ != stamp ||
-                          event->name.stamp_ != stamp || last < timestamp ||
-                          last > writer->hot.max_ticks ||
-                          (uintptr_t)start + most_bytes > (uintptr_t)writer->hot.end)) {
-        return write_as_record(writer, event, timestamp, data);
-    }
-    uint8_t *at = start + (size_t)2 * FXT_WORD_BYTES;
-    const struct fxtwriter_argument *argument = event->arguments;
-    for (size_t left = count; left; left--, argument++) {
-        at =
-            FXTWRITER_RARELY_(argument->name.stamp_ != stamp) ? NULL : store_argument(at, argument);
-        if (!at) {
-            return write_as_record(writer, event, timestamp, data);
-        }
-    }
-    if (fxt_event_has_data_word(type)) {
-        store(at, data);
-        at += FXT_WORD_BYTES;
-    }
-    writer->hot.cursor = at;
-    /* The size field starts at bit 4, so twice the bytes are the words in their place. */
-    store(start, references_of(event) + 2 * (uint64_t)(at - start) +
+    return event->thread.stamp_ == stamp && event->category.stamp_ == stamp &&
+           event->name.stamp_ == stamp && first <= last && last <= writer->hot.max_ticks &&
+           (uintptr_t)writer->hot.cursor + (3 + 2 * count) * FXT_WORD_BYTES <=
+               (uintptr_t)writer->hot.end;
+}
+
+/* Stores what comes before the arguments, which makes the event count. */
+static inline enum fxtwriter_status finish(struct fxtwriter *writer, uint8_t *start, size_t words,
+                                           const struct fxtwriter_event *event, uint64_t timestamp,
+                                           unsigned type, size_t count) {
+    uint64_t names = (event->name.bits_ << 16 | event->category.bits_) << 16;
+    writer->hot.cursor = start + words * FXT_WORD_BYTES;
+    store(start, (names | event->thread.bits_) + fxt_field_put(FXT_F_RECORD_SIZE, words) +
                      fxt_field_put(FXT_F_EVENT_TYPE, type) +
                      fxt_field_put(FXT_F_EVENT_ARGUMENT_COUNT, count));
     store(start + FXT_WORD_BYTES, timestamp);
     return FXTWRITER_OK;
 }
 
-static inline bool has_usable_arguments(const struct fxtwriter_event *event) {
-    return event->argument_count - 1 < FXT_MAX_ARGUMENTS && event->arguments;
-}
-
-OUT_OF_LINE static enum fxtwriter_status write_other(struct fxtwriter *writer,
-                                                     struct fxtwriter_event *event,
-                                                     uint64_t timestamp, uint64_t data) {
+OUT_OF_LINE static enum fxtwriter_status write_any(struct fxtwriter *writer,
+                                                   struct fxtwriter_event *event,
+                                                   uint64_t timestamp, uint64_t data) {
+    const struct fxtwriter_argument *arguments = event->arguments;
     size_t count = event->argument_count;
-    if (event->type > FXT_EVENT_FLOW_END || (count && !has_usable_arguments(event)) ||
-        (event->type == FXT_EVENT_COUNTER &&
-         !(count && fxw_is_numeric(event->arguments[0].type)))) {
+    unsigned type = event->type;
+    if (type > FXT_EVENT_FLOW_END || count > (arguments ? FXT_MAX_ARGUMENTS : 0) ||
+        (type == FXT_EVENT_COUNTER && !(count && fxw_is_numeric(arguments[0].type))) ||
+        !is_known(writer, event, timestamp, type == FXT_EVENT_DURATION_COMPLETE ? data : timestamp,
+                  count)) {
         return write_as_record(writer, event, timestamp, data);
     }
-    return write_known(writer, event, timestamp, data, event->type, count);
+    uint8_t *start = writer->hot.cursor;
+    uint8_t *at = start + 2 * FXT_WORD_BYTES;
+    uint64_t stamp = writer->hot.stamp;
+    for (size_t left = count; left; left--, arguments++) {
+        bool known = arguments->name.stamp_ == stamp;
+        if (!FXTWRITER_RARELY_(!known || !store_wide(at, arguments))) {
+            at += 2 * FXT_WORD_BYTES;
+        } else if (known && store_narrow(at, arguments)) {
+            at += FXT_WORD_BYTES;
+        } else {
+            return write_as_record(writer, event, timestamp, data);
+        }
+    }
+    store(at, data);
+    size_t words = (size_t)(at - start) / FXT_WORD_BYTES + (fxt_event_has_data_word(type) ? 1 : 0);
+    return finish(writer, start, words, event, timestamp, type, count);
 }
 
-OUT_OF_LINE static enum fxtwriter_status
-write_complete_with_arguments(struct fxtwriter *writer, struct fxtwriter_event *event,
-                              uint64_t timestamp, uint64_t data) {
-    if (!has_usable_arguments(event)) {
-        return write_as_record(writer, event, timestamp, data);
+/* The commonest events have a constant layout, which needs no loop and saves no register. */
+FXTWRITER_INLINE_ enum fxtwriter_status write_complete(struct fxtwriter *writer,
+                                                       struct fxtwriter_event *event,
+                                                       uint64_t start, uint64_t end, size_t count) {
+    const struct fxtwriter_argument *arguments = event->arguments;
+    uint8_t *at = writer->hot.cursor;
+    if (FXTWRITER_RARELY_(!is_known(writer, event, start, end, count) ||
+                          (count > 0 && !arguments) ||
+                          (count > 0 && arguments[0].name.stamp_ != writer->hot.stamp) ||
+                          (count > 1 && arguments[1].name.stamp_ != writer->hot.stamp) ||
+                          (count > 0 && !store_wide(at + 2 * FXT_WORD_BYTES, &arguments[0])) ||
+                          (count > 1 && !store_wide(at + 4 * FXT_WORD_BYTES, &arguments[1])))) {
+        return write_any(writer, event, start, end);
     }
-    return write_known(writer, event, timestamp, data, FXT_EVENT_DURATION_COMPLETE,
-                       event->argument_count);
+    store(at + (2 + 2 * count) * FXT_WORD_BYTES, end);
+    return finish(writer, at, 3 + 2 * count, event, start, FXT_EVENT_DURATION_COMPLETE, count);
 }
 
 enum fxtwriter_status fxtwriter_write_event(struct fxtwriter *writer, struct fxtwriter_event *event,
                                             uint64_t timestamp, uint64_t data) {
-    if (event->type != FXT_EVENT_DURATION_COMPLETE) {
-        return write_other(writer, event, timestamp, data);
+    if (event->type == FXT_EVENT_DURATION_COMPLETE) {
+        if (event->argument_count == 0) {
+            return write_complete(writer, event, timestamp, data, 0);
+        }
+        if (event->argument_count == 2) {
+            return write_complete(writer, event, timestamp, data, 2);
+        }
+        if (event->argument_count == 1) {
+            return write_complete(writer, event, timestamp, data, 1);
+        }
     }
-    if (event->argument_count) {
-        return write_complete_with_arguments(writer, event, timestamp, data);
-    }
-    return write_known(writer, event, timestamp, data, FXT_EVENT_DURATION_COMPLETE, 0);
+    return write_any(writer, event, timestamp, data);
 }

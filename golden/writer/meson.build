@@ -28,3 +28,7 @@ encoder_dep = declare_dependency(
   dependencies: fxtwriter_dep,
   include_directories: [golden_include, validator_include],
 )
+
+if cmocka_dep.found()
+  subdir('tests')
+endif

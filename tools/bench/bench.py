@@ -94,12 +94,17 @@ def measure_readers(options, folder):
 def measure_writers(options, folder):
     command = [options.build / "tools/bench/bench-writers", "--scratch", folder / "trace"]
     results = json.loads(run([*command, "--events", options.events, "--rounds", options.rounds]))
-    counted = [*command, "--events", 20000, "--rounds", 1, "--no-warm-up"]
-    cases = json.loads(run(counted))
-    counts = callgrind(folder, counted, "--toggle-collect=run_measured", "--dump-after=run_measured")
-    for result, case, count in zip(results, cases, counts[:-1], strict=True):
+
+    def count(events):
+        counted = [*command, "--events", events, "--rounds", 1, "--no-warm-up"]
+        counts = callgrind(folder, counted, "--toggle-collect=run_measured",
+                           "--dump-after=run_measured")
+        return zip([case["events"] for case in json.loads(run(counted))], counts)
+
+    # The difference between two lengths leaves out the preparation.
+    for result, (few, small), (many, large) in zip(results, count(1000), count(21000)):
         result["ns_per_event"] = spread(result["ns_per_event"])
-        result["instructions_per_event"] = count / case["events"]
+        result["instructions_per_event"] = (large - small) / (many - few)
     return results
 
 

@@ -105,6 +105,12 @@ static inline uint64_t fxtwriter_shape_(unsigned type, size_t count) {
 #define FXTWRITER_RARELY_(condition) (condition)
 #endif
 
+#if defined(__GNUC__) && __GNUC__ >= 8
+#define FXTWRITER_UNROLL_ _Pragma("GCC unroll 15")
+#else
+#define FXTWRITER_UNROLL_
+#endif
+
 /* The inline path. `type` and `count` repeat what was prepared; make them constants. There is one
  * value for each argument, but a null, string or blob argument stays as it was prepared. It makes
  * no call while there is room, all references are indexed and all arguments have 64 bits. */
@@ -122,15 +128,18 @@ fxtwriter_emit(struct fxtwriter *writer, struct fxtwriter_prepared *prepared,
                           last < timestamp || last > hot->max_ticks)) {
         /* Only a copy escapes, so that the caller's values can stay in registers. */
         union fxtwriter_value copy[FXT_MAX_ARGUMENTS];
-        for (size_t i = 0; values && i < count && i < FXT_MAX_ARGUMENTS; i++) {
+        size_t copied = values && count <= FXT_MAX_ARGUMENTS ? count : 0;
+        FXTWRITER_UNROLL_
+        for (size_t i = 0; i < copied; i++) {
             copy[i] = values[i];
         }
-        return fxtwriter_emit_slowly_(writer, prepared, type, timestamp, data,
-                                      values && count ? copy : NULL, count);
+        return fxtwriter_emit_slowly_(writer, prepared, type, timestamp, data, copied ? copy : NULL,
+                                      count);
     }
     hot->cursor = at + words * FXT_WORD_BYTES;
-    memcpy(at, &prepared->words_[0], FXT_WORD_BYTES);
     memcpy(at + FXT_WORD_BYTES, &timestamp, FXT_WORD_BYTES);
+    memcpy(at, &prepared->words_[0], FXT_WORD_BYTES);
+    FXTWRITER_UNROLL_
     for (size_t i = 0; i < count; i++) {
         uint64_t value = values[i].uint_value;
         memcpy(at + (2 + 2 * i) * FXT_WORD_BYTES, &prepared->words_[2 + 2 * i], FXT_WORD_BYTES);

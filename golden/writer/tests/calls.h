@@ -1,0 +1,21 @@
+/* Drives a writer with calls drawn from any source of bytes, and checks what comes out. The seeded
+ * test feeds it random bytes; a fuzz target can feed it its input. */
+#ifndef WRITER_TESTS_CALLS_H
+#define WRITER_TESTS_CALLS_H
+
+#include <fxtwriter/writer.h>
+
+/* Fills in the next byte, or returns false at the end. */
+typedef bool byte_source_fn(void *context, uint8_t *byte);
+
+/* Added to by each run. */
+struct call_counts {
+    unsigned long statuses[FXTWRITER_SUSPECT + 1];
+    unsigned long kinds_written[FXT_KIND_BARE_LARGE_BLOB + 1];
+};
+
+/* Writes one trace. Returns NULL if no refusal wrote a byte, the trace has no finding that its
+ * flags do not allow, and it decodes to what was accepted. Otherwise returns what went wrong. */
+const char *check_calls(byte_source_fn *source, void *context, struct call_counts *counts);
+
+#endif
