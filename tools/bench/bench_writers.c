@@ -80,7 +80,7 @@ static bool run_round(const struct settings *settings, const struct bench_case *
     if (!bench->to_file) {
         return write_trace(bench, sink, nanoseconds);
     }
-    sink->file = fopen(settings->scratch, "wbx");
+    sink->file = fopen(settings->scratch, "wb");
     if (!sink->file) {
         complain(program, "%s: %s", settings->scratch, strerror(errno));
         return false;
@@ -167,7 +167,7 @@ int main(int argc, char **argv) {
     static const struct option_spec specs[] = {
         {"events", "N", "in a round", 0},
         {"rounds", "N", "timed runs of each case", 0},
-        {"scratch", "PATH", "a file to create and remove", 0},
+        {"scratch", "PATH", "a file to overwrite and remove", 0},
         {"no-warm-up", NULL, "and so no linting; for counting instructions", 0},
         {0},
     };

@@ -26,5 +26,8 @@ bench_writers_exe = executable(
   'bench_writers.c',
   'cases.c',
   dependencies: [barectf_dep, fxtwriter_dep, tools_common_dep, validator_dep],
-  build_by_default: false,
 )
+
+if cmocka_dep.found()
+  subdir('tests')
+endif

@@ -9,6 +9,6 @@ env time -f '' true 2>/dev/null || want_package time
 install_wanted
 {
     configure bench "${CC:-cc}" -Doptimization=2 -Dtests=disabled -Dbarectf=enabled &&
-        build bench tools/fxtlint/fxtlint tools/bench/make-workload tools/bench/bench-writers
+        build bench
 } || die "the build failed"
 exec python3 "$ROOT/tools/bench/bench.py" --build "$ROOT/build-bench" "$@"

@@ -8,7 +8,20 @@ writer_test_deps = [cmocka_dep, encoder_dep, fxtlint_dep]
 libwriter_trace = static_library('writer-trace', 'trace.c', dependencies: writer_test_deps)
 can_wrap = cc.has_link_argument('-Wl,--wrap=symbol')
 
-foreach name : ['allocation', 'output', 'property', 'references', 'refusals', 'words']
+example_source = custom_target(
+  input: meson.project_source_root() / 'docs/writer.md',
+  output: 'example.c',
+  command: [find_program('sed'), '-n', '/^```c$/,/^```$/{/^```/!p;}', '@INPUT@'],
+  capture: true,
+)
+libwriter_example = static_library(
+  'writer-example',
+  example_source,
+  c_args: ['-Dmain=run_example', '-Wno-missing-prototypes'],
+  dependencies: fxtwriter_dep,
+)
+
+foreach name : ['allocation', 'example', 'output', 'property', 'references', 'refusals', 'words']
   if name == 'allocation' and not can_wrap
     continue
   endif
@@ -19,7 +32,7 @@ foreach name : ['allocation', 'output', 'property', 'references', 'refusals', 'w
       'test_' + name + '.c',
       # Records are written with most of their members left at zero.
       c_args: cc.get_supported_arguments('-Wno-missing-field-initializers'),
-      link_with: libwriter_trace,
+      link_with: [libwriter_trace, name == 'example' ? libwriter_example : []],
       link_args: name == 'allocation' ? '-Wl,--wrap=malloc' : [],
       dependencies: [writer_test_deps, name == 'property' ? writer_calls_dep : []],
     ),

@@ -29,14 +29,21 @@ static bool is_below(void *context, const struct fxtlint_finding *finding) {
     return false;
 }
 
+uint64_t lint_trace(size_t size, enum fxtlint_severity severity, bool timeline) {
+    struct fxtlint_parser *parser = fxtlint_parser_new(is_below, &severity);
+    assert_int_equal(fxtlint_parser_set(parser, FXTLINT_OPTION_NOTES, 1), FXTLINT_OK);
+    assert_int_equal(fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE, timeline), FXTLINT_OK);
+    assert_int_equal(fxtlint_parser_push(parser, trace_bytes, size), FXTLINT_OK);
+    assert_int_equal(fxtlint_parser_finish(parser, FXTLINT_END_OF_INPUT, NULL), FXTLINT_OK);
+    uint64_t records = fxtlint_parser_record_count(parser);
+    fxtlint_parser_free(parser);
+    return records;
+}
+
 static void finish(enum fxtlint_severity severity) {
     size_t size = (size_t)fxtwriter_size(writer);
     assert_ok(fxtwriter_close(writer));
-    struct fxtlint_parser *parser = fxtlint_parser_new(is_below, &severity);
-    assert_int_equal(fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE, 0), FXTLINT_OK);
-    assert_int_equal(fxtlint_parser_push(parser, trace_bytes, size), FXTLINT_OK);
-    assert_int_equal(fxtlint_parser_finish(parser, FXTLINT_END_OF_INPUT, NULL), FXTLINT_OK);
-    fxtlint_parser_free(parser);
+    lint_trace(size, severity, false);
 }
 
 void finish_without_warning(void) {

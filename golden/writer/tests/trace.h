@@ -9,6 +9,7 @@
 
 #include <cmocka.h>
 
+#include <fxtlint/finding.h>
 #include <fxtwriter/events.h>
 
 enum {
@@ -24,7 +25,11 @@ extern uint8_t trace_bytes[TRACE_CAPACITY];
 void start_bare_trace(unsigned flags, uint64_t trace_id);
 void start_trace(unsigned flags);
 
-/* Closes the writer. The trace must have no finding of this severity or worse, timeline aside. */
+/* Fails at a finding of this severity or worse, or if one pass is not enough. Counts the records.
+ */
+uint64_t lint_trace(size_t size, enum fxtlint_severity severity, bool timeline);
+
+/* These close the writer and lint its trace, timeline aside. */
 void finish_without_warning(void);
 void finish_without_error(void);
 
