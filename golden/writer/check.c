@@ -69,15 +69,15 @@ enum fxtwriter_status fxw_check_times(struct fxtwriter *writer, uint64_t start, 
 /* The argument type that readers demand under this name, or -1. */
 static int conventional_type(const struct fxt_record *record, const struct fxt_string *name) {
     static const struct {
-        enum fxt_kind kind;
         const char *name;
+        enum fxt_kind kind;
         int type;
     } conventions[] = {
-        {FXT_KIND_KERNEL_OBJECT, "process", FXT_ARG_KOID},
-        {FXT_KIND_CONTEXT_SWITCH, "incoming_weight", FXT_ARG_INT32},
-        {FXT_KIND_CONTEXT_SWITCH, "outgoing_weight", FXT_ARG_INT32},
-        {FXT_KIND_THREAD_WAKEUP, "weight", FXT_ARG_INT32},
-        {FXT_KIND_THREAD_WAKEUP, "waker", FXT_ARG_KOID},
+        {"process", FXT_KIND_KERNEL_OBJECT, FXT_ARG_KOID},
+        {"incoming_weight", FXT_KIND_CONTEXT_SWITCH, FXT_ARG_INT32},
+        {"outgoing_weight", FXT_KIND_CONTEXT_SWITCH, FXT_ARG_INT32},
+        {"weight", FXT_KIND_THREAD_WAKEUP, FXT_ARG_INT32},
+        {"waker", FXT_KIND_THREAD_WAKEUP, FXT_ARG_KOID},
     };
     if (record->kind == FXT_KIND_KERNEL_OBJECT &&
         record->as.kernel_object.type != FXT_OBJECT_THREAD) {
@@ -205,7 +205,8 @@ static enum fxtwriter_status check_memory(struct fxtwriter *writer, size_t cost)
 
 static enum fxtwriter_status check_provider(struct fxtwriter *writer,
                                             const struct fxt_record *record) {
-    const struct fxw_provider *provider = fxw_find_provider(writer, record->as.provider.id);
+    const struct fxw_provider *provider =
+        fxw_provider_with(&writer->tables, record->as.provider.id);
     bool declared = provider && provider->declared;
     if (record->kind == FXT_KIND_PROVIDER_INFO) {
         FXW_TRY(fxw_suspect_if(writer, declared, "a provider declared twice"));

@@ -33,7 +33,7 @@ static void remember_all(struct fxtwriter_event *event, const struct fxt_record 
                           fxt_field_put(FXT_F_EVENT_THREAD, record->thread.ref);
     remember(&event->category, &record->category, stamp);
     remember(&event->name, &record->name, stamp);
-    for (size_t i = 0; i < record->argument_count; i++) {
+    for (size_t i = 0; event->arguments && i < record->argument_count; i++) {
         remember(&event->arguments[i].name, &record->arguments[i].name, stamp);
     }
 }
@@ -73,10 +73,12 @@ static inline void store(uint8_t *at, uint64_t word) {
 }
 
 /* The low bits of the header of each type of argument that has 64 bits; 0 for the others. */
-#define WIDE(type) [type] = (type) | 2 << (FXT_F_ARG_SIZE & 63)
-static const uint8_t wide_headers[UINT8_MAX + 1] = {WIDE(FXT_ARG_INT64), WIDE(FXT_ARG_UINT64),
-                                                    WIDE(FXT_ARG_DOUBLE), WIDE(FXT_ARG_POINTER),
-                                                    WIDE(FXT_ARG_KOID)};
+#define WIDE(type) ((type) | 2 << (FXT_F_ARG_SIZE & 63))
+static const uint8_t wide_headers[UINT8_MAX + 1] = {[FXT_ARG_INT64] = WIDE(FXT_ARG_INT64),
+                                                    [FXT_ARG_UINT64] = WIDE(FXT_ARG_UINT64),
+                                                    [FXT_ARG_DOUBLE] = WIDE(FXT_ARG_DOUBLE),
+                                                    [FXT_ARG_POINTER] = WIDE(FXT_ARG_POINTER),
+                                                    [FXT_ARG_KOID] = WIDE(FXT_ARG_KOID)};
 
 /* These two store an argument past the cursor, where it does not count yet. */
 static inline bool store_wide(uint8_t *at, const struct fxtwriter_argument *argument) {

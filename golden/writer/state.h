@@ -27,7 +27,6 @@ struct fxtwriter {
     struct fxw_tables tables;
     size_t reserve; /* memory that interning leaves for what cannot go inline */
     struct fxw_provider *provider;
-    struct fxw_provider provider_zero;
     uint32_t scopes;
     uint64_t first_rate;
     /* A hash of the writer's identity and of each change to its tables. A remembered index holds as
@@ -94,10 +93,6 @@ static inline enum fxtwriter_status fxw_suspect_if(struct fxtwriter *writer, boo
 
 static inline bool fxw_thread_is_used(const struct fxtwriter *writer, uint32_t index) {
     return writer->threads_used[index / 8] >> index % 8 & 1;
-}
-
-static inline struct fxw_provider *fxw_find_provider(struct fxtwriter *writer, uint32_t id) {
-    return id ? fxw_provider_with(&writer->tables, id) : &writer->provider_zero;
 }
 
 static inline bool fxw_is_numeric(unsigned type) {

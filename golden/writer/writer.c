@@ -1,8 +1,8 @@
 /* The life of a writer, and the effect that each accepted record has on it. */
 #include "writer/state.h"
 
-_Static_assert(sizeof(struct fxtwriter) + FXT_WORD_BYTES + 128 <= FXTWRITER_MIN_MEMORY,
-               "the least memory holds the writer and a provider");
+_Static_assert(sizeof(struct fxtwriter) + FXT_WORD_BYTES + 160 <= FXTWRITER_MIN_MEMORY,
+               "the least memory holds the writer and two providers");
 
 enum {
     KNOWN_FLAGS = FXTWRITER_ALLOW_UNPORTABLE | FXTWRITER_ALLOW_SUSPECT | FXTWRITER_BIG_ENDIAN,
@@ -34,7 +34,7 @@ static void enter_provider(struct fxtwriter *writer, struct fxw_provider *provid
 }
 
 static void declare_provider(struct fxtwriter *writer, uint32_t id) {
-    struct fxw_provider *provider = fxw_find_provider(writer, id);
+    struct fxw_provider *provider = fxw_provider_with(&writer->tables, id);
     if (!provider) {
         provider = fxw_add_provider(&writer->tables, id);
     }
@@ -67,7 +67,7 @@ static void take_effect(struct fxtwriter *writer, const struct fxt_record *recor
         declare_provider(writer, record->as.provider.id);
         break;
     case FXT_KIND_PROVIDER_SECTION:
-        enter_provider(writer, fxw_find_provider(writer, record->as.provider.id));
+        enter_provider(writer, fxw_provider_with(&writer->tables, record->as.provider.id));
         break;
     case FXT_KIND_INITIALIZATION:
         writer->first_rate = record->as.initialization.ticks_per_second;
@@ -159,7 +159,7 @@ enum fxtwriter_status fxtwriter_write_exact(struct fxtwriter *writer,
 
 enum fxtwriter_status fxtwriter_provider(struct fxtwriter *writer, uint32_t id, const char *name,
                                          uint64_t ticks_per_second) {
-    const struct fxw_provider *known = fxw_find_provider(writer, id);
+    const struct fxw_provider *known = fxw_provider_with(&writer->tables, id);
     FXW_TRY(fxw_ready(writer));
     if (known && known->declared) {
         FXW_TRY(fxw_refuse_if(writer, known->ticks_per_second != ticks_per_second, FXTWRITER_MISUSE,
@@ -229,11 +229,12 @@ enum fxtwriter_status fxtwriter_init(struct fxtwriter **writer,
         .flags = config->flags,
         .tables = {.next = memory + own, .left = config->memory_size - own, .seed = identity},
         .reserve = (config->memory_size - own) / RESERVE_SHARE,
-        .provider_zero = {.next_string = 1},
         .history = identity,
         .next_thread = 1,
     };
-    enter_provider(made, &made->provider_zero);
+    struct fxw_provider *implicit = fxw_add_provider(&made->tables, 0);
+    *implicit = (struct fxw_provider){.next_string = 1};
+    enter_provider(made, implicit);
     put_record(made, &(struct fxt_record){.kind = FXT_KIND_MAGIC}, 1);
     *writer = made;
     return FXTWRITER_OK;

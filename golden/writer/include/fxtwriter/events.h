@@ -74,7 +74,8 @@ struct fxtwriter_prepared {
     bool plain_;
 };
 
-/* Checks an event record and writes the definitions that it needs, but not the event. */
+/* Checks an event record and writes the definitions that it needs, but not the event.
+ * After a refusal, `prepared` is stale. */
 enum fxtwriter_status fxtwriter_prepare(struct fxtwriter *writer,
                                         struct fxtwriter_prepared *prepared,
                                         const struct fxt_record *event);
