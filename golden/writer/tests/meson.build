@@ -21,7 +21,7 @@ libwriter_example = static_library(
   dependencies: fxtwriter_dep,
 )
 
-foreach name : ['allocation', 'example', 'output', 'property', 'references', 'refusals', 'words']
+foreach name : ['allocation', 'encoder', 'example', 'output', 'property', 'references', 'refusals', 'words']
   if name == 'allocation' and not can_wrap
     continue
   endif

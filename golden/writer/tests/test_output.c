@@ -134,8 +134,8 @@ static void any_amount_of_memory_gives_a_valid_trace(void **state) {
         assert_refuses(NO_MEMORY, fxtwriter_provider(writer, id, "more", SECOND));
         assert_refused(NO_MEMORY, FXT_KIND_STRING, .name = TEXT("s"), .as.definition = {9});
         assert_refused(NO_MEMORY, FXT_KIND_PROFILER_MODULE);
-        assert_written(FXT_KIND_EVENT, .name = TEXT("n"));
-        assert_tail(0x8001000000000054, 0, 0, 0, 'n');
+        assert_written(FXT_KIND_EVENT, .thread.tid = 1, .name = TEXT("n"));
+        assert_tail(0x8001000000000054, 0, 0, 1, 'n');
         finish_without_warning();
         free(block);
     }

@@ -1,0 +1,85 @@
+/* What the unchecked encoder does beyond what the checked writer asks of it. */
+#include "writer/encoder.h"
+#include "writer/tests/trace.h"
+
+struct collected {
+    uint8_t bytes[64];
+    size_t size;
+    size_t capacity;
+};
+
+static bool collect(void *context, const uint8_t *bytes, size_t length) {
+    struct collected *out = context;
+    if (length > out->capacity - out->size) {
+        return false;
+    }
+    memcpy(out->bytes + out->size, bytes, length);
+    out->size += length;
+    return true;
+}
+
+static void faults_are_encoded_as_stated(void **state) {
+    struct collected out = {.capacity = 32};
+    const struct fxw_sink sink = {collect, &out, true};
+    struct fxw_misfit misfit;
+    (void)state;
+    assert_int_equal(fxw_encode(RECORD(FXT_KIND_UNKNOWN, .as.unknown = {0xfff4}), &sink, &misfit),
+                     FXW_OK);
+    assert_int_equal(fxw_encode(RECORD(FXT_KIND_EVENT, 9, .thread.ref = 7, .name.ref = 5,
+                                       .as.event.type = 15, .extra = some_bytes(8)),
+                                &sink, &misfit),
+                     FXW_OK);
+    assert_memory_equal(out.bytes,
+                        "\0\0\0\0\0\0\xff\xf4"
+                        "\0\x05\0\0\x07\x0f\0\x34"
+                        "\0\0\0\0\0\0\0\x09"
+                        "aaaaaaaa",
+                        32);
+    assert_int_equal(fxw_encode(RECORD(FXT_KIND_MAGIC), &sink, &misfit), FXW_SINK_FAILED);
+}
+
+static void a_misfit_is_named_and_nothing_is_put(void **state) {
+    struct collected out = {.capacity = 64};
+    const struct fxw_sink sink = {collect, &out, false};
+    const struct fxt_argument arguments[] = {{0}, {FXT_ARG_BLOB, .as.blob = some_bytes(32753)}};
+    struct fxw_misfit misfit;
+    (void)state;
+    assert_int_equal(fxw_encode(RECORD(FXT_KIND_EVENT, .arguments = arguments, 2), &sink, &misfit),
+                     FXW_MISFIT);
+    assert_string_equal(misfit.label, "argument size in words");
+    assert_int_equal(misfit.argument, 1);
+    assert_int_equal(misfit.value, 4096);
+    assert_int_equal(misfit.max, 4095);
+    assert_int_equal(fxw_encode(RECORD(FXT_KIND_EVENT, .name = TEXT("lost")), &sink, &misfit),
+                     FXW_MISFIT);
+    assert_int_equal(misfit.kind, FXW_MISFIT_CONTRADICTION);
+    assert_int_equal(misfit.argument, -1);
+    assert_int_equal(out.size, 0);
+}
+
+static void a_blob_in_pieces_has_the_bytes_of_a_whole_one(void **state) {
+    struct fxt_record blob = {FXT_KIND_BARE_LARGE_BLOB, .as.blob = {0, 11, some_bytes(11)},
+                              .extra = some_bytes(8)};
+    struct collected whole = {.capacity = 64};
+    struct collected pieces = {.capacity = 64};
+    const struct fxw_sink sink = {collect, &pieces, false};
+    struct fxw_misfit misfit;
+    (void)state;
+    assert_int_equal(fxw_encode(&blob, &(struct fxw_sink){collect, &whole, false}, &misfit),
+                     FXW_OK);
+    blob.as.blob.payload.length = 2;
+    assert_int_equal(fxw_encode(&blob, &sink, &misfit), FXW_OK);
+    assert_int_equal(fxw_blob_rest(&blob), 9);
+    assert_true(collect(&pieces, some_bytes(9).data, 9) && fxw_finish_blob(&blob, &sink));
+    assert_int_equal(pieces.size, 48);
+    assert_memory_equal(pieces.bytes, whole.bytes, sizeof whole.bytes);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(faults_are_encoded_as_stated),
+        cmocka_unit_test(a_misfit_is_named_and_nothing_is_put),
+        cmocka_unit_test(a_blob_in_pieces_has_the_bytes_of_a_whole_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
