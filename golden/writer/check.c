@@ -210,6 +210,8 @@ static enum fxtwriter_status check_provider(struct fxtwriter *writer,
     bool declared = provider && provider->declared;
     if (record->kind == FXT_KIND_PROVIDER_INFO) {
         FXW_TRY(fxw_suspect_if(writer, declared, "a provider declared twice"));
+        FXW_TRY(fxw_suspect_if(writer, provider && (provider->timed || provider->ticks_per_second),
+                               "provider 0 declared after it was used"));
         return check_memory(writer, provider ? 0 : fxw_provider_cost());
     }
     if (record->kind == FXT_KIND_PROVIDER_SECTION) {
@@ -282,6 +284,11 @@ static enum fxtwriter_status check_scheduling(struct fxtwriter *writer,
                              "a cpu number over 4095");
 }
 
+static bool is_object_type(uint8_t type) {
+    const uint8_t last = 36;
+    return type <= last && type != 7 && type != 8 && type != 10 && type != 13;
+}
+
 static const struct fxw_entry *module_with(struct fxtwriter *writer, uint16_t id) {
     return fxw_entry_at(&writer->tables, FXW_MODULES, writer->provider->scope, id);
 }
@@ -311,9 +318,10 @@ static enum fxtwriter_status check_kind(struct fxtwriter *writer, const struct f
                                   record->as.blob.type > FXT_BLOB_PERFETTO,
                               "an unassigned blob type");
     case FXT_KIND_USERSPACE_OBJECT:
-        FXW_TRY(fxw_unportable_if(writer, true, "a userspace object"));
-        return fxw_suspect_if(writer, record->as.userspace_object.inline_tid,
-                              "a two-word inline process");
+        return fxw_unportable_if(writer, true, "a userspace object");
+    case FXT_KIND_KERNEL_OBJECT:
+        return fxw_suspect_if(writer, !is_object_type(record->as.kernel_object.type),
+                              "an unassigned kernel object type");
     case FXT_KIND_LEGACY_SWITCH:
     case FXT_KIND_CONTEXT_SWITCH:
     case FXT_KIND_THREAD_WAKEUP:

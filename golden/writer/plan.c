@@ -124,15 +124,27 @@ static enum fxtwriter_status plan_thread(struct fxtwriter *writer, struct fxw_pl
     return FXTWRITER_OK;
 }
 
+/* Only the record's size tells readers whether an inline process has one word or two. Where that
+ * leaves room for doubt, the process must have an index. */
+static enum fxtwriter_status plan_process(struct fxtwriter *writer, struct fxw_plan *plan) {
+    struct fxt_record *record = &plan->record;
+    bool two_words = record->as.userspace_object.inline_tid;
+    bool doubtful = record->extra.length || (two_words && record->argument_count);
+    bool intern = doubtful || (record->thread.tid && !two_words);
+    FXW_TRY(plan_thread(writer, plan, &record->thread, plan->thread_ids[0], intern));
+    FXW_TRY(fxw_refuse_if(writer, doubtful && !record->thread.ref, FXTWRITER_MISUSE,
+                          "an inline process that could be read as one word or as two"));
+    return fxw_suspect_if(writer, two_words && !record->thread.ref, "a two-word inline process");
+}
+
 static enum fxtwriter_status plan_references(struct fxtwriter *writer, struct fxw_plan *plan,
                                              bool intern_values) {
     struct fxt_record *record = &plan->record;
     unsigned members = fxw_members(record->kind);
-    if (members & FXW_THREAD_REF) {
-        /* An object that names only its process must not make up a thread. */
-        bool intern = record->kind != FXT_KIND_USERSPACE_OBJECT ||
-                      (record->thread.tid && !record->as.userspace_object.inline_tid);
-        FXW_TRY(plan_thread(writer, plan, &record->thread, plan->thread_ids[0], intern));
+    if (record->kind == FXT_KIND_USERSPACE_OBJECT) {
+        FXW_TRY(plan_process(writer, plan));
+    } else if (members & FXW_THREAD_REF) {
+        FXW_TRY(plan_thread(writer, plan, &record->thread, plan->thread_ids[0], true));
     }
     if (record->kind == FXT_KIND_LEGACY_SWITCH) {
         FXW_TRY(

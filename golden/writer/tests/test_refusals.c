@@ -214,11 +214,18 @@ static void what_draws_a_warning_needs_a_flag(void **state) {
         {FXT_KIND_EVENT, .as.event.type = 11},
         {FXT_KIND_EVENT, ARGUMENT(FXT_ARG_BOOL), .as.event.type = FXT_EVENT_COUNTER},
         {FXT_KIND_BLOB, .as.blob.type = 4},
+        {FXT_KIND_KERNEL_OBJECT, .as.kernel_object.type = 37},
         {FXT_KIND_CONTEXT_SWITCH, .as.scheduling.outgoing_state = 6},
         {.kind = FXT_KIND_PROFILER_MMAP},
     };
     (void)state;
     assert_need_flag(records, sizeof records / sizeof *records, FXTWRITER_ALLOW_SUSPECT);
+    start_bare_trace(FXTWRITER_ALLOW_UNPORTABLE, 0);
+    assert_written(FXT_KIND_EVENT);
+    assert_refused(SUSPECT, FXT_KIND_INITIALIZATION, .as.initialization = {5});
+    assert_written(FXT_KIND_INITIALIZATION, .as.initialization = {SECOND});
+    assert_refuses(SUSPECT, fxtwriter_provider(writer, 0, "late", 5));
+    finish_without_warning();
 }
 
 static void contradictions_are_misuse(void **state) {
@@ -234,6 +241,11 @@ static void contradictions_are_misuse(void **state) {
     assert_refused(MISUSE, FXT_KIND_UNKNOWN, .as.unknown = {0x2b});
     assert_refused(MISUSE, FXT_KIND_BLOB, .as.blob = {1, 1, some_bytes(8)});
     assert_refused(MISUSE, FXT_KIND_BLOB, .as.blob = {1, 64, some_bytes(8)});
+    assert_refuses(MISUSE, fxtwriter_write_exact(
+                               writer, RECORD(FXT_KIND_USERSPACE_OBJECT, .extra = some_bytes(8))));
+    assert_refuses(MISUSE, fxtwriter_write_exact(
+                               writer, RECORD(FXT_KIND_USERSPACE_OBJECT, ARGUMENT(FXT_ARG_NULL),
+                                              .as.userspace_object.inline_tid = true)));
     assert_refuses(MISUSE, fxtwriter_provider(writer, 1, "test", 5));
     assert_refuses(MISUSE, fxtwriter_prepare(writer, &prepared, RECORD(FXT_KIND_LOG)));
     assert_refuses(MISUSE, fxtwriter_append(writer, "x", 1));
