@@ -35,4 +35,5 @@ validator_dep = declare_dependency(
 
 if cmocka_dep.found()
   subdir('core/tests')
+  subdir('fxt/tests')
 endif

@@ -1,0 +1,43 @@
+# The trace builder, specimens, generator and runner. Tests of other readers may use them too.
+fxt_test_support = static_library(
+  'fxt-test-support',
+  'support/check.c',
+  'support/describe.c',
+  'support/encode.c',
+  'support/generator.c',
+  'support/records.c',
+  'support/runner.c',
+  'support/specimens.c',
+  'support/trace.c',
+  dependencies: [validator_dep, cmocka_dep],
+)
+fxt_test_support_dep = declare_dependency(
+  link_with: fxt_test_support,
+  dependencies: [validator_dep, cmocka_dep],
+  include_directories: '.',
+)
+
+foreach topic : [
+  'calls',
+  'decoding',
+  'equivalence',
+  'fields',
+  'framing',
+  'hints',
+  'huge_records',
+  'limits',
+  'notes',
+  'references',
+  'sizes',
+  'start',
+  'text',
+  'timeline',
+  'timeline_oracle',
+  'timeline_scale',
+  'truncation',
+  'warnings',
+  'zero_bits',
+]
+  program = executable('test_' + topic, 'test_@0@.c'.format(topic), dependencies: fxt_test_support_dep)
+  test(topic, program, suite: 'parser', timeout: 300)
+endforeach

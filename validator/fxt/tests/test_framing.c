@@ -1,0 +1,264 @@
+/* Lost framing: few findings, the right suspect, and checking goes on after it. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/check.h"
+#include "support/generator.h"
+#include "support/specimens.h"
+
+#define ANY_RECORD UINT64_MAX
+
+enum {
+    BEFORE = 30,
+    AFTER = 150
+};
+
+/* Ends the trace with valid records, a fault of its own and a few more. Returns the fault. */
+static uint64_t put_later_fault(struct trace *trace) {
+    put_filler(trace, AFTER);
+    uint64_t fault = put_string(trace, 9, "later");
+    word_at(trace, fault)->value |= BIT(63);
+    put_filler(trace, 20);
+    return fault;
+}
+
+static void check_contained(struct outcome outcome, uint64_t suspect, uint64_t later,
+                            bool may_be_valid) {
+    CHECK(&outcome, outcome.status == FXTLINT_OK && total_of(&outcome, "truncated") == 0);
+    CHECK(&outcome, finding_of(&outcome, "reserved-bits", later));
+    CHECK(&outcome, outcome.count >= 2 && outcome.count <= 3 + 1);
+    /* A size that leads to what reads as a record leaves only extra words to see. */
+    bool valid = may_be_valid && total_at_least(&outcome, FXTLINT_ERROR) == 1;
+    CHECK(&outcome, suspect == ANY_RECORD ||
+                        finding_on(&outcome, suspect, valid ? FXTLINT_WARNING : FXTLINT_ERROR));
+    free_outcome(&outcome);
+}
+
+static void expect_contained(const struct trace *trace, uint64_t suspect, uint64_t later,
+                             bool may_be_valid) {
+    check_contained(run_trace(trace, (struct settings){0}), suspect, later, may_be_valid);
+}
+
+static void try_size(struct trace *trace, const struct specimen *specimen, uint64_t times,
+                     int plus) {
+    uint64_t record = stage_specimen(trace, specimen);
+    uint64_t later = put_later_fault(trace);
+    uint64_t size = size_at(trace, record);
+    uint64_t wrong = size * times + (uint64_t)plus;
+    if (wrong <= 4095 && wrong != size) {
+        label_trace(trace, "%s at %d, size %d for %d", specimen->name, (int)record, (int)wrong,
+                    (int)size);
+        set_size(trace, record, wrong);
+        expect_contained(trace, record, later, wrong > size);
+    }
+}
+
+static void shrink(struct trace *trace, struct specimen *specimen) {
+    try_size(trace, specimen, 1, -1);
+    try_size(trace, specimen, 1, -2);
+    try_size(trace, specimen, 0, 1);
+}
+
+static void stretch(struct trace *trace, struct specimen *specimen) {
+    if (specimen->record.kind == FXT_KIND_PROVIDER_INFO) {
+        return; /* it would swallow the section record, which makes later references undefined */
+    }
+    try_size(trace, specimen, 1, 1);
+    try_size(trace, specimen, 1, 3);
+    try_size(trace, specimen, 1, 100);
+}
+
+static void zero_the_size(struct trace *trace, struct specimen *specimen) {
+    try_size(trace, specimen, 0, 0);
+}
+
+static void give_bytes(struct trace *trace, struct specimen *specimen) {
+    try_size(trace, specimen, 8, 0);
+}
+
+static void reach_past_the_end(struct trace *trace, struct specimen *specimen) {
+    try_size(trace, specimen, 0, 4000);
+}
+
+static void a_size_too_small(void **state) {
+    for_each_clean_specimen(*state, NULL, shrink);
+}
+
+static void a_size_too_large(void **state) {
+    for_each_clean_specimen(*state, NULL, stretch);
+}
+
+static void a_size_of_zero(void **state) {
+    for_each_clean_specimen(*state, NULL, zero_the_size);
+}
+
+static void a_size_given_in_bytes(void **state) {
+    for_each_clean_specimen(*state, NULL, give_bytes);
+}
+
+static void a_size_that_reaches_past_the_end_of_the_file(void **state) {
+    for_each_clean_specimen(*state, NULL, reach_past_the_end);
+}
+
+enum content {
+    TEXT,
+    ZEROS,
+    NOISE,
+    SMALL_INTEGERS,
+    EMBEDDED_TRACE,
+    CONTENT_COUNT
+};
+
+static uint8_t *make_content(enum content content, size_t length, uint64_t seed) {
+    static const char sentence[] = "The quick brown fox jumps over the lazy dog. ";
+    struct trace words = {0};
+    if (content == EMBEDDED_TRACE) {
+        generate_trace(&words, seed, length / 8 + 1, IN_TIME_ORDER);
+    }
+    while (words.count <= length / 8) {
+        put_number(&words, content == NOISE            ? random_word(&seed)
+                           : content == SMALL_INTEGERS ? random_below(&seed, 300)
+                                                       : 0);
+    }
+    uint8_t *bytes = trace_bytes(&words, false);
+    for (size_t i = 0; content == TEXT && i < length; i++) {
+        bytes[i] = (uint8_t)sentence[i % (sizeof sentence - 1)];
+    }
+    free_trace(&words);
+    return bytes;
+}
+
+static void overflow_a_blob(struct trace *trace, enum content content) {
+    static const size_t lengths[] = {32760, 32768, 33000, 40000, 50001, 65536, 70000, 200000};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        uint8_t *payload = make_content(content, lengths[i], i);
+        struct fxt_record blob = blob_record(FXT_KIND_BLOB, payload, lengths[i]);
+        restart_trace(trace);
+        put_filler(trace, BEFORE);
+        uint64_t record = put_record(trace, &blob);
+        label_trace(trace, "%zu bytes at %d", lengths[i], (int)record);
+        /* Where valid records follow the blob, nothing shows that it is to blame. */
+        uint64_t suspect = content == EMBEDDED_TRACE ? ANY_RECORD : record;
+        expect_contained(trace, suspect, put_later_fault(trace), false);
+        free(payload);
+    }
+}
+
+static void an_overflowed_size_before_text(void **state) {
+    overflow_a_blob(*state, TEXT);
+}
+
+static void an_overflowed_size_before_zeros(void **state) {
+    overflow_a_blob(*state, ZEROS);
+}
+
+static void an_overflowed_size_before_noise(void **state) {
+    overflow_a_blob(*state, NOISE);
+}
+
+static void two_strings_that_each_fit_alone(void **state) {
+    uint8_t *text = make_content(TEXT, 20000, 0);
+    struct fxt_record event = event_record(FXT_EVENT_INSTANT, 1, 100, 0);
+    event.category = event.name = inline_text((const char *)text, 20000);
+    uint64_t record = put_record(*state, &event);
+    expect_contained(*state, record, put_later_fault(*state), false);
+    free(text);
+}
+
+/* The block starts at any word, and lies over the filler, so that no definition is lost. */
+static void overwrite_blocks(struct trace *trace, bool noise) {
+    for (uint64_t start = 0; start < 150; start++) {
+        uint64_t seed = start;
+        size_t words = 2 + random_below(&seed, start % 10 ? 64 : 1024);
+        restart_trace(trace);
+        size_t first = trace->count + 60 + random_below(&seed, 11);
+        put_filler(trace, BEFORE + words / 2);
+        uint64_t later = put_later_fault(trace);
+        for (size_t i = first; i < first + words + 5; i++) {
+            trace->words[i].value = noise ? random_word(&seed) : 0;
+        }
+        label_trace(trace, "seed %d, %zu words at %zu", (int)start, words + 5, first * 8);
+        expect_contained(trace, ANY_RECORD, later, false);
+    }
+}
+
+static void a_zeroed_block(void **state) {
+    overwrite_blocks(*state, false);
+}
+
+static void a_run_of_zero_words_is_one_error(void **state) {
+    struct trace *trace = *state;
+    for (size_t words = 1; words < 100000; words *= 17) {
+        restart_trace(trace);
+        uint64_t zeros = trace_end(trace);
+        for (size_t i = 0; i < words; i++) {
+            put_number(trace, 0);
+        }
+        EXPECT(trace, {"zero-words", zeros});
+        put_filler(trace, 12);
+        EXPECT(trace, {"zero-words", zeros});
+    }
+}
+
+static void an_error_in_every_record_is_not_lost_framing(void **state) {
+    static const char *const rules[] = {"undefined-string", "reserved-bits", "invalid-utf8",
+                                        "nonzero-padding", "record-overrun"};
+    struct trace *trace = *state;
+    for (size_t fault = 0; fault < COUNT_OF(rules); fault++) {
+        restart_trace(trace);
+        for (int i = 0; i < 300; i++) {
+            uint64_t record = fault == 0 ? put_named_instant(trace, indexed_string(99))
+                                         : put_string(trace, 9, fault == 2 ? "\xff" : "text");
+            word_at(trace, record)->value |= fault == 1 ? BIT(63) : fault == 4 ? BIT(36) : 0;
+            word_at(trace, record + 8)->value |= fault == 3 ? BIT(63) : 0;
+        }
+        struct outcome outcome = run_trace(trace, (struct settings){0});
+        CHECK(&outcome, total_of(&outcome, rules[fault]) == 300 && outcome.count == 300);
+        free_outcome(&outcome);
+    }
+}
+
+static void put_extension(struct trace *trace, uint64_t *seed, bool unassigned) {
+    uint64_t record = unassigned ? put_raw_record(trace, (random_word(seed) & BITS(16, 63)) | 0x10 |
+                                                             (11 + random_below(seed, 4)))
+                                 : put_event(trace, FXT_EVENT_DURATION_COMPLETE, 1, 100, 200);
+    for (size_t extra = 1 + random_below(seed, 6); extra > 0; extra--) {
+        put_extra_word(trace, record, random_word(seed) >> random_below(seed, 64));
+    }
+}
+
+static void runs_of_extensions_never_get_an_error(void **state) {
+    struct trace *trace = *state;
+    for (uint64_t start = 0; start < 300; start++) {
+        uint64_t seed = start;
+        size_t count = 1 + random_below(&seed, start % 10 ? 12 : 400);
+        restart_trace(trace);
+        label_trace(trace, "seed %d", (int)start);
+        for (size_t i = 0; i < count; i++) {
+            put_extension(trace, &seed, start % 3 == 2 ? random_below(&seed, 2) : start % 3);
+        }
+        put_filler(trace, random_below(&seed, 3) * 5);
+        struct outcome outcome = run_trace(trace, (struct settings){0});
+        CHECK(&outcome, total_at_least(&outcome, FXTLINT_ERROR) == 0 && outcome.count == count);
+        free_outcome(&outcome);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TRACE_TEST(a_size_too_small),
+        TRACE_TEST(a_size_too_large),
+        TRACE_TEST(a_size_of_zero),
+        TRACE_TEST(a_size_given_in_bytes),
+        TRACE_TEST(a_size_that_reaches_past_the_end_of_the_file),
+        TRACE_TEST(an_overflowed_size_before_text),
+        TRACE_TEST(an_overflowed_size_before_zeros),
+        TRACE_TEST(an_overflowed_size_before_noise),
+        TRACE_TEST(two_strings_that_each_fit_alone),
+        TRACE_TEST(a_zeroed_block),
+        TRACE_TEST(a_run_of_zero_words_is_one_error),
+        TRACE_TEST(an_error_in_every_record_is_not_lost_framing),
+        TRACE_TEST(runs_of_extensions_never_get_an_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,104 @@
+/* The stated limits hold, are named, and lie above ordinary use. */
+#include <string.h>
+
+#include "support/check.h"
+
+static void expect_status(const struct trace *trace, uint64_t table_memory,
+                          enum fxtlint_status status, const char *named) {
+    /* Strings are kept whole only for a record callback. */
+    struct settings settings = {.table_memory = table_memory, .keep_records = table_memory != 0};
+    struct outcome outcome = run_trace(trace, settings);
+    CHECK(&outcome, outcome.status == status && outcome.count == 0);
+    CHECK(&outcome, strstr(outcome.failure, named));
+    free_outcome(&outcome);
+}
+
+static void there_may_be_65536_providers(void **state) {
+    struct trace *trace = *state;
+    trace->count = 1;
+    for (uint32_t id = 0; id < 65536; id++) {
+        put_provider(trace, id << 16);
+    }
+    expect_status(trace, 0, FXTLINT_OK, "");
+    put_provider(trace, 1);
+    expect_status(trace, 0, FXTLINT_LIMIT, "65536");
+}
+
+static void undeclared_providers_meet_the_limit_too(void **state) {
+    for (int events = 0; events < 2; events++) {
+        restart_trace(*state);
+        for (uint32_t id = 2; id < 70000; id++) {
+            (void)(events ? put_provider_event(*state, id, 0) : put_section(*state, id));
+        }
+        struct outcome outcome = run_trace(*state, (struct settings){.max_per_rule = 1});
+        CHECK(&outcome, outcome.status == FXTLINT_LIMIT);
+        free_outcome(&outcome);
+    }
+}
+
+static const char *long_text(size_t length) {
+    static char text[1001];
+    memset(text, 'x', sizeof text - 1);
+    return text + sizeof text - 1 - length;
+}
+
+static void strings_count_against_the_table_memory(void **state) {
+    for (uint16_t index = 1; index <= 2000; index++) {
+        put_string(*state, index, long_text(1000));
+    }
+    expect_status(*state, 1 << 20, FXTLINT_LIMIT, "memory");
+    expect_status(*state, 8 << 20, FXTLINT_OK, "");
+}
+
+static void redefining_an_index_gives_its_memory_back(void **state) {
+    for (size_t i = 0; i < 4000; i++) {
+        put_string(*state, 9, long_text(500 + i % 500));
+    }
+    expect_status(*state, 1 << 20, FXTLINT_OK, "");
+}
+
+/* Each allocation is the one that meets the limit in some run, and none may leak or crash. */
+static void any_table_memory_ends_well_or_at_the_limit(void **state) {
+    put_whole_provider(*state, 2, GIGAHERTZ);
+    put_string(*state, 0x7fff, "the last index");
+    put_thread(*state, 0xff, inline_thread(9));
+    put_filler(*state, 3);
+    bool enough = false;
+    for (uint64_t memory = 1; !enough; memory += 1 + memory / 16) {
+        struct outcome outcome = run_trace(*state, (struct settings){.table_memory = memory});
+        enough = outcome.status == FXTLINT_OK;
+        CHECK(&outcome, outcome.count == 0 && (enough || outcome.status == FXTLINT_LIMIT));
+        CHECK(&outcome, memory < 4 << 20 && (memory > 1 || !enough));
+        free_outcome(&outcome);
+    }
+}
+
+static void the_cap_limits_reporting_and_never_counting(void **state) {
+    for (int i = 0; i < 50; i++) {
+        put_named_instant(*state, indexed_string(99));
+        put_string(*state, 0, "ignored");
+        put_event(*state, FXT_EVENT_DURATION_BEGIN, 1, 100, 0);
+    }
+    struct outcome all = run_trace(*state, (struct settings){0});
+    struct outcome capped = run_trace(*state, (struct settings){.max_per_rule = 2});
+    CHECK(&all, all.count == 150);
+    CHECK(&capped, capped.count == 6 && capped.record_count == all.record_count);
+    assert_memory_equal(capped.totals, all.totals, sizeof all.totals);
+    for (size_t i = 0; i < 4; i++) {
+        assert_string_equal(capped.findings[i].text, all.findings[i].text);
+    }
+    free_outcome(&all);
+    free_outcome(&capped);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TRACE_TEST(there_may_be_65536_providers),
+        TRACE_TEST(undeclared_providers_meet_the_limit_too),
+        TRACE_TEST(strings_count_against_the_table_memory),
+        TRACE_TEST(redefining_an_index_gives_its_memory_back),
+        TRACE_TEST(any_table_memory_ends_well_or_at_the_limit),
+        TRACE_TEST(the_cap_limits_reporting_and_never_counting),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
