@@ -165,6 +165,33 @@ static void every_rule_is_described_and_found_by_its_id(void **state) {
     assert_null(fxtlint_rule_find("no-such-rule"));
 }
 
+static void a_switch_is_0_or_1_and_bytes_are_not_null(void **state) {
+    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
+    assert_int_equal(fxtlint_parser_set(parser, FXTLINT_OPTION_NOTES, 2), FXTLINT_MISUSE);
+    assert_int_equal(fxtlint_parser_push(parser, NULL, 8), FXTLINT_MISUSE);
+    put_unsorted_pair(*state);
+    assert_int_equal(run_pass(parser, *state), FXTLINT_AGAIN);
+    assert_int_equal(fxtlint_parser_decline(parser, NULL), FXTLINT_OK);
+    fxtlint_parser_free(parser);
+}
+
+static void a_long_file_that_is_no_trace_need_not_be_read_to_its_end(void **state) {
+    (void)state;
+    static char text[1 << 16];
+    memset(text, 'x', sizeof text);
+    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
+    enum fxtlint_status status = FXTLINT_OK;
+    for (int pieces = 0; pieces < 64 && status == FXTLINT_OK; pieces++) {
+        status = fxtlint_parser_push(parser, text, sizeof text);
+    }
+    assert_int_equal(status, FXTLINT_ENOUGH);
+    assert_int_equal(fxtlint_parser_push(parser, text, sizeof text), FXTLINT_ENOUGH);
+    assert_int_equal(fxtlint_parser_finish(parser, FXTLINT_END_CUT, NULL), FXTLINT_OK);
+    assert_int_equal(fxtlint_parser_finding_count(parser, rule_named("not-a-trace")), 1);
+    assert_int_equal(fxtlint_parser_finding_count(parser, rule_named("truncated")), 0);
+    fxtlint_parser_free(parser);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(calls_out_of_order_are_misuse),
@@ -175,6 +202,8 @@ int main(void) {
         TRACE_TEST(a_second_pass_may_be_declined_part_way),
         TRACE_TEST(a_second_pass_over_other_bytes_reports_no_false_fault),
         cmocka_unit_test(every_rule_is_described_and_found_by_its_id),
+        TRACE_TEST(a_switch_is_0_or_1_and_bytes_are_not_null),
+        cmocka_unit_test(a_long_file_that_is_no_trace_need_not_be_read_to_its_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

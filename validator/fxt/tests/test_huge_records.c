@@ -128,6 +128,33 @@ static void the_largest_size_takes_no_memory_on_its_word(void **state) {
     EXPECT(*state, {"truncated", blob});
 }
 
+static bool take_record(void *context, const struct fxt_record *record) {
+    (void)context;
+    (void)record;
+    return true;
+}
+
+static bool refuse_bytes(void *context, const uint8_t *bytes, size_t length) {
+    (void)bytes;
+    *(size_t *)context += length > 0;
+    return false;
+}
+
+static void the_callback_for_the_rest_can_stop_the_parser(void **state) {
+    struct trace *trace = *state;
+    put_huge_blob(trace, FXT_KIND_BARE_LARGE_BLOB, (size_t)2 * MIB);
+    uint8_t *bytes = trace_bytes(trace, false);
+    size_t calls = 0;
+    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, &calls);
+    assert_int_equal(fxtlint_parser_on_record(parser, take_record, refuse_bytes), FXTLINT_OK);
+    assert_int_equal(fxtlint_parser_push(parser, bytes, trace->count * 8), FXTLINT_STOPPED);
+    assert_int_equal(calls, 1);
+    fxtlint_parser_free(parser);
+    free(bytes);
+}
+
+/* The records that such a size covers fill more than the window. */
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(the_callbacks_get_every_byte_once),
@@ -136,6 +163,7 @@ int main(void) {
         TRACE_TEST(the_length_is_checked_against_the_whole_size),
         TRACE_TEST(a_huge_record_of_an_unassigned_type_is_skipped),
         TRACE_TEST(the_largest_size_takes_no_memory_on_its_word),
+        TRACE_TEST(the_callback_for_the_rest_can_stop_the_parser),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

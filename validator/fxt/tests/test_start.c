@@ -1,4 +1,5 @@
 /* The first bytes: the magic, and files that are no trace. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/check.h"

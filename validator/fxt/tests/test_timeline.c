@@ -1,4 +1,7 @@
 /* The rules that pair events, judged as if the events were stably sorted by time. */
+#include <stdio.h>
+#include <string.h>
+
 #include "support/check.h"
 
 enum {
@@ -209,6 +212,55 @@ static void without_the_timeline_there_is_one_pass_and_no_pairing(void **state) 
     free_outcome(&outcome);
 }
 
+static void fractions_of_a_second_convert_exactly_at_any_rate(void **state) {
+    /* A rate, a count of ticks, and that in nanoseconds, rounded down. */
+    static const uint64_t times[][3] = {
+        {3, 2, 666666666},
+        {UINT64_C(1000000000000), UINT64_C(1999999999999), 1999999999},
+        {UINT64_MAX, UINT64_MAX / 3 * 2, 666666666},
+        {UINT64_MAX, UINT64_MAX - 1, 999999999},
+    };
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        restart_trace(*state);
+        put_event(*state, COMPLETE, 2, 0, times[i][2] - 1);
+        put_event(*state, COMPLETE, 1, 0, times[i][2]);
+        put_whole_provider(*state, 2, times[i][0]);
+        put_event(*state, FXT_EVENT_FLOW_BEGIN, 1, times[i][1], 5);
+        uint64_t outside = put_event(*state, FXT_EVENT_FLOW_END, 2, times[i][1], 5);
+        EXPECT(*state, {"flow-outside-duration", outside});
+        set_bits(*state, outside, 24, 31, 1);
+        put_section(*state, PROVIDER);
+        put_event(*state, COMPLETE, 1, times[i][2], times[i][2] + 1);
+        EXPECT_CLEAN(*state);
+    }
+}
+
+static void a_finding_never_gives_an_event_the_name_of_another(void **state) {
+    enum {
+        BEGINS = 3000
+    };
+    for (uint64_t time = 0; time < BEGINS; time++) {
+        char name[40];
+        (void)snprintf(name, sizeof name, "number %d", (int)time);
+        struct fxt_record begin = event_record(BEGIN, 1, time, 0);
+        begin.name = time % 2 ? indexed_string(9) : inline_string(name);
+        put_string(*state, 9, name);
+        put_record(*state, &begin);
+    }
+    struct outcome outcome = run_trace(*state, (struct settings){0});
+    size_t named = 0;
+    CHECK(&outcome, outcome.count == BEGINS);
+    for (size_t i = 0; i < outcome.count; i++) {
+        char name[40];
+        (void)snprintf(name, sizeof name, "\"number %zu\"", i);
+        bool has_name = strstr(outcome.findings[i].text, "\"number ") != NULL;
+        CHECK(&outcome, !has_name || strstr(outcome.findings[i].text, name));
+        named += has_name;
+    }
+    CHECK(&outcome, named > 1);
+    free_outcome(&outcome);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(durations_pair_by_thread_whatever_their_names),
@@ -230,6 +282,8 @@ int main(void) {
         TRACE_TEST(a_fault_that_loses_no_event_explains_nothing),
         TRACE_TEST(a_declined_second_pass_reports_no_fault_that_sorting_might_remove),
         TRACE_TEST(without_the_timeline_there_is_one_pass_and_no_pairing),
+        TRACE_TEST(fractions_of_a_second_convert_exactly_at_any_rate),
+        TRACE_TEST(a_finding_never_gives_an_event_the_name_of_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -144,6 +144,37 @@ static void a_million_open_spans_meet_the_limit(void **state) {
     expect_incomplete(*state, 4 << 20, put_named_instant(*state, indexed_string(9)));
 }
 
+/* Each thread has a span, a complete event, an async operation and a flow open at once. */
+static void put_crowd(struct trace *trace, uint64_t threads, bool sorted) {
+    static const uint8_t types[] = {8, 4, 2, 5, 7, 10, 3};
+    restart_trace(trace);
+    for (uint64_t i = 0; i < threads * COUNT_OF(types); i++) {
+        uint64_t step = i / threads;
+        uint64_t thread = i % threads;
+        uint64_t time = step < 2 ? 10 : sorted ? 10 + i : 10 + i - thread + thread * 7 % threads;
+        struct fxt_record event =
+            event_record(types[step], 0, time, types[step] == 4 ? MILLION : thread);
+        event.thread.tid = thread;
+        put_record(trace, &event);
+    }
+}
+
+static void any_timeline_memory_ends_clean_or_incomplete(void **state) {
+    for (int sorted = 0; sorted < 2; sorted++) {
+        put_crowd(*state, 1100, sorted);
+        bool enough = false;
+        for (uint64_t memory = 1000; !enough; memory += memory / 6) {
+            struct outcome outcome =
+                run_trace(*state, (struct settings){.timeline_memory = memory});
+            enough = outcome.count == 0;
+            CHECK(&outcome, outcome.status == FXTLINT_OK && outcome.count <= 1);
+            CHECK(&outcome, total_of(&outcome, "timeline-incomplete") == outcome.count);
+            CHECK(&outcome, memory < 16 << 20 && (memory > 1000 || !enough));
+            free_outcome(&outcome);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(a_shuffled_balanced_trace_is_clean),
@@ -154,6 +185,7 @@ int main(void) {
         TRACE_TEST(a_sorted_trace_reports_up_to_16384_faults_in_one_pass),
         TRACE_TEST(sorting_past_the_memory_limit_gives_up_on_the_timeline_alone),
         TRACE_TEST(a_million_open_spans_meet_the_limit),
+        TRACE_TEST(any_timeline_memory_ends_clean_or_incomplete),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
