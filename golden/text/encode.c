@@ -43,7 +43,8 @@ struct fxt_text_encoder *fxt_text_encoder_new(fxt_text_sink_fn *sink, void *cont
     encoder->problem = fxt_text_reader_problem(encoder->reader);
     encoder->out.sink = sink;
     encoder->out.context = context;
-    encoder->resolved = (struct text_resolved){.sink = put_buffered, .context = &encoder->out};
+    encoder->resolved = (struct text_resolved){
+        .sink = put_buffered, .context = &encoder->out, .table_bytes = TEXT_MAX_TABLE_BYTES};
     return encoder;
 }
 
@@ -130,11 +131,20 @@ const char *fxt_text_encoder_failure(const struct fxt_text_encoder *encoder) {
     return encoder->problem->message;
 }
 
+/* More than text of this length can fill, even with "repeat". Under a sanitizer, allocating the
+ * most each time would cost far more than encoding a short text. */
+static size_t table_bytes_for(size_t length) {
+    const size_t per_byte = 2048;
+    return length < TEXT_MAX_TABLE_BYTES / per_byte ? (length + 1) * per_byte
+                                                    : TEXT_MAX_TABLE_BYTES;
+}
+
 enum fxt_text_status fxt_text_encode(const char *text, size_t length, fxt_text_sink_fn *sink,
                                      void *context, char *failure, size_t failure_size) {
     struct fxt_text_encoder *encoder = fxt_text_encoder_new(sink, context);
     enum fxt_text_status status = FXT_TEXT_NO_MEMORY;
     if (encoder) {
+        encoder->resolved.table_bytes = table_bytes_for(length);
         fxt_text_encoder_push(encoder, text, length);
         status = fxt_text_encoder_finish(encoder);
     }

@@ -4,10 +4,6 @@
 #include "text/encode_raw.h"
 #include "text/keys.h"
 
-enum {
-    TABLE_MEMORY_BYTES = 64 << 20
-};
-
 static bool is_bad_text(const void *owner, const struct text_key *key) {
     if (key->value != VALUE_TEXT && key->value != VALUE_STRING) {
         return false;
@@ -67,7 +63,7 @@ static bool succeeded(const struct text_resolved *resolved, enum fxtwriter_statu
     case FXTWRITER_NO_MEMORY:
         return resolved->writer ? fxt_text_fail(problem, FXT_TEXT_LIMIT,
                                                 "over the limit of %d MiB for the writer's tables",
-                                                TABLE_MEMORY_BYTES >> 20)
+                                                TEXT_MAX_TABLE_BYTES >> 20)
                                 : fxt_text_no_memory(problem);
     default:
         return TEXT_REFUSE(problem, "%s; only the raw form can state a faulty trace",
@@ -79,7 +75,7 @@ static bool start(struct text_resolved *resolved, struct text_problem *problem) 
     struct fxtwriter_config config = {.flags = FXTWRITER_ALLOW_UNPORTABLE | FXTWRITER_ALLOW_SUSPECT,
                                       .flush = resolved->sink,
                                       .context = resolved->context,
-                                      .memory_size = TABLE_MEMORY_BYTES};
+                                      .memory_size = resolved->table_bytes};
     return resolved->writer ||
            succeeded(resolved, fxtwriter_new(&resolved->writer, &config), problem);
 }

@@ -6,10 +6,15 @@
 
 #include "text/problem.h"
 
-/* Start with the sink and its context; close the writer when done. */
+enum {
+    TEXT_MAX_TABLE_BYTES = 64 << 20
+};
+
+/* Start with the first three members; close the writer when done. */
 struct text_resolved {
     fxt_text_sink_fn *sink;
     void *context;
+    size_t table_bytes;
     struct fxtwriter *writer; /* made on first use */
     uint32_t provider;
 };

@@ -329,7 +329,7 @@ static void read_lists(struct fxt_text_reader *reader, const struct text_type *t
     }
 }
 
-/* The first line sets the form. A later header may change the byte order, as `cat` would. */
+/* The first line sets the form. A later header, as in joined files, may change the byte order. */
 static bool check_form(struct fxt_text_reader *reader, const struct text_type *type) {
     if (!reader->started && type->content == FXT_TEXT_RAW_HEADER) {
         reader->form = FXT_TEXT_RAW;

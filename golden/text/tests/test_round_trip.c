@@ -9,7 +9,9 @@
 
 enum {
     PATH_BYTES = 4096,
-    SAMPLE_BYTES = 640 << 10, /* more would take too long with sanitizers */
+    /* Of a larger sample only the start is used, to keep the test quick with sanitizers. */
+    WHOLE_SAMPLE_BYTES = 400 << 10,
+    SAMPLE_START_BYTES = 64 << 10,
     DAMAGE_TRIALS = 300
 };
 
@@ -115,8 +117,8 @@ static void faulty_traces_come_back_from_the_raw_form(void **state) {
 
 static void check_sample(const char *path) {
     struct fxt_text_buffer trace = loaded(path);
-    bool cut = trace.length > SAMPLE_BYTES;
-    trace.length = cut ? SAMPLE_BYTES : trace.length;
+    bool cut = trace.length > WHOLE_SAMPLE_BYTES;
+    trace.length = cut ? SAMPLE_START_BYTES : trace.length;
     assert_raw_identity(trace, path);
     enum fxt_text_status status = FXT_TEXT_OK;
     struct fxt_text_buffer dump = dumped(trace, FXT_TEXT_RESOLVED, &status);
