@@ -21,6 +21,7 @@ install_headers(
   'include/fxtlint/format.h',
   'include/fxtlint/parser.h',
   'include/fxtlint/record.h',
+  'include/fxtlint/recovery.h',
   subdir: 'fxtlint',
 )
 

@@ -170,7 +170,8 @@ static void settle_temporary(struct output *output, bool keep) {
 }
 
 static bool close_output(struct output *output, bool keep) {
-    if (output->stream != NULL && output->stream != stdout && fclose(output->stream) != 0) {
+    if (output->stream != NULL && output->stream != stdout && output->stream != stderr &&
+        fclose(output->stream) != 0) {
         note_error(output);
     }
     if (output->temporary != NULL) {
@@ -198,6 +199,10 @@ bool output_open(struct output *output, const char *program, const char *path) {
         return close_output(output, false);
     }
     return true;
+}
+
+void output_open_stderr(struct output *output, const char *program) {
+    *output = (struct output){.stream = stderr, .program = program, .name = "standard error"};
 }
 
 bool output_ok(struct output *output) {

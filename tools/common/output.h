@@ -24,6 +24,9 @@ struct output {
 /* NULL and "-" mean standard output, which always opens. */
 bool output_open(struct output *output, const char *program, const char *path);
 
+/* For a report, when the product takes standard output. */
+void output_open_stderr(struct output *output, const char *program);
+
 /* False once a write has failed. Ask right after writing: that keeps the cause for the message. */
 bool output_ok(struct output *output);
 

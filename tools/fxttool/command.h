@@ -29,6 +29,7 @@ struct command {
 
 extern const struct command dump_command;
 extern const struct command encode_command;
+extern const struct command recover_command;
 
 struct job {
     const struct command *command;
@@ -37,6 +38,7 @@ struct job {
     const char *input_path;
     const char *output_path;
     const char *input_name; /* for messages */
+    bool may_read_twice;    /* set before job_open, so that a pipe is spooled */
     struct fxl_input *input;
     struct output output;
     struct progress progress;
@@ -53,6 +55,9 @@ int job_next_option(struct job *job);
 
 /* Opens the input and the output, or says why not. If it succeeds, end with job_close. */
 bool job_open(struct job *job);
+
+/* False, with a message, if the output is a terminal. */
+bool job_can_write_trace(const struct job *job);
 
 /* fxl_input_read, with a progress line. */
 enum fxl_input_status job_read(struct job *job, const uint8_t **bytes, size_t *length);

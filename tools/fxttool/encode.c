@@ -1,7 +1,5 @@
-#include <unistd.h>
-
-#include "fxttool/command.h"
 #include "text/encode.h"
+#include "fxttool/command.h"
 
 static const struct option_spec specs[] = {COMMON_OPTIONS, {0}};
 
@@ -30,8 +28,7 @@ static enum exit_status encode(struct job *job, struct fxt_text_encoder *encoder
 }
 
 static enum exit_status run_opened(struct job *job) {
-    if (isatty(fileno(job->output.stream))) {
-        usage_error(job->program, "a trace is binary; name a file with -o, or redirect the output");
+    if (!job_can_write_trace(job)) {
         return STATUS_TROUBLE;
     }
     struct fxt_text_encoder *encoder = fxt_text_encoder_new(job_write, job);

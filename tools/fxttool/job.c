@@ -56,7 +56,7 @@ int job_next_option(struct job *job) {
 }
 
 bool job_open(struct job *job) {
-    job->input = fxl_input_open(job->input_path, false);
+    job->input = fxl_input_open(job->input_path, job->may_read_twice);
     if (!job->input) {
         job_complain(job, "%s", strerror(errno));
         return false;
@@ -67,6 +67,14 @@ bool job_open(struct job *job) {
     }
     if (!isatty(fileno(job->output.stream))) {
         progress_start(&job->progress);
+    }
+    return true;
+}
+
+bool job_can_write_trace(const struct job *job) {
+    if (isatty(fileno(job->output.stream))) {
+        usage_error(job->program, "a trace is binary; name a file with -o, or redirect the output");
+        return false;
     }
     return true;
 }

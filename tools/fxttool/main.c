@@ -4,7 +4,8 @@
 
 static const char program[] = "fxttool";
 
-static const struct command *const commands[] = {&dump_command, &encode_command, NULL};
+static const struct command *const commands[] = {&dump_command, &encode_command, &recover_command,
+                                                 NULL};
 
 enum {
     MAIN_HELP,
@@ -18,8 +19,9 @@ static const struct option_spec specs[] = {
 };
 
 static void write_help(FILE *stream) {
-    fputs("Usage: fxttool COMMAND [OPTION...] PATH\nLook into and build Fuchsia traces.\n\n",
-          stream);
+    fputs(
+        "Usage: fxttool COMMAND [OPTION...] PATH\nLook into, build and repair Fuchsia traces.\n\n",
+        stream);
     for (const struct command *const *command = commands; *command; command++) {
         fprintf(stream, "  %-8s %s\n", (*command)->name, (*command)->summary);
     }

@@ -4,6 +4,7 @@ fxttool = executable(
   'encode.c',
   'job.c',
   'main.c',
+  'recover.c',
   dependencies: [text_dep, tools_common_dep],
   install: true,
 )

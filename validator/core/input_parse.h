@@ -1,8 +1,8 @@
-/* Drives a parser over an input. */
+/* Drives a parser, or recovery, over an input. */
 #ifndef FXL_CORE_INPUT_PARSE_H
 #define FXL_CORE_INPUT_PARSE_H
 
-#include <fxtlint/parser.h>
+#include <fxtlint/recovery.h>
 
 #include "core/input.h"
 
@@ -20,5 +20,9 @@ struct fxl_outcome {
 /* Pushes all of the input, twice if the parser asks, and finishes. `on_progress` may be NULL. */
 struct fxl_outcome fxl_parse_input(struct fxtlint_parser *parser, struct fxl_input *input,
                                    fxl_progress_fn *on_progress, void *context);
+
+/* Likewise. It fails if a second pass is needed and the input cannot be read again. */
+struct fxl_outcome fxl_recover_input(struct fxtlint_recovery *recovery, struct fxl_input *input,
+                                     fxl_progress_fn *on_progress, void *context);
 
 #endif

@@ -16,15 +16,6 @@ void fxl_examine(struct fxtlint_parser *parser, struct fxl_frame frame) {
     fxl_check_order(decoded, &parser->tables);
 }
 
-static bool is_error(const struct fxl_fault *fault) {
-    return fxl_rules[fault->rule].severity == FXTLINT_ERROR;
-}
-
-static bool lacks_definition(const struct fxl_fault *fault) {
-    return fault->rule == RULE_UNDEFINED_STRING || fault->rule == RULE_UNDEFINED_THREAD ||
-           fault->rule == RULE_UNDECLARED_PROVIDER || fault->rule == RULE_UNDEFINED_MODULE;
-}
-
 /* A wrong length or a shifted field leaves words over, which need no finding of their own. */
 static bool is_side_effect(const struct fxl_decoded *decoded, const struct fxl_fault *fault) {
     for (size_t i = 0; fault->rule == RULE_TRAILING_WORDS && i < decoded->fault_count; i++) {
@@ -42,13 +33,13 @@ static void report_fault(struct fxtlint_parser *parser, const struct fxl_fault *
     struct fxl_pass *pass = &parser->pass;
     enum fxl_rule rule = fault->rule;
     bool after_hiding = false;
-    if (lacks_definition(fault) && pass->definitions_lost) {
+    if (fxl_lacks_definition(fault) && pass->definitions_lost) {
         if (pass->lost_definition_seen) {
             return;
         }
         pass->lost_definition_seen = true;
         rule = RULE_LOST_DEFINITION;
-    } else if (lacks_definition(fault) && is_error(fault) && pass->hiding_record) {
+    } else if (fxl_lacks_definition(fault) && fxl_is_error(fault) && pass->hiding_record) {
         after_hiding = true;
         pass->definitions_lost = true;
     }
@@ -77,15 +68,15 @@ static void report_fault(struct fxtlint_parser *parser, const struct fxl_fault *
     fxl_report_send(&parser->reporter);
 }
 
-static void report_faults(struct fxtlint_parser *parser, enum fxl_reporting reporting) {
+static void report_faults(struct fxtlint_parser *parser, enum fxl_standing standing) {
     const struct fxl_decoded *decoded = &parser->decoded;
     for (size_t i = 0; i < decoded->fault_count; i++) {
         const struct fxl_fault *fault = &decoded->faults[i];
-        if (reporting == REPORT_FIRST_ERROR && is_error(fault)) {
+        if (standing == STANDING_SUSPECT && fxl_is_error(fault)) {
             report_fault(parser, fault);
             return;
         }
-        if (reporting == REPORT_ALL && !is_side_effect(decoded, fault)) {
+        if (standing != STANDING_SUSPECT && !is_side_effect(decoded, fault)) {
             report_fault(parser, fault);
         }
     }
@@ -114,6 +105,18 @@ static bool can_be_placed(const struct fxl_decoded *decoded) {
     return !decoded->overrun || !fxt_event_has_data_word(type);
 }
 
+static fxl_label label_of(struct fxtlint_parser *parser) {
+    const struct fxt_string *name = &parser->decoded.record.name;
+    if (parser->mender) {
+        return parser->mender->label(parser->reporter.context);
+    }
+    return fxl_provider_label(parser->tables.current) |
+           (name->ref & FXT_INLINE_STRING
+                ? fxl_inline_label(&parser->timeline.labels, (const uint8_t *)name->text,
+                                   name->length)
+                : name->ref);
+}
+
 static void feed_timeline(struct fxtlint_parser *parser) {
     struct fxl_timeline *timeline = &parser->timeline;
     const struct fxt_record *record = &parser->decoded.record;
@@ -125,19 +128,15 @@ static void feed_timeline(struct fxtlint_parser *parser) {
         timeline->losses |= loss_of(type);
         return;
     }
-    uint16_t name = record->name.ref;
-    if (name & FXT_INLINE_STRING) {
-        name = fxl_inline_label(&timeline->labels, (const uint8_t *)record->name.text,
-                                record->name.length);
-    }
+    fxl_label label = label_of(parser);
     struct fxl_track *track =
         fxl_event_needs_track(type)
             ? fxl_timeline_track(timeline, record->thread.pid, record->thread.tid)
             : NULL;
-    fxl_timeline_add(
-        timeline, track, type, record->timestamp,
-        type == FXT_EVENT_DURATION_COMPLETE ? record->as.event.end : record->as.event.id,
-        (struct fxl_origin){parser->pass.at, fxl_provider_label(parser->tables.current) | name});
+    fxl_timeline_add(timeline, track, type, record->timestamp,
+                     type == FXT_EVENT_DURATION_COMPLETE ? record->as.event.end
+                                                         : record->as.event.id,
+                     (struct fxl_origin){parser->pass.at, label});
 }
 
 static void note_drops(struct fxtlint_parser *parser) {
@@ -173,13 +172,12 @@ static void deliver(struct fxtlint_parser *parser) {
     parser->reporter.stopped = !parser->on_record(parser->reporter.context, &decoded->record);
 }
 
-void fxl_commit(struct fxtlint_parser *parser, enum fxl_reporting reporting) {
+static void take_effect(struct fxtlint_parser *parser) {
     const struct fxl_decoded *decoded = &parser->decoded;
     enum fxt_kind kind = decoded->record.kind;
-    report_faults(parser, reporting);
+
     if (!fxl_apply(decoded, &parser->tables)) {
-        bool limit = parser->tables.too_many_providers || parser->tables.budget.exceeded;
-        fxl_fail(parser, limit ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY);
+        fxl_fail_on_tables(parser);
         return;
     }
     note_drops(parser);
@@ -188,15 +186,28 @@ void fxl_commit(struct fxtlint_parser *parser, enum fxl_reporting reporting) {
     } else if (kind == FXT_KIND_PROVIDER_INFO || kind == FXT_KIND_PROVIDER_SECTION ||
                kind == FXT_KIND_INITIALIZATION || kind == FXT_KIND_THREAD) {
         fxl_timeline_refresh(&parser->timeline);
-    } else if (kind == FXT_KIND_UNKNOWN) {
-        parser->framing.probe.unassigned_types_seen |=
-            1U << fxt_field_get(decoded->frame.header, FXT_F_RECORD_TYPE);
     }
     deliver(parser);
+}
+
+void fxl_commit(struct fxtlint_parser *parser, enum fxl_standing standing) {
+    struct fxl_decoded *decoded = &parser->decoded;
+    struct fxl_frame frame = decoded->frame;
+    if (decoded->record.kind == FXT_KIND_UNKNOWN && standing == STANDING_FRAMED) {
+        parser->framing.probe.unassigned_types_seen |=
+            1U << fxt_field_get(frame.header, FXT_F_RECORD_TYPE);
+    }
+    if (!parser->mender) {
+        report_faults(parser, standing);
+        decoded->has_error |= standing != STANDING_FRAMED;
+        take_effect(parser);
+    } else if (parser->mender->keep(parser->reporter.context, standing)) {
+        take_effect(parser);
+    }
     parser->framing.previous_offset = parser->pass.at;
-    parser->framing.previous_header = decoded->frame.header;
-    parser->pass.at += decoded->frame.available * FXT_WORD_BYTES;
-    parser->pass.records += decoded->frame.available == decoded->frame.words;
+    parser->framing.previous_header = frame.header;
+    parser->pass.at += frame.available * FXT_WORD_BYTES;
+    parser->pass.records += frame.available == frame.words;
 }
 
 void fxl_report_late_padding(struct fxtlint_parser *parser) {

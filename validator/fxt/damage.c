@@ -12,6 +12,13 @@ enum {
     SPILL_BYTES = 256
 };
 
+void fxl_note_loss(struct fxtlint_parser *parser, enum fxl_rule cause, uint64_t end) {
+    parser->timeline.losses = LOSS_ALL;
+    if (parser->mender) {
+        parser->mender->skip(parser->reporter.context, cause, end);
+    }
+}
+
 static void show_size_field(struct fxl_draft *draft, uint64_t header) {
     fxl_show_word(draft, fxl_record_layout(header), header, fxl_field_mask(fxl_size_field(header)));
 }
@@ -95,7 +102,7 @@ static bool is_spill(const struct fxl_gap *gap, uint64_t end) {
 
 void fxl_report_gap(struct fxtlint_parser *parser, uint64_t end, bool at_end_of_input) {
     const struct fxl_gap *gap = &parser->pass.gap;
-    parser->timeline.losses = LOSS_ALL;
+    fxl_note_loss(parser, gap->rule, end);
     parser->pass.definitions_lost |= !is_spill(gap, end);
     struct fxl_draft *draft = fxl_report_begin(&parser->reporter, gap->rule, gap->suspect,
                                                gap->has_bad_word ? gap->bad_offset : gap->suspect);
@@ -120,17 +127,18 @@ void fxl_report_gap(struct fxtlint_parser *parser, uint64_t end, bool at_end_of_
     fxl_report_send(&parser->reporter);
 }
 
-static void add_detail(struct fxl_text *message, const char *detail, const char *otherwise) {
-    detail = detail ? detail : otherwise;
-    fxl_text_escape(message, detail, strlen(detail));
+void fxl_describe_ending(struct fxl_text *text, enum fxtlint_ending ending, const char *detail) {
+    if (!detail) {
+        detail = ending == FXTLINT_END_CUT ? "the compressed stream stops early"
+                                           : "the compressed stream is damaged";
+    }
+    fxl_text_escape(text, detail, strlen(detail));
 }
-
-static const char stops_early[] = "the compressed stream stops early";
 
 void fxl_report_truncation(struct fxtlint_parser *parser, const struct fxl_shape *shape) {
     uint64_t present = parser->pass.received - shape->offset;
     parser->pass.truncated = true;
-    parser->timeline.losses = LOSS_ALL;
+    fxl_note_loss(parser, RULE_TRUNCATED, parser->pass.received);
     if (parser->ending == FXTLINT_END_CORRUPT) {
         return;
     }
@@ -143,7 +151,7 @@ void fxl_report_truncation(struct fxtlint_parser *parser, const struct fxl_shape
                  present < FXT_WORD_BYTES ? "a record's header" : "this record");
     if (parser->ending == FXTLINT_END_CUT) {
         fxl_text_add(&draft->message, ": ");
-        add_detail(&draft->message, parser->ending_detail, stops_early);
+        fxl_describe_ending(&draft->message, parser->ending, parser->ending_detail);
     }
     if (present >= FXT_WORD_BYTES) {
         fxl_describe_header(&draft->subject, shape->header);
@@ -167,8 +175,7 @@ void fxl_report_ending(struct fxtlint_parser *parser) {
     struct fxl_draft *draft = fxl_report_begin(
         &parser->reporter, cut ? RULE_TRUNCATED : RULE_CORRUPT_COMPRESSION, end, end);
     if (draft) {
-        add_detail(&draft->message, parser->ending_detail,
-                   cut ? stops_early : "the compressed stream is damaged");
+        fxl_describe_ending(&draft->message, parser->ending, parser->ending_detail);
         fxl_report_send(&parser->reporter);
     }
 }

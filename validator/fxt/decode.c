@@ -325,6 +325,9 @@ void fxl_decode(struct fxl_decoded *decoded, struct fxl_frame frame) {
     /* Fuchsia's own serializer puts a thread id after an inline process id. */
     bool sound_with_one_word = !decoded->has_error;
     decode_as(decoded, frame, true);
+    if (decoded->starved && !decoded->has_error) {
+        return; /* what there is of it fits this form */
+    }
     if (fxl_fits(decoded) && !(decoded->has_error && sound_with_one_word)) {
         fxl_add_fault(decoded, RULE_TWO_WORD_PROCESS,
                       fxl_number_place(3, decoded->record.thread.tid, "process"), 0, 0);

@@ -95,6 +95,15 @@ static inline bool fxl_has_time_and_thread(const struct fxl_decoded *decoded) {
     return !decoded->overrun || (decoded->layout == LAYOUT_EVENT && decoded->frame.words >= needed);
 }
 
+static inline bool fxl_is_error(const struct fxl_fault *fault) {
+    return fxl_rules[fault->rule].severity == FXTLINT_ERROR;
+}
+
+static inline bool fxl_lacks_definition(const struct fxl_fault *fault) {
+    return fault->rule == RULE_UNDEFINED_STRING || fault->rule == RULE_UNDEFINED_THREAD ||
+           fault->rule == RULE_UNDECLARED_PROVIDER || fault->rule == RULE_UNDEFINED_MODULE;
+}
+
 static inline bool fxl_is_indexed(uint16_t string_ref) {
     return string_ref != 0 && string_ref < FXT_INLINE_STRING;
 }

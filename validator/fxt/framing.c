@@ -32,7 +32,15 @@ static uint64_t hidden_run(struct fxl_probe *probe, const struct fxl_shape *shap
 }
 
 static bool is_truncation(struct fxl_probe *probe, const struct fxl_shape *shape) {
-    return shape->consistent || (shape->believable && hidden_run(probe, shape) == FXL_NOWHERE);
+    if (probe->view.wanted) {
+        return true;
+    }
+    if (shape->consistent || !shape->believable) {
+        return shape->consistent;
+    }
+    /* A cut can leave a word or two that pass for the last record of a trace. */
+    return !fxl_run_at(probe, shape->explained_end) &&
+           !fxl_encloses_run(probe, shape->explained_end, probe->view.end);
 }
 
 /* What follows such a record lies past the window, so it is judged on its start. */
@@ -43,8 +51,7 @@ static bool is_giant_noise(struct fxl_framing *framing, const struct fxl_shape *
     if (shape->grade == GRADE_BROKEN && !shape->believable) {
         return true;
     }
-    return (!shape->unassigned || framing->salvage) &&
-           hidden_run(&framing->probe, shape) != FXL_NOWHERE;
+    return !shape->unassigned && hidden_run(&framing->probe, shape) != FXL_NOWHERE;
 }
 
 struct tally {
@@ -81,10 +88,7 @@ static struct walk walk_from(struct fxl_framing *framing, struct fxl_shape shape
         tally.broken += shape.grade == GRADE_BROKEN || (tally.hops == 0 && has_error);
         tally.unbelievable += !shape.believable;
         tally.hops++;
-        if (!tally.hides_records && hidden_run(probe, &shape) != FXL_NOWHERE) {
-            tally.hides_records = true;
-            has_error |= framing->salvage && shape.unassigned;
-        }
+        tally.hides_records = tally.hides_records || hidden_run(probe, &shape) != FXL_NOWHERE;
         shape = fxl_shape_at(probe, shape.end);
     }
     bool astray = ends_astray(framing, &shape, &tally);
@@ -245,8 +249,17 @@ static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl
     return verdict;
 }
 
+static bool is_unassigned_over_records(struct fxl_probe *probe, const struct fxl_shape *shape) {
+    uint64_t end = is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
+    return shape->unassigned && shape->grade != GRADE_CUT && !probe->view.wanted &&
+           fxl_encloses_run(probe, shape->explained_end, end);
+}
+
 struct fxl_verdict fxl_judge(struct fxl_framing *framing, uint64_t offset, bool has_error) {
     struct fxl_shape shape = fxl_shape_at(&framing->probe, offset);
+    if (framing->salvage && is_unassigned_over_records(&framing->probe, &shape)) {
+        return rule(RULING_GARBAGE, shape, previous_overflowed(framing, offset, true));
+    }
     switch (shape.grade) {
     case GRADE_ZERO_WORD:
         return judge_zeros(framing, shape);

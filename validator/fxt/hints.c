@@ -11,10 +11,6 @@ enum {
     PROVIDERS_SEARCHED = 256
 };
 
-static uint64_t with_field(uint64_t word, enum fxt_field field, uint64_t value) {
-    return (word & ~fxl_field_mask(field)) | fxt_field_put(field, value);
-}
-
 static bool reads_well_with(const struct fxl_case *about, uint64_t header) {
     struct fxl_frame frame = about->decoded->frame;
     frame.header = header;
@@ -70,7 +66,7 @@ static bool length_in_words(struct fxl_text *hint, const struct fxl_case *about,
             continue;
         }
         if (stream->place.word == 0 && stream->length * 8 <= fxt_field_max(stream->field) - flag) {
-            header = with_field(header, stream->field, flag + stream->length * 8);
+            header = fxl_with_field(header, stream->field, flag + stream->length * 8);
         } else if (stream->place.word != 0 && stream->place.argument == fault->place.argument) {
             has_stream = true;
             missing_words += stream->length - fxt_words_for(stream->length);
@@ -93,7 +89,7 @@ static bool swapped_provider_fields(struct fxl_text *hint, const struct fxl_case
     uint64_t length = fxt_field_get(header, FXT_F_PROVIDER_NAME_LENGTH);
     if (about->decoded->layout != LAYOUT_PROVIDER_INFO ||
         id > fxt_field_max(FXT_F_PROVIDER_NAME_LENGTH) ||
-        !reads_well_with(about, with_field(header, FXT_F_PROVIDER_NAME_LENGTH, id))) {
+        !reads_well_with(about, fxl_with_field(header, FXT_F_PROVIDER_NAME_LENGTH, id))) {
         return false;
     }
     fxl_text_add(
@@ -109,8 +105,8 @@ static bool shifted_blob_length(struct fxl_text *hint, const struct fxl_case *ab
     uint64_t length = fxt_field_get(header << 8, FXT_F_BLOB_LENGTH);
     uint64_t name = fxt_field_get(header, FXT_F_BLOB_NAME) & 0xff;
     if (about->decoded->layout != LAYOUT_BLOB || length == 0 ||
-        !reads_well_with(about, with_field(with_field(header, FXT_F_BLOB_NAME, name),
-                                           FXT_F_BLOB_LENGTH, length))) {
+        !reads_well_with(about, fxl_with_field(fxl_with_field(header, FXT_F_BLOB_NAME, name),
+                                               FXT_F_BLOB_LENGTH, length))) {
         return false;
     }
     fxl_text_add(hint,
@@ -283,7 +279,7 @@ static void record_overrun(struct fxl_text *hint, const struct fxl_case *about,
                            const struct fxl_fault *fault) {
     const struct fxl_decoded *decoded = about->decoded;
     if (decoded->layout == LAYOUT_EVENT && decoded->record.thread.ref == 0 &&
-        reads_well_with(about, with_field(decoded->frame.header, FXT_F_EVENT_THREAD, 1))) {
+        reads_well_with(about, fxl_with_field(decoded->frame.header, FXT_F_EVENT_THREAD, 1))) {
         fxl_text_add(hint, "the record fits with an indexed thread, so index 256 may have wrapped "
                            "to 0; past 255 threads, write the ids inline");
     } else if (fault->place.argument == FXL_IN_RECORD) {

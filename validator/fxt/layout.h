@@ -79,6 +79,10 @@ static inline uint64_t fxl_field_mask(enum fxt_field field) {
     return fxt_field_put(field, fxt_field_max(field));
 }
 
+static inline uint64_t fxl_with_field(uint64_t word, enum fxt_field field, uint64_t value) {
+    return (word & ~fxl_field_mask(field)) | fxt_field_put(field, value);
+}
+
 /* The field that holds a record's size. */
 static inline enum fxt_field fxl_size_field(uint64_t header) {
     return fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_LARGE ? FXT_F_LARGE_SIZE

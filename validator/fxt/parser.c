@@ -86,8 +86,13 @@ void fxl_fail(struct fxtlint_parser *parser, enum fxtlint_status status) {
     parser->failure = status;
     if (status == FXTLINT_STOPPED) {
         fxl_text_add(text, "a callback stopped the parser");
+    } else if (status == FXTLINT_MISUSE) {
+        fxl_text_add(text, "the input changed between the two passes");
     } else if (status == FXTLINT_NO_MEMORY) {
         fxl_text_add(text, "out of memory");
+    } else if (parser->timeline.budget.exceeded && parser->mender) {
+        fxl_text_add(text, "closing the spans needs more than the timeline memory limit of ");
+        fxl_text_size(text, parser->timeline.budget.limit);
     } else if (parser->tables.too_many_providers) {
         fxl_text_add(text, "the trace has more providers than the limit of %d", FXL_MAX_PROVIDERS);
     } else {
@@ -96,6 +101,11 @@ void fxl_fail(struct fxtlint_parser *parser, enum fxtlint_status status) {
         fxl_text_size(text, parser->tables.budget.limit);
     }
     fxl_text_add(text, ", at byte %" PRIu64, parser->pass.at);
+}
+
+void fxl_fail_on_tables(struct fxtlint_parser *parser) {
+    bool limit = parser->tables.too_many_providers || parser->tables.budget.exceeded;
+    fxl_fail(parser, limit ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY);
 }
 
 static void start_second_pass(struct fxtlint_parser *parser) {
@@ -122,7 +132,7 @@ static enum fxtlint_status enter_pass(struct fxtlint_parser *parser) {
         fxl_timeline_start(&parser->timeline,
                            parser->check_timeline ? TIMELINE_JUDGING : TIMELINE_OFF);
         if (!fxl_tables_open(&parser->tables)) {
-            fxl_fail(parser, parser->tables.budget.exceeded ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY);
+            fxl_fail_on_tables(parser);
         }
     } else if (parser->phase == PHASE_BETWEEN_PASSES) {
         parser->phase = PHASE_SECOND_PASS;
@@ -199,6 +209,11 @@ enum fxtlint_status fxtlint_parser_push(struct fxtlint_parser *parser, const voi
     return parser->failure == FXTLINT_OK && !wants_more(parser) ? FXTLINT_ENOUGH : parser->failure;
 }
 
+bool fxl_passes_agree(const struct fxtlint_parser *parser) {
+    return parser->pass.received == parser->first_pass_bytes &&
+           parser->pass.records == parser->first_pass_records;
+}
+
 static enum fxtlint_status conclude(struct fxtlint_parser *parser, const char *excuse) {
     parser->phase = PHASE_FINISHED;
     parser->reporter.muted = false;
@@ -224,9 +239,8 @@ enum fxtlint_status fxtlint_parser_finish(struct fxtlint_parser *parser, enum fx
         return parser->failure;
     }
     if (parser->phase == PHASE_SECOND_PASS) {
-        bool same = parser->pass.received == parser->first_pass_bytes &&
-                    parser->pass.records == parser->first_pass_records;
-        return conclude(parser, same ? NULL : "the input changed after the first");
+        return conclude(parser,
+                        fxl_passes_agree(parser) ? NULL : "the input changed after the first");
     }
     parser->first_pass_bytes = parser->pass.received;
     parser->first_pass_records = parser->pass.records;
@@ -234,7 +248,8 @@ enum fxtlint_status fxtlint_parser_finish(struct fxtlint_parser *parser, enum fx
         fxl_report_ending(parser);
     }
     fxl_report_stray_provider_events(parser);
-    if (parser->reporter.stopped || !fxl_timeline_needs_second_pass(&parser->timeline)) {
+    if (parser->reporter.stopped ||
+        !(parser->mender_needs_second_pass || fxl_timeline_needs_second_pass(&parser->timeline))) {
         return conclude(parser, NULL);
     }
     parser->phase = PHASE_BETWEEN_PASSES;

@@ -171,6 +171,20 @@ uint64_t fxl_next_run(struct fxl_probe *probe, uint64_t from, uint64_t before) {
     return FXL_NOWHERE;
 }
 
+bool fxl_encloses_run(struct fxl_probe *probe, uint64_t from, uint64_t end) {
+    struct fxl_view whole = probe->view;
+    probe->view.end = end;
+    probe->view.final = true;
+    probe->whole_runs_only = true;
+    uint64_t at = from;
+    while (at < end && !fxl_run_at(probe, at)) {
+        at++;
+    }
+    probe->whole_runs_only = false;
+    probe->view = whole;
+    return at < end;
+}
+
 uint64_t fxl_best_run_near(struct fxl_probe *probe, uint64_t run) {
     uint64_t best = run;
     int longest = run_length(probe, run, LONG_RUN_RECORDS);

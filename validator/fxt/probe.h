@@ -82,6 +82,9 @@ bool fxl_run_at(struct fxl_probe *probe, uint64_t offset);
 /* The first byte in [from, before) at which a run starts, or FXL_NOWHERE. */
 uint64_t fxl_next_run(struct fxl_probe *probe, uint64_t from, uint64_t before);
 
+/* Whether a whole run lies in [from, end), which the view holds. What is around plays no part. */
+bool fxl_encloses_run(struct fxl_probe *probe, uint64_t from, uint64_t end);
+
 /* Parts of a record can pass for the start of a run: prefers a longer one that starts just after.
  */
 uint64_t fxl_best_run_near(struct fxl_probe *probe, uint64_t run);

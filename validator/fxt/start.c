@@ -36,7 +36,7 @@ static void take_magic(struct fxtlint_parser *parser, uint64_t word) {
         struct fxl_place place = {"magic", FXL_IN_RECORD, LAYOUT_MAGIC, 0, word, word ^ FXT_MAGIC};
         fxl_add_fault(&parser->decoded, RULE_BAD_MAGIC, place, FXT_MAGIC, word);
     }
-    fxl_commit(parser, REPORT_ALL);
+    fxl_commit(parser, STANDING_FRAMED);
     parser->pass.stage = STAGE_RECORDS;
 }
 
@@ -58,7 +58,7 @@ static void start_without_magic(struct fxtlint_parser *parser, uint64_t first_re
     }
     if (first_record != 0) {
         parser->pass.definitions_lost = true;
-        parser->timeline.losses = LOSS_ALL;
+        fxl_note_loss(parser, RULE_MISSING_MAGIC, first_record);
     }
     parser->pass.at = first_record;
     parser->pass.stage = STAGE_RECORDS;
@@ -112,8 +112,30 @@ static uint64_t first_run(struct fxl_probe *probe, uint64_t from, uint64_t befor
     return runs[big_endian];
 }
 
+/* Checking gives up after one window. Recovery goes on, as any amount of the start may be gone. */
+static void search_window(struct fxtlint_parser *parser) {
+    struct fxl_probe *probe = &parser->framing.probe;
+    uint64_t at = parser->pass.at;
+    bool more = fxl_view_has(&probe->view, at + FXL_WINDOW_BYTES + 1);
+    uint64_t run = first_run(probe, at ? at : 1, at + FXL_WINDOW_BYTES);
+    if (probe->view.wanted) {
+        return;
+    }
+    if (run != FXL_NOWHERE) {
+        start_without_magic(parser, run);
+    } else if (more && parser->mender) {
+        parser->pass.at += FXL_WINDOW_BYTES;
+    } else {
+        refuse(parser);
+    }
+}
+
 void fxl_read_start(struct fxtlint_parser *parser) {
     struct fxl_probe *probe = &parser->framing.probe;
+    if (parser->pass.at != 0) {
+        search_window(parser);
+        return;
+    }
     if (!fxl_view_has(&probe->view, FXT_WORD_BYTES)) {
         if (probe->view.final) {
             read_short_input(parser);
@@ -127,17 +149,9 @@ void fxl_read_start(struct fxtlint_parser *parser) {
             return;
         }
     }
-    uint64_t run = first_run(probe, 0, 1);
-    if (run == FXL_NOWHERE) {
-        (void)fxl_view_has(&probe->view, FXL_WINDOW_BYTES);
-        run = first_run(probe, 1, FXL_WINDOW_BYTES);
-    }
-    if (probe->view.wanted) {
-        return;
-    }
-    if (run == FXL_NOWHERE) {
-        refuse(parser);
+    if (first_run(probe, 0, 1) == FXL_NOWHERE) {
+        search_window(parser);
     } else {
-        start_without_magic(parser, run);
+        start_without_magic(parser, 0);
     }
 }

@@ -61,6 +61,25 @@ struct fxl_pass {
     bool lost_definition_seen;
 };
 
+/* How far a record's size can be trusted. */
+enum fxl_standing {
+    STANDING_FRAMED,
+    STANDING_RESIZED, /* it is read with the size that its content takes */
+    STANDING_SUSPECT  /* framing is lost right after it, so it may be no record */
+};
+
+/* Lets recovery follow the parser and mend what it reads. It is called in both passes. */
+struct fxl_mender {
+    /* Before the record in `decoded` takes effect. May replace it; false leaves it out. */
+    bool (*keep)(void *context, enum fxl_standing standing);
+    /* The bytes at `pass.at`: whole clean records, or more of one that is too large to hold. */
+    void (*pass_on)(void *context, const uint8_t *bytes, size_t length, uint64_t records);
+    /* No further record starts before `end`. */
+    void (*skip)(void *context, enum fxl_rule cause, uint64_t end);
+    /* What the timeline is to remember of the event in `decoded`. */
+    fxl_label (*label)(void *context);
+};
+
 struct fxtlint_parser {
     enum fxl_phase phase;
     enum fxtlint_status failure;
@@ -69,6 +88,8 @@ struct fxtlint_parser {
     bool check_timeline;
     fxtlint_record_fn *on_record;
     fxtlint_bytes_fn *on_rest;
+    const struct fxl_mender *mender; /* or NULL; its context is the reporter's */
+    bool mender_needs_second_pass;
     enum fxtlint_ending ending;
     const char *ending_detail;
     uint64_t first_pass_bytes;
@@ -87,6 +108,9 @@ struct fxtlint_parser {
 /* parser.c */
 void fxl_fail(struct fxtlint_parser *parser, enum fxtlint_status status);
 
+void fxl_fail_on_tables(struct fxtlint_parser *parser);
+bool fxl_passes_agree(const struct fxtlint_parser *parser);
+
 /* stream.c: deals with as much of the view as can be. */
 void fxl_advance(struct fxtlint_parser *parser);
 
@@ -94,16 +118,12 @@ void fxl_advance(struct fxtlint_parser *parser);
 void fxl_read_start(struct fxtlint_parser *parser);
 
 /* commit.c */
-enum fxl_reporting {
-    REPORT_ALL,
-    REPORT_FIRST_ERROR /* of a record that may be no record */
-};
 
 /* Decodes and checks the record at `pass.at` into `decoded`, without any effect. */
 void fxl_examine(struct fxtlint_parser *parser, struct fxl_frame frame);
 
 /* Reports that record, makes it take effect, hands it on, and moves past what is held of it. */
-void fxl_commit(struct fxtlint_parser *parser, enum fxl_reporting reporting);
+void fxl_commit(struct fxtlint_parser *parser, enum fxl_standing standing);
 void fxl_report_late_padding(struct fxtlint_parser *parser);
 void fxl_report_stray_provider_events(struct fxtlint_parser *parser);
 
@@ -112,5 +132,9 @@ void fxl_report_wrong_size(struct fxtlint_parser *parser, const struct fxl_verdi
 void fxl_report_gap(struct fxtlint_parser *parser, uint64_t end, bool at_end_of_input);
 void fxl_report_truncation(struct fxtlint_parser *parser, const struct fxl_shape *shape);
 void fxl_report_ending(struct fxtlint_parser *parser);
+void fxl_describe_ending(struct fxl_text *text, enum fxtlint_ending ending, const char *detail);
+
+/* Notes that no further record starts before `end`, and that some may have been lost. */
+void fxl_note_loss(struct fxtlint_parser *parser, enum fxl_rule cause, uint64_t end);
 
 #endif

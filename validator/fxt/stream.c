@@ -14,6 +14,10 @@ static void accept_clean_events(struct fxtlint_parser *parser) {
                                      (size_t)(probe->view.end - pass->at), pass->at,
                                      probe->big_endian, parser->reporter.notes};
     struct fxl_accepted accepted = fxl_accept(&parser->timeline, &input);
+    if (accepted.records && parser->mender) {
+        parser->mender->pass_on(parser->reporter.context, input.bytes, accepted.bytes,
+                                accepted.records);
+    }
     if (accepted.records) {
         parser->framing.previous_offset = pass->at + accepted.last;
         parser->framing.previous_header = fxl_word_at(probe, pass->at + accepted.last);
@@ -24,17 +28,16 @@ static void accept_clean_events(struct fxtlint_parser *parser) {
 
 static void take_record(struct fxtlint_parser *parser, struct fxl_shape shape) {
     const struct fxl_decoded *decoded = &parser->decoded;
-    fxl_commit(parser, REPORT_ALL);
-    if (decoded->frame.available == decoded->frame.words) {
-        return;
+    if (decoded->frame.available < decoded->frame.words) {
+        struct fxl_rest *rest = &parser->pass.rest;
+        *rest = (struct fxl_rest){.shape = shape};
+        if (!decoded->overrun && !decoded->open_ended &&
+            decoded->content_words > decoded->frame.available) {
+            rest->payload = decoded->streams[decoded->stream_count - 1];
+        }
+        parser->pass.stage = STAGE_REST;
     }
-    struct fxl_rest *rest = &parser->pass.rest;
-    *rest = (struct fxl_rest){.shape = shape};
-    if (!decoded->overrun && !decoded->open_ended &&
-        decoded->content_words > decoded->frame.available) {
-        rest->payload = decoded->streams[decoded->stream_count - 1];
-    }
-    parser->pass.stage = STAGE_REST;
+    fxl_commit(parser, STANDING_FRAMED);
 }
 
 /* Starts to skip, with the blame on the record at `suspect`, whose size leads to `bad_offset`. */
@@ -72,8 +75,7 @@ static void take_suspect(struct fxtlint_parser *parser, const struct fxl_verdict
     bool overran = parser->decoded.overrun;
     /* One that reaches over other records, or past the end, has no extent to be handed on with. */
     if (shape->grade != GRADE_CUT && verdict->resume >= shape->end) {
-        parser->decoded.has_error = true;
-        fxl_commit(parser, REPORT_FIRST_ERROR);
+        fxl_commit(parser, STANDING_SUSPECT);
     }
     open_gap(parser, RULE_LOST_FRAMING, shape->offset, shape->header, shape->end);
     parser->pass.gap.suspect_overran = overran;
@@ -94,8 +96,7 @@ static void follow_verdict(struct fxtlint_parser *parser, const struct fxl_verdi
     case RULING_RESIZE:
         examine_as(parser, verdict->resume);
         fxl_report_wrong_size(parser, verdict);
-        parser->decoded.has_error = true;
-        fxl_commit(parser, REPORT_ALL);
+        fxl_commit(parser, STANDING_RESIZED);
         return;
     case RULING_TRUNCATED:
         fxl_report_truncation(parser, shape);
@@ -182,6 +183,10 @@ static void read_rest(struct fxtlint_parser *parser) {
     if (parser->on_rest && to > pass->at) {
         parser->reporter.stopped = !parser->on_rest(
             parser->reporter.context, fxl_view_at(view, pass->at), (size_t)(to - pass->at));
+    }
+    if (parser->mender && to > pass->at) {
+        parser->mender->pass_on(parser->reporter.context, fxl_view_at(view, pass->at),
+                                (size_t)(to - pass->at), to == shape->end);
     }
     pass->at = to;
     if (to == shape->end) {

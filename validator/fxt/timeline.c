@@ -156,9 +156,10 @@ bool fxl_timeline_needs_second_pass(const struct fxl_timeline *timeline) {
 }
 
 void fxl_timeline_rewind(struct fxl_timeline *timeline) {
-    bool sorted = timeline->mode == TIMELINE_JUDGING;
+
     fxl_timeline_free(timeline);
-    fxl_timeline_start(timeline, sorted ? TIMELINE_JUDGING : TIMELINE_COLLECTING);
+    fxl_timeline_start(timeline,
+                       timeline->mode == TIMELINE_UNSORTED ? TIMELINE_COLLECTING : timeline->mode);
     timeline->final = true;
     timeline->overflowed = false;
 }
@@ -195,5 +196,4 @@ void fxl_timeline_finish(struct fxl_timeline *timeline, const char *excuse) {
     if (excuse || timeline->mode == TIMELINE_FAILED || timeline->mode == TIMELINE_UNSORTED) {
         fxl_report_incomplete(timeline, excuse);
     }
-    fxl_timeline_free(timeline);
 }

@@ -58,6 +58,8 @@ struct fxl_track {
     struct fxl_track *next_in_bucket;
 };
 
+#define FXL_FREE_ITEM UINT64_MAX /* in place of an open id's offset */
+
 /* An async operation or a flow that has begun. Links are positions; 0 is none. */
 struct fxl_open_id {
     uint64_t id;
@@ -137,6 +139,7 @@ struct fxl_timeline {
     bool final;      /* no later event can undo a fault */
     bool overflowed; /* there were more faults than can be held */
     bool in_ns;      /* rates differ; until then times stay in ticks, which lose no precision */
+    bool silent;     /* it only tracks what is open, and labels mean nothing to it */
     unsigned losses;
     uint64_t now;
     uint64_t rate; /* of the events so far; 0 before the first */
@@ -182,7 +185,8 @@ void fxl_timeline_add(struct fxl_timeline *timeline, struct fxl_track *track, un
 bool fxl_timeline_needs_second_pass(const struct fxl_timeline *timeline);
 void fxl_timeline_rewind(struct fxl_timeline *timeline);
 
-/* Reports what is held or still open. `excuse` says why a second pass fell short, or is NULL. */
+/* Reports what is held or still open, which stays in place. `excuse` says why a second pass fell
+ * short, or is NULL. */
 void fxl_timeline_finish(struct fxl_timeline *timeline, const char *excuse);
 
 static inline bool fxl_event_needs_track(unsigned type) {

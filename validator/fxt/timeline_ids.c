@@ -6,8 +6,6 @@ enum {
     LAST_SHIFT = 36   /* keeps positions, and sizes on any host, within 32 bits */
 };
 
-#define FREED UINT64_MAX /* in place of an offset */
-
 static size_t bucket_count(const struct fxl_id_set *set) {
     return set->buckets ? (size_t)1 << (64 - set->shift) : 0;
 }
@@ -55,7 +53,7 @@ static bool add_free_item(struct fxl_timeline *timeline, struct fxl_id_set *set)
     if (!items) {
         return false;
     }
-    items[position] = (struct fxl_open_id){.offset = FREED};
+    items[position] = (struct fxl_open_id){.offset = FXL_FREE_ITEM};
     set->items = items;
     set->item_count = position + 1;
     set->free = (uint32_t)position;
@@ -99,7 +97,7 @@ void fxl_judge_id(struct fxl_timeline *timeline, unsigned type, uint64_t id,
         hold_unmatched(timeline, type, id, origin);
     } else if (type == FXT_EVENT_ASYNC_END || type == FXT_EVENT_FLOW_END) {
         *link = set->items[position].next;
-        set->items[position].offset = FREED;
+        set->items[position].offset = FXL_FREE_ITEM;
         set->items[position].next = set->free;
         set->free = position;
     }
@@ -108,7 +106,7 @@ void fxl_judge_id(struct fxl_timeline *timeline, unsigned type, uint64_t id,
 static void hold_open(struct fxl_timeline *timeline, const struct fxl_id_set *set, unsigned type) {
     for (size_t i = 1; i < set->item_count; i++) {
         const struct fxl_open_id *item = &set->items[i];
-        if (item->offset != FREED) {
+        if (item->offset != FXL_FREE_ITEM) {
             hold_unmatched(timeline, type, item->id,
                            (struct fxl_origin){item->offset, item->label});
         }

@@ -29,7 +29,7 @@ static bool is_explained(const struct fxl_timeline *timeline,
 }
 
 void fxl_hold(struct fxl_timeline *timeline, struct fxl_timeline_fault fault) {
-    if (is_explained(timeline, &fault)) {
+    if (timeline->silent || is_explained(timeline, &fault)) {
         return;
     }
     if (timeline->held_count == FXL_MAX_HELD_FAULTS) {

@@ -1,0 +1,279 @@
+/* Ends the durations, async operations and flows that are open when the input ends. */
+#include "fxt/recovery_state.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/utf8.h"
+#include "fxt/describe.h"
+#include "fxt/ticks.h"
+
+enum {
+    /* So that a category and a name fit one record inline. */
+    LONGEST_TEXT = 16000,
+    FIRST_BUCKETS = 64
+};
+
+static const char marker[] = "[closed by recovery]";
+
+static size_t opener_size(size_t category_length, size_t name_length) {
+    return sizeof(struct fxl_opener) + category_length + name_length;
+}
+
+void fxl_openers_free(struct fxtlint_recovery *recovery) {
+    struct fxl_openers *openers = &recovery->openers;
+    struct fxl_budget *budget = &recovery->parser->timeline.budget;
+    for (size_t i = 0; i < openers->count; i++) {
+        struct fxl_opener *opener = openers->all[i];
+        fxl_release(budget, opener, opener_size(opener->category_length, opener->name_length));
+    }
+    fxl_release(budget, openers->all, openers->capacity * sizeof(struct fxl_opener *));
+    fxl_release(budget, openers->buckets, openers->bucket_count * sizeof(struct fxl_opener *));
+}
+
+static uint64_t mix(uint64_t hash, uint64_t value, uint64_t multiplier) {
+    hash = (hash ^ value) * multiplier;
+    return hash ^ hash >> 32;
+}
+
+static uint64_t mix_text(uint64_t hash, struct fxt_string text, uint64_t multiplier) {
+    for (size_t at = 0; at < text.length; at += FXT_WORD_BYTES) {
+        uint64_t word = 0;
+        memcpy(&word, text.text + at,
+               text.length - at < sizeof word ? text.length - at : sizeof word);
+        hash = mix(hash, word, multiplier);
+    }
+    return mix(hash, text.length, multiplier);
+}
+
+static void link_opener(struct fxl_openers *openers, struct fxl_opener *opener) {
+    struct fxl_opener **bucket = &openers->buckets[opener->hash % openers->bucket_count];
+    opener->next_in_bucket = *bucket;
+    *bucket = opener;
+}
+
+static bool make_room(struct fxl_openers *openers, struct fxl_budget *budget) {
+    struct fxl_opener **all = fxl_grow(budget, openers->all, &openers->capacity, openers->count + 1,
+                                       sizeof(struct fxl_opener *));
+    if (!all) {
+        return false;
+    }
+    openers->all = all;
+    if (openers->count < openers->bucket_count) {
+        return true;
+    }
+    fxl_release(budget, openers->buckets, openers->bucket_count * sizeof(struct fxl_opener *));
+    size_t bucket_count = 2 * openers->count + FIRST_BUCKETS;
+    openers->buckets = fxl_allocate(budget, bucket_count * sizeof(struct fxl_opener *));
+    openers->bucket_count = openers->buckets ? bucket_count : 0;
+    for (size_t i = 0; openers->buckets && i < openers->count; i++) {
+        link_opener(openers, all[i]);
+    }
+    return openers->buckets != NULL;
+}
+
+static struct fxt_string shortened(struct fxt_string text) {
+    if (text.length > LONGEST_TEXT) {
+        text.length = fxl_utf8_valid_prefix((const uint8_t *)text.text, LONGEST_TEXT);
+    }
+    return text;
+}
+
+static bool is_same(const struct fxl_opener *opener, const struct fxt_thread *thread,
+                    struct fxt_string category, struct fxt_string name) {
+    return opener->pid == thread->pid && opener->tid == thread->tid &&
+           opener->category_length == category.length && opener->name_length == name.length &&
+           memcmp(opener->text, category.text, category.length) == 0 &&
+           memcmp(opener->text + category.length, name.text, name.length) == 0;
+}
+
+static void fail_on_timeline(struct fxtlint_parser *parser) {
+    fxl_fail(parser, parser->timeline.budget.exceeded ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY);
+}
+
+fxl_label fxl_remember_opener(struct fxtlint_recovery *recovery) {
+    const struct fxt_record *record = &recovery->parser->decoded.record;
+    struct fxl_openers *openers = &recovery->openers;
+    struct fxl_budget *budget = &recovery->parser->timeline.budget;
+    unsigned type = record->as.event.type;
+    if (type != FXT_EVENT_DURATION_BEGIN && type != FXT_EVENT_ASYNC_BEGIN &&
+        type != FXT_EVENT_FLOW_BEGIN) {
+        return 0;
+    }
+    struct fxt_string category = shortened(record->category);
+    struct fxt_string name = shortened(record->name);
+    uint64_t multiplier = openers->multiplier;
+    uint64_t hash = mix(mix(0, record->thread.pid, multiplier), record->thread.tid, multiplier);
+    hash = mix_text(mix_text(hash, category, multiplier), name, multiplier);
+    struct fxl_opener *opener =
+        openers->buckets ? openers->buckets[hash % openers->bucket_count] : NULL;
+    while (opener && !is_same(opener, &record->thread, category, name)) {
+        opener = opener->next_in_bucket;
+    }
+    if (opener) {
+        return opener->label;
+    }
+    if (openers->count < UINT32_MAX && make_room(openers, budget)) {
+        opener = fxl_allocate(budget, opener_size(category.length, name.length));
+    }
+    if (!opener) {
+        fail_on_timeline(recovery->parser);
+        return 0;
+    }
+    *opener = (struct fxl_opener){NULL,
+                                  hash,
+                                  record->thread.pid,
+                                  record->thread.tid,
+                                  (fxl_label)openers->count,
+                                  category.length,
+                                  name.length};
+    memcpy(opener->text, category.text, category.length);
+    memcpy(opener->text + category.length, name.text, name.length);
+    openers->all[openers->count++] = opener;
+    link_opener(openers, opener);
+    return opener->label;
+}
+
+void fxl_note_time(struct fxtlint_recovery *recovery) {
+    const struct fxl_provider *provider = recovery->parser->tables.current;
+    struct fxl_recovery_pass *pass = &recovery->pass;
+    uint64_t ticks = recovery->parser->decoded.record.timestamp;
+    uint64_t rate = provider->ticks_per_second;
+    bool later =
+        rate == pass->latest_rate || pass->latest_rate == 0
+            ? ticks > pass->latest_ticks
+            : fxl_ticks_to_ns(ticks, rate) > fxl_ticks_to_ns(pass->latest_ticks, pass->latest_rate);
+    if (later && ticks <= provider->last_safe_tick) {
+        pass->latest_ticks = ticks;
+        pass->latest_rate = rate;
+    }
+}
+
+static uint64_t later_of(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+/* The last moment of the trace, in the timeline's unit. */
+static uint64_t closing_time(const struct fxtlint_recovery *recovery) {
+    const struct fxl_timeline *timeline = &recovery->parser->timeline;
+    const struct fxl_recovery_pass *pass = &recovery->pass;
+    uint64_t time = timeline->now;
+    if (pass->latest_rate == timeline->rate) {
+        time = later_of(time, pass->latest_ticks);
+    } else if (pass->latest_rate && timeline->rate == FXT_DEFAULT_TICKS_PER_SECOND) {
+        time = later_of(time, fxl_ticks_to_ns(pass->latest_ticks, pass->latest_rate));
+    }
+    for (size_t i = 0; i < timeline->track_count; i++) {
+        time = later_of(time, timeline->tracks[i]->reach);
+    }
+    return time;
+}
+
+/* The ends go to a provider of their own if the current one counts time differently. */
+static void use_timeline_rate(struct fxtlint_recovery *recovery) {
+    struct fxl_tables *tables = &recovery->parser->tables;
+    uint64_t rate = recovery->parser->timeline.rate;
+    if (tables->current->ticks_per_second == rate) {
+        return;
+    }
+    uint32_t id = 1;
+    while (fxl_find_provider(tables, id)) {
+        id++;
+    }
+    struct fxl_provider *provider = fxl_ensure_provider(tables, id);
+    if (!provider) {
+        fxl_fail_on_tables(recovery->parser);
+        return;
+    }
+    fxl_set_rate(provider, rate);
+    tables->current = provider;
+    fxl_put_provider(recovery, id, marker);
+    fxl_put_header(recovery, FXT_RECORD_INITIALIZATION, 2, 0);
+    fxl_put_word(recovery, rate);
+}
+
+static uint64_t inline_ref(size_t length) {
+    return length ? FXT_INLINE_STRING | length : 0;
+}
+
+/* The event has its begin's thread and names, and the marker as an argument. */
+static void put_event(struct fxtlint_recovery *recovery, const struct fxl_opener *opener,
+                      unsigned type, uint64_t time, uint64_t data) {
+    uint64_t argument_words = 1 + fxt_words_for(strlen(marker));
+    bool has_data = fxt_event_has_data_word(type);
+    use_timeline_rate(recovery);
+    fxl_put_header(recovery, FXT_RECORD_EVENT,
+                   4 + fxt_words_for(opener->category_length) + fxt_words_for(opener->name_length) +
+                       argument_words + has_data,
+                   fxt_field_put(FXT_F_EVENT_TYPE, type) |
+                       fxt_field_put(FXT_F_EVENT_ARGUMENT_COUNT, 1) |
+                       fxt_field_put(FXT_F_EVENT_CATEGORY, inline_ref(opener->category_length)) |
+                       fxt_field_put(FXT_F_EVENT_NAME, inline_ref(opener->name_length)));
+    fxl_put_word(recovery, time);
+    fxl_put_word(recovery, opener->pid);
+    fxl_put_word(recovery, opener->tid);
+    fxl_put_text(recovery, opener->text, opener->category_length);
+    fxl_put_text(recovery, opener->text + opener->category_length, opener->name_length);
+    fxl_put_word(recovery, fxt_field_put(FXT_F_ARG_TYPE, FXT_ARG_BOOL) |
+                               fxt_field_put(FXT_F_ARG_SIZE, argument_words) |
+                               fxt_field_put(FXT_F_ARG_NAME, inline_ref(strlen(marker))) |
+                               fxt_field_put(FXT_F_ARG_BOOL, 1));
+    fxl_put_text(recovery, marker, strlen(marker));
+    if (has_data) {
+        fxl_put_word(recovery, data);
+    }
+}
+
+static void close_one(struct fxtlint_recovery *recovery, unsigned type, struct fxl_origin begin,
+                      uint64_t time, uint64_t id) {
+    const struct fxl_opener *opener = recovery->openers.all[begin.label];
+    if (type == FXT_EVENT_FLOW_END) {
+        /* A flow ends on a slice, so it gets one of no length. */
+        put_event(recovery, opener, FXT_EVENT_DURATION_COMPLETE, time, time);
+    }
+    put_event(recovery, opener, type, time, id);
+    fxl_text_add(&recovery->message, "added the %s of ", fxl_event_type_name(type));
+    fxl_text_quote(&recovery->message, opener->text + opener->category_length, opener->name_length);
+    fxl_text_add(&recovery->message, ", which begins at byte %" PRIu64, begin.offset);
+    enum fxl_rule cause = type == FXT_EVENT_DURATION_END ? RULE_UNMATCHED_BEGIN
+                          : type == FXT_EVENT_ASYNC_END  ? RULE_UNMATCHED_ASYNC
+                                                         : RULE_UNMATCHED_FLOW;
+    fxl_report_change(recovery, FXTLINT_ADDED, cause, recovery->parser->pass.received, 0);
+}
+
+static void close_track(struct fxtlint_recovery *recovery, const struct fxl_track *track,
+                        uint64_t last) {
+    uint64_t time = recovery->parser->timeline.now;
+    for (size_t depth = track->depth; depth-- > 0;) {
+        const struct fxl_span *span = &track->spans[depth];
+        /* Inside a complete event that is still going on, it ends when that does. */
+        time = span->enclosed && span->outer_end >= time ? span->outer_end : last;
+        close_one(recovery, FXT_EVENT_DURATION_END, (struct fxl_origin){span->offset, span->label},
+                  time, 0);
+    }
+}
+
+static void close_ids(struct fxtlint_recovery *recovery, const struct fxl_id_set *set,
+                      unsigned type, uint64_t time) {
+    for (size_t i = set->item_count; i-- > 1;) {
+        const struct fxl_open_id *item = &set->items[i];
+        if (item->offset != FXL_FREE_ITEM) {
+            close_one(recovery, type, (struct fxl_origin){item->offset, item->label}, time,
+                      item->id);
+        }
+    }
+}
+
+void fxl_close_spans(struct fxtlint_recovery *recovery) {
+    const struct fxl_timeline *timeline = &recovery->parser->timeline;
+    if (timeline->mode != TIMELINE_JUDGING) {
+        fail_on_timeline(recovery->parser);
+        return;
+    }
+    uint64_t last = closing_time(recovery);
+    for (size_t i = 0; i < timeline->track_count; i++) {
+        close_track(recovery, timeline->tracks[i], last);
+    }
+    close_ids(recovery, &timeline->async, FXT_EVENT_ASYNC_END, last);
+    close_ids(recovery, &timeline->flows, FXT_EVENT_FLOW_END, last);
+}
