@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Run the tests and the linters, or some stages: test [gcc|clang|format|tidy|shell]...
+# Run the tests and the linters, or some stages: test [gcc|clang|format|tidy|shell|adapters]...
 
 # Each release of clang-format and clang-tidy judges differently; the sources follow this one.
 LINTER_VERSION=14
@@ -76,6 +76,16 @@ run_linter() {
     fi
 }
 
+lint_adapters() {
+    for language in go python node; do
+        if prepare_linter "$language"; then
+            tally "lint_$language"
+        else
+            skipped=$((skipped + 1))
+        fi
+    done
+}
+
 run_stage() {
     case $1 in
     gcc) { configure_tests gcc gcc && run_tests gcc; } || failed=$((failed + 1)) ;;
@@ -83,10 +93,11 @@ run_stage() {
     format) run_linter check_format clang-format ;;
     tidy) run_linter check_tidy clang-tidy ;;
     shell) tally check_shell ;;
+    adapters) lint_adapters ;;
     esac
 }
 
-[ $# -gt 0 ] || set -- gcc clang format tidy shell
+[ $# -gt 0 ] || set -- gcc clang format tidy shell adapters
 for stage; do
     case $stage in
     gcc) want_program gcc gcc ;;
@@ -94,7 +105,8 @@ for stage; do
     format) want_program clang-format clang-format ;;
     tidy) want_program clang clang && want_program clang-tidy clang-tidy ;;
     shell) want_program shellcheck shellcheck ;;
-    *) die "unknown stage '$stage'; the stages are gcc, clang, format, tidy and shell" ;;
+    adapters) ;;
+    *) die "unknown stage '$stage'; the stages are gcc, clang, format, tidy, shell and adapters" ;;
     esac
 done
 want_build_tools

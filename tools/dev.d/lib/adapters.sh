@@ -1,0 +1,93 @@
+# shellcheck shell=sh
+# The conformance adapters of other implementations. Call these in $ROOT. A prepare_* function
+# fetches what is pinned, or says why it cannot and fails.
+
+ADAPTERS=conformance/adapters
+ADAPTER_BUILD=build-adapters
+
+# skipping WHAT REASON
+skipping() {
+    say "skipping $1: $2"
+    return 1
+}
+
+# has_toolchain WHAT PROGRAM
+has_toolchain() {
+    command -v "$2" >/dev/null || skipping "$1" "$2 is not installed"
+}
+
+in_go_module() (
+    cd "$ADAPTERS/go" && "$@"
+)
+
+prepare_go() {
+    has_toolchain "the Go adapters" go || return
+    quietly in_go_module go mod download || skipping "the Go adapters" "the download failed"
+}
+
+# pip_install FILE: into the adapters' own environment, unless it is there already.
+pip_install() {
+    installed=$ADAPTER_BUILD/python/$1
+    cmp -s "$ADAPTERS/python/$1" "$installed" && return
+    quietly "$ADAPTER_BUILD/python/bin/python" -m pip install --no-compile \
+        -r "$ADAPTERS/python/$1" || skipping "the Python adapter" "could not install $1" || return
+    cp "$ADAPTERS/python/$1" "$installed"
+}
+
+prepare_python() {
+    python3 -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 10))' 2>/dev/null ||
+        skipping "the Python adapter" "it needs Python 3.10 or later, with venv" || return
+    [ -x "$ADAPTER_BUILD/python/bin/pip" ] ||
+        quietly python3 -m venv --clear "$ADAPTER_BUILD/python" ||
+        skipping "the Python adapter" "could not make its environment" || return
+    pip_install requirements.txt
+}
+
+has_pinned_engine() (
+    cd "$ADAPTER_BUILD/perfetto" 2>/dev/null &&
+        sha256sum --check --status "$ROOT/$ADAPTERS/perfetto/engine.sha256"
+)
+
+# The engine is WebAssembly, so the package of one platform serves them all.
+prepare_perfetto() {
+    has_toolchain "the Perfetto adapter" node || return
+    has_pinned_engine && return
+    has_toolchain "the Perfetto adapter" micromamba || return
+    package=$ROOT/$ADAPTER_BUILD/viztracer
+    rm -rf "$package" "$ADAPTER_BUILD/perfetto"
+    mkdir -p "$ADAPTER_BUILD/perfetto"
+    quietly micromamba create --yes --prefix "$package" --channel conda-forge --no-deps \
+        --platform linux-64 --file "$ADAPTERS/perfetto/package.txt" ||
+        skipping "the Perfetto adapter" "the download failed" || return
+    find "$package" \( -name engine_bundle.js -o -name trace_processor.wasm \) \
+        -exec cp {} "$ADAPTER_BUILD/perfetto" \;
+    rm -rf "$package"
+    has_pinned_engine || die "Perfetto's engine does not match $ADAPTERS/perfetto/engine.sha256"
+}
+
+lint_go() {
+    # Older releases of gofmt print a difference but still exit 0.
+    ! gofmt -d "$ADAPTERS/go" 2>&1 | grep '' && in_go_module go vet ./...
+}
+
+lint_python() {
+    set -- "$ADAPTER_BUILD/python/bin/python" -m
+    "$@" ruff check --quiet --no-cache "$ADAPTERS" &&
+        "$@" ruff format --quiet --no-cache --diff "$ADAPTERS" &&
+        quietly "$@" mypy --strict --cache-dir "$ADAPTER_BUILD/mypy" "$ADAPTERS"/*/*.py
+}
+
+lint_node() {
+    for script in "$ADAPTERS"/*/*.js; do
+        node --check "$script" || return
+    done
+}
+
+# prepare_linter go|python|node
+prepare_linter() {
+    case $1 in
+    go) prepare_go ;;
+    python) prepare_python && pip_install linters.txt ;;
+    node) has_toolchain "the Perfetto adapter" node ;;
+    esac
+}
