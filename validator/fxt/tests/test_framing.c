@@ -156,6 +156,14 @@ static void an_overflowed_size_before_noise(void **state) {
     overflow_a_blob(*state, NOISE);
 }
 
+static void an_overflowed_size_before_small_integers(void **state) {
+    overflow_a_blob(*state, SMALL_INTEGERS);
+}
+
+static void an_overflowed_size_before_an_embedded_trace(void **state) {
+    overflow_a_blob(*state, EMBEDDED_TRACE);
+}
+
 static void two_strings_that_each_fit_alone(void **state) {
     uint8_t *text = make_content(TEXT, 20000, 0);
     struct fxt_record event = event_record(FXT_EVENT_INSTANT, 1, 100, 0);
@@ -186,6 +194,10 @@ static void a_zeroed_block(void **state) {
     overwrite_blocks(*state, false);
 }
 
+static void a_noisy_block(void **state) {
+    overwrite_blocks(*state, true);
+}
+
 static void a_run_of_zero_words_is_one_error(void **state) {
     struct trace *trace = *state;
     for (size_t words = 1; words < 100000; words *= 17) {
@@ -197,6 +209,39 @@ static void a_run_of_zero_words_is_one_error(void **state) {
         EXPECT(trace, {"zero-words", zeros});
         put_filler(trace, 12);
         EXPECT(trace, {"zero-words", zeros});
+    }
+}
+
+static void remove_bytes(struct trace *trace, size_t at, size_t count, uint64_t later) {
+    uint8_t *bytes = trace_bytes(trace, false);
+    size_t length = trace->count * 8 - count;
+    memmove(bytes + at, bytes + at + count, length - at);
+    label_trace(trace, "%zu bytes gone at %zu", count, at);
+    check_contained(run_bytes(trace->label, bytes, length, (struct settings){0}), ANY_RECORD,
+                    later - count, false);
+    free(bytes);
+}
+
+static void a_piece_of_odd_length_is_missing(void **state) {
+    struct trace *trace = *state;
+    size_t first = trace->count * 8 + 400;
+    put_filler(trace, BEFORE * 2);
+    uint64_t later = put_later_fault(trace);
+    for (size_t count = 1; count < 100; count += count % 8 == 7 ? 2 : 1) {
+        remove_bytes(trace, first + count * 37 % 88, count, later);
+    }
+}
+
+static void the_start_is_missing(void **state) {
+    struct trace *trace = *state;
+    size_t definitions = trace->count * 8;
+    put_filler(trace, BEFORE);
+    uint64_t later = put_later_fault(trace);
+    for (size_t count = 1; count < definitions + 100; count += 3) {
+        /* From a record's start, it is a whole trace whose writer left its definitions out. */
+        if (record_around(trace, count) != count) {
+            remove_bytes(trace, 0, count, later);
+        }
     }
 }
 
@@ -254,9 +299,14 @@ int main(void) {
         TRACE_TEST(an_overflowed_size_before_text),
         TRACE_TEST(an_overflowed_size_before_zeros),
         TRACE_TEST(an_overflowed_size_before_noise),
+        TRACE_TEST(an_overflowed_size_before_small_integers),
+        TRACE_TEST(an_overflowed_size_before_an_embedded_trace),
         TRACE_TEST(two_strings_that_each_fit_alone),
         TRACE_TEST(a_zeroed_block),
+        TRACE_TEST(a_noisy_block),
         TRACE_TEST(a_run_of_zero_words_is_one_error),
+        TRACE_TEST(a_piece_of_odd_length_is_missing),
+        TRACE_TEST(the_start_is_missing),
         TRACE_TEST(an_error_in_every_record_is_not_lost_framing),
         TRACE_TEST(runs_of_extensions_never_get_an_error),
     };

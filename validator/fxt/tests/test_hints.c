@@ -35,6 +35,12 @@ static void a_length_in_words(void **state) {
     expect_hint(*state, string, "words");
 }
 
+static void an_argument_size_in_bytes(void **state) {
+    uint64_t event = put_instant_with(*state, (struct fxt_argument){.type = FXT_ARG_UINT64});
+    set_size(*state, event + 16, 16);
+    expect_hint(*state, event, "bytes");
+}
+
 static void a_record_size_in_bytes(void **state) {
     uint64_t string = put_string(*state, 9, "twenty letters long.");
     set_size(*state, string, 32);
@@ -174,6 +180,7 @@ static void an_end_from_another_clock(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(a_length_in_words),
+        TRACE_TEST(an_argument_size_in_bytes),
         TRACE_TEST(a_record_size_in_bytes),
         TRACE_TEST(a_bool_shifted_into_the_name),
         TRACE_TEST(a_blob_size_8_bits_low),

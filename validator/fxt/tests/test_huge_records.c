@@ -154,6 +154,22 @@ static void the_callback_for_the_rest_can_stop_the_parser(void **state) {
 }
 
 /* The records that such a size covers fill more than the window. */
+static void a_huge_wrong_size_does_not_hide_what_follows(void **state) {
+    static const uint64_t sizes[] = {200000, UINT32_MAX};
+    struct trace *trace = *state;
+    for (size_t i = 0; i < COUNT_OF(sizes) * 2; i++) {
+        uint64_t blob = put_huge_blob(trace, FXT_KIND_BARE_LARGE_BLOB, 80);
+        set_size(trace, blob, sizes[i / 2]);
+        word_at(trace, blob + 16)->value -= i % 2 * 30;
+        put_filler(trace, 45000);
+        uint64_t later = put_string(trace, 0, "ignored");
+        struct outcome outcome = run_trace(trace, (struct settings){.chunk = 65536});
+        CHECK(&outcome, outcome.count <= 4 && total_of(&outcome, "truncated") == 0);
+        CHECK(&outcome, finding_on(&outcome, blob, FXTLINT_ERROR));
+        CHECK(&outcome, finding_of(&outcome, "index-zero", later));
+        free_outcome(&outcome);
+    }
+}
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -164,6 +180,7 @@ int main(void) {
         TRACE_TEST(a_huge_record_of_an_unassigned_type_is_skipped),
         TRACE_TEST(the_largest_size_takes_no_memory_on_its_word),
         TRACE_TEST(the_callback_for_the_rest_can_stop_the_parser),
+        TRACE_TEST(a_huge_wrong_size_does_not_hide_what_follows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

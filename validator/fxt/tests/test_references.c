@@ -171,6 +171,17 @@ static void a_provider_event_may_precede_the_declaration_but_needs_one(void **st
     EXPECT(*state, {"buffer-full", event});
 }
 
+static void damage_explains_only_definitions_that_it_could_have_held(void **state) {
+    uint64_t zeros = put_stream(*state, ROLE_BINARY, (const uint8_t[64]){0}, 64);
+    put_filler(*state, 12);
+    uint64_t first = put_named_instant(*state, indexed_string(9));
+    put_named_instant(*state, indexed_string(10));
+    EXPECT(*state, {"zero-words", zeros}, {"lost-definition", first});
+    put_whole_provider(*state, 2, GIGAHERTZ);
+    uint64_t own = put_named_instant(*state, indexed_string(9));
+    EXPECT(*state, {"zero-words", zeros}, {"lost-definition", first}, {"undefined-string", own});
+}
+
 static void change_rate_after(struct trace *trace, struct specimen *specimen) {
     restart_trace(trace);
     trace->count = (size_t)record_around(trace, trace_end(trace) - 8) / 8; /* a module is timed */
@@ -218,6 +229,7 @@ int main(void) {
         TRACE_TEST(an_undeclared_provider_still_has_tables_of_its_own),
         TRACE_TEST(provider_0_always_exists),
         TRACE_TEST(a_provider_event_may_precede_the_declaration_but_needs_one),
+        TRACE_TEST(damage_explains_only_definitions_that_it_could_have_held),
         TRACE_TEST(the_rate_must_not_change_after_a_timed_record),
         TRACE_TEST(another_providers_timed_records_do_not_fix_the_rate),
         TRACE_TEST(a_module_precedes_its_mappings_in_its_provider),

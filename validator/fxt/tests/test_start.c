@@ -100,6 +100,21 @@ static void the_magic_record_takes_no_extra_word(void **state) {
     free_outcome(&outcome);
 }
 
+static void a_trace_of_the_other_byte_order_cannot_follow(void **state) {
+    struct trace *trace = *state;
+    put_filler(trace, 30);
+    size_t length = trace->count * 8;
+    uint8_t *both = resize(trace_bytes(trace, false), 2 * length);
+    uint8_t *big = trace_bytes(trace, true);
+    memcpy(both + length, big, length);
+    struct outcome outcome = run_bytes("both orders", both, 2 * length, (struct settings){0});
+    CHECK(&outcome, outcome.count > 0 && strstr(outcome.findings[0].text, "byte order"));
+    CHECK(&outcome, outcome.count <= 3 && total_of(&outcome, "truncated") == 0);
+    free_outcome(&outcome);
+    free(big);
+    free(both);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_known_other_format_is_named),
@@ -109,6 +124,7 @@ int main(void) {
         TRACE_TEST(any_wrong_bit_in_the_magic_is_an_error_at_0),
         TRACE_TEST(a_later_magic_must_be_exact_too),
         TRACE_TEST(the_magic_record_takes_no_extra_word),
+        TRACE_TEST(a_trace_of_the_other_byte_order_cannot_follow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

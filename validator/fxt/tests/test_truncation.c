@@ -91,6 +91,25 @@ static void a_fault_just_before_the_cut_is_still_reported(void **state) {
     }
 }
 
+static void a_cut_in_or_after_an_extension_is_a_truncation(void **state) {
+    struct trace *trace = *state;
+    for (uint64_t words = 2; words < 400; words *= 5) {
+        restart_trace(trace);
+        label_trace(trace, "an unassigned type of %d words", (int)words);
+        uint64_t first = put_raw_record(trace, 12 | words << 4);
+        put_extra_word(trace, put_event(trace, FXT_EVENT_DURATION_COMPLETE, 1, 100, 200), 12345);
+        put_filler(trace, 3);
+        uint8_t *bytes = trace_bytes(trace, false);
+        for (size_t length = (size_t)first + 3; length < trace_end(trace); length += 8) {
+            struct outcome outcome = run_bytes(trace->label, bytes, length, (struct settings){0});
+            CHECK(&outcome, finding_of(&outcome, "truncated", record_around(trace, length)));
+            CHECK(&outcome, total_at_least(&outcome, FXTLINT_ERROR) == 1);
+            free_outcome(&outcome);
+        }
+        free(bytes);
+    }
+}
+
 static void a_cut_inside_a_payload_of_any_kind_is_a_truncation(void **state) {
     struct trace *trace = *state;
     struct trace inner = {0};
@@ -114,6 +133,7 @@ int main(void) {
         TRACE_TEST(a_cut_container_is_a_truncation_at_a_record_boundary_too),
         TRACE_TEST(a_damaged_container_is_one_finding),
         TRACE_TEST(a_fault_just_before_the_cut_is_still_reported),
+        TRACE_TEST(a_cut_in_or_after_an_extension_is_a_truncation),
         TRACE_TEST(a_cut_inside_a_payload_of_any_kind_is_a_truncation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
