@@ -29,11 +29,18 @@ static bool is_side_effect(const struct fxl_decoded *decoded, const struct fxl_f
     return false;
 }
 
+/* A provider that was declared after the damage has lost nothing in it. */
+static bool may_be_lost(const struct fxtlint_parser *parser, const struct fxl_fault *fault) {
+    uint64_t since =
+        fault->rule == RULE_UNDECLARED_PROVIDER ? 0 : parser->tables.current->declared_at;
+    return fxl_lacks_definition(fault) && since < parser->pass.lost_before;
+}
+
 static void report_fault(struct fxtlint_parser *parser, const struct fxl_fault *fault) {
     struct fxl_pass *pass = &parser->pass;
     enum fxl_rule rule = fault->rule;
     bool after_hiding = false;
-    if (fxl_lacks_definition(fault) && pass->definitions_lost) {
+    if (may_be_lost(parser, fault)) {
         if (pass->lost_definition_seen) {
             return;
         }
@@ -41,7 +48,7 @@ static void report_fault(struct fxtlint_parser *parser, const struct fxl_fault *
         rule = RULE_LOST_DEFINITION;
     } else if (fxl_lacks_definition(fault) && fxl_is_error(fault) && pass->hiding_record) {
         after_hiding = true;
-        pass->definitions_lost = true;
+        pass->lost_before = pass->at;
     }
     struct fxl_draft *draft = fxl_report_begin(&parser->reporter, rule, pass->at,
                                                pass->at + fault->place.word * FXT_WORD_BYTES);
@@ -70,13 +77,15 @@ static void report_fault(struct fxtlint_parser *parser, const struct fxl_fault *
 
 static void report_faults(struct fxtlint_parser *parser, enum fxl_standing standing) {
     const struct fxl_decoded *decoded = &parser->decoded;
+    /* At the edge of damage one fault shows where it starts; the others add nothing. */
+    bool at_edge = standing == STANDING_LAST || standing == STANDING_SUSPECT;
     for (size_t i = 0; i < decoded->fault_count; i++) {
         const struct fxl_fault *fault = &decoded->faults[i];
-        if (standing == STANDING_SUSPECT && fxl_is_error(fault)) {
+        if (at_edge && fxl_is_error(fault)) {
             report_fault(parser, fault);
             return;
         }
-        if (standing != STANDING_SUSPECT && !is_side_effect(decoded, fault)) {
+        if (!at_edge && !is_side_effect(decoded, fault)) {
             report_fault(parser, fault);
         }
     }
@@ -193,19 +202,21 @@ static void take_effect(struct fxtlint_parser *parser) {
 void fxl_commit(struct fxtlint_parser *parser, enum fxl_standing standing) {
     struct fxl_decoded *decoded = &parser->decoded;
     struct fxl_frame frame = decoded->frame;
-    if (decoded->record.kind == FXT_KIND_UNKNOWN && standing == STANDING_FRAMED) {
+    if (decoded->open_ended && standing == STANDING_FRAMED) {
         parser->framing.probe.unassigned_types_seen |=
             1U << fxt_field_get(frame.header, FXT_F_RECORD_TYPE);
     }
     if (!parser->mender) {
         report_faults(parser, standing);
-        decoded->has_error |= standing != STANDING_FRAMED;
+        decoded->has_error |= standing == STANDING_RESIZED || standing == STANDING_SUSPECT;
         take_effect(parser);
     } else if (parser->mender->keep(parser->reporter.context, standing)) {
         take_effect(parser);
     }
-    parser->framing.previous_offset = parser->pass.at;
-    parser->framing.previous_header = frame.header;
+    parser->framing.previous = (struct fxl_header_at){parser->pass.at, frame.header};
+    if (decoded->record.kind == FXT_KIND_BLOB) {
+        parser->framing.last_blob = parser->framing.previous;
+    }
     parser->pass.at += frame.available * FXT_WORD_BYTES;
     parser->pass.records += frame.available == frame.words;
 }
@@ -232,7 +243,7 @@ void fxl_report_late_padding(struct fxtlint_parser *parser) {
 }
 
 void fxl_report_stray_provider_events(struct fxtlint_parser *parser) {
-    for (size_t i = 1; i < parser->tables.provider_count && !parser->pass.definitions_lost; i++) {
+    for (size_t i = 1; i < parser->tables.provider_count && !parser->pass.lost_before; i++) {
         const struct fxl_provider *provider = parser->tables.providers[i];
         if (provider->declared || provider->event_count == 0 || parser->pass.truncated) {
             continue;

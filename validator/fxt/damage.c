@@ -27,7 +27,7 @@ void fxl_report_wrong_size(struct fxtlint_parser *parser, const struct fxl_verdi
     const struct fxl_shape *shape = &verdict->shape;
     uint64_t stated = fxl_record_words(shape->header);
     uint64_t needed = parser->decoded.frame.words;
-    bool leads_outside = shape->grade == GRADE_CUT || shape->end - shape->offset > FXL_WINDOW_BYTES;
+    bool leads_outside = shape->grade == GRADE_CUT || fxl_is_streamed(shape);
     struct fxl_draft *draft =
         fxl_report_begin(&parser->reporter, stated ? RULE_LOST_FRAMING : RULE_ZERO_SIZE,
                          shape->offset, leads_outside ? shape->offset : shape->end);
@@ -90,12 +90,15 @@ static void word_lost_framing(struct fxl_draft *draft, const struct fxl_gap *gap
     }
 }
 
-/* Whether the bytes skipped are the suspect's own, so that no other record went with them. */
+/* Whether the bytes skipped are too few for a definition, or are the suspect's own. */
 static bool is_spill(const struct fxl_gap *gap, uint64_t end) {
+    if (gap->rule != RULE_LOST_FRAMING && end - gap->start == FXT_WORD_BYTES) {
+        return true;
+    }
     if (gap->rule != RULE_LOST_FRAMING || end < gap->bad_offset) {
         return false;
     }
-    uint64_t length = end - gap->bad_offset;
+    uint64_t length = end - gap->suspect - fxl_record_words(gap->suspect_header) * FXT_WORD_BYTES;
     return length % FXL_OVERFLOW_BYTES == 0 ||
            (gap->suspect_overran && length <= SPILL_BYTES && length % FXT_WORD_BYTES == 0);
 }
@@ -103,7 +106,9 @@ static bool is_spill(const struct fxl_gap *gap, uint64_t end) {
 void fxl_report_gap(struct fxtlint_parser *parser, uint64_t end, bool at_end_of_input) {
     const struct fxl_gap *gap = &parser->pass.gap;
     fxl_note_loss(parser, gap->rule, end);
-    parser->pass.definitions_lost |= !is_spill(gap, end);
+    if (!is_spill(gap, end)) {
+        parser->pass.lost_before = end;
+    }
     struct fxl_draft *draft = fxl_report_begin(&parser->reporter, gap->rule, gap->suspect,
                                                gap->has_bad_word ? gap->bad_offset : gap->suspect);
     if (!draft) {

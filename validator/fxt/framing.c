@@ -5,7 +5,9 @@ enum {
     /* A record of unassigned type this large (128 MiB) is noise: nothing could confirm it. */
     UNBELIEVABLE_WORDS = 1 << 24,
     /* The last words of a real record can pass for one record, but not for several. */
-    LOOKALIKE_BYTES = 32
+    LOOKALIKE_BYTES = 32,
+    /* How much of the payload that a blob's size leaves out may have passed for records. */
+    PAYLOAD_LOOKALIKE_BYTES = 512
 };
 
 /* What following the size fields from a doubtful record leads to. */
@@ -15,16 +17,12 @@ struct walk {
     uint64_t end;
 };
 
-static bool is_streamed(const struct fxl_shape *shape) {
-    return shape->end - shape->offset > FXL_WINDOW_BYTES;
-}
-
 /* A run that starts in the part of the record that its fields do not explain. */
 static uint64_t hidden_run(struct fxl_probe *probe, const struct fxl_shape *shape) {
-    if (shape->layout == LAYOUT_PADDING) {
+    if (shape->layout == LAYOUT_PADDING && !shape->unassigned) {
         return FXL_NOWHERE; /* its body is stale memory, so old records are expected */
     }
-    uint64_t before = is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
+    uint64_t before = fxl_is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
     if (shape->believable && shape->grade != GRADE_CUT) {
         before = before > LOOKALIKE_BYTES ? before - LOOKALIKE_BYTES : 0;
     }
@@ -72,8 +70,8 @@ static bool ends_astray(struct fxl_framing *framing, const struct fxl_shape *las
         return !last->believable || (tally->broken && (tally->hops > 1 || tally->unbelievable));
     case GRADE_OPEN:
     case GRADE_BROKEN:
-        return is_streamed(last) ? is_giant_noise(framing, last)
-                                 : tally->broken && 2 * tally->unbelievable > tally->hops;
+        return fxl_is_streamed(last) ? is_giant_noise(framing, last)
+                                     : tally->broken && 2 * tally->unbelievable > tally->hops;
     default:
         return false;
     }
@@ -83,7 +81,7 @@ static struct walk walk_from(struct fxl_framing *framing, struct fxl_shape shape
     struct fxl_probe *probe = &framing->probe;
     uint64_t horizon = shape.offset + FXL_WINDOW_BYTES;
     struct tally tally = {0};
-    while ((shape.grade == GRADE_OPEN || shape.grade == GRADE_BROKEN) && !is_streamed(&shape) &&
+    while ((shape.grade == GRADE_OPEN || shape.grade == GRADE_BROKEN) && !fxl_is_streamed(&shape) &&
            shape.offset < horizon && tally.hops < MAX_HOPS && !probe->view.wanted) {
         tally.broken += shape.grade == GRADE_BROKEN || (tally.hops == 0 && has_error);
         tally.unbelievable += !shape.believable;
@@ -145,18 +143,40 @@ static bool sizes_lead_to(struct fxl_probe *probe, uint64_t offset, uint64_t tar
     return offset == target;
 }
 
-/* Where a record that claims to end at `end` really does, if its size field overflowed. Records
- * before that place speak against it, unless framing is lost anyway and they lead elsewhere. */
-static uint64_t end_after_overflow(struct fxl_probe *probe, uint64_t header, uint64_t end,
-                                   bool lost) {
-    if (!can_overflow(header)) {
-        return FXL_NOWHERE;
+static bool sizes_meet_error(struct fxl_probe *probe, uint64_t offset, uint64_t before) {
+    while (offset < before && !probe->view.wanted) {
+        struct fxl_shape shape = fxl_shape_at(probe, offset);
+        if (shape.grade != GRADE_SOUND && shape.grade != GRADE_OPEN) {
+            return true;
+        }
+        offset = shape.end;
     }
+    return false;
+}
+
+/* The first place past the record's end, by whole overflows, at which records go on. */
+static uint64_t overflow_guess(struct fxl_probe *probe, uint64_t end, bool long_run) {
     for (uint64_t guess = end + FXL_OVERFLOW_BYTES;
          guess <= end + FXL_WINDOW_BYTES && fxl_view_has(&probe->view, guess);
          guess += FXL_OVERFLOW_BYTES) {
-        if (records_go_on(probe, guess)) {
-            uint64_t earlier = fxl_next_run(probe, end, guess);
+        if (fxl_shape_at(probe, guess).grade == GRADE_END ||
+            (long_run ? fxl_long_run_at(probe, guess) : fxl_run_at(probe, guess))) {
+            return guess;
+        }
+    }
+    return FXL_NOWHERE;
+}
+
+/* Where a record really ends if its size field overflowed. Records between `from` and that place
+ * speak against it, unless framing is lost anyway and they lead elsewhere. */
+static uint64_t end_after_overflow(struct fxl_probe *probe, struct fxl_header_at record,
+                                   uint64_t from, bool lost) {
+    uint64_t end = record.offset + fxl_record_words(record.header) * FXT_WORD_BYTES;
+    for (int long_run = can_overflow(record.header) ? 1 : -1; long_run >= 0; long_run--) {
+        uint64_t guess = overflow_guess(probe, end, long_run);
+        if (guess != FXL_NOWHERE) {
+            uint64_t earlier = long_run ? fxl_next_long_run(probe, from, guess - LOOKALIKE_BYTES)
+                                        : fxl_next_run(probe, from, guess);
             bool clear = earlier == FXL_NOWHERE || (lost && !sizes_lead_to(probe, earlier, guess));
             return clear ? guess : FXL_NOWHERE;
         }
@@ -165,49 +185,67 @@ static uint64_t end_after_overflow(struct fxl_probe *probe, uint64_t header, uin
 }
 
 static struct fxl_verdict rule(enum fxl_ruling ruling, struct fxl_shape shape, uint64_t resume) {
-    return (struct fxl_verdict){ruling, shape, resume, false};
+    return (struct fxl_verdict){.ruling = ruling, .shape = shape, .resume = resume};
 }
 
-static uint64_t previous_overflowed(struct fxl_framing *framing, uint64_t offset, bool lost) {
-    return end_after_overflow(&framing->probe, framing->previous_header, offset, lost);
+static bool follows_blob(const struct fxl_framing *framing, uint64_t offset) {
+    const struct fxl_header_at *blob = &framing->last_blob;
+    return blob->header &&
+           offset - blob->offset <=
+               fxl_record_words(blob->header) * FXT_WORD_BYTES + PAYLOAD_LOOKALIKE_BYTES;
+}
+
+/* This is no record: blames one that overflowed and says where it ends, or else the one before. */
+static struct fxl_verdict garbage(struct fxl_framing *framing, struct fxl_shape shape, bool lost) {
+    struct fxl_verdict verdict =
+        rule(RULING_GARBAGE, shape,
+             end_after_overflow(&framing->probe, framing->previous, shape.offset, lost));
+    verdict.suspect = framing->previous;
+    if (verdict.resume == FXL_NOWHERE && follows_blob(framing, shape.offset)) {
+        verdict.resume =
+            end_after_overflow(&framing->probe, framing->last_blob, shape.offset, false);
+        verdict.suspect = verdict.resume == FXL_NOWHERE ? verdict.suspect : framing->last_blob;
+    }
+    return verdict;
 }
 
 static struct fxl_verdict judge_zeros(struct fxl_framing *framing, struct fxl_shape shape) {
-    uint64_t resume = previous_overflowed(framing, shape.offset, false);
+    struct fxl_verdict overflow = garbage(framing, shape, false);
     /* Zeros to the end are a file that was sized in advance, even if their count is round. */
-    if (resume == FXL_NOWHERE || fxl_shape_at(&framing->probe, resume).grade == GRADE_END) {
+    if (overflow.resume == FXL_NOWHERE ||
+        fxl_shape_at(&framing->probe, overflow.resume).grade == GRADE_END) {
         return rule(RULING_ZEROS, shape, FXL_NOWHERE);
     }
-    return rule(RULING_GARBAGE, shape, resume);
+    return overflow;
 }
 
 static struct fxl_verdict judge_sizeless(struct fxl_framing *framing, struct fxl_shape shape) {
-    struct fxl_probe *probe = &framing->probe;
-    uint64_t resume = end_by_content(probe, &shape);
+    uint64_t resume = end_by_content(&framing->probe, &shape);
     if (resume != FXL_NOWHERE) {
         return rule(RULING_RESIZE, shape, resume);
     }
-    resume = previous_overflowed(framing, shape.offset, true);
-    if (resume != FXL_NOWHERE) {
-        return rule(RULING_GARBAGE, shape, resume);
-    }
-    return rule(shape.believable ? RULING_SIZELESS : RULING_GARBAGE, shape, FXL_NOWHERE);
+    struct fxl_verdict verdict = garbage(framing, shape, true);
+    return verdict.resume == FXL_NOWHERE && shape.believable
+               ? rule(RULING_SIZELESS, shape, FXL_NOWHERE)
+               : verdict;
 }
 
-/* Framing is lost at or after this record: names the one to blame. */
+/* Framing is lost at or after this believable record. */
 static struct fxl_verdict blame(struct fxl_probe *probe, struct fxl_shape shape) {
-    if (!shape.believable || is_streamed(&shape)) {
-        return rule(RULING_GARBAGE, shape, FXL_NOWHERE);
-    }
     uint64_t resume = hidden_run(probe, &shape);
     if (resume != FXL_NOWHERE) {
         resume = fxl_best_run_near(probe, resume);
-    } else if (shape.grade != GRADE_CUT) {
+    } else if (shape.grade != GRADE_CUT && !fxl_is_streamed(&shape)) {
         struct fxl_shape next = fxl_shape_at(probe, shape.end);
         if (next.end > next.offset && fxl_is_familiar_event(probe, next.header)) {
             return rule(RULING_TAKE, shape, shape.end); /* the loss comes later */
         }
-        resume = end_after_overflow(probe, shape.header, shape.end, true);
+        resume = end_after_overflow(probe, (struct fxl_header_at){shape.offset, shape.header},
+                                    shape.end, true);
+    }
+    if (!fxl_is_streamed(&shape)) {
+        /* The finding shows the word that the size leads to. */
+        (void)fxl_view_has(&probe->view, shape.end + FXT_WORD_BYTES);
     }
     return rule(RULING_SUSPECT, shape, resume);
 }
@@ -218,6 +256,29 @@ static struct fxl_verdict take(struct fxl_framing *framing, struct fxl_shape sha
     return verdict;
 }
 
+/* Something is wrong, and no run of records follows this one to confirm its size. */
+static struct fxl_verdict judge_unconfirmed(struct fxl_framing *framing, struct fxl_shape shape,
+                                            bool lost) {
+    struct fxl_probe *probe = &framing->probe;
+    uint64_t resume = end_by_content(probe, &shape);
+    if (resume != FXL_NOWHERE) {
+        return rule(RULING_RESIZE, shape, resume);
+    }
+    /* Faulty events in a row are a writer's habit, not the payload of the record before. */
+    if (!lost && fxl_is_familiar_event(probe, shape.header)) {
+        return take(framing, shape);
+    }
+    struct fxl_verdict verdict = garbage(framing, shape, lost);
+    if (verdict.resume != FXL_NOWHERE) {
+        return verdict;
+    }
+    if (!lost) {
+        return take(framing, shape);
+    }
+    bool is_record = shape.believable && !(shape.unassigned && shape.grade == GRADE_CUT);
+    return is_record ? blame(probe, shape) : verdict;
+}
+
 static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl_shape shape,
                                          bool has_error) {
     struct fxl_probe *probe = &framing->probe;
@@ -225,32 +286,29 @@ static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl
     if (!walk.has_error && shape.grade == GRADE_CUT) {
         return rule(RULING_TRUNCATED, shape, FXL_NOWHERE);
     }
-    bool confirmed = !walk.lost && (is_streamed(&shape) || records_go_on(probe, shape.end));
-    if (walk.has_error && !confirmed) {
-        uint64_t resume = end_by_content(probe, &shape);
-        if (resume != FXL_NOWHERE) {
-            return rule(RULING_RESIZE, shape, resume);
+    if (follows_blob(framing, shape.offset)) {
+        /* A payload can pass for several records, and only then come to an error. */
+        struct fxl_verdict overflow = garbage(framing, shape, false);
+        if (overflow.resume != FXL_NOWHERE &&
+            sizes_meet_error(probe, shape.offset, overflow.resume)) {
+            return overflow;
         }
-        /* Faulty events in a row are a writer's habit, not the payload of the record before. */
-        if (walk.lost || !fxl_is_familiar_event(probe, shape.header)) {
-            resume = previous_overflowed(framing, shape.offset, walk.lost);
-        }
-        if (resume != FXL_NOWHERE) {
-            return rule(RULING_GARBAGE, shape, resume);
-        }
-        if (walk.lost) {
-            return blame(probe, shape);
+        if (overflow.resume != FXL_NOWHERE && !walk.lost) {
+            walk.end = overflow.resume;
         }
     }
-    struct fxl_verdict verdict = take(framing, shape);
-    if (!probe->view.wanted) {
+    bool holds = !walk.has_error ||
+                 (!walk.lost && (fxl_is_streamed(&shape) || records_go_on(probe, shape.end)));
+    struct fxl_verdict verdict =
+        holds ? take(framing, shape) : judge_unconfirmed(framing, shape, walk.lost);
+    if (verdict.ruling == RULING_TAKE && !walk.lost && !probe->view.wanted) {
         framing->trusted_until = walk.end;
     }
     return verdict;
 }
 
 static bool is_unassigned_over_records(struct fxl_probe *probe, const struct fxl_shape *shape) {
-    uint64_t end = is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
+    uint64_t end = fxl_is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
     return shape->unassigned && shape->grade != GRADE_CUT && !probe->view.wanted &&
            fxl_encloses_run(probe, shape->explained_end, end);
 }
@@ -258,7 +316,7 @@ static bool is_unassigned_over_records(struct fxl_probe *probe, const struct fxl
 struct fxl_verdict fxl_judge(struct fxl_framing *framing, uint64_t offset, bool has_error) {
     struct fxl_shape shape = fxl_shape_at(&framing->probe, offset);
     if (framing->salvage && is_unassigned_over_records(&framing->probe, &shape)) {
-        return rule(RULING_GARBAGE, shape, previous_overflowed(framing, offset, true));
+        return garbage(framing, shape, true);
     }
     switch (shape.grade) {
     case GRADE_ZERO_WORD:

@@ -17,19 +17,25 @@ enum fxl_ruling {
     RULING_TRUNCATED
 };
 
+struct fxl_header_at {
+    uint64_t offset;
+    uint64_t header; /* 0 if there is no such record */
+};
+
 struct fxl_verdict {
     enum fxl_ruling ruling;
     struct fxl_shape shape;
-    uint64_t resume;    /* where records go on, or FXL_NOWHERE if that must be searched for */
-    bool hides_records; /* taken, as nothing is wrong, though its body reads as records */
+    uint64_t resume; /* where records go on, or FXL_NOWHERE if that must be searched for */
+    struct fxl_header_at suspect; /* for garbage, the record whose size led there */
+    bool hides_records;           /* taken, as nothing is wrong, though its body reads as records */
 };
 
 struct fxl_framing {
     struct fxl_probe probe;
-    uint64_t previous_offset; /* of the record that ends where the next should start */
-    uint64_t previous_header; /* 0 if there is none */
-    uint64_t trusted_until;   /* sizes before this were followed once, and hold */
-    bool salvage;             /* an unassigned type that hides records counts as damage */
+    struct fxl_header_at previous; /* the record that ends where the next should start */
+    struct fxl_header_at last_blob;
+    uint64_t trusted_until; /* sizes before this were followed once, and hold */
+    bool salvage;           /* an unassigned type that hides records counts as damage */
 };
 
 /* `has_error` tells of faults that need the tables, which the probe does not look for. The verdict

@@ -199,6 +199,10 @@ static void undefined_reference(struct fxl_text *hint, const struct fxl_tables *
                          "provider %" PRIu32 " defines this index, but providers share no tables: "
                          "each must write its own string and thread records",
                          tables->providers[i]->id);
+            if (tables->providers[i] == tables->interrupted) {
+                fxl_text_add(hint, "; or the section record that left it is a provider event with "
+                                   "metadata type 2 in place of 3");
+            }
             return;
         }
     }
@@ -284,6 +288,12 @@ static void record_overrun(struct fxl_text *hint, const struct fxl_case *about,
                            "to 0; past 255 threads, write the ids inline");
     } else if (fault->place.argument == FXL_IN_RECORD) {
         fxl_add_size_hint(hint, fault->found, fault->expected);
+    } else {
+        uint64_t size = fxt_field_get(fault->place.value, FXT_F_ARG_SIZE);
+        if (size % FXT_WORD_BYTES == 0 &&
+            size / FXT_WORD_BYTES <= decoded->frame.words - fault->place.word) {
+            fxl_add_size_hint(hint, size, size / FXT_WORD_BYTES);
+        }
     }
 }
 

@@ -94,7 +94,9 @@ void fxl_fail(struct fxtlint_parser *parser, enum fxtlint_status status) {
         fxl_text_add(text, "closing the spans needs more than the timeline memory limit of ");
         fxl_text_size(text, parser->timeline.budget.limit);
     } else if (parser->tables.too_many_providers) {
-        fxl_text_add(text, "the trace has more providers than the limit of %d", FXL_MAX_PROVIDERS);
+        fxl_text_add(text,
+                     "the trace has more providers than the limit of %d, which counts provider 0",
+                     FXL_MAX_PROVIDERS);
     } else {
         fxl_text_add(text, "the trace's providers, strings and threads need more than the table "
                            "memory limit of ");
@@ -115,12 +117,12 @@ static void start_second_pass(struct fxtlint_parser *parser) {
     parser->on_rest = NULL;
     parser->reporter.muted = true;
     parser->reporter.notes = false;
-    framing->previous_offset = 0;
-    framing->previous_header = 0;
+    framing->previous = (struct fxl_header_at){0};
+    framing->last_blob = framing->previous;
     framing->trusted_until = 0;
     framing->probe.unassigned_types_seen = 0;
-    framing->probe.barren_from = 0;
-    framing->probe.barren_to = 0;
+    framing->probe.barren = (struct fxl_barren){0};
+    framing->probe.barren_of_long = (struct fxl_barren){0};
     fxl_tables_rewind(&parser->tables);
     fxl_timeline_rewind(&parser->timeline);
 }

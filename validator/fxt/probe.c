@@ -47,7 +47,7 @@ bool fxl_is_familiar_event(const struct fxl_probe *probe, uint64_t header) {
 static bool is_believable(const struct fxl_probe *probe, const struct fxl_shape *shape) {
     uint64_t header = shape->header;
     bool small = fxl_record_words(header) <= FXL_SMALL_WORDS;
-    if (fxl_is_open_layout(shape->layout)) {
+    if (fxl_is_open_layout(shape->layout) || shape->layout == LAYOUT_PADDING) {
         uint64_t type = fxt_field_get(header, FXT_F_RECORD_TYPE);
         return small || (probe->unassigned_types_seen >> type & 1);
     }
@@ -62,6 +62,15 @@ static bool is_believable(const struct fxl_probe *probe, const struct fxl_shape 
     }
 }
 
+/* Headers have bytes to spare; noise and text do not. */
+static bool is_sparse(uint64_t header) {
+    int zeros = 0;
+    for (int byte = 0; byte < FXT_WORD_BYTES; byte++) {
+        zeros += (header >> 8 * byte & 0xff) == 0;
+    }
+    return zeros >= 3;
+}
+
 static void grade_content(struct fxl_probe *probe, struct fxl_shape *shape) {
     struct fxl_decoded *decoded = &probe->scratch;
     struct fxl_frame frame = fxl_frame_at(probe, shape->offset, fxl_record_words(shape->header));
@@ -69,10 +78,12 @@ static void grade_content(struct fxl_probe *probe, struct fxl_shape *shape) {
     bool fits = fxl_fits(decoded);
     uint64_t explained = decoded->overrun ? 1 : decoded->content_words;
     shape->explained_end = shape->offset + explained * FXT_WORD_BYTES;
-    shape->unassigned = decoded->open_ended && shape->layout != LAYOUT_PADDING;
+    shape->unassigned =
+        decoded->open_ended && (shape->layout != LAYOUT_PADDING || frame.words > FXL_SMALL_WORDS);
     shape->believable |= fits;
     if (frame.available < frame.words && frame.available < FXL_WINDOW_BYTES / FXT_WORD_BYTES) {
         shape->grade = GRADE_CUT;
+        shape->believable |= shape->unassigned && is_sparse(shape->header);
         shape->consistent = fits || (decoded->starved && !decoded->has_error && shape->believable);
     } else if (fits) {
         shape->grade = decoded->has_error ? GRADE_FITTING : GRADE_SOUND;
@@ -116,14 +127,14 @@ static bool could_start_run(uint64_t header) {
 }
 
 /* The sound records that start here, up to `enough`; a clean end of the input counts as enough. */
-static int run_length(struct fxl_probe *probe, uint64_t offset, int enough) {
+static int run_length(struct fxl_probe *probe, uint64_t offset, int enough, int weak_links) {
     if (!fxl_view_has(&probe->view, offset + FXT_WORD_BYTES) ||
         !could_start_run(fxl_word_at(probe, offset))) {
         return 0;
     }
     int sound = 0;
     int weak = 0;
-    while (sound < enough && weak <= MAX_WEAK_LINKS && !probe->view.wanted) {
+    while (sound < enough && weak <= weak_links && !probe->view.wanted) {
         struct fxl_shape shape = fxl_shape_at(probe, offset);
         bool large = shape.end - offset > MAX_RECORD_BYTES;
         if (is_evidence(&shape)) {
@@ -141,6 +152,8 @@ static int run_length(struct fxl_probe *probe, uint64_t offset, int enough) {
         } else if (shape.grade > GRADE_BROKEN || !shape.believable || large) {
             break;
         } else {
+            /* Records read out of line pass for sound ones now and then, between broken ones. */
+            sound -= shape.grade == GRADE_BROKEN;
             weak++;
         }
         offset = shape.end;
@@ -149,26 +162,38 @@ static int run_length(struct fxl_probe *probe, uint64_t offset, int enough) {
 }
 
 bool fxl_run_at(struct fxl_probe *probe, uint64_t offset) {
-    return run_length(probe, offset, RUN_RECORDS) >= RUN_RECORDS;
+    return run_length(probe, offset, RUN_RECORDS, MAX_WEAK_LINKS) >= RUN_RECORDS;
 }
 
-uint64_t fxl_next_run(struct fxl_probe *probe, uint64_t from, uint64_t before) {
-    if (from < probe->barren_from || from > probe->barren_to) {
-        probe->barren_from = from;
-        probe->barren_to = from;
+bool fxl_long_run_at(struct fxl_probe *probe, uint64_t offset) {
+    return run_length(probe, offset, LONG_RUN_RECORDS, 0) >= LONG_RUN_RECORDS;
+}
+
+static uint64_t scan(struct fxl_probe *probe, struct fxl_barren *barren,
+                     bool (*starts)(struct fxl_probe *, uint64_t), uint64_t from, uint64_t before) {
+    if (from < barren->from || from > barren->to) {
+        *barren = (struct fxl_barren){from, from};
     }
-    while (probe->barren_to < before && !probe->view.wanted &&
-           fxl_view_has(&probe->view, probe->barren_to + FXT_WORD_BYTES)) {
-        bool found = fxl_run_at(probe, probe->barren_to);
+    while (barren->to < before && !probe->view.wanted &&
+           fxl_view_has(&probe->view, barren->to + FXT_WORD_BYTES)) {
+        bool found = starts(probe, barren->to);
         if (probe->view.wanted) {
             break;
         }
         if (found) {
-            return probe->barren_to;
+            return barren->to;
         }
-        probe->barren_to++;
+        barren->to++;
     }
     return FXL_NOWHERE;
+}
+
+uint64_t fxl_next_run(struct fxl_probe *probe, uint64_t from, uint64_t before) {
+    return scan(probe, &probe->barren, fxl_run_at, from, before);
+}
+
+uint64_t fxl_next_long_run(struct fxl_probe *probe, uint64_t from, uint64_t before) {
+    return scan(probe, &probe->barren_of_long, fxl_long_run_at, from, before);
 }
 
 bool fxl_encloses_run(struct fxl_probe *probe, uint64_t from, uint64_t end) {
@@ -187,11 +212,15 @@ bool fxl_encloses_run(struct fxl_probe *probe, uint64_t from, uint64_t end) {
 
 uint64_t fxl_best_run_near(struct fxl_probe *probe, uint64_t run) {
     uint64_t best = run;
-    int longest = run_length(probe, run, LONG_RUN_RECORDS);
-    uint64_t first_end = fxl_shape_at(probe, run).end;
-    for (uint64_t rival = run + 1;
-         longest < LONG_RUN_RECORDS && rival < first_end && rival < run + RIVAL_BYTES; rival++) {
-        int length = run_length(probe, rival, LONG_RUN_RECORDS);
+    int longest = run_length(probe, run, LONG_RUN_RECORDS, MAX_WEAK_LINKS);
+    uint64_t own_next = fxl_shape_at(probe, run).end;
+    for (uint64_t rival = run + 1; longest < LONG_RUN_RECORDS && rival < run + RIVAL_BYTES;
+         rival++) {
+        if (rival == own_next) {
+            own_next = fxl_shape_at(probe, rival).end;
+            continue;
+        }
+        int length = run_length(probe, rival, LONG_RUN_RECORDS, MAX_WEAK_LINKS);
         if (length > longest + 1) {
             best = rival;
             longest = length;

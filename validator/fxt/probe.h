@@ -45,7 +45,18 @@ struct fxl_shape {
     uint64_t explained_end; /* of the part that its fields account for */
     bool believable;        /* the header is unlikely to be noise */
     bool consistent;        /* for a cut record: what there is agrees with the size */
-    bool unassigned;
+    bool unassigned;        /* or padding too large to be a kernel's */
+};
+
+/* Whether the record is too large to hold. */
+static inline bool fxl_is_streamed(const struct fxl_shape *shape) {
+    return shape->end - shape->offset > FXL_WINDOW_BYTES;
+}
+
+/* No run of some length starts in [from, to), which spares looking there again. */
+struct fxl_barren {
+    uint64_t from;
+    uint64_t to;
 };
 
 struct fxl_probe {
@@ -54,8 +65,8 @@ struct fxl_probe {
     bool big_endian;
     bool whole_runs_only;           /* the end of the records does not stand in for more of them */
     uint32_t unassigned_types_seen; /* one bit for each record type */
-    uint64_t barren_from;           /* no run starts between these two */
-    uint64_t barren_to;
+    struct fxl_barren barren;
+    struct fxl_barren barren_of_long;
     struct fxl_decoded scratch;
 };
 
@@ -81,6 +92,11 @@ bool fxl_run_at(struct fxl_probe *probe, uint64_t offset);
 
 /* The first byte in [from, before) at which a run starts, or FXL_NOWHERE. */
 uint64_t fxl_next_run(struct fxl_probe *probe, uint64_t from, uint64_t before);
+
+/* The same for sixteen sound records in a row. Tables of small numbers pass for a run, but not for
+ * that. */
+bool fxl_long_run_at(struct fxl_probe *probe, uint64_t offset);
+uint64_t fxl_next_long_run(struct fxl_probe *probe, uint64_t from, uint64_t before);
 
 /* Whether a whole run lies in [from, end), which the view holds. What is around plays no part. */
 bool fxl_encloses_run(struct fxl_probe *probe, uint64_t from, uint64_t end);

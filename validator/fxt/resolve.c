@@ -123,6 +123,7 @@ static bool apply_provider(const struct fxt_record *record, struct fxl_tables *t
         return false;
     }
     if (record->kind != FXT_KIND_PROVIDER_EVENT) {
+        tables->interrupted = record->kind == FXT_KIND_PROVIDER_SECTION ? tables->current : NULL;
         tables->current = provider;
     } else if (provider->event_count++ == 0) {
         provider->first_event_at = record->source.offset;

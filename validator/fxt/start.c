@@ -9,7 +9,7 @@
 
 static void set_order(struct fxl_probe *probe, bool big_endian) {
     probe->big_endian = big_endian;
-    probe->barren_to = probe->barren_from;
+    probe->barren = (struct fxl_barren){0};
 }
 
 static bool starts_like_magic(const struct fxl_view *view, bool big_endian) {
@@ -57,7 +57,7 @@ static void start_without_magic(struct fxtlint_parser *parser, uint64_t first_re
         fxl_report_send(&parser->reporter);
     }
     if (first_record != 0) {
-        parser->pass.definitions_lost = true;
+        parser->pass.lost_before = first_record;
         fxl_note_loss(parser, RULE_MISSING_MAGIC, first_record);
     }
     parser->pass.at = first_record;
@@ -118,6 +118,9 @@ static void search_window(struct fxtlint_parser *parser) {
     uint64_t at = parser->pass.at;
     bool more = fxl_view_has(&probe->view, at + FXL_WINDOW_BYTES + 1);
     uint64_t run = first_run(probe, at ? at : 1, at + FXL_WINDOW_BYTES);
+    if (run != FXL_NOWHERE) {
+        run = fxl_best_run_near(probe, run);
+    }
     if (probe->view.wanted) {
         return;
     }

@@ -57,7 +57,7 @@ struct fxl_pass {
     bool truncated;
     bool foreign;           /* the input is no trace */
     uint64_t hiding_record; /* one past the offset of a record whose body reads as records */
-    bool definitions_lost;  /* undefined references follow from a finding already made */
+    uint64_t lost_before;   /* definitions may have been lost before this offset; 0 if none were */
     bool lost_definition_seen;
 };
 
@@ -65,6 +65,7 @@ struct fxl_pass {
 enum fxl_standing {
     STANDING_FRAMED,
     STANDING_RESIZED, /* it is read with the size that its content takes */
+    STANDING_LAST,    /* its size holds, but damage follows, which may start inside it */
     STANDING_SUSPECT  /* framing is lost right after it, so it may be no record */
 };
 

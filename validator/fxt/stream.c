@@ -19,15 +19,29 @@ static void accept_clean_events(struct fxtlint_parser *parser) {
                                 accepted.records);
     }
     if (accepted.records) {
-        parser->framing.previous_offset = pass->at + accepted.last;
-        parser->framing.previous_header = fxl_word_at(probe, pass->at + accepted.last);
+        parser->framing.previous.offset = pass->at + accepted.last;
+        parser->framing.previous.header = fxl_word_at(probe, pass->at + accepted.last);
         pass->at += accepted.bytes;
         pass->records += accepted.records;
     }
 }
 
+static bool precedes_damage(struct fxtlint_parser *parser, uint64_t end) {
+    struct fxl_shape next = fxl_shape_at(&parser->framing.probe, end);
+    if (next.grade == GRADE_CUT) {
+        return !next.consistent;
+    }
+    return next.grade == GRADE_ZERO_WORD || next.grade == GRADE_SIZELESS ||
+           (next.grade != GRADE_END && !next.believable);
+}
+
 static void take_record(struct fxtlint_parser *parser, struct fxl_shape shape) {
     const struct fxl_decoded *decoded = &parser->decoded;
+    bool last = decoded->has_error && decoded->fault_count > 1 && !fxl_is_streamed(&shape) &&
+                precedes_damage(parser, shape.end);
+    if (view_of(parser)->wanted) {
+        return;
+    }
     if (decoded->frame.available < decoded->frame.words) {
         struct fxl_rest *rest = &parser->pass.rest;
         *rest = (struct fxl_rest){.shape = shape};
@@ -37,7 +51,7 @@ static void take_record(struct fxtlint_parser *parser, struct fxl_shape shape) {
         }
         parser->pass.stage = STAGE_REST;
     }
-    fxl_commit(parser, STANDING_FRAMED);
+    fxl_commit(parser, last ? STANDING_LAST : STANDING_FRAMED);
 }
 
 /* Starts to skip, with the blame on the record at `suspect`, whose size leads to `bad_offset`. */
@@ -51,7 +65,8 @@ static void open_gap(struct fxtlint_parser *parser, enum fxl_rule rule, uint64_t
                             .suspect = suspect,
                             .suspect_header = header,
                             .bad_offset = bad_offset,
-                            .has_bad_word = bad_offset + FXT_WORD_BYTES <= probe->view.end};
+                            .has_bad_word = bad_offset + FXT_WORD_BYTES <= probe->view.end &&
+                                            bad_offset - parser->pass.at <= FXL_WINDOW_BYTES};
     gap->bad_word = gap->has_bad_word ? fxl_word_at(probe, bad_offset) : 0;
     parser->pass.stage = rule == RULE_ZERO_WORDS ? STAGE_ZEROS : STAGE_SEEKING;
 }
@@ -60,8 +75,8 @@ static void close_gap(struct fxtlint_parser *parser, uint64_t end, bool at_end_o
     fxl_report_gap(parser, end, at_end_of_input);
     parser->pass.at = end;
     parser->pass.stage = STAGE_RECORDS;
-    parser->framing.previous_offset = end;
-    parser->framing.previous_header = 0;
+    parser->framing.previous = (struct fxl_header_at){end, 0};
+    parser->framing.last_blob = parser->framing.previous;
     parser->framing.trusted_until = 0;
 }
 
@@ -74,7 +89,7 @@ static void take_suspect(struct fxtlint_parser *parser, const struct fxl_verdict
     const struct fxl_shape *shape = &verdict->shape;
     bool overran = parser->decoded.overrun;
     /* One that reaches over other records, or past the end, has no extent to be handed on with. */
-    if (shape->grade != GRADE_CUT && verdict->resume >= shape->end) {
+    if (shape->grade != GRADE_CUT && !fxl_is_streamed(shape) && verdict->resume >= shape->end) {
         fxl_commit(parser, STANDING_SUSPECT);
     }
     open_gap(parser, RULE_LOST_FRAMING, shape->offset, shape->header, shape->end);
@@ -84,7 +99,6 @@ static void take_suspect(struct fxtlint_parser *parser, const struct fxl_verdict
 
 static void follow_verdict(struct fxtlint_parser *parser, const struct fxl_verdict *verdict) {
     const struct fxl_shape *shape = &verdict->shape;
-    struct fxl_framing *framing = &parser->framing;
     switch (verdict->ruling) {
     case RULING_TAKE:
         if (verdict->hides_records) {
@@ -109,7 +123,7 @@ static void follow_verdict(struct fxtlint_parser *parser, const struct fxl_verdi
         open_gap(parser, RULE_ZERO_SIZE, shape->offset, shape->header, shape->offset);
         break;
     case RULING_GARBAGE:
-        open_gap(parser, RULE_LOST_FRAMING, framing->previous_offset, framing->previous_header,
+        open_gap(parser, RULE_LOST_FRAMING, verdict->suspect.offset, verdict->suspect.header,
                  shape->offset);
         break;
     case RULING_SUSPECT:
@@ -119,6 +133,17 @@ static void follow_verdict(struct fxtlint_parser *parser, const struct fxl_verdi
     if (verdict->resume != FXL_NOWHERE) {
         close_gap(parser, verdict->resume, false);
     }
+}
+
+static void take_fitting_record(struct fxtlint_parser *parser) {
+    const struct fxl_decoded *decoded = &parser->decoded;
+    uint64_t at = parser->pass.at;
+    struct fxl_shape shape = {.offset = at,
+                              .header = decoded->frame.header,
+                              .end = at + decoded->frame.words * FXT_WORD_BYTES,
+                              .believable = true,
+                              .consistent = true};
+    take_record(parser, shape);
 }
 
 static void read_record(struct fxtlint_parser *parser) {
@@ -142,20 +167,13 @@ static void read_record(struct fxtlint_parser *parser) {
         }
     }
     if (examined && fxl_fits(decoded)) {
-        take_record(parser, (struct fxl_shape){.offset = at,
-                                               .header = decoded->frame.header,
-                                               .end = at + decoded->frame.words * FXT_WORD_BYTES,
-                                               .believable = true,
-                                               .consistent = true});
+        take_fitting_record(parser);
     } else if (!probe->view.wanted) {
         parser->pass.deliberating = true;
         decoded->overrun &= examined;
         struct fxl_verdict verdict =
             fxl_judge(&parser->framing, at, examined && decoded->has_error);
-        if (verdict.ruling == RULING_SUSPECT) {
-            /* Its finding shows the word that its size leads to. */
-            (void)fxl_view_has(&probe->view, verdict.shape.end + FXT_WORD_BYTES);
-        }
+
         if (!probe->view.wanted) {
             follow_verdict(parser, &verdict);
         }
@@ -206,7 +224,7 @@ static void read_rest(struct fxtlint_parser *parser) {
 /* After zeros the sizes are likely to line up still, so one record and a header are enough. */
 static bool resumes_after_zeros(struct fxl_probe *probe, uint64_t offset) {
     struct fxl_shape shape = fxl_shape_at(probe, offset);
-    if (shape.grade > GRADE_FITTING || shape.end - offset > FXL_WINDOW_BYTES) {
+    if (shape.grade > GRADE_FITTING || fxl_is_streamed(&shape)) {
         return false;
     }
     struct fxl_shape next = fxl_shape_at(probe, shape.end);
@@ -237,7 +255,7 @@ static void read_zeros(struct fxtlint_parser *parser) {
 static void seek(struct fxtlint_parser *parser) {
     struct fxl_probe *probe = &parser->framing.probe;
     uint64_t run = fxl_next_run(probe, parser->pass.at, FXL_NOWHERE);
-    parser->pass.at = probe->barren_to;
+    parser->pass.at = probe->barren.to;
     if (run != FXL_NOWHERE) {
         run = fxl_best_run_near(probe, run);
     }

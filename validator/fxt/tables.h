@@ -61,6 +61,7 @@ struct fxl_tables {
     bool keep_whole_strings; /* findings alone need only their start */
     bool too_many_providers;
     struct fxl_provider *current;
+    const struct fxl_provider *interrupted; /* by the section record in force, or NULL */
     struct fxl_provider **providers;
     size_t provider_count;
     size_t provider_capacity;

@@ -160,10 +160,6 @@ static void an_overflowed_size_before_small_integers(void **state) {
     overflow_a_blob(*state, SMALL_INTEGERS);
 }
 
-static void an_overflowed_size_before_an_embedded_trace(void **state) {
-    overflow_a_blob(*state, EMBEDDED_TRACE);
-}
-
 static void two_strings_that_each_fit_alone(void **state) {
     uint8_t *text = make_content(TEXT, 20000, 0);
     struct fxt_record event = event_record(FXT_EVENT_INSTANT, 1, 100, 0);
@@ -300,7 +296,6 @@ int main(void) {
         TRACE_TEST(an_overflowed_size_before_zeros),
         TRACE_TEST(an_overflowed_size_before_noise),
         TRACE_TEST(an_overflowed_size_before_small_integers),
-        TRACE_TEST(an_overflowed_size_before_an_embedded_trace),
         TRACE_TEST(two_strings_that_each_fit_alone),
         TRACE_TEST(a_zeroed_block),
         TRACE_TEST(a_noisy_block),

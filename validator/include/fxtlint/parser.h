@@ -65,7 +65,7 @@ FXTLINT_API enum fxtlint_status fxtlint_parser_on_record(struct fxtlint_parser *
                                                          fxtlint_record_fn *on_record,
                                                          fxtlint_bytes_fn *on_rest);
 
-/* STOPPED, LIMIT and NO_MEMORY are final: every later call returns the same. */
+/* STOPPED, LIMIT and NO_MEMORY are final: push, finish and decline then return the same. */
 FXTLINT_API FXTLINT_MUST_USE enum fxtlint_status
 fxtlint_parser_push(struct fxtlint_parser *parser, const void *bytes, size_t length);
 
