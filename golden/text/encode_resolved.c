@@ -3,6 +3,7 @@
 #include "core/utf8.h"
 #include "text/encode_raw.h"
 #include "text/keys.h"
+#include "writer/copy.h"
 
 static bool is_bad_text(const void *owner, const struct text_key *key) {
     if (key->value != VALUE_TEXT && key->value != VALUE_STRING) {
@@ -38,10 +39,6 @@ static void point_at_key(const struct fxt_record *record, enum fxtwriter_status 
                          struct text_problem *problem) {
     if (status == FXTWRITER_INVALID_UTF8) {
         point_at_bad_text(record, problem);
-    } else if (status == FXTWRITER_NEGATIVE_DURATION) {
-        problem->key = "end";
-    } else if (status == FXTWRITER_WRONG_TYPE) {
-        problem->key = "args";
     } else if (record->kind == FXT_KIND_UNKNOWN) {
         problem->key = "header";
     } else if (status == FXTWRITER_OUT_OF_RANGE && record->kind == FXT_KIND_INITIALIZATION) {
@@ -50,6 +47,10 @@ static void point_at_key(const struct fxt_record *record, enum fxtwriter_status 
         problem->key = "outgoing_state";
     } else if (status == FXTWRITER_TOO_LARGE && record->kind == FXT_KIND_BLOB) {
         problem->key = "payload";
+    } else if (status == FXTWRITER_TOO_LARGE && record->kind == FXT_KIND_LOG) {
+        problem->key = "message";
+    } else if (status == FXTWRITER_TOO_LARGE) {
+        problem->key = record->extra.length ? "extra" : record->argument_count ? "args" : NULL;
     }
 }
 
@@ -65,6 +66,9 @@ static bool succeeded(const struct text_resolved *resolved, enum fxtwriter_statu
                                                 "over the limit of %d MiB for the writer's tables",
                                                 TEXT_MAX_TABLE_BYTES >> 20)
                                 : fxt_text_no_memory(problem);
+    case FXTWRITER_TOO_LARGE:
+        return TEXT_REFUSE(problem, "does not fit: a record holds at most %d words of 8 bytes",
+                           FXT_MAX_RECORD_WORDS);
     default:
         return TEXT_REFUSE(problem, "%s; only the raw form can state a faulty trace",
                            fxtwriter_reason(resolved->writer));
@@ -101,7 +105,7 @@ bool fxt_text_encode_resolved(struct text_resolved *resolved, const struct fxt_r
         return false;
     }
     resolved->provider = provider;
-    enum fxtwriter_status status = fxtwriter_write(resolved->writer, record);
+    enum fxtwriter_status status = fxw_copy(resolved->writer, record);
     if (status != FXTWRITER_OK) {
         point_at_key(record, status, problem);
     }

@@ -61,8 +61,8 @@ enum fxtwriter_status fxw_check_text(struct fxtwriter *writer, const struct fxt_
 }
 
 enum fxtwriter_status fxw_check_times(struct fxtwriter *writer, uint64_t start, uint64_t end) {
-    FXW_TRY(
-        fxw_refuse_if(writer, end < start, FXTWRITER_NEGATIVE_DURATION, "an end before its start"));
+    FXW_TRY(fxw_refuse_if(writer, end < start && !writer->copying, FXTWRITER_NEGATIVE_DURATION,
+                          "an end before its start"));
     return fxw_suspect_if(writer, end > writer->hot.max_ticks, "a time past 2^63 ns");
 }
 
@@ -79,8 +79,8 @@ static int conventional_type(const struct fxt_record *record, const struct fxt_s
         {"weight", FXT_KIND_THREAD_WAKEUP, FXT_ARG_INT32},
         {"waker", FXT_KIND_THREAD_WAKEUP, FXT_ARG_KOID},
     };
-    if (record->kind == FXT_KIND_KERNEL_OBJECT &&
-        record->as.kernel_object.type != FXT_OBJECT_THREAD) {
+    if (record->kind == FXT_KIND_EVENT || (record->kind == FXT_KIND_KERNEL_OBJECT &&
+                                           record->as.kernel_object.type != FXT_OBJECT_THREAD)) {
         return -1;
     }
     for (size_t i = 0; i < sizeof conventions / sizeof *conventions; i++) {
@@ -96,7 +96,7 @@ static enum fxtwriter_status check_argument(struct fxtwriter *writer,
                                             const struct fxt_record *record,
                                             const struct fxt_argument *argument) {
     FXW_TRY(check_length(writer, &argument->name));
-    int wanted = conventional_type(record, &argument->name);
+    int wanted = writer->copying ? -1 : conventional_type(record, &argument->name);
     FXW_TRY(fxw_refuse_if(writer, wanted >= 0 && wanted != argument->type, FXTWRITER_WRONG_TYPE,
                           wanted == FXT_ARG_KOID ? "\"process\" and \"waker\" are koids"
                                                  : "a weight is an int32"));
@@ -284,11 +284,6 @@ static enum fxtwriter_status check_scheduling(struct fxtwriter *writer,
                              "a cpu number over 4095");
 }
 
-static bool is_object_type(uint8_t type) {
-    const uint8_t last = 36;
-    return type <= last && type != 7 && type != 8 && type != 10 && type != 13;
-}
-
 static const struct fxw_entry *module_with(struct fxtwriter *writer, uint16_t id) {
     return fxw_entry_at(&writer->tables, FXW_MODULES, writer->provider->scope, id);
 }
@@ -320,7 +315,7 @@ static enum fxtwriter_status check_kind(struct fxtwriter *writer, const struct f
     case FXT_KIND_USERSPACE_OBJECT:
         return fxw_unportable_if(writer, true, "a userspace object");
     case FXT_KIND_KERNEL_OBJECT:
-        return fxw_suspect_if(writer, !is_object_type(record->as.kernel_object.type),
+        return fxw_suspect_if(writer, !fxt_object_type_is_assigned(record->as.kernel_object.type),
                               "an unassigned kernel object type");
     case FXT_KIND_LEGACY_SWITCH:
     case FXT_KIND_CONTEXT_SWITCH:

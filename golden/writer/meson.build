@@ -4,6 +4,7 @@ libfxtwriter = static_library(
   'fxtwriter',
   files(
     'check.c',
+    'copy.c',
     'encoder.c',
     'event.c',
     'hosted.c',

@@ -19,6 +19,7 @@ struct fxtwriter {
     const char *reason;
     unsigned flags;
     bool failed;
+    bool copying; /* see copy.h */
     bool started; /* a record has been accepted */
 
     uint64_t blob_length; /* of the large blob that is open */

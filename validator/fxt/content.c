@@ -86,9 +86,8 @@ static void check_event(struct fxl_decoded *decoded) {
 }
 
 static void check_kernel_object(struct fxl_decoded *decoded) {
-    const uint8_t last_type = 36;
     uint8_t type = decoded->record.as.kernel_object.type;
-    if (type > last_type || type == 7 || type == 8 || type == 10 || type == 13) {
+    if (!fxt_object_type_is_assigned(type)) {
         flag_field(decoded, RULE_UNASSIGNED_VALUE, FXT_F_OBJECT_TYPE, "kernel object type");
     } else if (type == FXT_OBJECT_THREAD) {
         expect_type(decoded, "process", FXT_ARG_KOID);

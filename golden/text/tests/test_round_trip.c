@@ -9,8 +9,8 @@
 
 enum {
     PATH_BYTES = 4096,
-    /* Of a larger sample only the start is used, to keep the test quick with sanitizers. */
-    WHOLE_SAMPLE_BYTES = 400 << 10,
+    /* Of the one larger sample only the start is used, to keep the test quick with sanitizers. */
+    WHOLE_SAMPLE_BYTES = 1 << 20,
     SAMPLE_START_BYTES = 64 << 10,
     DAMAGE_TRIALS = 300
 };
@@ -113,6 +113,56 @@ static void check_stored_bytes(const char *path) {
 static void faulty_traces_come_back_from_the_raw_form(void **state) {
     (void)state;
     for_each_file(SOURCE_ROOT "/corpus/*.fxt", check_stored_bytes);
+}
+
+static void check_stable(const char *path) {
+    struct fxt_text_buffer trace = loaded(path);
+    struct fxt_text_buffer dump = dumped(trace, FXT_TEXT_RESOLVED, NULL);
+    assert_stable(dump, path);
+    free(dump.data);
+    free(trace.data);
+}
+
+static void every_warning_and_note_comes_back_from_the_resolved_form(void **state) {
+    (void)state;
+    for_each_file(SOURCE_ROOT "/corpus/warning-*.fxt", check_stable);
+    for_each_file(SOURCE_ROOT "/corpus/note-*.fxt", check_stable);
+}
+
+static void records_that_need_an_index_come_back_when_the_tables_are_full(void **state) {
+    (void)state;
+    struct fxt_text_buffer text = {0};
+    char line[1024];
+    for (unsigned i = 0; i <= FXT_MAX_STRING_INDEX / FXT_MAX_ARGUMENTS; i++) {
+        int length = snprintf(line, sizeof line,
+                              "{\"type\": \"instant\", \"ts\": 1, \"pid\": 1, \"tid\": %u, "
+                              "\"category\": \"\", \"name\": \"\", \"args\": [",
+                              i);
+        for (unsigned argument = 0; argument < FXT_MAX_ARGUMENTS; argument++) {
+            length += snprintf(line + length, sizeof line - (size_t)length,
+                               "{\"name\": \"%u.%u\", \"type\": \"null\"}%s", i, argument,
+                               argument + 1 < FXT_MAX_ARGUMENTS ? "," : "]}\n");
+        }
+        assert_true(fxt_text_append(&text, (const uint8_t *)line, (size_t)length));
+    }
+    static const char needy[] =
+        "{\"type\": \"log\", \"ts\": 1, \"pid\": 2, \"tid\": 3, "
+        "\"message\": {\"repeat\": \"m\", \"length\": 32744}}\n"
+        "{\"type\": \"userspace_object\", \"pointer\": 1, \"pid\": 4, \"name\": \"\", "
+        "\"extra\": \"0000000000000007\"}\n"
+        "{\"type\": \"instant\", \"ts\": 1, \"pid\": 1, \"tid\": 0, \"category\": \"0.0\", "
+        "\"name\": {\"repeat\": \"n\", \"length\": 32000}, \"args\": [{\"name\": \"0.1\", "
+        "\"type\": \"string\", \"value\": {\"repeat\": \"v\", \"length\": 32000}}]}\n";
+    assert_true(fxt_text_append(&text, (const uint8_t *)needy, strlen(needy)));
+    struct fxt_text_buffer trace = encoded(text.data, text.length);
+    struct fxt_text_buffer dump = dumped(trace, FXT_TEXT_RESOLVED, NULL);
+    assert_contains((char *)dump.data, "\"pid\": \"2\", \"tid\": \"3\", \"message\": \"mmm");
+    assert_contains((char *)dump.data, "\"pid\": \"4\", \"name\": \"\"");
+    assert_contains((char *)dump.data, "\"tid\": \"0\", \"category\": \"0.0\", \"name\": \"nnn");
+    assert_contains((char *)dump.data, "\"0.1\", \"type\": \"string\", \"value\": \"vvv");
+    free(dump.data);
+    free(trace.data);
+    free(text.data);
 }
 
 static void check_sample(const char *path) {
@@ -240,6 +290,8 @@ int main(void) {
         cmocka_unit_test(encodings_of_one_meaning_dump_alike),
         cmocka_unit_test(archives_cover_every_type),
         cmocka_unit_test(faulty_traces_come_back_from_the_raw_form),
+        cmocka_unit_test(every_warning_and_note_comes_back_from_the_resolved_form),
+        cmocka_unit_test(records_that_need_an_index_come_back_when_the_tables_are_full),
         cmocka_unit_test(samples_come_back),
         cmocka_unit_test(damaged_traces_come_back_from_the_raw_form),
         cmocka_unit_test(damaged_text_is_refused_or_gives_a_trace_without_errors),

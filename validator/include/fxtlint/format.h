@@ -247,4 +247,9 @@ static inline int fxt_event_has_data_word(unsigned type) {
            (type >= FXT_EVENT_DURATION_COMPLETE && type <= FXT_EVENT_FLOW_END);
 }
 
+/* Whether Zircon has assigned this type of kernel object. */
+static inline int fxt_object_type_is_assigned(unsigned type) {
+    return type <= 36 && type != 7 && type != 8 && type != 10 && type != 13;
+}
+
 #endif
