@@ -6,6 +6,7 @@
 #include "core/words.h"
 #include "fxt/checks.h"
 #include "fxt/explain.h"
+#include "fxt/timeline_add.h"
 
 void fxl_examine(struct fxtlint_parser *parser, struct fxl_frame frame) {
     struct fxl_decoded *decoded = &parser->decoded;

@@ -36,8 +36,8 @@ struct fxl_thread_entry {
 
 struct fxl_provider {
     uint32_t id;
-    uint16_t position; /* in the order of first mention */
-    uint16_t highest_string;
+    uint16_t position;        /* in the order of first mention */
+    uint16_t gapless_strings; /* every index up to this is defined */
     bool declared;
     bool initialized;
     bool timed;       /* it has had a record with a timestamp */

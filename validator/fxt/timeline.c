@@ -95,22 +95,6 @@ static void switch_to_ns(struct fxl_timeline *timeline) {
     timeline->rate = FXT_DEFAULT_TICKS_PER_SECOND;
 }
 
-static inline void judge(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
-                         uint64_t value, struct fxl_origin origin) {
-    if (type == FXT_EVENT_DURATION_BEGIN) {
-        fxl_judge_begin(timeline, track, origin);
-    } else if (type == FXT_EVENT_DURATION_END) {
-        fxl_judge_end(timeline, track, origin);
-    } else if (type == FXT_EVENT_DURATION_COMPLETE) {
-        fxl_judge_complete(timeline, track, value, origin);
-    } else {
-        if (type >= FXT_EVENT_FLOW_BEGIN && track->depth == 0) {
-            fxl_judge_enclosure(timeline, track, type, value, origin);
-        }
-        fxl_judge_id(timeline, type, value, origin);
-    }
-}
-
 /* Brings an event to the timeline's unit, and deals with it unless it is to be judged now. */
 static bool admit(struct fxl_timeline *timeline, struct fxl_mark *mark) {
     uint64_t rate = timeline->tables->current->ticks_per_second;
@@ -131,23 +115,18 @@ static bool admit(struct fxl_timeline *timeline, struct fxl_mark *mark) {
     return timeline->mode == TIMELINE_JUDGING;
 }
 
-void fxl_timeline_add(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
-                      uint64_t time, uint64_t value, struct fxl_origin origin) {
-    if (!timeline->direct || time < timeline->now) {
-        if (timeline->mode != TIMELINE_JUDGING && timeline->mode != TIMELINE_COLLECTING) {
-            return;
-        }
-        uint32_t position = fxl_event_needs_track(type) ? track->position : 0;
-        struct fxl_mark mark = {time,     value, origin.offset, origin.label, position & 0xfffffff,
-                                type & 15};
-        if (!admit(timeline, &mark)) {
-            return;
-        }
-        time = mark.time;
-        value = mark.value;
+void fxl_timeline_admit(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
+                        uint64_t time, uint64_t value, struct fxl_origin origin) {
+    if (timeline->mode != TIMELINE_JUDGING && timeline->mode != TIMELINE_COLLECTING) {
+        return;
     }
-    timeline->now = time;
-    judge(timeline, track, type, value, origin);
+    uint32_t position = fxl_event_needs_track(type) ? track->position : 0;
+    struct fxl_mark mark = {time,     value, origin.offset, origin.label, position & 0xfffffff,
+                            type & 15};
+    if (admit(timeline, &mark)) {
+        timeline->now = mark.time;
+        fxl_judge_event(timeline, track, type, mark.value, origin);
+    }
 }
 
 bool fxl_timeline_needs_second_pass(const struct fxl_timeline *timeline) {
@@ -175,8 +154,8 @@ static void judge_collected(struct fxl_timeline *timeline) {
         struct fxl_track *track =
             fxl_event_needs_track(mark->type) ? timeline->tracks[mark->track] : &timeline->idle;
         timeline->now = mark->time;
-        judge(timeline, track, mark->type, mark->value,
-              (struct fxl_origin){mark->offset, mark->label});
+        fxl_judge_event(timeline, track, mark->type, mark->value,
+                        (struct fxl_origin){mark->offset, mark->label});
     }
 }
 

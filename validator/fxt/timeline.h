@@ -178,47 +178,11 @@ void fxl_timeline_refresh(struct fxl_timeline *timeline);
 /* Never NULL, and valid until the next call. */
 struct fxl_track *fxl_timeline_track(struct fxl_timeline *timeline, uint64_t pid, uint64_t tid);
 
-/* Adds an event of type 2 to 10, in the current provider's ticks. An async event needs no track. */
-void fxl_timeline_add(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
-                      uint64_t time, uint64_t value, struct fxl_origin origin);
-
 bool fxl_timeline_needs_second_pass(const struct fxl_timeline *timeline);
 void fxl_timeline_rewind(struct fxl_timeline *timeline);
 
 /* Reports what is held or still open, which stays in place. `excuse` says why a second pass fell
  * short, or is NULL. */
 void fxl_timeline_finish(struct fxl_timeline *timeline, const char *excuse);
-
-static inline bool fxl_event_needs_track(unsigned type) {
-    return type < FXT_EVENT_ASYNC_BEGIN || type > FXT_EVENT_ASYNC_END;
-}
-
-/* The two commonest cases of fxl_timeline_add, inline. Each returns false, having done nothing, if
- * the case is not that simple. */
-static inline bool fxl_timeline_try_begin(struct fxl_timeline *timeline, struct fxl_track *track,
-                                          uint64_t time, struct fxl_origin origin) {
-    if (!timeline->direct || time < timeline->now || track->slice_count ||
-        track->depth == track->span_capacity) {
-        return false;
-    }
-    timeline->now = time;
-    struct fxl_span *span = &track->spans[track->depth++];
-    span->start = time;
-    span->offset = origin.offset;
-    span->label = origin.label;
-    span->enclosed = false;
-    return true;
-}
-
-static inline bool fxl_timeline_try_end(struct fxl_timeline *timeline, struct fxl_track *track,
-                                        uint64_t time) {
-    if (!timeline->direct || time < timeline->now || track->slice_count || track->depth == 0 ||
-        track->spans[track->depth - 1].enclosed) {
-        return false;
-    }
-    timeline->now = time;
-    track->depth--;
-    return true;
-}
 
 #endif

@@ -43,7 +43,7 @@ static bool double_buckets(struct fxl_timeline *timeline, struct fxl_id_set *set
     return true;
 }
 
-static bool add_free_item(struct fxl_timeline *timeline, struct fxl_id_set *set) {
+static FXL_COLD bool add_free_item(struct fxl_timeline *timeline, struct fxl_id_set *set) {
     size_t position = set->item_count ? set->item_count : 1;
     if (2 * position > bucket_count(set) && !double_buckets(timeline, set)) {
         return false;
@@ -60,19 +60,16 @@ static bool add_free_item(struct fxl_timeline *timeline, struct fxl_id_set *set)
     return true;
 }
 
-static void hold_unmatched(struct fxl_timeline *timeline, unsigned type, uint64_t id,
-                           struct fxl_origin origin) {
+static FXL_COLD void hold_unmatched(struct fxl_timeline *timeline, unsigned type, uint64_t id,
+                                    struct fxl_origin origin) {
     enum fxl_rule rule = type >= FXT_EVENT_FLOW_BEGIN ? RULE_UNMATCHED_FLOW : RULE_UNMATCHED_ASYNC;
     fxl_hold(timeline,
              (struct fxl_timeline_fault){.origin = origin, .rule = rule, .type = type, .id = id});
 }
 
-static void open_id(struct fxl_timeline *timeline, struct fxl_id_set *set, uint64_t id,
-                    struct fxl_origin origin) {
-    if (!set->free && !add_free_item(timeline, set)) {
-        fxl_timeline_fail(timeline);
-        return;
-    }
+/* There is a free item. */
+static inline void open_id(const struct fxl_timeline *timeline, struct fxl_id_set *set, uint64_t id,
+                           struct fxl_origin origin) {
     uint32_t *bucket = &set->buckets[id * timeline->multiplier >> set->shift];
     uint32_t position = set->free;
     set->free = set->items[position].next;
@@ -80,15 +77,31 @@ static void open_id(struct fxl_timeline *timeline, struct fxl_id_set *set, uint6
     *bucket = position;
 }
 
+static FXL_COLD void grow_and_open_id(struct fxl_timeline *timeline, struct fxl_id_set *set,
+                                      uint64_t id, struct fxl_origin origin) {
+    if (add_free_item(timeline, set)) {
+        open_id(timeline, set, id, origin);
+    } else {
+        fxl_timeline_fail(timeline);
+    }
+}
+
 void fxl_judge_id(struct fxl_timeline *timeline, unsigned type, uint64_t id,
                   struct fxl_origin origin) {
     struct fxl_id_set *set = type >= FXT_EVENT_FLOW_BEGIN ? &timeline->flows : &timeline->async;
     if (type == FXT_EVENT_ASYNC_BEGIN || type == FXT_EVENT_FLOW_BEGIN) {
-        open_id(timeline, set, id, origin);
+        if (set->free) {
+            open_id(timeline, set, id, origin);
+        } else {
+            grow_and_open_id(timeline, set, id, origin);
+        }
         return;
     }
-    uint32_t none = 0;
-    uint32_t *link = set->buckets ? &set->buckets[id * timeline->multiplier >> set->shift] : &none;
+    if (!set->buckets) {
+        hold_unmatched(timeline, type, id, origin);
+        return;
+    }
+    uint32_t *link = &set->buckets[id * timeline->multiplier >> set->shift];
     while (*link && set->items[*link].id != id) {
         link = &set->items[*link].next;
     }

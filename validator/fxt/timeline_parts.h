@@ -2,7 +2,7 @@
 #ifndef FXL_FXT_TIMELINE_PARTS_H
 #define FXL_FXT_TIMELINE_PARTS_H
 
-#include "fxt/timeline.h"
+#include "fxt/timeline_add.h"
 
 /* timeline.c */
 void fxl_timeline_fail(struct fxl_timeline *timeline);
@@ -11,21 +11,11 @@ void fxl_timeline_fail(struct fxl_timeline *timeline);
 struct fxl_track *fxl_find_track(const struct fxl_timeline *timeline, uint64_t pid, uint64_t tid);
 void fxl_tracks_free(struct fxl_timeline *timeline);
 
-/* timeline_slices.c. Events come in time order, and `now` is their time. */
-void fxl_judge_begin(struct fxl_timeline *timeline, struct fxl_track *track,
-                     struct fxl_origin origin);
-void fxl_judge_end(struct fxl_timeline *timeline, struct fxl_track *track,
-                   struct fxl_origin origin);
-void fxl_judge_complete(struct fxl_timeline *timeline, struct fxl_track *track, uint64_t end,
-                        struct fxl_origin origin);
-void fxl_judge_enclosure(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
-                         uint64_t id, struct fxl_origin origin);
+/* timeline_slices.c. */
 void fxl_settle_waiting_flows(struct fxl_timeline *timeline);
 void fxl_hold_open_spans(struct fxl_timeline *timeline);
 
 /* timeline_ids.c */
-void fxl_judge_id(struct fxl_timeline *timeline, unsigned type, uint64_t id,
-                  struct fxl_origin origin);
 void fxl_hold_open_ids(struct fxl_timeline *timeline);
 void fxl_ids_free(struct fxl_timeline *timeline, struct fxl_id_set *set);
 

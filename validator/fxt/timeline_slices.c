@@ -46,9 +46,9 @@ static struct fxl_timeline_fault fault_on(const struct fxl_track *track, enum fx
 }
 
 /* `inner` starts inside the other slice and ends after it. */
-static void hold_overlap(struct fxl_timeline *timeline, const struct fxl_track *track,
-                         unsigned inner_type, const struct fxl_slice *inner, uint64_t other_offset,
-                         uint64_t other_end, bool with_span) {
+static FXL_COLD void hold_overlap(struct fxl_timeline *timeline, const struct fxl_track *track,
+                                  unsigned inner_type, const struct fxl_slice *inner,
+                                  uint64_t other_offset, uint64_t other_end, bool with_span) {
     struct fxl_timeline_fault fault =
         fault_on(track, RULE_OVERLAPPING_SLICES, inner_type, inner->start, inner->origin);
     fault.end = inner->end;

@@ -19,12 +19,17 @@ static struct fxl_track **bucket_of(const struct fxl_timeline *timeline, uint64_
                 ->buckets[((mixed ^ mixed >> 32) + tid) * timeline->multiplier >> timeline->shift];
 }
 
-struct fxl_track *fxl_find_track(const struct fxl_timeline *timeline, uint64_t pid, uint64_t tid) {
+static inline struct fxl_track *find(const struct fxl_timeline *timeline, uint64_t pid,
+                                     uint64_t tid) {
     struct fxl_track *track = timeline->buckets ? *bucket_of(timeline, pid, tid) : NULL;
     while (track && (track->tid != tid || track->pid != pid)) {
         track = track->next_in_bucket;
     }
     return track;
+}
+
+struct fxl_track *fxl_find_track(const struct fxl_timeline *timeline, uint64_t pid, uint64_t tid) {
+    return find(timeline, pid, tid);
 }
 
 static void free_track(struct fxl_timeline *timeline, struct fxl_track *track) {
@@ -117,17 +122,19 @@ static struct fxl_track *add_track(struct fxl_timeline *timeline, uint64_t pid, 
     return track;
 }
 
+static FXL_COLD struct fxl_track *add_track_or_fail(struct fxl_timeline *timeline, uint64_t pid,
+                                                    uint64_t tid) {
+    struct fxl_track *track = add_track(timeline, pid, tid);
+    if (!track) {
+        fxl_timeline_fail(timeline);
+    }
+    return track ? track : &timeline->idle;
+}
+
 struct fxl_track *fxl_timeline_track(struct fxl_timeline *timeline, uint64_t pid, uint64_t tid) {
     if (timeline->mode != TIMELINE_JUDGING && timeline->mode != TIMELINE_COLLECTING) {
         return &timeline->idle;
     }
-    struct fxl_track *track = fxl_find_track(timeline, pid, tid);
-    if (!track) {
-        track = add_track(timeline, pid, tid);
-    }
-    if (!track) {
-        fxl_timeline_fail(timeline);
-        return &timeline->idle;
-    }
-    return track;
+    struct fxl_track *track = find(timeline, pid, tid);
+    return track ? track : add_track_or_fail(timeline, pid, tid);
 }
