@@ -15,6 +15,7 @@ if json_dep.found()
     'encode_resolved.c',
     'parse.c',
     'parse_bytes.c',
+    'parse_keys.c',
     'parse_number.c',
     'problem.c',
     'strict_json.c',

@@ -1,93 +1,19 @@
+/* The layout of records. */
 #include "writer/encoder.h"
 
-#include "core/words.h"
+#include "writer/pass.h"
 
-/* The same code runs twice: without a sink to measure, then with one to write. */
-struct pass {
-    const struct fxw_sink *sink;
-    struct fxw_misfit *misfit;
-    uint64_t size;  /* what the size field gets */
-    uint64_t words; /* so far */
-    int argument;
-    bool failed;
-};
-
-static inline void require(struct pass *pass, enum fxw_misfit_kind kind, const char *label,
-                           uint64_t value, uint64_t max) {
-    if (value > max && !pass->failed) {
-        *pass->misfit = (struct fxw_misfit){label, kind, value, max, pass->argument};
-        pass->failed = true;
-    }
-}
-
-static inline uint64_t field(struct pass *pass, enum fxt_field id, const char *label,
-                             uint64_t value) {
-    require(pass, FXW_MISFIT_NUMBER, label, value, fxt_field_max(id));
-    return fxt_field_put(id, value);
-}
-
-static inline uint64_t size_field(struct pass *pass, enum fxt_field id, const char *label,
-                                  uint64_t value) {
-    require(pass, FXW_MISFIT_SIZE, label, value, fxt_field_max(id));
-    return fxt_field_put(id, value);
-}
-
-static void put_bytes(struct pass *pass, const void *bytes, size_t length) {
-    if (pass->sink && length && !pass->failed) {
-        pass->failed = !pass->sink->put(pass->sink->context, bytes, length);
-    }
-}
-
-static inline void put_word(struct pass *pass, uint64_t word) {
-    pass->words++;
-    if (pass->sink) {
-        uint8_t bytes[FXT_WORD_BYTES];
-        fxl_store(bytes, word, pass->sink->big_endian);
-        put_bytes(pass, bytes, sizeof bytes);
-    }
-}
-
-static void put_padding(struct pass *pass, uint64_t length) {
-    static const uint8_t zeros[FXT_WORD_BYTES] = {0};
-    put_bytes(pass, zeros, (size_t)((0 - length) % FXT_WORD_BYTES));
-}
-
-static void put_stream(struct pass *pass, const void *bytes, size_t length) {
-    pass->words += fxt_words_for(length);
-    put_bytes(pass, bytes, length);
-    put_padding(pass, length);
-}
-
-static inline void put_extra(struct pass *pass, struct fxt_bytes extra) {
-    if (extra.length) {
-        require(pass, FXW_MISFIT_CONTRADICTION, "extra bytes past a whole word",
-                extra.length % FXT_WORD_BYTES, 0);
-        put_stream(pass, extra.data, extra.length);
-    }
+void fxw_drain(struct pass *pass, const void *bytes, size_t length) {
+    const struct fxw_sink *sink = pass->sink;
+    pass->failed = pass->failed ||
+                   (pass->staged && !sink->put(sink->context, pass->stage, pass->staged)) ||
+                   (length && !sink->put(sink->context, bytes, length));
+    pass->staged = 0;
 }
 
 static void put_header(struct pass *pass, enum fxt_record_type type, uint64_t fields) {
     put_word(pass, fxt_field_put(FXT_F_RECORD_TYPE, type) |
                        fxt_field_put(FXT_F_RECORD_SIZE, pass->size) | fields);
-}
-
-static inline uint64_t string_ref(struct pass *pass, enum fxt_field id,
-                                  const struct fxt_string *string) {
-    if (string->ref & FXT_INLINE_STRING) {
-        require(pass, FXW_MISFIT_SIZE, "string length", string->length, FXT_INLINE_STRING - 1);
-        return fxt_field_put(id, FXT_INLINE_STRING | string->length);
-    }
-    if (string->ref == 0) {
-        require(pass, FXW_MISFIT_CONTRADICTION, "length of a string with reference 0",
-                string->length, 0);
-    }
-    return fxt_field_put(id, string->ref);
-}
-
-static inline void put_string(struct pass *pass, const struct fxt_string *string) {
-    if (string->ref & FXT_INLINE_STRING) {
-        put_stream(pass, string->text, string->length);
-    }
 }
 
 static void put_thread(struct pass *pass, const struct fxt_thread *thread) {
@@ -102,68 +28,9 @@ static void put_time_and_thread(struct pass *pass, const struct fxt_record *reco
     put_thread(pass, &record->thread);
 }
 
-/* The part of an argument's value that its header holds. */
-static uint64_t argument_bits(struct pass *pass, const struct fxt_argument *argument) {
-    switch (argument->type) {
-    case FXT_ARG_NULL:
-    case FXT_ARG_INT64:
-    case FXT_ARG_UINT64:
-    case FXT_ARG_DOUBLE:
-    case FXT_ARG_POINTER:
-    case FXT_ARG_KOID:
-        return 0;
-    case FXT_ARG_INT32: {
-        bool negative = argument->as.int_value < 0;
-        require(pass, FXW_MISFIT_NUMBER, "magnitude of an int32",
-                negative ? 0 - argument->as.uint_value : argument->as.uint_value,
-                (uint64_t)INT32_MAX + negative);
-        return fxt_field_put(FXT_F_ARG_VALUE, (uint32_t)argument->as.uint_value);
-    }
-    case FXT_ARG_STRING:
-        return string_ref(pass, FXT_F_ARG_STRING, &argument->as.string);
-    case FXT_ARG_BOOL:
-        return fxt_field_put(FXT_F_ARG_BOOL, argument->as.bool_value);
-    case FXT_ARG_BLOB:
-        return size_field(pass, FXT_F_ARG_BLOB_LENGTH, "payload length", argument->as.blob.length);
-    default:
-        return field(pass, FXT_F_ARG_VALUE, "value", argument->as.uint_value);
-    }
-}
-
-static void put_argument_body(struct pass *pass, const struct fxt_argument *argument) {
-    put_string(pass, &argument->name);
-    if (fxw_has_value_word(argument->type)) {
-        put_word(pass, argument->as.uint_value);
-    } else if (argument->type == FXT_ARG_STRING) {
-        put_string(pass, &argument->as.string);
-    } else if (argument->type == FXT_ARG_BLOB) {
-        put_stream(pass, argument->as.blob.data, argument->as.blob.length);
-    }
-    put_extra(pass, argument->extra);
-}
-
-static void put_argument(struct pass *pass, const struct fxt_argument *argument) {
-    struct pass body = {.misfit = pass->misfit, .failed = true};
-    put_argument_body(&body, argument);
-    uint64_t header = field(pass, FXT_F_ARG_TYPE, "argument type", argument->type);
-    header |= string_ref(pass, FXT_F_ARG_NAME, &argument->name);
-    header |= argument_bits(pass, argument);
-    put_word(pass,
-             header | size_field(pass, FXT_F_ARG_SIZE, "argument size in words", body.words + 1));
-    put_argument_body(pass, argument);
-}
-
 static uint64_t argument_count(struct pass *pass, enum fxt_field id,
                                const struct fxt_record *record) {
     return size_field(pass, id, "argument count", record->argument_count);
-}
-
-static void put_arguments(struct pass *pass, const struct fxt_record *record) {
-    for (size_t i = 0; i < record->argument_count && !pass->failed; i++) {
-        pass->argument = (int)i;
-        put_argument(pass, &record->arguments[i]);
-    }
-    pass->argument = -1;
 }
 
 static void put_provider(struct pass *pass, const struct fxt_record *record,
@@ -191,7 +58,7 @@ static void put_event(struct pass *pass, const struct fxt_record *record) {
     put_time_and_thread(pass, record);
     put_string(pass, &record->category);
     put_string(pass, &record->name);
-    put_arguments(pass, record);
+    fxw_put_arguments(pass, record);
     if (fxt_event_has_data_word(type)) {
         put_word(pass,
                  type == FXT_EVENT_DURATION_COMPLETE ? record->as.event.end : record->as.event.id);
@@ -235,7 +102,7 @@ static void put_object(struct pass *pass, const struct fxt_record *record) {
         }
     }
     put_string(pass, &record->name);
-    put_arguments(pass, record);
+    fxw_put_arguments(pass, record);
 }
 
 static void put_legacy_switch(struct pass *pass, const struct fxt_record *record) {
@@ -267,7 +134,7 @@ static void put_scheduling(struct pass *pass, const struct fxt_record *record,
     if (type == FXT_SCHEDULING_SWITCH) {
         put_word(pass, record->as.scheduling.incoming.tid);
     }
-    put_arguments(pass, record);
+    fxw_put_arguments(pass, record);
 }
 
 static void put_log(struct pass *pass, const struct fxt_record *record) {
@@ -330,7 +197,7 @@ static void put_large_blob(struct pass *pass, const struct fxt_record *record, u
     put_string(pass, &record->name);
     if (format == FXT_LARGE_BLOB_WITH_METADATA) {
         put_time_and_thread(pass, record);
-        put_arguments(pass, record);
+        fxw_put_arguments(pass, record);
     }
     uint64_t length = blob_length(pass, record);
     put_word(pass, length);
@@ -445,11 +312,14 @@ uint64_t fxw_measure(const struct fxt_record *record, struct fxw_misfit *misfit)
 bool fxw_encode_measured(const struct fxt_record *record, uint64_t words,
                          const struct fxw_sink *sink) {
     struct fxw_misfit none;
-    struct pass pass = {.sink = sink, .misfit = &none, .size = words, .argument = -1};
+    uint8_t stage[STAGE_BYTES];
+    struct pass pass = {
+        .sink = sink, .misfit = &none, .size = words, .argument = -1, .stage = stage};
     put_content(&pass, record);
     if (fxw_blob_rest(record) == 0) {
         put_extra(&pass, record->extra);
     }
+    fxw_drain(&pass, NULL, 0);
     return !pass.failed;
 }
 

@@ -38,12 +38,6 @@ enum fxw_result {
     FXW_SINK_FAILED
 };
 
-/* Whether an argument of this type has its value in a word of its own. */
-static inline bool fxw_has_value_word(unsigned type) {
-    return (type >= FXT_ARG_INT64 && type <= FXT_ARG_DOUBLE) || type == FXT_ARG_POINTER ||
-           type == FXT_ARG_KOID;
-}
-
 /* The size of the whole record in words, or 0 with `misfit` filled in. */
 uint64_t fxw_measure(const struct fxt_record *record, struct fxw_misfit *misfit);
 

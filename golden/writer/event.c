@@ -8,11 +8,10 @@
 #endif
 
 static struct fxt_argument argument_of(const struct fxtwriter_argument *given) {
-    struct fxt_argument argument = {.type = given->type,
-                                    .name = fxtwriter_string(given->name.text)};
-    if (given->type == FXT_ARG_STRING) {
+    struct fxt_argument argument = {.type = given->type_, .name = fxtwriter_string(given->name_)};
+    if (given->type_ == FXT_ARG_STRING) {
         argument.as.string = fxtwriter_string(given->as.text);
-    } else if (given->type == FXT_ARG_BOOL) {
+    } else if (given->type_ == FXT_ARG_BOOL) {
         argument.as.bool_value = given->as.uint_value != 0;
     } else {
         argument.as.uint_value = given->as.uint_value;
@@ -20,10 +19,32 @@ static struct fxt_argument argument_of(const struct fxtwriter_argument *given) {
     return argument;
 }
 
-/* Every name keeps its reference where an argument header has it, so names can be moved around. */
-static void remember(struct fxtwriter_name *name, const struct fxt_string *string, uint64_t stamp) {
-    name->stamp_ = string->ref & FXT_INLINE_STRING ? 0 : stamp;
-    name->bits_ = fxt_field_put(FXT_F_ARG_NAME, string->ref);
+static uint64_t stamp_for(const struct fxt_string *string, uint64_t stamp) {
+    return string->ref & FXT_INLINE_STRING ? 0 : stamp;
+}
+
+/* Both names keep their reference in the category's place, so that one can be copied to the other.
+ */
+static void remember_name(struct fxtwriter_name *name, const struct fxt_string *string,
+                          uint64_t stamp) {
+    name->stamp_ = stamp_for(string, stamp);
+    name->bits_ = fxt_field_put(FXT_F_EVENT_CATEGORY, string->ref);
+}
+
+static void remember_argument(struct fxtwriter_argument *argument, const struct fxt_string *name,
+                              uint64_t stamp) {
+    static const int64_t maxima[] = {
+        [FXT_ARG_INT32] = INT32_MAX, [FXT_ARG_UINT32] = UINT32_MAX, [FXT_ARG_BOOL] = 1};
+    unsigned type = argument->type_;
+    bool wide = fxtwriter_is_wide_(type);
+    bool narrow = !wide && type != FXT_ARG_STRING && type <= FXT_ARG_BOOL;
+    argument->wide_stamp_ = wide ? stamp_for(name, stamp) : 0;
+    argument->narrow_stamp_ = narrow ? stamp_for(name, stamp) : 0;
+    argument->header_ = fxt_field_put(FXT_F_ARG_TYPE, type) |
+                        fxt_field_put(FXT_F_ARG_SIZE, wide ? 2 : 1) |
+                        fxt_field_put(FXT_F_ARG_NAME, name->ref);
+    argument->min_ = type == FXT_ARG_INT32 ? INT32_MIN : 0;
+    argument->max_ = narrow ? maxima[type] : 0;
 }
 
 static void remember_all(struct fxtwriter_event *event, const struct fxt_record *record,
@@ -31,10 +52,10 @@ static void remember_all(struct fxtwriter_event *event, const struct fxt_record 
     event->thread.stamp_ = record->thread.ref ? stamp : 0;
     event->thread.bits_ = fxt_field_put(FXT_F_RECORD_TYPE, FXT_RECORD_EVENT) |
                           fxt_field_put(FXT_F_EVENT_THREAD, record->thread.ref);
-    remember(&event->category, &record->category, stamp);
-    remember(&event->name, &record->name, stamp);
+    remember_name(&event->category, &record->category, stamp);
+    remember_name(&event->name, &record->name, stamp);
     for (size_t i = 0; event->arguments && i < record->argument_count; i++) {
-        remember(&event->arguments[i].name, &record->arguments[i].name, stamp);
+        remember_argument(&event->arguments[i], &record->arguments[i].name, stamp);
     }
 }
 
@@ -45,9 +66,9 @@ OUT_OF_LINE static enum fxtwriter_status write_as_record(struct fxtwriter *write
     const struct fxt_record record = {
         .kind = FXT_KIND_EVENT,
         .timestamp = timestamp,
-        .thread = {.pid = event->thread.pid, .tid = event->thread.tid},
-        .category = fxtwriter_string(event->category.text),
-        .name = fxtwriter_string(event->name.text),
+        .thread = {.pid = event->thread.pid_, .tid = event->thread.tid_},
+        .category = fxtwriter_string(event->category.text_),
+        .name = fxtwriter_string(event->name.text_),
         .arguments = event->arguments ? arguments : NULL,
         .argument_count = event->argument_count,
         .as.event = {event->type, data, data},
@@ -55,7 +76,7 @@ OUT_OF_LINE static enum fxtwriter_status write_as_record(struct fxtwriter *write
     FXW_TRY(fxw_ready(writer));
     for (size_t i = 0; event->arguments && i < event->argument_count && i < FXT_MAX_ARGUMENTS;
          i++) {
-        FXW_TRY(fxw_refuse_if(writer, event->arguments[i].type == FXT_ARG_BLOB, FXTWRITER_MISUSE,
+        FXW_TRY(fxw_refuse_if(writer, event->arguments[i].type_ == FXT_ARG_BLOB, FXTWRITER_MISUSE,
                               "a blob argument needs fxtwriter_write"));
         arguments[i] = argument_of(&event->arguments[i]);
     }
@@ -68,32 +89,27 @@ OUT_OF_LINE static enum fxtwriter_status write_as_record(struct fxtwriter *write
     return FXTWRITER_OK;
 }
 
-static inline void store(uint8_t *at, uint64_t word) {
-    memcpy(at, &word, sizeof word);
+/* These two store an argument past the cursor, where it does not count yet, or return false. */
+FXTWRITER_INLINE_ bool store_wide(uint8_t *start, size_t at,
+                                  const struct fxtwriter_argument *argument, uint64_t stamp) {
+    if (argument->wide_stamp_ != stamp) {
+        return false;
+    }
+    fxtwriter_store_(start, at, argument->header_);
+    fxtwriter_store_(start, at + 1, argument->as.uint_value);
+    return true;
 }
 
-/* The low bits of the header of each type of argument that has 64 bits; 0 for the others. */
-#define WIDE(type) ((type) | 2 << (FXT_F_ARG_SIZE & 63))
-static const uint8_t wide_headers[UINT8_MAX + 1] = {[FXT_ARG_INT64] = WIDE(FXT_ARG_INT64),
-                                                    [FXT_ARG_UINT64] = WIDE(FXT_ARG_UINT64),
-                                                    [FXT_ARG_DOUBLE] = WIDE(FXT_ARG_DOUBLE),
-                                                    [FXT_ARG_POINTER] = WIDE(FXT_ARG_POINTER),
-                                                    [FXT_ARG_KOID] = WIDE(FXT_ARG_KOID)};
-
-/* These two store an argument past the cursor, where it does not count yet. */
-static inline bool store_wide(uint8_t *at, const struct fxtwriter_argument *argument) {
-    uint64_t header = wide_headers[argument->type];
-    store(at, header | argument->name.bits_);
-    store(at + FXT_WORD_BYTES, argument->as.uint_value);
-    return header != 0;
-}
-
-static inline bool store_narrow(uint8_t *at, const struct fxtwriter_argument *argument) {
-    uint64_t value = argument->as.uint_value;
-    bool fits = fxw_fits_header(argument->type, &value);
-    store(at, fxt_field_put(FXT_F_ARG_TYPE, argument->type) | fxt_field_put(FXT_F_ARG_SIZE, 1) |
-                  argument->name.bits_ | fxt_field_put(FXT_F_ARG_VALUE, value));
-    return fits;
+FXTWRITER_INLINE_ bool store_narrow(uint8_t *start, size_t at,
+                                    const struct fxtwriter_argument *argument, uint64_t stamp) {
+    int64_t value = argument->as.int_value;
+    if (FXTWRITER_RARELY_(argument->narrow_stamp_ != stamp || value < argument->min_ ||
+                          value > argument->max_)) {
+        return false;
+    }
+    fxtwriter_store_(start, at,
+                     argument->header_ | fxt_field_put(FXT_F_ARG_VALUE, (uint64_t)value));
+    return true;
 }
 
 /* Whether the event's own references hold, its times are sound, and it is sure to have room. */
@@ -110,12 +126,13 @@ static inline bool is_known(const struct fxtwriter *writer, const struct fxtwrit
 static inline enum fxtwriter_status finish(struct fxtwriter *writer, uint8_t *start, size_t words,
                                            const struct fxtwriter_event *event, uint64_t timestamp,
                                            unsigned type, size_t count) {
-    uint64_t names = (event->name.bits_ << 16 | event->category.bits_) << 16;
+    uint64_t names = event->name.bits_ << 16 | event->category.bits_;
     writer->hot.cursor = start + words * FXT_WORD_BYTES;
-    store(start, (names | event->thread.bits_) + fxt_field_put(FXT_F_RECORD_SIZE, words) +
-                     fxt_field_put(FXT_F_EVENT_TYPE, type) +
-                     fxt_field_put(FXT_F_EVENT_ARGUMENT_COUNT, count));
-    store(start + FXT_WORD_BYTES, timestamp);
+    fxtwriter_store_(start, 0,
+                     (names | event->thread.bits_) + fxt_field_put(FXT_F_RECORD_SIZE, words) +
+                         fxt_field_put(FXT_F_EVENT_TYPE, type) +
+                         fxt_field_put(FXT_F_EVENT_ARGUMENT_COUNT, count));
+    fxtwriter_store_(start, 1, timestamp);
     return FXTWRITER_OK;
 }
 
@@ -126,45 +143,75 @@ OUT_OF_LINE static enum fxtwriter_status write_any(struct fxtwriter *writer,
     size_t count = event->argument_count;
     unsigned type = event->type;
     if (type > FXT_EVENT_FLOW_END || count > (arguments ? FXT_MAX_ARGUMENTS : 0) ||
-        (type == FXT_EVENT_COUNTER && !(count && fxw_is_numeric(arguments[0].type))) ||
+        (type == FXT_EVENT_COUNTER && !(count && fxw_is_numeric(arguments[0].type_))) ||
         !is_known(writer, event, timestamp, type == FXT_EVENT_DURATION_COMPLETE ? data : timestamp,
                   count)) {
         return write_as_record(writer, event, timestamp, data);
     }
     uint8_t *start = writer->hot.cursor;
-    uint8_t *at = start + 2 * FXT_WORD_BYTES;
+    size_t at = 2;
     uint64_t stamp = writer->hot.stamp;
     for (size_t left = count; left; left--, arguments++) {
-        bool known = arguments->name.stamp_ == stamp;
-        if (!FXTWRITER_RARELY_(!known || !store_wide(at, arguments))) {
-            at += 2 * FXT_WORD_BYTES;
-        } else if (known && store_narrow(at, arguments)) {
-            at += FXT_WORD_BYTES;
+        if (store_wide(start, at, arguments, stamp)) {
+            at += 2;
+        } else if (store_narrow(start, at, arguments, stamp)) {
+            at += 1;
         } else {
             return write_as_record(writer, event, timestamp, data);
         }
     }
-    store(at, data);
-    size_t words = (size_t)(at - start) / FXT_WORD_BYTES + (fxt_event_has_data_word(type) ? 1 : 0);
-    return finish(writer, start, words, event, timestamp, type, count);
+    fxtwriter_store_(start, at, data);
+    return finish(writer, start, at + (fxt_event_has_data_word(type) ? 1 : 0), event, timestamp,
+                  type, count);
 }
 
-/* The commonest events have a constant layout, which needs no loop and saves no register. */
+/* Complete events with few arguments are the commonest. Inlining the next three functions makes one
+ * path for each layout, on which every offset is a constant. */
+struct complete {
+    struct fxtwriter *writer;
+    struct fxtwriter_event *event;
+    const struct fxtwriter_argument *arguments;
+    uint8_t *cursor;
+    uint64_t stamp;
+    uint64_t start;
+    uint64_t end;
+    size_t count;
+};
+
+FXTWRITER_INLINE_ enum fxtwriter_status store_end(struct complete call, size_t at) {
+    fxtwriter_store_(call.cursor, at, call.end);
+    return finish(call.writer, call.cursor, at + 1, call.event, call.start,
+                  FXT_EVENT_DURATION_COMPLETE, call.count);
+}
+
+FXTWRITER_INLINE_ enum fxtwriter_status store_last_argument(struct complete call, size_t at) {
+    const struct fxtwriter_argument *last = &call.arguments[call.count - 1];
+    if (store_wide(call.cursor, at, last, call.stamp)) {
+        return store_end(call, at + 2);
+    }
+    return store_narrow(call.cursor, at, last, call.stamp)
+               ? store_end(call, at + 1)
+               : write_as_record(call.writer, call.event, call.start, call.end);
+}
+
 FXTWRITER_INLINE_ enum fxtwriter_status write_complete(struct fxtwriter *writer,
                                                        struct fxtwriter_event *event,
                                                        uint64_t start, uint64_t end, size_t count) {
-    const struct fxtwriter_argument *arguments = event->arguments;
-    uint8_t *at = writer->hot.cursor;
+    const struct complete call = {
+        writer, event, event->arguments, writer->hot.cursor, writer->hot.stamp, start, end, count};
     if (FXTWRITER_RARELY_(!is_known(writer, event, start, end, count) ||
-                          (count > 0 && !arguments) ||
-                          (count > 0 && arguments[0].name.stamp_ != writer->hot.stamp) ||
-                          (count > 1 && arguments[1].name.stamp_ != writer->hot.stamp) ||
-                          (count > 0 && !store_wide(at + 2 * FXT_WORD_BYTES, &arguments[0])) ||
-                          (count > 1 && !store_wide(at + 4 * FXT_WORD_BYTES, &arguments[1])))) {
-        return write_any(writer, event, start, end);
+                          (count > 0 && !call.arguments))) {
+        return write_as_record(writer, event, start, end);
     }
-    store(at + (2 + 2 * count) * FXT_WORD_BYTES, end);
-    return finish(writer, at, 3 + 2 * count, event, start, FXT_EVENT_DURATION_COMPLETE, count);
+    if (count < 2) {
+        return count ? store_last_argument(call, 2) : store_end(call, 2);
+    }
+    if (store_wide(call.cursor, 2, call.arguments, call.stamp)) {
+        return store_last_argument(call, 4);
+    }
+    return store_narrow(call.cursor, 2, call.arguments, call.stamp)
+               ? store_last_argument(call, 3)
+               : write_as_record(writer, event, start, end);
 }
 
 enum fxtwriter_status fxtwriter_write_event(struct fxtwriter *writer, struct fxtwriter_event *event,

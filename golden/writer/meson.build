@@ -6,6 +6,7 @@ libfxtwriter = static_library(
     'check.c',
     'copy.c',
     'encoder.c',
+    'encoder_arguments.c',
     'event.c',
     'hosted.c',
     'output.c',

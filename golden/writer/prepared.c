@@ -49,7 +49,7 @@ static uint64_t meaning_of(struct fxtwriter *writer, const struct fxtwriter_prep
     return meaning;
 }
 
-/* Finds the arguments. Returns whether the event has the one layout that the inline path knows. */
+/* Finds the arguments. Returns whether the event has a layout that the inline path knows. */
 static bool locate_arguments(const struct fxtwriter *writer, struct fxtwriter_prepared *prepared) {
     uint64_t header = word_at(writer, prepared, 0);
     size_t at = (fxt_field_get(header, FXT_F_EVENT_THREAD) ? 2U : 4U) +
@@ -59,12 +59,21 @@ static bool locate_arguments(const struct fxtwriter *writer, struct fxtwriter_pr
     for (size_t i = 0; i < fxt_field_get(header, FXT_F_EVENT_ARGUMENT_COUNT); i++) {
         uint64_t argument = word_at(writer, prepared, at);
         size_t size = (size_t)fxt_field_get(argument, FXT_F_ARG_SIZE);
-        plain = plain && size == 2 &&
-                fxw_has_value_word((unsigned)fxt_field_get(argument, FXT_F_ARG_TYPE));
+        unsigned type = (unsigned)fxt_field_get(argument, FXT_F_ARG_TYPE);
+        plain = plain && size == (fxtwriter_is_wide_(type) ? 2 : 1);
         prepared->arguments_at_[i] = (uint8_t)at;
         at += size;
     }
     return plain;
+}
+
+/* So that a value can be or-ed into its header. */
+static void clear_narrow_value(struct fxt_argument *argument) {
+    if (argument->type == FXT_ARG_BOOL) {
+        argument->as.bool_value = false;
+    } else if (argument->type == FXT_ARG_INT32 || argument->type == FXT_ARG_UINT32) {
+        argument->as.uint_value = 0;
+    }
 }
 
 enum fxtwriter_status fxtwriter_prepare(struct fxtwriter *writer,
@@ -80,6 +89,9 @@ enum fxtwriter_status fxtwriter_prepare(struct fxtwriter *writer,
                           "a prepared event over 48 words"));
     FXW_TRY(fxw_commit_definitions(writer, &plan));
 
+    for (size_t i = 0; i < plan.record.argument_count; i++) {
+        clear_narrow_value(&plan.arguments[i]);
+    }
     uint8_t *cursor = (uint8_t *)prepared->words_;
     const struct fxw_sink sink = {put_template, &cursor, writer->sink.big_endian};
     (void)fxw_encode_measured(&plan.record, plan.words, &sink);
@@ -103,25 +115,25 @@ static enum fxtwriter_status check_fresh(struct fxtwriter *writer,
 }
 
 static enum fxtwriter_status fill_value(struct fxtwriter *writer, uint8_t *argument,
-                                        uint64_t value) {
+                                        const struct fxtwriter_value *value) {
     bool big_endian = writer->sink.big_endian;
     uint64_t header = fxl_load(argument, big_endian);
-    unsigned type = (unsigned)fxt_field_get(header, FXT_F_ARG_TYPE);
-    if (fxw_has_value_word(type)) {
+    FXW_TRY(fxw_refuse_if(writer, value->type != fxt_field_get(header, FXT_F_ARG_TYPE),
+                          FXTWRITER_MISUSE, "a value of another type than was prepared"));
+    if (fxtwriter_is_wide_(value->type)) {
         size_t at = 1 + inline_words(fxt_field_get(header, FXT_F_ARG_NAME));
-        fxl_store(argument + at * FXT_WORD_BYTES, value, big_endian);
-    } else if (type == FXT_ARG_INT32 || type == FXT_ARG_UINT32 || type == FXT_ARG_BOOL) {
-        FXW_TRY(fxw_refuse_if(writer, !fxw_fits_header(type, &value), FXTWRITER_OUT_OF_RANGE,
-                              "a value over 32 bits"));
-        fxl_store(argument, (uint32_t)header | fxt_field_put(FXT_F_ARG_VALUE, value), big_endian);
+        fxl_store(argument + at * FXT_WORD_BYTES, value->as.uint_value, big_endian);
+        return FXTWRITER_OK;
     }
-    return FXTWRITER_OK;
+    fxl_store(argument, header | fxtwriter_narrow_bits_(value->type, value->as), big_endian);
+    return fxw_refuse_if(writer, !fxtwriter_fits_(value->type, value->as), FXTWRITER_OUT_OF_RANGE,
+                         "a value over 32 bits");
 }
 
 enum fxtwriter_status fxtwriter_emit_slowly_(struct fxtwriter *writer,
                                              struct fxtwriter_prepared *prepared, unsigned type,
                                              uint64_t timestamp, uint64_t data,
-                                             const union fxtwriter_value *values, size_t count) {
+                                             const struct fxtwriter_value *values, size_t count) {
     FXW_TRY(fxw_ready(writer));
     FXW_TRY(check_fresh(writer, prepared));
     uint64_t header = word_at(writer, prepared, 0);
@@ -139,7 +151,7 @@ enum fxtwriter_status fxtwriter_emit_slowly_(struct fxtwriter *writer,
     fxl_store(bytes + FXT_WORD_BYTES, timestamp, writer->sink.big_endian);
     for (size_t i = 0; i < count; i++) {
         FXW_TRY(fill_value(writer, bytes + (size_t)prepared->arguments_at_[i] * FXT_WORD_BYTES,
-                           values[i].uint_value));
+                           &values[i]));
     }
     if (fxt_event_has_data_word(type)) {
         fxl_store(bytes + size - FXT_WORD_BYTES, data, writer->sink.big_endian);
@@ -147,7 +159,8 @@ enum fxtwriter_status fxtwriter_emit_slowly_(struct fxtwriter *writer,
     FXW_TRY(fxw_make_room(writer, size / FXT_WORD_BYTES));
     (void)fxw_put(writer, bytes, size);
     if (prepared->plain_ && fxw_can_stamp(writer)) {
-        prepared->stamp_ = writer->hot.stamp ^ fxtwriter_shape_(type, count);
+        struct fxtwriter_layout_ layout = fxtwriter_lay_out_(type, values, count);
+        prepared->stamp_ = layout.sound ? writer->hot.stamp ^ layout.shape : 0;
     }
     return fxw_io_status(writer);
 }

@@ -100,14 +100,6 @@ static inline bool fxw_is_numeric(unsigned type) {
     return type >= FXT_ARG_INT32 && type <= FXT_ARG_DOUBLE;
 }
 
-/* Whether this is an int32, uint32 or bool that fits. If so, makes it the header's value field. */
-static inline bool fxw_fits_header(unsigned type, uint64_t *value) {
-    uint64_t given = *value;
-    *value = type == FXT_ARG_BOOL ? given != 0 : (uint32_t)given;
-    return type == FXT_ARG_BOOL || (type == FXT_ARG_UINT32 && given <= UINT32_MAX) ||
-           (type == FXT_ARG_INT32 && given + (UINT64_C(1) << 31) <= UINT32_MAX);
-}
-
 /* Which members of a record its kind uses. */
 enum fxw_member {
     FXW_TIMESTAMP = 1,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/words.h"
+
 struct fxw_node {
     uint64_t key;
     struct fxw_node *children[4];
@@ -55,21 +57,29 @@ static uint64_t place_key(const struct fxw_tables *tables, enum fxw_table table,
     return fxw_mix(tables->seed, (uint64_t)table << 48 | (uint64_t)scope << 16 | index);
 }
 
+/* The last 8 bytes, or all of fewer. The loads overlap, to need no loop. */
+static uint64_t tail_of(const uint8_t *bytes, size_t length) {
+    uint32_t halves[2];
+    if (length >= FXT_WORD_BYTES) {
+        return fxl_load(bytes + length - FXT_WORD_BYTES, false);
+    }
+    if (length >= sizeof *halves) {
+        memcpy(&halves[0], bytes, sizeof *halves);
+        memcpy(&halves[1], bytes + length - sizeof *halves, sizeof *halves);
+        return (uint64_t)halves[0] << 32 | halves[1];
+    }
+    return length ? (uint64_t)bytes[0] << 16 | (uint64_t)bytes[length / 2] << 8 | bytes[length - 1]
+                  : 0;
+}
+
 struct fxw_key fxw_key_of(const struct fxw_tables *tables, enum fxw_table table, uint32_t scope,
                           const void *content, size_t length) {
     const uint8_t *bytes = content;
     uint64_t hash = place_key(tables, table, scope, (uint16_t)length);
-    size_t at = 0;
-    for (; length - at >= FXT_WORD_BYTES; at += FXT_WORD_BYTES) {
-        uint64_t word = 0;
-        memcpy(&word, bytes + at, sizeof word);
-        hash = fxw_mix(hash, word);
+    for (size_t at = 0; at + FXT_WORD_BYTES < length; at += FXT_WORD_BYTES) {
+        hash = fxw_mix(hash, fxl_load(bytes + at, false));
     }
-    uint64_t tail = 0;
-    for (; at < length; at++) {
-        tail = tail << 8 | bytes[at];
-    }
-    return (struct fxw_key){table, scope, {bytes, length}, fxw_mix(hash, tail)};
+    return (struct fxw_key){table, scope, {bytes, length}, fxw_mix(hash, tail_of(bytes, length))};
 }
 
 bool fxw_same_content(struct fxt_bytes a, struct fxt_bytes b) {

@@ -143,7 +143,7 @@ static bool run_cases(const struct settings *settings) {
             const struct bench_case bench = {path, (settings->events - 1) / path->slowness + 1,
                                              argument_counts[variant % 3], variant / 3 % 2 != 0,
                                              variant / 6 != 0};
-            if (bench.arguments && !path->takes_arguments) {
+            if (bench.arguments < path->min_arguments || bench.arguments > path->max_arguments) {
                 continue;
             }
             putchar(separator);

@@ -13,9 +13,24 @@ static struct fxt_string string_of(const char *text, uint16_t ref) {
     return string;
 }
 
-static struct fxt_record record_of(struct fxt_argument *arguments, size_t count, uint16_t ref) {
+/* The narrow cases alternate between the two types of 32 bits. */
+SPECIALISED uint8_t type_at(size_t position, bool narrow) {
+    return !narrow ? FXT_ARG_UINT64 : position % 2 ? FXT_ARG_UINT32 : FXT_ARG_INT32;
+}
+
+SPECIALISED struct fxtwriter_value value_at(size_t position, bool narrow, struct times times) {
+    uint64_t time = position % 2 ? times.end : times.start;
+    uint8_t type = type_at(position, narrow);
+    if (type == FXT_ARG_INT32) {
+        return (struct fxtwriter_value){type, {.int_value = (int32_t)time}};
+    }
+    return (struct fxtwriter_value){type, {.uint_value = narrow ? (uint32_t)time : time}};
+}
+
+static struct fxt_record record_of(struct fxt_argument *arguments, size_t count, uint16_t ref,
+                                   bool narrow) {
     for (size_t i = 0; i < count; i++) {
-        arguments[i] = (struct fxt_argument){.type = FXT_ARG_UINT64,
+        arguments[i] = (struct fxt_argument){.type = type_at(i, narrow),
                                              .name = string_of(argument_names[i], ref)};
     }
     return (struct fxt_record){.kind = FXT_KIND_EVENT,
@@ -27,23 +42,25 @@ static struct fxt_record record_of(struct fxt_argument *arguments, size_t count,
                                .as.event.type = FXT_EVENT_DURATION_COMPLETE};
 }
 
-static bool prepare(const struct run *run, struct fxtwriter_prepared *prepared, uint16_t ref) {
+static bool prepare(const struct run *run, struct fxtwriter_prepared *prepared, uint16_t ref,
+                    bool narrow) {
     struct fxt_argument arguments[BENCH_MAX_ARGUMENTS];
-    struct fxt_record record = record_of(arguments, run->arguments, ref);
+    struct fxt_record record = record_of(arguments, run->arguments, ref, narrow);
     return fxtwriter_prepare(run->writer, prepared, &record) == FXTWRITER_OK;
 }
 
-SPECIALISED bool emit_events(const struct run *run, size_t count, bool clock, uint16_t ref) {
+SPECIALISED bool emit_events(const struct run *run, size_t count, bool clock, uint16_t ref,
+                             bool narrow) {
     struct fxtwriter *writer = run->writer;
     struct fxtwriter_prepared prepared;
-    if (!prepare(run, &prepared, ref)) {
+    if (!prepare(run, &prepared, ref, narrow)) {
         return false;
     }
     struct times times = first_times(run, clock);
     do {
-        const union fxtwriter_value start = {.uint_value = times.start};
-        const union fxtwriter_value end = {.uint_value = times.end};
-        const union fxtwriter_value values[] = {start, end, start, end, start, end, start, end};
+        const struct fxtwriter_value even = value_at(0, narrow, times);
+        const struct fxtwriter_value odd = value_at(1, narrow, times);
+        const struct fxtwriter_value values[] = {even, odd, even, odd, even, odd, even, odd};
         if (fxtwriter_emit(writer, &prepared, FXT_EVENT_DURATION_COMPLETE, times.start, times.end,
                            values, count) != FXTWRITER_OK) {
             return false;
@@ -53,14 +70,18 @@ SPECIALISED bool emit_events(const struct run *run, size_t count, bool clock, ui
 }
 
 SPECIALISED bool emit_interned(const struct run *run, size_t count, bool clock) {
-    return emit_events(run, count, clock, 0);
+    return emit_events(run, count, clock, 0, false);
+}
+
+SPECIALISED bool emit_narrow(const struct run *run, size_t count, bool clock) {
+    return emit_events(run, count, clock, 0, true);
 }
 
 SPECIALISED bool emit_inline_strings(const struct run *run, size_t count, bool clock) {
-    return emit_events(run, count, clock, FXT_INLINE_STRING);
+    return emit_events(run, count, clock, FXT_INLINE_STRING, false);
 }
 
-SPECIALISED bool write_events(const struct run *run, size_t count, bool clock) {
+SPECIALISED bool write_events(const struct run *run, size_t count, bool clock, bool narrow) {
     struct fxtwriter *writer = run->writer;
     struct fxtwriter_argument arguments[BENCH_MAX_ARGUMENTS];
     struct fxtwriter_event event = {FXT_EVENT_DURATION_COMPLETE,
@@ -71,12 +92,13 @@ SPECIALISED bool write_events(const struct run *run, size_t count, bool clock) {
                                     count};
     for (size_t i = 0; i < count; i++) {
         arguments[i] =
-            (struct fxtwriter_argument){FXT_ARG_UINT64, .name = FXTWRITER_NAME(argument_names[i])};
+            (struct fxtwriter_argument)FXTWRITER_ARGUMENT(type_at(i, narrow), argument_names[i]);
     }
     struct times times = first_times(run, clock);
     do {
+        FXTWRITER_UNROLL_
         for (size_t i = 0; i < count; i++) {
-            arguments[i].as.uint_value = i % 2 ? times.end : times.start;
+            arguments[i].as = value_at(i, narrow, times).as;
         }
         if (fxtwriter_write_event(writer, &event, times.start, times.end) != FXTWRITER_OK) {
             return false;
@@ -85,9 +107,17 @@ SPECIALISED bool write_events(const struct run *run, size_t count, bool clock) {
     return true;
 }
 
+SPECIALISED bool write_wide(const struct run *run, size_t count, bool clock) {
+    return write_events(run, count, clock, false);
+}
+
+SPECIALISED bool write_narrow(const struct run *run, size_t count, bool clock) {
+    return write_events(run, count, clock, true);
+}
+
 static bool write_records(const struct run *run, uint16_t ref) {
     struct fxt_argument arguments[BENCH_MAX_ARGUMENTS];
-    struct fxt_record record = record_of(arguments, run->arguments, ref);
+    struct fxt_record record = record_of(arguments, run->arguments, ref, false);
     struct times times = first_times(run, run->clock);
     do {
         record.timestamp = times.start;
@@ -108,7 +138,7 @@ SPECIALISED bool store_words(const struct run *run, bool clock) {
         EVENT_BYTES = 3 * FXT_WORD_BYTES
     };
     struct fxtwriter_prepared prepared;
-    if (!prepare(run, &prepared, 0) || fxtwriter_flush(run->writer) != FXTWRITER_OK) {
+    if (!prepare(run, &prepared, 0, false) || fxtwriter_flush(run->writer) != FXTWRITER_OK) {
         return false;
     }
     const uint64_t header = prepared.words_[0];
@@ -143,7 +173,15 @@ static bool emit_inline_strings_loop(const struct run *run) {
 }
 
 static bool write_event_loop(const struct run *run) {
-    return SPECIALISE(write_events, run);
+    return SPECIALISE(write_wide, run);
+}
+
+static bool emit_narrow_loop(const struct run *run) {
+    return SPECIALISE(emit_narrow, run);
+}
+
+static bool write_event_narrow_loop(const struct run *run) {
+    return SPECIALISE(write_narrow, run);
 }
 
 static bool write_loop(const struct run *run) {
@@ -155,15 +193,19 @@ static bool write_inline_strings_loop(const struct run *run) {
 }
 
 const struct path paths[] = {
-    {"three bare stores", stores_loop, 1, false, true},
-    {"fxtwriter_emit", emit_loop, 1, true, true},
+    {"three bare stores", stores_loop, 1, 0, 0, true},
+    {"fxtwriter_emit", emit_loop, 1, 0, BENCH_MAX_ARGUMENTS, true},
+    {"fxtwriter_emit, 32-bit arguments", emit_narrow_loop, 1, 2, BENCH_MAX_ARGUMENTS, true},
 #ifdef HAVE_BARECTF
-    {"barectf", barectf_loop, 1, true, false},
+    {"barectf", barectf_loop, 1, 0, BENCH_MAX_ARGUMENTS, false},
 #endif
-    {"fxtwriter_write_event", write_event_loop, 1, true, true},
-    {"fxtwriter_emit, inline strings", emit_inline_strings_loop, 4, true, true},
-    {"fxtwriter_write", write_loop, 10, true, true},
-    {"fxtwriter_write, inline strings", write_inline_strings_loop, 10, true, true},
+    {"fxtwriter_write_event", write_event_loop, 1, 0, BENCH_MAX_ARGUMENTS, true},
+    {"fxtwriter_write_event, 32-bit arguments", write_event_narrow_loop, 1, 2, BENCH_MAX_ARGUMENTS,
+     true},
+    {"fxtwriter_emit, inline strings", emit_inline_strings_loop, 4, 0, BENCH_MAX_ARGUMENTS, true},
+    {"fxtwriter_write", write_loop, 10, 0, BENCH_MAX_ARGUMENTS, true},
+    {"fxtwriter_write, inline strings", write_inline_strings_loop, 10, 0, BENCH_MAX_ARGUMENTS,
+     true},
     {0},
 };
 

@@ -20,7 +20,7 @@ struct run {
     uint64_t events;
     uint64_t first_start; /* data, so that the compiler cannot fold the checks on times */
     uint64_t first_end;
-    unsigned arguments; /* 0, 2 or 8, each of 64 bits */
+    unsigned arguments; /* 0, 2 or 8 */
     bool clock;
 };
 
@@ -28,7 +28,8 @@ struct path {
     const char *name;
     bool (*loop)(const struct run *run); /* false if an event was refused */
     unsigned slowness;                   /* divides the number of events */
-    bool takes_arguments;
+    unsigned min_arguments;
+    unsigned max_arguments;
     bool is_fxt;
 };
 

@@ -14,6 +14,7 @@ enum {
 };
 
 struct thread {
+    struct fxt_thread plain;
     struct fxtwriter_thread ids;
     unsigned depth;
     unsigned names[MAX_DEPTH];
@@ -109,7 +110,7 @@ static enum fxtwriter_status write_varied(struct generator *generator, const str
     struct fxt_argument arguments[MAX_ARGUMENTS];
     struct fxt_record record = {.kind = FXT_KIND_EVENT,
                                 .timestamp = generator->now,
-                                .thread = {.pid = thread->ids.pid, .tid = thread->ids.tid},
+                                .thread = thread->plain,
                                 .arguments = arguments,
                                 .as.event = {(uint8_t)type, data, data}};
     if (generator->workload == WORKLOAD_MIXED) {
@@ -235,12 +236,15 @@ static void start(struct generator *generator) {
         for (unsigned at = 0; at < SHORTEST_STRING + i % STRING_LENGTHS; at++) {
             text[at] = (char)('a' + below(generator, 26));
         }
-        generator->names[i].text = text;
+        generator->names[i] = (struct fxtwriter_name)FXTWRITER_NAME(text);
         define(generator, (struct fxt_record){FXT_KIND_STRING, .name = fxtwriter_string(text)}, i);
     }
     for (unsigned i = 0; i < THREADS; i++) {
-        generator->threads[i].ids = (struct fxtwriter_thread)FXTWRITER_THREAD(100, 101 + i);
-        define(generator, (struct fxt_record){FXT_KIND_THREAD, .thread = {100, .tid = 101 + i}}, i);
+        struct thread *thread = &generator->threads[i];
+        thread->plain = (struct fxt_thread){.pid = 100, .tid = 101 + i};
+        thread->ids =
+            (struct fxtwriter_thread)FXTWRITER_THREAD(thread->plain.pid, thread->plain.tid);
+        define(generator, (struct fxt_record){FXT_KIND_THREAD, .thread = thread->plain}, i);
     }
 }
 

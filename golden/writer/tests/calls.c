@@ -119,14 +119,14 @@ static void call_prepare(struct run *run, struct slot *slot) {
     settle(run, fxtwriter_prepare(run->writer, &slot->prepared, &slot->record), NULL);
 }
 
-static union fxtwriter_value draw_value(struct run *run, struct fxt_argument *argument) {
+static union fxtwriter_data draw_value(struct run *run, struct fxt_argument *argument) {
     uint64_t value = draw_number(&run->draw);
     if (argument->type == FXT_ARG_BOOL) {
         argument->as.bool_value = value != 0;
     } else if (argument->type != FXT_ARG_STRING && argument->type < FXT_ARG_BLOB) {
         argument->as.uint_value = value;
     }
-    return (union fxtwriter_value){.uint_value = value};
+    return (union fxtwriter_data){.uint_value = value};
 }
 
 static uint64_t draw_times(struct run *run, struct fxt_record *record) {
@@ -139,10 +139,11 @@ static uint64_t draw_times(struct run *run, struct fxt_record *record) {
 }
 
 static void call_emit(struct run *run, struct slot *slot) {
-    union fxtwriter_value values[DRAW_MAX_ARGUMENTS + 1] = {{0}};
+    struct fxtwriter_value values[DRAW_MAX_ARGUMENTS + 1] = {{0}};
     struct fxt_record *record = &slot->record;
     for (size_t i = 0; i < record->argument_count; i++) {
-        values[i] = draw_value(run, &slot->arguments[i]);
+        values[i].type = slot->arguments[i].type ^ (uint8_t)draw_one_in(&run->draw, 128);
+        values[i].as = draw_value(run, &slot->arguments[i]);
     }
     uint64_t data = draw_times(run, record);
     unsigned type = record->as.event.type ^ (unsigned)draw_one_in(&run->draw, 32);
@@ -157,7 +158,7 @@ static void call_emit(struct run *run, struct slot *slot) {
 static void change_site(struct run *run) {
     struct fxtwriter_event *site = &run->site;
     struct fxtwriter_argument *argument = &site->arguments[draw_below(&run->draw, SITE_ARGUMENTS)];
-    struct fxtwriter_name *names[] = {&site->category, &site->name, &argument->name};
+    struct fxtwriter_name *names[] = {&site->category, &site->name};
     switch (draw_below(&run->draw, 12)) {
     case 0:
         site->type = (uint8_t)draw_below(&run->draw, 17);
@@ -171,17 +172,23 @@ static void change_site(struct run *run) {
     case 3:
         site->argument_count = draw_below(&run->draw, SITE_ARGUMENTS + 1);
         break;
-    case 4:
-        argument->type = (uint8_t)draw_below(&run->draw, FXT_ARG_BLOB + 1);
+    case 4: {
+        uint8_t type = (uint8_t)draw_below(&run->draw, FXT_ARG_BLOB + 1);
+        *argument = (struct fxtwriter_argument)FXTWRITER_ARGUMENT(
+            type, draw_words[draw_below(&run->draw, DRAW_WORDS)]);
         break;
+    }
     case 5: {
-        struct fxtwriter_name *name = names[draw_below(&run->draw, 3)];
+        struct fxtwriter_name *name = names[draw_below(&run->draw, 2)];
         *name =
             (struct fxtwriter_name)FXTWRITER_NAME(draw_words[draw_below(&run->draw, DRAW_WORDS)]);
         break;
     }
     case 6:
-        site->name = argument->name;
+        site->name = site->category;
+        break;
+    case 7:
+        *argument = site->arguments[0];
         break;
     default:
         break;
@@ -193,18 +200,17 @@ static void call_write_event(struct run *run) {
     struct fxt_argument arguments[SITE_ARGUMENTS];
     change_site(run);
     struct fxt_record record = {.kind = FXT_KIND_EVENT,
-                                .thread = {.pid = site->thread.pid, .tid = site->thread.tid},
-                                .category = fxtwriter_string(site->category.text),
-                                .name = fxtwriter_string(site->name.text),
+                                .thread = {.pid = site->thread.pid_, .tid = site->thread.tid_},
+                                .category = fxtwriter_string(site->category.text_),
+                                .name = fxtwriter_string(site->name.text_),
                                 .arguments = arguments,
                                 .argument_count = site->argument_count,
                                 .as.event.type = site->type};
     for (size_t i = 0; i < SITE_ARGUMENTS; i++) {
         struct fxtwriter_argument *given = &site->arguments[i];
-        arguments[i] =
-            (struct fxt_argument){given->type, .name = fxtwriter_string(given->name.text)};
+        arguments[i] = (struct fxt_argument){given->type_, .name = fxtwriter_string(given->name_)};
         given->as = draw_value(run, &arguments[i]);
-        if (given->type == FXT_ARG_STRING) {
+        if (given->type_ == FXT_ARG_STRING) {
             given->as.text = draw_words[draw_below(&run->draw, DRAW_WORDS)];
             arguments[i].as.string = fxtwriter_string(given->as.text);
         }

@@ -1,11 +1,18 @@
 /* Linked so that any use of malloc, stdio or the clock is an undefined symbol. */
 #include <fxtwriter/events.h>
 
+static bool send(void *context, const uint8_t *bytes, size_t length) {
+    (void)bytes;
+    *(size_t *)context += length;
+    return true;
+}
+
 int main(void) {
-    static uint8_t buffer[256];
+    static uint8_t buffer[64];
     static uint8_t memory[1024];
+    size_t sent = 0;
     const struct fxtwriter_config config = {
-        .buffer = buffer, sizeof buffer, .memory = memory, sizeof memory};
+        .buffer = buffer, sizeof buffer, send, &sent, .memory = memory, sizeof memory};
     const struct fxt_record instant = {.kind = FXT_KIND_EVENT};
     struct fxtwriter_event event = {.type = FXT_EVENT_INSTANT};
     struct fxtwriter_prepared prepared;
@@ -15,6 +22,6 @@ int main(void) {
     return fxtwriter_init(&writer, &config) || fxtwriter_provider(writer, 1, NULL, 32768) ||
            fxtwriter_prepare(writer, &prepared, &instant) ||
            fxtwriter_emit(writer, &prepared, FXT_EVENT_INSTANT, 1, 0, NULL, 0) ||
-           fxtwriter_write_event(writer, &event, 2, 0) ||
-           fxtwriter_size(writer) != words * FXT_WORD_BYTES || fxtwriter_close(writer);
+           fxtwriter_write_event(writer, &event, 2, 0) || fxtwriter_close(writer) ||
+           sent != words * FXT_WORD_BYTES;
 }

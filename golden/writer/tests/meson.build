@@ -21,7 +21,17 @@ libwriter_example = static_library(
   dependencies: fxtwriter_dep,
 )
 
-foreach name : ['allocation', 'encoder', 'example', 'output', 'property', 'references', 'refusals', 'words']
+foreach name : [
+  'allocation',
+  'encoder',
+  'example',
+  'known_faults',
+  'output',
+  'property',
+  'references',
+  'refusals',
+  'words',
+]
   if name == 'allocation' and not can_wrap
     continue
   endif

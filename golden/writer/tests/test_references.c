@@ -144,7 +144,9 @@ static void full_tables_go_inline_and_evict_nothing(void **state) {
 }
 
 static void a_prepared_event_keeps_its_shape(void **state) {
-    const union fxtwriter_value values[] = {{.int_value = -1}, {.int_value = INT64_MAX}};
+    const struct fxtwriter_value values[] = {{FXT_ARG_INT32, {.int_value = -1}},
+                                             {FXT_ARG_INT32, {.int_value = INT64_MAX}},
+                                             {FXT_ARG_UINT32, {0}}};
     struct fxtwriter_prepared prepared;
     (void)state;
     start_trace(0);
@@ -157,6 +159,8 @@ static void a_prepared_event_keeps_its_shape(void **state) {
     assert_tail(0x1100034, 9, 0xffffffff00000011);
     assert_refuses(OUT_OF_RANGE,
                    fxtwriter_emit(writer, &prepared, FXT_EVENT_INSTANT, 9, 0, values + 1, 1));
+    assert_refuses(MISUSE,
+                   fxtwriter_emit(writer, &prepared, FXT_EVENT_INSTANT, 9, 0, values + 2, 1));
     assert_ok(
         fxtwriter_prepare(writer, &prepared, RECORD(FXT_KIND_EVENT, .name = inline_letters(368))));
     assert_refuses(

@@ -131,7 +131,8 @@ static void big_endian_swaps_words_but_not_streams(void **state) {
 
 /* The second time round, each takes its short path. */
 static void the_three_event_calls_agree(void **state) {
-    struct fxtwriter_argument argument = {FXT_ARG_INT64, FXTWRITER_NAME("ab"), {.int_value = 3}};
+    struct fxtwriter_argument argument = FXTWRITER_ARGUMENT(FXT_ARG_INT64, "ab");
+    const struct fxtwriter_value value = {FXT_ARG_INT64, {.int_value = 3}};
     struct fxtwriter_event event = {FXT_EVENT_DURATION_COMPLETE,
                                     FXTWRITER_THREAD(5, 6),
                                     FXTWRITER_NAME("c"),
@@ -144,14 +145,15 @@ static void the_three_event_calls_agree(void **state) {
                .as.event = {FXT_EVENT_DURATION_COMPLETE, .end = 10});
     struct fxtwriter_prepared prepared;
     (void)state;
+    argument.as = value.as;
     start_trace(0);
     assert_ok(fxtwriter_prepare(writer, &prepared, record));
     assert_tail(0x10033, 5, 6, 0x100010022, 'c', 0x100020022, 'n', 0x200030022, AB);
     for (int round = 0; round < 2; round++) {
         assert_ok(fxtwriter_write(writer, record));
         assert_ok(fxtwriter_write_event(writer, &event, 11, 12));
-        assert_ok(fxtwriter_emit(writer, &prepared, FXT_EVENT_DURATION_COMPLETE, 13, 14,
-                                 &argument.as, 1));
+        assert_ok(
+            fxtwriter_emit(writer, &prepared, FXT_EVENT_DURATION_COMPLETE, 13, 14, &value, 1));
         assert_tail(0x0002000101140054, 9, 0x30023, 3, 10, 0x0002000101140054, 11, 0x30023, 3, 12,
                     0x0002000101140054, 13, 0x30023, 3, 14);
     }
