@@ -30,6 +30,9 @@ cmocka_dep = dependency('cmocka', required: get_option('tests'))
 subdir('validator')
 subdir('golden')
 subdir('tools')
+if json_dep.found()
+  subdir('conformance')
+endif
 
 # These tests read the stored traces, and need the helpers and programs from above.
 if cmocka_dep.found() and json_dep.found()

@@ -1,0 +1,65 @@
+#include "cases/catalog.h"
+
+#include <string.h>
+
+static size_t group_length(const char *name) {
+    return strcspn(name, "/") + 1;
+}
+
+/* After the last case of its group, or at the end. */
+static size_t place_for(const struct catalog *catalog, const char *name) {
+    size_t place = catalog->count;
+    while (place > 0 && strncmp(catalog->cases[place - 1].name, name, group_length(name)) != 0) {
+        place--;
+    }
+    return place > 0 ? place : catalog->count;
+}
+
+void add_case(struct catalog *catalog, struct test_case test, const char *name, ...) {
+    if (!(test.family->side & catalog->side)) {
+        return;
+    }
+    va_list arguments;
+    va_start(arguments, name);
+    test.name = pool_vformat(&catalog->pool, name, arguments);
+    va_end(arguments);
+    catalog->cases = pool_grow(&catalog->pool, catalog->cases, catalog->count, sizeof test);
+    size_t place = place_for(catalog, test.name);
+    memmove(&catalog->cases[place + 1], &catalog->cases[place],
+            (catalog->count++ - place) * sizeof test);
+    catalog->cases[place] = test;
+}
+
+void add_singles(struct catalog *catalog, const struct single *singles, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        add_case(catalog, (struct test_case){.family = &singles[i].family}, "%s", singles[i].name);
+    }
+}
+
+void add_both_encodings(struct catalog *catalog, struct test_case test, unsigned encoding,
+                        const char *name) {
+    if (catalog->side == WRITERS || encoding == 0) {
+        add_case(catalog, test, "%s", name);
+        return;
+    }
+    add_case(catalog, test, "%s-inline", name);
+    test.encoding = encoding;
+    add_case(catalog, test, "%s-indexed", name);
+}
+
+void catalog_fill(struct catalog *catalog) {
+    add_record_cases(catalog);
+    add_argument_cases(catalog);
+    add_stream_cases(catalog);
+    add_table_cases(catalog);
+    add_provider_cases(catalog);
+    add_skip_cases(catalog);
+    add_damage_cases(catalog);
+    add_limit_cases(catalog);
+}
+
+void build_case(struct scenario *scenario, const struct test_case *test) {
+    scenario->encoding = test->encoding;
+    scenario->unsupported = declared_exception(scenario->declaration, test->name);
+    test->family->build(scenario, test);
+}

@@ -1,0 +1,50 @@
+conformance_include = include_directories('.')
+
+conform_model_deps = [tools_common_dep, text_dep, json_dep]
+conform_model_dep = declare_dependency(
+  link_with: static_library(
+    'conform-model',
+    'model/declaration.c',
+    'model/fields.c',
+    'model/pool.c',
+    'model/row.c',
+    dependencies: conform_model_deps,
+  ),
+  include_directories: conformance_include,
+  dependencies: conform_model_deps,
+)
+
+fxtconform_exe = executable(
+  'fxtconform',
+  'cases/arguments.c',
+  'cases/catalog.c',
+  'cases/damage.c',
+  'cases/limits.c',
+  'cases/providers.c',
+  'cases/random.c',
+  'cases/records.c',
+  'cases/samples.c',
+  'cases/scenario.c',
+  'cases/shrink.c',
+  'cases/skips.c',
+  'cases/streams.c',
+  'cases/tables.c',
+  'runner/child.c',
+  'runner/compare.c',
+  'runner/export.c',
+  'runner/grade.c',
+  'runner/jobs.c',
+  'runner/known.c',
+  'runner/main.c',
+  'runner/meaning.c',
+  'runner/report_json.c',
+  'runner/report_junit.c',
+  'runner/report_text.c',
+  'runner/settings.c',
+  'runner/show.c',
+  'runner/suite.c',
+  dependencies: [conform_model_dep, dependency('threads')],
+  install: true,
+)
+
+subdir('adapters/fxtlint')

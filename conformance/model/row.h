@@ -1,0 +1,45 @@
+/* Lines of the resolved form as adapters exchange them. Unlike `fxttool encode`, this takes lines
+ * with keys missing or added, and values that the format has no room for. */
+#ifndef CONFORM_ROW_H
+#define CONFORM_ROW_H
+
+#include "model/declaration.h"
+#include "text/strict_json.h"
+
+struct row {
+    struct fxt_record record;
+    const struct text_type *type;
+    uint32_t keys;         /* those that count: one bit for each position in the type's list */
+    struct fxt_bytes line; /* as an adapter printed it, if one did */
+    bool oversized;        /* a writer may have shortened it */
+};
+
+static inline uint32_t key_bit(const struct text_type *type, const struct text_key *key) {
+    return UINT32_C(1) << (key - type->keys);
+}
+
+/* The keys of a type that are declared, with or without `provider`. */
+uint32_t declared_keys(const struct declaration *declaration, const struct text_type *type,
+                       bool with_provider);
+
+enum row_status {
+    ROW_RECORD,
+    ROW_NEW_TRACE,
+    ROW_END,
+    ROW_INVALID /* see `problem` and `line` */
+};
+
+/* Set the first four members, and zero the rest. */
+struct row_reader {
+    struct pool *pool;
+    const struct declaration *declaration;
+    struct fxt_bytes rest;
+    bool with_settings; /* or else they are passed over, and so is the key `provider` */
+    struct fxt_bytes line;
+    struct text_problem problem;
+};
+
+/* The next line of a declared type. Of its keys and arguments, only those declared are read. */
+enum row_status row_read(struct row_reader *reader, struct row *row);
+
+#endif

@@ -1,0 +1,225 @@
+#include "runner/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): only some headers have it */
+
+enum {
+    STREAMS = 2,
+    /* A descendant may keep the pipes open, so the child's end is looked for this often. */
+    LOOK_EVERY_MS = 20,
+    FIRST_NAP_NS = 50000
+};
+
+static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+static struct sigaction earlier_actions[COUNT(ending_signals)];
+static atomic_int ending_signal;
+
+/* Held from making a pipe to closing its other end, so that no other child inherits it. */
+static pthread_mutex_t spawning = PTHREAD_MUTEX_INITIALIZER;
+
+static void note_signal(int number) {
+    ending_signal = number;
+}
+
+void children_begin(void) {
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
+    sigemptyset(&action.sa_mask);
+    for (size_t i = 0; i < COUNT(ending_signals); i++) {
+        sigaction(ending_signals[i], NULL, &earlier_actions[i]);
+        if (earlier_actions[i].sa_handler != SIG_IGN) {
+            sigaction(ending_signals[i], &action, NULL);
+        }
+    }
+    /* If that were ignored, there would be no exit status to wait for. */
+    (void)signal(SIGCHLD, SIG_DFL);
+}
+
+int children_end(void) {
+    for (size_t i = 0; i < COUNT(ending_signals); i++) {
+        sigaction(ending_signals[i], &earlier_actions[i], NULL);
+    }
+    return ending_signal;
+}
+
+static char **with_path(struct pool *pool, char *const *command, const char *path) {
+    size_t count = 0;
+    while (command[count]) {
+        count++;
+    }
+    char **argv = pool_take(pool, (count + 1) * sizeof *argv);
+    for (size_t i = 0; i < count; i++) {
+        struct fxt_text_buffer word = {0};
+        const char *rest = command[i];
+        for (const char *mark = NULL; (mark = strstr(rest, "{}")) != NULL; rest = mark + 2) {
+            buffer_add(&word, rest, (size_t)(mark - rest));
+            buffer_add_text(&word, path);
+        }
+        buffer_add_text(&word, rest);
+        argv[i] = buffer_to_pool(&word, pool);
+    }
+    return argv;
+}
+
+static int spawn(pid_t *pid, char **argv, const char *input_path, const int *write_ends) {
+    posix_spawn_file_actions_t actions;
+    posix_spawnattr_t attributes;
+    if (posix_spawn_file_actions_init(&actions) || posix_spawnattr_init(&attributes) ||
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input_path, O_RDONLY, 0) ||
+        posix_spawn_file_actions_adddup2(&actions, write_ends[0], STDOUT_FILENO) ||
+        posix_spawn_file_actions_adddup2(&actions, write_ends[1], STDERR_FILENO) ||
+        posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP)) {
+        out_of_memory();
+    }
+    int error = argv[0] ? posix_spawnp(pid, argv[0], &actions, &attributes, argv, environ) : ENOENT;
+    posix_spawn_file_actions_destroy(&actions);
+    posix_spawnattr_destroy(&attributes);
+    return error;
+}
+
+/* Returns an errno. The streams that were opened are the caller's to close. */
+static int start(pid_t *pid, char **argv, const char *input_path, struct pollfd *streams) {
+    int write_ends[STREAMS] = {-1, -1};
+    int error = 0;
+    pthread_mutex_lock(&spawning);
+    for (size_t i = 0; i < STREAMS && !error; i++) {
+        int ends[2] = {-1, -1};
+        if (pipe(ends) != 0 || fcntl(ends[0], F_SETFD, FD_CLOEXEC) != 0 ||
+            fcntl(ends[1], F_SETFD, FD_CLOEXEC) != 0) {
+            error = errno;
+        }
+        streams[i].fd = ends[0];
+        write_ends[i] = ends[1];
+    }
+    error = error ? error : spawn(pid, argv, input_path, write_ends);
+    for (size_t i = 0; i < STREAMS; i++) {
+        if (write_ends[i] >= 0) {
+            close(write_ends[i]);
+        }
+    }
+    pthread_mutex_unlock(&spawning);
+    return error;
+}
+
+static uint64_t now_ms(void) {
+    struct timespec now = {0};
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+static void keep_end(struct fxt_text_buffer *buffer, size_t length) {
+    if (buffer->length > length) {
+        memmove(buffer->data, buffer->data + buffer->length - length, length + 1);
+        buffer->length = length;
+    }
+}
+
+/* Waits for output, and returns how many bytes came. */
+static size_t collect(struct child *child, struct pollfd *streams, int wait_ms) {
+    size_t total = 0;
+    if (poll(streams, STREAMS, wait_ms) <= 0) {
+        return 0;
+    }
+    for (size_t i = 0; i < STREAMS; i++) {
+        char piece[1 << 16];
+        if (streams[i].fd < 0 || streams[i].revents == 0) {
+            continue;
+        }
+        ssize_t length = read(streams[i].fd, piece, sizeof piece);
+        if (length > 0) {
+            buffer_add(i == 0 ? &child->out : &child->err, piece, (size_t)length);
+            total += (size_t)length;
+        } else if (length == 0 || errno != EINTR) {
+            close(streams[i].fd);
+            streams[i].fd = -1;
+        }
+    }
+    keep_end(&child->err, KEPT_ERROR_BYTES);
+    return total;
+}
+
+/* Leaves it unreaped, so that the id of its group cannot pass to another. */
+static bool has_ended(pid_t pid) {
+    siginfo_t info = {0};
+    return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
+}
+
+static enum child_end watch(struct child *child, pid_t pid, struct pollfd *streams,
+                            uint64_t timeout_ms) {
+    uint64_t deadline = now_ms() + timeout_ms;
+    size_t total = 0;
+    long nap_ns = FIRST_NAP_NS;
+    while (!has_ended(pid)) {
+        if (ending_signal) {
+            return CHILD_NOT_RUN;
+        }
+        if (total > MAX_OUTPUT_BYTES) {
+            return CHILD_FLOODED;
+        }
+        if (now_ms() > deadline) {
+            return CHILD_TIMED_OUT;
+        }
+        if (streams[0].fd >= 0 || streams[1].fd >= 0) {
+            total += collect(child, streams, LOOK_EVERY_MS);
+        } else {
+            nanosleep(&(struct timespec){.tv_nsec = nap_ns}, NULL);
+            nap_ns += nap_ns < LOOK_EVERY_MS * 1000000L ? nap_ns / 2 : 0;
+        }
+    }
+    kill(-pid, SIGKILL);
+    for (size_t more = 1; more > 0 && total <= MAX_OUTPUT_BYTES; total += more) {
+        more = collect(child, streams, 0);
+    }
+    return total > MAX_OUTPUT_BYTES ? CHILD_FLOODED : CHILD_EXITED;
+}
+
+static void reap(struct child *child, pid_t pid) {
+    int status = 0;
+    kill(-pid, SIGKILL);
+    kill(pid, SIGKILL); /* it may have left its group */
+    while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    if (child->end == CHILD_EXITED) {
+        child->end = WIFEXITED(status) ? CHILD_EXITED : CHILD_SIGNALED;
+        child->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    }
+}
+
+struct child child_run(char *const *command, const char *input_path, uint64_t timeout_ms) {
+    struct child child = {.end = CHILD_NOT_RUN, .code = EINTR};
+    struct pollfd streams[STREAMS] = {{.fd = -1, .events = POLLIN}, {.fd = -1, .events = POLLIN}};
+    struct pool pool = {0};
+    pid_t pid = 0;
+    int error = ending_signal
+                    ? EINTR
+                    : start(&pid, with_path(&pool, command, input_path), input_path, streams);
+    if (error) {
+        child.code = error;
+    } else {
+        child.end = watch(&child, pid, streams, timeout_ms);
+        reap(&child, pid);
+    }
+    for (size_t i = 0; i < STREAMS; i++) {
+        if (streams[i].fd >= 0) {
+            close(streams[i].fd);
+        }
+    }
+    pool_release(&pool);
+    return child;
+}
+
+void child_release(struct child *child) {
+    free(child->out.data);
+    free(child->err.data);
+}

@@ -1,0 +1,85 @@
+#include "runner/export.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/output.h"
+#include "runner/meaning.h"
+
+static bool make_folders(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        bool there = mkdir(path, 0777) == 0 || errno == EEXIST;
+        if (!there) {
+            complain(PROGRAM, "cannot make the folder %s: %s", path, strerror(errno));
+        }
+        *slash = '/';
+        if (!there) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool save(const struct settings *settings, const char *name, const char *suffix,
+                 const struct fxt_text_buffer *content) {
+    struct pool pool = {0};
+    struct output output;
+    char *path = pool_format(&pool, "%s/%s/%s.%s", settings->export_path, side_name(settings->side),
+                             name, suffix);
+    bool saved = make_folders(path) && output_open(&output, PROGRAM, path);
+    if (saved) {
+        if (content->length > 0) {
+            fwrite(content->data, 1, content->length, output.stream);
+        }
+        saved = output_commit(&output);
+    }
+    pool_release(&pool);
+    return saved;
+}
+
+bool export_case(const struct settings *settings, const struct test_case *test,
+                 struct scenario *scenario) {
+    enum grading grading = test->family->grading;
+    if (!save(settings, test->name, scenario->for_writer ? "jsonl" : "fxt", &scenario->input)) {
+        return false;
+    }
+    if (scenario->for_writer || (grading != GRADE_EXACT && grading != GRADE_CUT)) {
+        return true;
+    }
+    struct fxt_text_buffer lines = {0};
+    scenario->about_settings = true;
+    struct meaning meaning = expected_meaning(scenario);
+    print_rows(&lines, &meaning, 0, SIZE_MAX);
+    bool saved = save(settings, test->name, "jsonl", &lines);
+    free(lines.data);
+    return saved;
+}
+
+bool export_cases(const struct settings *settings, const struct test_case *cases, size_t count) {
+    static const char *const gradings[] = {[GRADE_EXACT] = "exact",
+                                           [GRADE_CUT] = "cut",
+                                           [GRADE_LIMIT] = "limit",
+                                           [GRADE_SURVIVE] = "survive",
+                                           [GRADE_OBSERVE] = "observe"};
+    struct fxt_text_buffer index = {0};
+    bool saved = true;
+    buffer_add_text(&index, "name\tgrading\trequirement\n");
+    for (const struct test_case *test = cases; test < cases + count && saved; test++) {
+        struct scenario scenario = {.declaration = &settings->declaration,
+                                    .for_writer = settings->side == WRITERS};
+        build_case(&scenario, test);
+        if (!scenario.unsupported) {
+            saved = export_case(settings, test, &scenario);
+            buffer_add_text(&index, pool_format(&scenario.pool, "%s\t%s\t%s\n", test->name,
+                                                gradings[test->family->grading],
+                                                test->family->requirement));
+        }
+        scenario_release(&scenario);
+    }
+    saved = saved && save(settings, "index", "tsv", &index);
+    free(index.data);
+    return saved;
+}

@@ -1,0 +1,62 @@
+#include <string.h>
+
+#include "common/options.h"
+#include "common/output.h"
+#include "model/pool.h"
+#include "runner/suite.h"
+
+/* Each gets the whole command line. */
+static const struct {
+    const char *name;
+    enum exit_status (*run)(char **argv);
+    const char *summary;
+} commands[] = {
+    {"reader", reader_command, "give traces to a reader, and check what it makes of them"},
+    {"writer", writer_command, "give scenarios to a writer, and check its traces"},
+};
+
+static void write_help(FILE *stream) {
+    fputs("Usage: " PROGRAM " COMMAND [OPTION...]\n"
+          "Tests an implementation of the Fuchsia trace format.\n\n",
+          stream);
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
+    }
+    fputs("\nTry: " PROGRAM " reader -- fxttool dump -\n"
+          "`" PROGRAM " COMMAND --help` lists the options.\n",
+          stream);
+}
+
+static enum exit_status inform(bool version) {
+    struct output output;
+    if (!output_open(&output, PROGRAM, NULL)) {
+        return STATUS_TROUBLE;
+    }
+    if (version) {
+        fputs(PROGRAM " " FXTLINT_VERSION "\n", output.stream);
+    } else {
+        write_help(output.stream);
+    }
+    return output_commit(&output) ? STATUS_CLEAN : STATUS_TROUBLE;
+}
+
+int main(int argc, char **argv) {
+    program_start();
+    if (argc < 2) {
+        write_help(stderr);
+        return STATUS_TROUBLE;
+    }
+    bool version = strcmp(argv[1], "--version") == 0;
+    if (version || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
+        return (int)inform(version);
+    }
+    struct nearest nearest = {.word = argv[1]};
+    for (size_t i = 0; i < COUNT(commands); i++) {
+        if (strcmp(argv[1], commands[i].name) == 0) {
+            return (int)commands[i].run(argv);
+        }
+        nearest_offer(&nearest, commands[i].name);
+    }
+    usage_unknown(PROGRAM, "command", "", &nearest);
+    return STATUS_TROUBLE;
+}

@@ -1,0 +1,26 @@
+/* The reports of a run. Each keeps what an adapter printed as plain text. */
+#ifndef CONFORM_REPORT_H
+#define CONFORM_REPORT_H
+
+#include "runner/known.h"
+
+struct summary {
+    const struct settings *settings;
+    const char *implementation;
+    const struct result *results;
+    size_t count;
+    struct known known;
+    const char *update_command;
+    size_t totals[VERDICT_COUNT];
+    size_t new_failures;
+    size_t stale;
+};
+
+/* For a terminal: each result as it comes, then the totals. */
+void write_text_result(FILE *stream, const struct summary *summary, const struct result *result);
+void write_text_summary(FILE *stream, const struct summary *summary);
+
+void write_json_report(FILE *stream, const struct summary *summary);
+void write_junit_report(FILE *stream, const struct summary *summary);
+
+#endif

@@ -1,0 +1,309 @@
+#include "runner/settings.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/options.h"
+#include "core/utf8.h"
+
+enum {
+    MAX_JOBS = 128,
+    MAX_RANDOM_CASES = 100000,
+    MAX_TIMEOUT_SECONDS = 86400,
+    DEFAULT_TIMEOUT_MS = 10000
+};
+
+enum option {
+    OPTION_DECLARE,
+    OPTION_EXIT_ONLY,
+    OPTION_CASE,
+    OPTION_SKIP,
+    OPTION_LIST,
+    OPTION_JOBS,
+    OPTION_TIMEOUT,
+    OPTION_KNOWN,
+    OPTION_UPDATE_KNOWN,
+    OPTION_RANDOM,
+    OPTION_SEED,
+    OPTION_EXPORT,
+    OPTION_FORMAT,
+    OPTION_OUTPUT,
+    OPTION_VERBOSE,
+    OPTION_HELP
+};
+
+static const struct option_spec specs[] = {
+    [OPTION_DECLARE] = {"declare", "FILE", "what the library exposes, as JSON", 0},
+    [OPTION_EXIT_ONLY] = {"exit-only", NULL, "grade a reader by its exit status alone", 0},
+    [OPTION_CASE] = {"case", "PATTERN", "run this case, group or shell pattern; may be repeated",
+                     0},
+    [OPTION_SKIP] = {"skip", "PATTERN", "leave these out; may be repeated", 0},
+    [OPTION_LIST] = {"list", NULL, "print the names of the cases, and run nothing", 0},
+    [OPTION_JOBS] = {"jobs", "N", "cases at a time (default: one for each processor)", 'j'},
+    [OPTION_TIMEOUT] = {"timeout", "SECONDS", "for each case (default: 10)", 0},
+    [OPTION_KNOWN] = {"known-failures", "FILE", "these must fail, and no others", 0},
+    [OPTION_UPDATE_KNOWN] = {"update-known-failures", NULL, "rewrite that file from this run", 0},
+    [OPTION_RANDOM] = {"random", "N", "run N generated cases, and shrink those that fail", 0},
+    [OPTION_SEED] = {"seed", "S", "for --random (default: 1)", 0},
+    [OPTION_EXPORT] = {"export", "DIR", "save the cases; with a COMMAND, those that fail", 0},
+    [OPTION_FORMAT] = {"format", "FORMAT", "text, json or junit", 0},
+    [OPTION_OUTPUT] = {"output", "FILE", "write the JSON or JUnit report here", 'o'},
+    [OPTION_VERBOSE] = {"verbose", NULL, "show every verdict, and the records of each failure",
+                        'v'},
+    [OPTION_HELP] = {"help", NULL, "show this help", 'h'},
+    {0},
+};
+
+void write_run_help(FILE *stream) {
+    fputs("Usage: " PROGRAM " reader|writer [OPTION...] -- COMMAND...\n"
+          "Runs COMMAND once for each case, with the case on standard input. {} stands for its "
+          "path.\n"
+          "A reader gets a trace and prints JSON Lines, as `fxttool dump -` does.\n"
+          "A writer gets such lines and prints a trace.\n"
+          "COMMAND exits with 0 when done, 1 to refuse, and 3 if the case is unsupported.\n\n",
+          stream);
+    options_write_help(stream, specs);
+    fputs("\nExit status: 0 no failure, 1 a failure or nothing passed, 2 the run could not be "
+          "made.\n",
+          stream);
+}
+
+const char *side_name(enum side side) {
+    return side == WRITERS ? "writer" : "reader";
+}
+
+const char *mode_name(const struct settings *settings) {
+    return settings->exit_only ? "exit-only" : side_name(settings->side);
+}
+
+static void add_word(struct pool *pool, struct words *words, const char *word) {
+    words->items = pool_grow(pool, (void *)words->items, words->count, sizeof *words->items);
+    words->items[words->count++] = word;
+}
+
+static void keep_for_rerun(struct settings *settings, const struct options *options) {
+    struct pool *pool = &settings->pool;
+    add_word(pool, &settings->for_rerun, pool_format(pool, "--%s", options->current->name));
+    if (options->current->value) {
+        add_word(pool, &settings->for_rerun, options->value);
+    }
+}
+
+static bool read_count(const struct options *options, uint64_t most, uint64_t *count) {
+    if (!options_number(options, count)) {
+        return false;
+    }
+    if (*count == 0 || *count > most) {
+        usage_error(options->program, "--%s takes 1 to %" PRIu64 ", not %s", options->current->name,
+                    most, options->value);
+        return false;
+    }
+    return true;
+}
+
+static bool read_timeout(const struct options *options, uint64_t *ms) {
+    char *end = NULL;
+    double seconds = strtod(options->value, &end);
+    if (*end != '\0' || !(seconds >= 0.001 && seconds <= MAX_TIMEOUT_SECONDS)) {
+        usage_error(options->program, "--timeout takes 0.001 to %d seconds, not '%s'",
+                    MAX_TIMEOUT_SECONDS, options->value);
+        return false;
+    }
+    *ms = (uint64_t)(seconds * 1000);
+    return true;
+}
+
+static bool read_format(const struct options *options, enum report_format *format) {
+    static const char *const formats[] = {"text", "json", "junit", NULL};
+    int choice = options_choice(options, formats);
+    *format = choice < 0 ? FORMAT_TEXT : (enum report_format)choice;
+    return choice >= 0;
+}
+
+static bool take_option(struct settings *settings, const struct options *options,
+                        enum option option) {
+    switch (option) {
+    case OPTION_DECLARE:
+        keep_for_rerun(settings, options);
+        return declaration_read(&settings->declaration, &settings->pool, options->value);
+    case OPTION_EXIT_ONLY:
+        keep_for_rerun(settings, options);
+        settings->exit_only = true;
+        break;
+    case OPTION_CASE:
+    case OPTION_SKIP:
+        add_word(&settings->pool, option == OPTION_CASE ? &settings->wanted : &settings->skipped,
+                 options->value);
+        break;
+    case OPTION_LIST:
+        settings->list = true;
+        break;
+    case OPTION_JOBS:
+        return read_count(options, MAX_JOBS, &settings->jobs);
+    case OPTION_TIMEOUT:
+        keep_for_rerun(settings, options);
+        return read_timeout(options, &settings->timeout_ms);
+    case OPTION_KNOWN:
+        settings->known_path = options->value;
+        break;
+    case OPTION_UPDATE_KNOWN:
+        settings->update_known = true;
+        break;
+    case OPTION_RANDOM:
+        keep_for_rerun(settings, options);
+        return read_count(options, MAX_RANDOM_CASES, &settings->random_count);
+    case OPTION_SEED:
+        keep_for_rerun(settings, options);
+        return options_number(options, &settings->seed);
+    case OPTION_EXPORT:
+        settings->export_path = options->value;
+        break;
+    case OPTION_FORMAT:
+        return read_format(options, &settings->format);
+    case OPTION_OUTPUT:
+        settings->output_path = options->value;
+        break;
+    case OPTION_VERBOSE:
+        settings->verbose = true;
+        break;
+    case OPTION_HELP:
+        settings->help = true;
+        break;
+    }
+    return true;
+}
+
+static const char *contradiction(const struct settings *settings, bool seeded) {
+    if (settings->exit_only && settings->side == WRITERS) {
+        return "--exit-only is for readers";
+    }
+    if (settings->update_known && !settings->known_path) {
+        return "--update-known-failures needs --known-failures FILE";
+    }
+    if (seeded && settings->random_count == 0) {
+        return "--seed needs --random N";
+    }
+    if (settings->output_path && settings->format == FORMAT_TEXT) {
+        return "--output needs --format json or --format junit";
+    }
+    if (settings->export_path && settings->export_path[0] == '\0') {
+        return "--export needs the name of a folder";
+    }
+    if (!settings->command && !settings->list && !settings->export_path) {
+        return "no adapter to run: end the line with -- COMMAND...";
+    }
+    return NULL;
+}
+
+static uint64_t processor_count(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    if (count < 1) {
+        return 1;
+    }
+    return count < MAX_JOBS ? (uint64_t)count : MAX_JOBS;
+}
+
+bool settings_read(struct settings *settings, enum side side, char **argv) {
+    *settings = (struct settings){.self = argv[0],
+                                  .side = side,
+                                  .jobs = processor_count(),
+                                  .timeout_ms = DEFAULT_TIMEOUT_MS,
+                                  .seed = 1};
+    struct options options = {.program =
+                                  pool_format(&settings->pool, PROGRAM " %s", side_name(side)),
+                              .specs = specs,
+                              .rest = argv + 2};
+    bool seeded = false;
+    int option = 0;
+    while ((option = options_next(&options)) >= 0) {
+        seeded = seeded || option == OPTION_SEED;
+        if (!take_option(settings, &options, (enum option)option)) {
+            return false;
+        }
+    }
+    if (option == OPTIONS_ERROR) {
+        return false;
+    }
+    if (option == OPTIONS_OPERAND && !options.past_dashes) {
+        usage_error(options.program, "put -- before the command '%s'", options.value);
+        return false;
+    }
+    settings->command = option == OPTIONS_OPERAND ? options.rest - 1 : NULL;
+    const char *problem = settings->help ? NULL : contradiction(settings, seeded);
+    if (problem) {
+        usage_error(options.program, "%s", problem);
+    }
+    return !problem;
+}
+
+/* Whether a report would show the word as it is. */
+static bool is_printable(const char *word) {
+    size_t length = strlen(word);
+    for (size_t at = 0, size = 0; at < length; at += size) {
+        uint32_t code_point = 0;
+        size = fxl_utf8_decode((const uint8_t *)word + at, length - at, &code_point);
+        if (size == 0 || fxl_is_control(code_point)) {
+            return false;
+        }
+    }
+    return strstr(word, "##") == NULL;
+}
+
+static void add_quoted(struct fxt_text_buffer *line, const char *word) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@";
+    buffer_add_text(line, line->length > 0 ? " " : "");
+    if (word[0] != '\0' && word[strspn(word, plain)] == '\0') {
+        buffer_add_text(line, word);
+        return;
+    }
+    bool printable = is_printable(word);
+    buffer_add_text(line, printable ? "'" : "$'");
+    for (const char *at = word; *at; at++) {
+        unsigned byte = (uint8_t)*at;
+        char escape[sizeof "\\000"];
+        if (!printable && (byte < ' ' || byte > '~' || strchr("'\\#", *at))) {
+            snprintf(escape, sizeof escape, "\\%03o", byte);
+            buffer_add_text(line, escape);
+        } else if (byte == '\'') {
+            buffer_add_text(line, "'\\''");
+        } else {
+            buffer_add(line, at, 1);
+        }
+    }
+    buffer_add_text(line, "'");
+}
+
+static const char *end_with(struct fxt_text_buffer *line, char **words, struct pool *pool) {
+    while (*words) {
+        add_quoted(line, *words++);
+    }
+    return buffer_to_pool(line, pool);
+}
+
+const char *adapter_command(const struct settings *settings, struct pool *pool) {
+    return end_with(&(struct fxt_text_buffer){0}, settings->command, pool);
+}
+
+const char *rerun_command(const struct settings *settings, struct pool *pool, const char *name) {
+    struct fxt_text_buffer line = {0};
+    add_quoted(&line, settings->self);
+    add_quoted(&line, side_name(settings->side));
+    for (size_t i = 0; i < settings->for_rerun.count; i++) {
+        add_quoted(&line, settings->for_rerun.items[i]);
+    }
+    add_quoted(&line, "--case");
+    add_quoted(&line, name);
+    add_quoted(&line, "--");
+    return end_with(&line, settings->command, pool);
+}
+
+const char *update_command(char **argv, struct pool *pool) {
+    struct fxt_text_buffer line = {0};
+    add_quoted(&line, argv[0]);
+    add_quoted(&line, argv[1]);
+    add_quoted(&line, "--update-known-failures");
+    return end_with(&line, argv + 2, pool);
+}

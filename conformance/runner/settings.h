@@ -1,0 +1,56 @@
+/* What the command line asks of `fxtconform reader` and `fxtconform writer`. */
+#ifndef CONFORM_SETTINGS_H
+#define CONFORM_SETTINGS_H
+
+#include <stdio.h>
+
+#include "cases/catalog.h"
+
+enum report_format {
+    FORMAT_TEXT,
+    FORMAT_JSON,
+    FORMAT_JUNIT
+};
+
+struct words {
+    const char **items;
+    size_t count;
+};
+
+struct settings {
+    struct pool pool;
+    const char *self; /* how this program was named when it was started */
+    enum side side;
+    char **command; /* ends with NULL; NULL itself if there is none */
+    struct declaration declaration;
+    struct words wanted;
+    struct words skipped;
+    struct words for_rerun; /* the options that decide a case's verdict */
+    const char *known_path;
+    const char *export_path;
+    const char *output_path;
+    enum report_format format;
+    uint64_t jobs;
+    uint64_t timeout_ms;
+    uint64_t random_count;
+    uint64_t seed;
+    bool exit_only;
+    bool update_known;
+    bool list;
+    bool verbose;
+    bool help;
+};
+
+/* `argv` is the whole command line. Prints why if it fails; release the pool either way. */
+bool settings_read(struct settings *settings, enum side side, char **argv);
+void write_run_help(FILE *stream);
+
+const char *side_name(enum side side);
+const char *mode_name(const struct settings *settings);
+
+/* Each is a line for a shell. */
+const char *adapter_command(const struct settings *settings, struct pool *pool);
+const char *rerun_command(const struct settings *settings, struct pool *pool, const char *name);
+const char *update_command(char **argv, struct pool *pool);
+
+#endif
