@@ -1,11 +1,14 @@
 libtools_common = static_library(
   'tools-common',
+  'compress.c',
   'escape.c',
   'nearest.c',
   'options.c',
   'output.c',
   'program.c',
   'terminal.c',
+  c_args: validator_args,
+  dependencies: [zlib_dep, zstd_dep],
   include_directories: [tools_include, validator_include],
 )
 tools_common_dep = declare_dependency(link_with: libtools_common, include_directories: tools_include)

@@ -181,6 +181,9 @@ static bool close_output(struct output *output, bool keep) {
         complain(output->program, "cannot write %s: %s", output->name, strerror(output->error));
     }
     bool written = output->error == 0;
+    if (output->compressor != NULL) {
+        output->compression->destroy(output->compressor);
+    }
     free(output->temporary);
     free(output->target);
     *output = (struct output){0};
@@ -201,6 +204,39 @@ bool output_open(struct output *output, const char *program, const char *path) {
     return true;
 }
 
+bool output_open_compressing(struct output *output, const char *program, const char *path) {
+    const struct compression *compression = path != NULL ? compression_for(path) : NULL;
+    if (compression != NULL && compression->refusal != NULL) {
+        complain(program, "cannot write %s: %s", path, compression->refusal);
+        return false;
+    }
+    if (!output_open(output, program, path)) {
+        return false;
+    }
+    if (compression != NULL) {
+        output->compression = compression;
+        output->compressor = compression->create();
+        output->error = output->compressor == NULL ? ENOMEM : 0;
+    }
+    return output->error == 0 || close_output(output, false);
+}
+
+static void compress(struct output *output, const uint8_t *bytes, size_t length, bool last) {
+    if (output->error == 0 &&
+        !output->compression->put(output->compressor, output->stream, bytes, length, last)) {
+        output->error = ENOMEM; /* with sound arguments, the libraries fail for nothing else */
+    }
+}
+
+bool output_write(struct output *output, const uint8_t *bytes, size_t length) {
+    if (output->compressor != NULL) {
+        compress(output, bytes, length, false);
+    } else {
+        fwrite(bytes, 1, length, output->stream);
+    }
+    return output_ok(output);
+}
+
 void output_open_stderr(struct output *output, const char *program) {
     *output = (struct output){.stream = stderr, .program = program, .name = "standard error"};
 }
@@ -213,6 +249,9 @@ bool output_ok(struct output *output) {
 }
 
 bool output_commit(struct output *output) {
+    if (output->compressor != NULL) {
+        compress(output, NULL, 0, true);
+    }
     (void)fflush(output->stream);
     if (output_ok(output) && output->temporary != NULL && fsync(fileno(output->stream)) != 0 &&
         errno != EINVAL) {

@@ -10,6 +10,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "common/compress.h"
+
 /* Must stay at one address while it is open. Only `stream` is for the caller. */
 struct output {
     FILE *stream;
@@ -18,11 +20,19 @@ struct output {
     char *target;
     char *temporary;
     int error;
+    const struct compression *compression;
+    void *compressor;
     struct output *next;
 };
 
 /* NULL and "-" mean standard output, which always opens. */
 bool output_open(struct output *output, const char *program, const char *path);
+
+/* The same, but a name that ends in .gz or .zst is compressed: write only with output_write. */
+bool output_open_compressing(struct output *output, const char *program, const char *path);
+
+/* Returns output_ok. */
+bool output_write(struct output *output, const uint8_t *bytes, size_t length);
 
 /* For a report, when the product takes standard output. */
 void output_open_stderr(struct output *output, const char *program);

@@ -2,6 +2,8 @@
 #ifndef TOOLS_FXTTOOL_COMMAND_H
 #define TOOLS_FXTTOOL_COMMAND_H
 
+#include <fxtlint/finding.h>
+
 #include "common/options.h"
 #include "common/output.h"
 #include "common/terminal.h"
@@ -30,6 +32,8 @@ struct command {
 extern const struct command dump_command;
 extern const struct command encode_command;
 extern const struct command recover_command;
+extern const struct command stats_command;
+extern const struct command cut_command;
 
 struct job {
     const struct command *command;
@@ -53,6 +57,9 @@ enum {
 /* The position of the command's next own option, or one of the above. */
 int job_next_option(struct job *job);
 
+/* False, with a message, if -o names the input. */
+bool job_spares_input(const struct job *job);
+
 /* Opens the input and the output, or says why not. If it succeeds, end with job_close. */
 bool job_open(struct job *job);
 
@@ -62,11 +69,17 @@ bool job_can_write_trace(const struct job *job);
 /* fxl_input_read, with a progress line. */
 enum fxl_input_status job_read(struct job *job, const uint8_t **bytes, size_t *length);
 
-/* Writes to the output; `job` is a struct job. */
+/* Writes to the output, compressed if its name asks for that; `job` is a struct job. */
 bool job_write(void *job, const uint8_t *bytes, size_t length);
 
 /* A message about the input. */
 void job_complain(struct job *job, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* A fxtlint_finding_fn; `job` is a struct job. */
+bool job_list_error(void *job, const struct fxtlint_finding *finding);
+
+/* Says how many errors the input has, if any, and returns the status for that. */
+enum exit_status job_sum_up_errors(struct job *job, uint64_t errors);
 
 /* Keeps the output or discards it. Returns `status`, unless the output could not be written. */
 enum exit_status job_close(struct job *job, enum exit_status status, bool keep_output);

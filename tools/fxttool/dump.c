@@ -1,5 +1,3 @@
-#include <inttypes.h>
-
 #include "fxttool/command.h"
 #include "text/dump.h"
 
@@ -14,12 +12,6 @@ static const struct option_spec specs[] = {
     [OPTION_TEXT] = {"text", NULL, "print for people, with offsets and seconds", 0},
     {0},
 };
-
-static bool report_error(void *job, const struct fxtlint_finding *finding) {
-    job_complain(job, "byte %" PRIu64 ": %s [%s]", finding->offset, finding->message,
-                 finding->rule->id);
-    return true;
-}
 
 static enum fxtlint_ending ending_of(enum fxl_input_status reading) {
     if (reading == FXL_INPUT_CUT) {
@@ -43,12 +35,8 @@ static enum exit_status dump(struct job *job, struct fxt_text_dumper *dumper) {
     switch (fxt_text_dumper_finish(dumper, ending_of(reading), fxl_input_problem(job->input))) {
     case FXT_TEXT_OK:
         return STATUS_CLEAN;
-    case FXT_TEXT_INVALID: {
-        uint64_t errors = fxt_text_dumper_error_count(dumper);
-        job_complain(job, "%" PRIu64 " error%s; fxtlint explains more", errors,
-                     errors == 1 ? "" : "s");
-        return STATUS_FAULTY;
-    }
+    case FXT_TEXT_INVALID:
+        return job_sum_up_errors(job, fxt_text_dumper_error_count(dumper));
     case FXT_TEXT_WRITE_FAILED:
         return STATUS_TROUBLE;
     default:
@@ -58,7 +46,7 @@ static enum exit_status dump(struct job *job, struct fxt_text_dumper *dumper) {
 }
 
 static enum exit_status run(struct job *job) {
-    struct fxt_text_dump_setup setup = {FXT_TEXT_RESOLVED, job_write, job, report_error, job};
+    struct fxt_text_dump_setup setup = {FXT_TEXT_RESOLVED, job_write, job, job_list_error, job};
     for (int option = job_next_option(job); option != JOB_READY; option = job_next_option(job)) {
         if (option == JOB_DONE) {
             return job->status;

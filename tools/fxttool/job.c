@@ -1,7 +1,9 @@
 #include "fxttool/command.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static enum exit_status show_help(const struct job *job) {
@@ -55,13 +57,27 @@ int job_next_option(struct job *job) {
     }
 }
 
+bool job_spares_input(const struct job *job) {
+    struct stat input;
+    struct stat output;
+    bool has_input = (strcmp(job->input_path, "-") == 0 ? fstat(STDIN_FILENO, &input)
+                                                        : stat(job->input_path, &input)) == 0;
+    if (has_input && S_ISREG(input.st_mode) && job->output_path &&
+        stat(job->output_path, &output) == 0 && input.st_dev == output.st_dev &&
+        input.st_ino == output.st_ino) {
+        usage_error(job->program, "the output would replace the input; give it another name");
+        return false;
+    }
+    return true;
+}
+
 bool job_open(struct job *job) {
     job->input = fxl_input_open(job->input_path, job->may_read_twice);
     if (!job->input) {
         job_complain(job, "%s", strerror(errno));
         return false;
     }
-    if (!output_open(&job->output, job->program, job->output_path)) {
+    if (!output_open_compressing(&job->output, job->program, job->output_path)) {
         fxl_input_close(job->input);
         return false;
     }
@@ -86,9 +102,7 @@ enum fxl_input_status job_read(struct job *job, const uint8_t **bytes, size_t *l
 }
 
 bool job_write(void *job, const uint8_t *bytes, size_t length) {
-    struct output *output = &((struct job *)job)->output;
-    fwrite(bytes, 1, length, output->stream);
-    return output_ok(output);
+    return output_write(&((struct job *)job)->output, bytes, length);
 }
 
 void job_complain(struct job *job, const char *format, ...) {
@@ -99,6 +113,20 @@ void job_complain(struct job *job, const char *format, ...) {
     va_end(arguments);
     progress_clear(&job->progress);
     complain(job->program, "%s: %s", job->input_name, message);
+}
+
+bool job_list_error(void *job, const struct fxtlint_finding *finding) {
+    job_complain(job, "byte %" PRIu64 ": %s [%s]", finding->offset, finding->message,
+                 finding->rule->id);
+    return true;
+}
+
+enum exit_status job_sum_up_errors(struct job *job, uint64_t errors) {
+    if (errors == 0) {
+        return STATUS_CLEAN;
+    }
+    job_complain(job, "%" PRIu64 " error%s; fxtlint explains more", errors, errors == 1 ? "" : "s");
+    return STATUS_FAULTY;
 }
 
 enum exit_status job_close(struct job *job, enum exit_status status, bool keep_output) {

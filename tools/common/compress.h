@@ -1,0 +1,22 @@
+/* gzip and zstd, for an output whose name asks for one. */
+#ifndef TOOLS_COMMON_COMPRESS_H
+#define TOOLS_COMMON_COMPRESS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+struct compression {
+    const char *suffix;
+    /* Either why this build cannot write it, or the three functions. */
+    const char *refusal;
+    void *(*create)(void); /* NULL without memory */
+    void (*destroy)(void *state);
+    /* False if the library fails. A failed write stays in the stream. */
+    bool (*put)(void *state, FILE *stream, const uint8_t *bytes, size_t length, bool last);
+};
+
+/* NULL for a name that ends in neither .gz nor .zst. */
+const struct compression *compression_for(const char *path);
+
+#endif

@@ -1,0 +1,120 @@
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fxttool/cut/cut.h"
+
+#define DEFAULT_MEMORY (UINT64_C(1) << 30)
+
+enum {
+    OPTION_FROM = OPTION_FIRST_OWN,
+    OPTION_TO,
+    OPTION_ABSOLUTE,
+    OPTION_CATEGORY,
+    OPTION_THREAD,
+    OPTION_MEMORY
+};
+
+static const struct option_spec specs[] = {
+    COMMON_OPTIONS,
+    [OPTION_FROM] = {"from", "TIME", "start this long after the trace's earliest time: 1.5s", 0},
+    [OPTION_TO] = {"to", "TIME", "stop this long after it; the units are s, ms, us and ns", 0},
+    [OPTION_ABSOLUTE] = {"absolute", NULL, "count both from 0 on the trace's clock instead", 0},
+    [OPTION_CATEGORY] = {"category", "NAME", "keep only this category; may be repeated", 0},
+    [OPTION_THREAD] = {"thread", "THREAD", "keep only this thread id or name; may be repeated", 0},
+    [OPTION_MEMORY] = {"memory", "SIZE", "limit for pairing events (default 1G)", 0},
+    {0},
+};
+
+bool cut_no_memory(struct cut *cut) {
+    if (cut->budget.exceeded) {
+        job_complain(cut->scan.job,
+                     "pairing the events needs more than the limit of %" PRIu64
+                     " bytes; raise --memory",
+                     cut->budget.limit);
+    } else {
+        job_complain(cut->scan.job, "out of memory");
+    }
+    return false;
+}
+
+static struct choice *add_choice(struct choices *choices, const struct options *options) {
+    struct choice *items = realloc(choices->items, (choices->count + 1) * sizeof *items);
+    if (!items) {
+        complain(options->program, "out of memory");
+        return NULL;
+    }
+    choices->items = items;
+    items[choices->count] = (struct choice){.text = options->value, .length = strlen(options->value)};
+    return &items[choices->count++];
+}
+
+static bool add_thread(struct choices *threads, const struct options *options) {
+    struct choice *choice = add_choice(threads, options);
+    if (!choice) {
+        return false;
+    }
+    choice->is_tid = choice->length > 0 && strspn(choice->text, "0123456789") == choice->length;
+    return !choice->is_tid || options_number(options, &choice->tid);
+}
+
+static bool read_option(struct cut *cut, const struct options *options, int option) {
+    struct cut_request *request = &cut->request;
+    switch (option) {
+    case OPTION_FROM:
+        return options_time(options, &request->from_ns);
+    case OPTION_TO:
+        request->has_to = true;
+        return options_time(options, &request->to_ns);
+    case OPTION_ABSOLUTE:
+        request->absolute = true;
+        return true;
+    case OPTION_CATEGORY:
+        return add_choice(&request->categories, options) != NULL;
+    case OPTION_THREAD:
+        return add_thread(&request->threads, options);
+    default:
+        return options_size(options, &cut->budget.limit);
+    }
+}
+
+static enum exit_status run_opened(struct job *job, struct cut *cut) {
+    if (!job_can_write_trace(job) || !cut_survey(cut)) {
+        return job_close(job, STATUS_TROUBLE, false);
+    }
+    if (cut->scan.whole_records == 0) {
+        return job_close(job, STATUS_FAULTY, false);
+    }
+    if (!cut_decide(cut) || !cut_write(cut)) {
+        return job_close(job, STATUS_TROUBLE, false);
+    }
+    return job_close(job, job_sum_up_errors(job, cut->scan.errors), true);
+}
+
+static enum exit_status read_and_run(struct job *job, struct cut *cut) {
+    for (int option = job_next_option(job); option != JOB_READY; option = job_next_option(job)) {
+        if (option == JOB_DONE || !read_option(cut, &job->options, option)) {
+            return job->status;
+        }
+    }
+    if (cut->request.has_to && cut->request.to_ns <= cut->request.from_ns) {
+        usage_error(job->program, "--to must be later than --from; it is not a length");
+        return STATUS_TROUBLE;
+    }
+    job->may_read_twice = true;
+    return job_spares_input(job) && job_open(job) ? run_opened(job, cut) : STATUS_TROUBLE;
+}
+
+static enum exit_status run(struct job *job) {
+    struct cut cut = {.scan.job = job, .budget.limit = DEFAULT_MEMORY};
+    cut.chosen_tids = TABLE_OF(bool, &cut.budget);
+    enum exit_status status = read_and_run(job, &cut);
+    table_free(&cut.chosen_tids);
+    free(cut.fates);
+    free(cut.request.categories.items);
+    free(cut.request.threads.items);
+    return status;
+}
+
+const struct command cut_command = {"cut", "Write an excerpt of a trace, by time, category or thread",
+                                    specs, run};

@@ -1,0 +1,145 @@
+/* An excerpt of a trace, made in passes, since a record's partner may be anywhere in the file:
+ *
+ * 1. survey.c finds the trace's time span and its unit, and with them the window.
+ * 2. spans.c gathers the window's flow events and whatever is out of time order, if there is any.
+ * 3. spans.c pairs begins with ends in time order, which gives each record its fate.
+ * 4. excerpt.c writes the records that are kept. */
+#ifndef TOOLS_FXTTOOL_CUT_H
+#define TOOLS_FXTTOOL_CUT_H
+
+#include "fxt/ticks.h"
+#include "fxttool/scan.h"
+#include "fxttool/table.h"
+#include "fxttool/times.h"
+
+/* The value of a --category or a --thread. */
+struct choice {
+    const char *text;
+    size_t length;
+    bool is_tid;
+    uint64_t tid;
+    bool found;
+};
+
+struct choices {
+    struct choice *items;
+    size_t count;
+};
+
+struct cut_request {
+    bool has_to;
+    bool absolute;
+    uint64_t from_ns;
+    uint64_t to_ns;
+    struct choices categories;
+    struct choices threads;
+};
+
+/* A place in the order that pairs events: by time, and then as they are in the file. */
+struct moment {
+    uint64_t time;
+    uint64_t position;
+};
+
+enum fate {
+    FATE_DROP,
+    FATE_KEEP,
+    FATE_OPENS, /* a flow event that becomes its flow's begin */
+    FATE_CLOSES /* one that becomes its end; or a begin that needs an end made for it */
+};
+
+/* Times are in the excerpt's ticks: the trace's own, or nanoseconds if its rates differ. */
+struct cut {
+    struct cut_request request;
+    struct scan scan;
+    struct fxl_budget budget;
+    struct table chosen_tids;
+
+    /* From the survey. */
+    struct time_span span;
+    uint64_t rate;
+    bool converts;
+    bool big_endian;
+    bool needs_gathering;
+    uint64_t from;
+    uint64_t to; /* not in the window, if it is bounded; otherwise the trace's last time */
+    bool bounded;
+
+    /* From pairing. */
+    uint8_t *fates;        /* two bits for each record */
+    uint64_t last_opening; /* the last position with a time that is not past `from` */
+};
+
+bool cut_survey(struct cut *cut);
+bool cut_decide(struct cut *cut);
+bool cut_write(struct cut *cut);
+
+/* Whether --category and --thread let a record with a time through. */
+bool cut_chooses(const struct cut *cut, const struct fxt_record *record);
+
+/* Says that the budget or the memory ran out, and returns false. */
+bool cut_no_memory(struct cut *cut);
+
+/* After the survey: whether the record of this callback is whole and has no error. */
+static inline bool cut_can_use(const struct cut *cut, const struct fxt_record *record) {
+    return record->source.condition == FXT_SOUND && cut->scan.position < cut->scan.whole_records;
+}
+
+static inline uint64_t cut_time(const struct cut *cut, const struct fxt_record *record,
+                                uint64_t ticks) {
+    return cut->converts ? fxl_ticks_to_ns(ticks, record->source.ticks_per_second) : ticks;
+}
+
+static inline struct moment cut_moment(const struct cut *cut, const struct fxt_record *record) {
+    return (struct moment){cut_time(cut, record, record->timestamp), cut->scan.position};
+}
+
+static inline bool cut_is_past(const struct cut *cut, uint64_t time) {
+    return cut->bounded && time >= cut->to;
+}
+
+static inline bool cut_overlaps(const struct cut *cut, uint64_t start, uint64_t end) {
+    return end >= cut->from && !cut_is_past(cut, start);
+}
+
+static inline enum fate cut_fate(const struct cut *cut, uint64_t position) {
+    return (enum fate)(cut->fates[position / 4] >> position % 4 * 2 & 3);
+}
+
+/* At most once for a record. */
+static inline void cut_set_fate(struct cut *cut, uint64_t position, enum fate fate) {
+    cut->fates[position / 4] |= (uint8_t)((unsigned)fate << position % 4 * 2);
+}
+
+static inline int compare_numbers(uint64_t a, uint64_t b) {
+    return (a > b) - (a < b);
+}
+
+static inline int compare_moments(struct moment a, struct moment b) {
+    return a.time != b.time ? compare_numbers(a.time, b.time)
+                            : compare_numbers(a.position, b.position);
+}
+
+static inline bool is_event_between(const struct fxt_record *record, unsigned first,
+                                    unsigned last) {
+    return record->kind == FXT_KIND_EVENT && record->as.event.type >= first &&
+           record->as.event.type <= last;
+}
+
+static inline bool is_duration_edge(const struct fxt_record *record) {
+    return is_event_between(record, FXT_EVENT_DURATION_BEGIN, FXT_EVENT_DURATION_END);
+}
+
+static inline bool is_async(const struct fxt_record *record) {
+    return is_event_between(record, FXT_EVENT_ASYNC_BEGIN, FXT_EVENT_ASYNC_END);
+}
+
+static inline bool is_flow(const struct fxt_record *record) {
+    return is_event_between(record, FXT_EVENT_FLOW_BEGIN, FXT_EVENT_FLOW_END);
+}
+
+static inline bool is_switch(const struct fxt_record *record) {
+    return record->kind == FXT_KIND_CONTEXT_SWITCH || record->kind == FXT_KIND_LEGACY_SWITCH;
+}
+
+#endif

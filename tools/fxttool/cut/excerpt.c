@@ -1,0 +1,114 @@
+/* The last pass: clips the records that are kept, and writes them. */
+#include <inttypes.h>
+
+#include "fxttool/cut/edge.h"
+#include "fxttool/cut/rewrite.h"
+
+struct excerpt {
+    struct cut *cut;
+    struct rewriter rewriter;
+    struct edge opening;
+    struct edge closing;
+    uint64_t timeless; /* blobs and unknown records, which belong to no window */
+};
+
+static uint64_t clip(const struct cut *cut, const struct fxt_record *record, uint64_t ticks) {
+    uint64_t time = cut_time(cut, record, ticks);
+    time = time > cut->from ? time : cut->from;
+    return cut_is_past(cut, time) ? cut->to : time;
+}
+
+static bool hold(struct excerpt *excerpt, struct edge *edge, const struct fxt_record *record,
+                 struct moment moment, bool made) {
+    return edge_hold(edge, &excerpt->cut->budget, record, moment, made) ||
+           cut_no_memory(excerpt->cut);
+}
+
+static bool make_end(struct excerpt *excerpt, const struct fxt_record *begin,
+                     struct moment moment) {
+    struct fxt_record end = *begin;
+    end.as.event.type = is_async(begin) ? FXT_EVENT_ASYNC_END : FXT_EVENT_DURATION_END;
+    end.timestamp = excerpt->cut->to;
+    end.argument_count = 0;
+    end.extra.length = 0;
+    return hold(excerpt, &excerpt->closing, &end, moment, true);
+}
+
+static bool keep_timed(struct excerpt *excerpt, const struct fxt_record *record, enum fate fate) {
+    const struct cut *cut = excerpt->cut;
+    struct moment moment = cut_moment(cut, record);
+    struct fxt_record clipped = *record;
+    clipped.timestamp = clip(cut, record, record->timestamp);
+    if (is_event_between(record, FXT_EVENT_DURATION_COMPLETE, FXT_EVENT_DURATION_COMPLETE)) {
+        clipped.as.event.end = clip(cut, record, record->as.event.end);
+    } else if (is_flow(record) && fate != FATE_KEEP) {
+        clipped.as.event.type = fate == FATE_OPENS ? FXT_EVENT_FLOW_BEGIN : FXT_EVENT_FLOW_END;
+    } else if (fate == FATE_CLOSES && !make_end(excerpt, record, moment)) {
+        return false;
+    }
+    bool order_matters = record->kind == FXT_KIND_EVENT || is_switch(record);
+    if (order_matters && cut_is_past(cut, moment.time)) {
+        return hold(excerpt, &excerpt->closing, &clipped, moment, false);
+    }
+    if (order_matters && moment.time <= cut->from) {
+        return hold(excerpt, &excerpt->opening, &clipped, moment, false);
+    }
+    return rewriter_put(&excerpt->rewriter, &clipped);
+}
+
+static bool release(struct excerpt *excerpt, struct edge *edge, bool write) {
+    return edge_release(edge, &excerpt->cut->budget, write ? rewriter_put : NULL,
+                        &excerpt->rewriter) &&
+           write;
+}
+
+static bool take_record(void *context, const struct fxt_record *record) {
+    struct excerpt *excerpt = context;
+    const struct cut *cut = excerpt->cut;
+    /* As early as it can be, so that a sorted trace gives a sorted excerpt. */
+    if (cut->scan.position == cut->last_opening + 1 && !release(excerpt, &excerpt->opening, true)) {
+        return false;
+    }
+    if (!cut_can_use(cut, record)) {
+        return true;
+    }
+    switch (record->kind) {
+    case FXT_KIND_PROVIDER_INFO:
+    case FXT_KIND_PROVIDER_EVENT:
+    case FXT_KIND_KERNEL_OBJECT:
+    case FXT_KIND_USERSPACE_OBJECT:
+        return rewriter_put(&excerpt->rewriter, record);
+    case FXT_KIND_PROFILER_MODULE:
+    case FXT_KIND_PROFILER_MMAP:
+        return keep_timed(excerpt, record, FATE_KEEP);
+    case FXT_KIND_BLOB:
+    case FXT_KIND_BARE_LARGE_BLOB:
+    case FXT_KIND_UNKNOWN:
+        excerpt->timeless++;
+        return true;
+    default: {
+        enum fate fate = cut_fate(cut, cut->scan.position);
+        return fate == FATE_DROP || keep_timed(excerpt, record, fate);
+    }
+    }
+}
+
+static bool take_rest(void *context, const uint8_t *bytes, size_t length) {
+    return rewriter_put_rest(&((struct excerpt *)context)->rewriter, bytes, length);
+}
+
+bool cut_write(struct cut *cut) {
+    struct excerpt excerpt = {.cut = cut};
+    cut->scan.context = &excerpt;
+    bool ok =
+        rewriter_start(&excerpt.rewriter, cut) && scan_pass(&cut->scan, take_record, take_rest);
+    cut->scan.context = NULL;
+    ok = release(&excerpt, &excerpt.opening, ok);
+    ok = release(&excerpt, &excerpt.closing, ok);
+    ok = rewriter_end(&excerpt.rewriter, ok);
+    if (ok && excerpt.timeless > 0) {
+        job_complain(cut->scan.job, "left out %" PRIu64 " blob or unknown record%s without a time",
+                     excerpt.timeless, excerpt.timeless == 1 ? "" : "s");
+    }
+    return ok;
+}

@@ -1,0 +1,154 @@
+#include "fxttool/cut/rewrite.h"
+
+#include <inttypes.h>
+
+#include "core/utf8.h"
+
+enum {
+    DEFINITION_MEMORY = 64 << 20
+};
+
+static bool succeeded(struct rewriter *rewriter, enum fxtwriter_status status) {
+    if (status != FXTWRITER_OK && status != FXTWRITER_IO_ERROR) {
+        job_complain(rewriter->cut->scan.job, "cannot write the excerpt: %s",
+                     rewriter->writer ? fxtwriter_reason(rewriter->writer)
+                                      : fxtwriter_status_text(status));
+    }
+    return status == FXTWRITER_OK;
+}
+
+bool rewriter_start(struct rewriter *rewriter, struct cut *cut) {
+    *rewriter = (struct rewriter){.cut = cut, .providers = TABLE_OF(bool, &cut->budget)};
+    const struct fxtwriter_config config = {.flags = FXTWRITER_ALLOW_UNPORTABLE |
+                                                     FXTWRITER_ALLOW_SUSPECT |
+                                                     (cut->big_endian ? FXTWRITER_BIG_ENDIAN : 0),
+                                            .flush = job_write,
+                                            .context = cut->scan.job,
+                                            .memory_size = DEFINITION_MEMORY};
+    return succeeded(rewriter, fxtwriter_new(&rewriter->writer, &config));
+}
+
+static bool write_record(struct rewriter *rewriter, struct fxt_record record) {
+    return succeeded(rewriter, fxtwriter_write(rewriter->writer, &record));
+}
+
+/* `info` is the input's declaration of the provider, or NULL. A second one is left out: it would
+ * only clear tables that are now the writer's. */
+static bool enter_provider(struct rewriter *rewriter, uint32_t id, const struct fxt_record *info) {
+    if (!info && rewriter->has_provider && rewriter->provider == id) {
+        return true;
+    }
+    bool is_new = !table_find(&rewriter->providers, &id, sizeof id);
+    bool *declared = table_ensure(&rewriter->providers, &id, sizeof id);
+    if (!declared) {
+        return cut_no_memory(rewriter->cut);
+    }
+    bool declares = !*declared && (info || id != 0);
+    struct fxt_record entry = {.kind = declares ? FXT_KIND_PROVIDER_INFO : FXT_KIND_PROVIDER_SECTION,
+                               .as.provider.id = id};
+    if (declares && info) {
+        entry.name = info->name;
+    }
+    bool needs_entry = declares || rewriter->provider != id;
+    *declared |= declares;
+    rewriter->has_provider = true;
+    rewriter->provider = id;
+    const struct fxt_record rate = {.kind = FXT_KIND_INITIALIZATION,
+                                    .as.initialization.ticks_per_second = rewriter->cut->rate};
+    return (!needs_entry || write_record(rewriter, entry)) &&
+           (!(declares || is_new) || write_record(rewriter, rate));
+}
+
+static void forget_index(struct fxt_string *string) {
+    string->ref &= FXT_INLINE_STRING;
+}
+
+static void cut_to_utf8(struct fxt_string *string) {
+    string->length = fxl_utf8_valid_prefix((const uint8_t *)string->text, string->length);
+}
+
+static void change_strings(struct fxt_record *record, struct fxt_argument *arguments,
+                           void (*change)(struct fxt_string *)) {
+    change(&record->category);
+    change(&record->name);
+    for (size_t i = 0; i < record->argument_count; i++) {
+        arguments[i] = record->arguments[i];
+        change(&arguments[i].name);
+        if (arguments[i].type == FXT_ARG_STRING) {
+            change(&arguments[i].as.string);
+        }
+    }
+    record->arguments = arguments;
+}
+
+static void forget_encoding(struct fxt_record *record, struct fxt_argument *arguments) {
+    change_strings(record, arguments, forget_index);
+    record->thread.ref = 0;
+    if (record->kind == FXT_KIND_LEGACY_SWITCH) {
+        record->as.scheduling.incoming.ref = 0;
+    } else if (record->kind == FXT_KIND_USERSPACE_OBJECT) {
+        record->as.userspace_object.inline_tid = false;
+        record->thread.tid = 0;
+    }
+    /* Here they would make the process's size unclear, or have to follow the payload's pieces. */
+    if (record->kind == FXT_KIND_USERSPACE_OBJECT || record->kind == FXT_KIND_LARGE_BLOB) {
+        record->extra.length = 0;
+    }
+}
+
+/* The writer refuses a few faults that do not keep a record from being read. */
+static bool mend(struct fxt_record *record, struct fxt_argument *arguments,
+                 enum fxtwriter_status status) {
+    if (status == FXTWRITER_INVALID_UTF8) {
+        change_strings(record, arguments, cut_to_utf8);
+    } else if (status == FXTWRITER_NEGATIVE_DURATION) {
+        record->as.event.end = record->timestamp;
+    } else if (status == FXTWRITER_WRONG_TYPE) {
+        record->argument_count = 0;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+bool rewriter_put(void *context, const struct fxt_record *record) {
+    const int most_mends = 2; /* of the text, and of one of the others */
+    struct rewriter *rewriter = context;
+    if (record->kind == FXT_KIND_PROVIDER_INFO) {
+        return enter_provider(rewriter, record->as.provider.id, record);
+    }
+    if (record->kind != FXT_KIND_PROVIDER_EVENT &&
+        !enter_provider(rewriter, record->source.provider, NULL)) {
+        return false;
+    }
+    struct fxt_record copy = *record;
+    struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
+    forget_encoding(&copy, arguments);
+    enum fxtwriter_status status = fxtwriter_write(rewriter->writer, &copy);
+    rewriter->altered += status != FXTWRITER_OK;
+    for (int i = 0; i < most_mends && mend(&copy, arguments, status); i++) {
+        status = fxtwriter_write(rewriter->writer, &copy);
+    }
+    if (record->kind == FXT_KIND_LARGE_BLOB) {
+        rewriter->blob_rest = record->as.blob.length - record->as.blob.payload.length;
+    }
+    return succeeded(rewriter, status);
+}
+
+bool rewriter_put_rest(struct rewriter *rewriter, const uint8_t *bytes, size_t length) {
+    length = length < rewriter->blob_rest ? length : (size_t)rewriter->blob_rest;
+    rewriter->blob_rest -= length;
+    return succeeded(rewriter, fxtwriter_append(rewriter->writer, bytes, length));
+}
+
+bool rewriter_end(struct rewriter *rewriter, bool ok) {
+    ok = ok && succeeded(rewriter, fxtwriter_flush(rewriter->writer));
+    if (ok && rewriter->altered > 0) {
+        job_complain(rewriter->cut->scan.job,
+                     "%" PRIu64 " record%s mended, for invalid text, a negative duration or an "
+                     "argument of the wrong type",
+                     rewriter->altered, rewriter->altered == 1 ? " was" : "s were");
+    }
+    table_free(&rewriter->providers);
+    return fxtwriter_close(rewriter->writer) == FXTWRITER_OK && ok;
+}

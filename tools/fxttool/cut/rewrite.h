@@ -1,0 +1,31 @@
+/* Writes records from a trace, in any order, into a new one with definitions of its own. */
+#ifndef TOOLS_FXTTOOL_CUT_REWRITE_H
+#define TOOLS_FXTTOOL_CUT_REWRITE_H
+
+#include <fxtwriter/writer.h>
+
+#include "fxttool/cut/cut.h"
+
+/* A function that fails has printed why, or leaves that to the output. */
+struct rewriter {
+    struct cut *cut;
+    struct fxtwriter *writer;
+    struct table providers; /* those that the new trace has entered; the value: it is declared */
+    bool has_provider;
+    uint32_t provider;
+    uint64_t blob_rest;
+    uint64_t altered; /* records that the writer took only after a change */
+};
+
+bool rewriter_start(struct rewriter *rewriter, struct cut *cut);
+
+/* A fxtlint_record_fn, for a record whose times are in the excerpt's ticks. */
+bool rewriter_put(void *context, const struct fxt_record *record);
+
+/* The bytes of the input after the first piece of a large record. */
+bool rewriter_put_rest(struct rewriter *rewriter, const uint8_t *bytes, size_t length);
+
+/* Also after a failure, with `ok` false. */
+bool rewriter_end(struct rewriter *rewriter, bool ok);
+
+#endif

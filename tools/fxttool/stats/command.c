@@ -1,0 +1,96 @@
+#include <unistd.h>
+
+#include "fxttool/scan.h"
+#include "fxttool/stats/stats.h"
+
+enum {
+    DEFAULT_TEXT_TOP = 10,
+    DEFAULT_MEMORY = 256 << 20
+};
+
+enum {
+    OPTION_FORMAT = OPTION_FIRST_OWN,
+    OPTION_TOP,
+    OPTION_MEMORY
+};
+
+static const struct option_spec specs[] = {
+    COMMON_OPTIONS,
+    [OPTION_FORMAT] = {"format", "FORMAT", "text (the default) or json", 0},
+    [OPTION_TOP] = {"top", "N", "rows of each table (default 10 in text, all in json; 0: all)", 0},
+    [OPTION_MEMORY] = {"memory", "SIZE", "limit for the tables (default 256M)", 0},
+    {0},
+};
+
+struct request {
+    bool json;
+    bool has_top;
+    uint64_t top;
+    uint64_t memory;
+};
+
+static bool read_option(struct request *request, const struct options *options, int option) {
+    static const char *const formats[] = {"text", "json", NULL};
+    if (option == OPTION_FORMAT) {
+        int choice = options_choice(options, formats);
+        request->json = choice == 1;
+        return choice >= 0;
+    }
+    request->has_top |= option == OPTION_TOP;
+    return option == OPTION_TOP ? options_number(options, &request->top)
+                                : options_size(options, &request->memory);
+}
+
+static enum exit_status report(struct job *job, const struct request *request,
+                               struct stats *stats) {
+    struct scan scan = {.job = job, .context = stats};
+    if (!scan_pass(&scan, stats_count, NULL)) {
+        return STATUS_TROUBLE;
+    }
+    if (stats->total.records == 0) {
+        return STATUS_FAULTY;
+    }
+    stats->errors = scan.errors;
+    if (!stats_finish(stats, request->has_top || request->json ? request->top : DEFAULT_TEXT_TOP)) {
+        job_complain(job, "out of memory");
+        return STATUS_TROUBLE;
+    }
+    progress_clear(&job->progress);
+    FILE *stream = job->output.stream;
+    if (request->json) {
+        stats_print_json(stats, stream);
+    } else {
+        stats_print_text(stats, stream, isatty(fileno(stream)));
+    }
+    if (stats->incomplete) {
+        job_complain(job, "the tables are full, so what came later is counted among the others; "
+                          "raise --memory");
+    }
+    return job_sum_up_errors(job, scan.errors);
+}
+
+static enum exit_status run(struct job *job) {
+    struct request request = {.memory = DEFAULT_MEMORY};
+    for (int option = job_next_option(job); option != JOB_READY; option = job_next_option(job)) {
+        if (option == JOB_DONE || !read_option(&request, &job->options, option)) {
+            return job->status;
+        }
+    }
+    if (job->output_path && compression_for(job->output_path)) {
+        usage_error(job->program, "the summary is never compressed; give it another name");
+        return STATUS_TROUBLE;
+    }
+    if (!job_spares_input(job) || !job_open(job)) {
+        return STATUS_TROUBLE;
+    }
+    progress_start(&job->progress); /* also beside a terminal: nothing is printed until the end */
+    struct stats stats;
+    stats_start(&stats, request.memory);
+    enum exit_status status = report(job, &request, &stats);
+    bool printed = status != STATUS_TROUBLE && stats.total.records > 0;
+    stats_free(&stats);
+    return job_close(job, status, printed);
+}
+
+const struct command stats_command = {"stats", "Show what a trace holds and where its bytes go",
+                                      specs, run};

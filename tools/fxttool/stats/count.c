@@ -1,0 +1,163 @@
+#include "fxttool/stats/stats.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "text/keys.h"
+#include "writer/state.h"
+
+enum {
+    PROVIDER_NAME = 0 /* beside FXT_OBJECT_PROCESS and FXT_OBJECT_THREAD */
+};
+
+struct name {
+    uint8_t *text;
+    size_t length;
+};
+
+void stats_start(struct stats *stats, uint64_t memory) {
+    *stats = (struct stats){.budget.limit = memory};
+    stats->names = TABLE_OF(struct name, &stats->budget);
+    for (size_t i = 0; i < BREAKDOWN_COUNT; i++) {
+        stats->by[i].rows = TABLE_OF(struct row, &stats->budget);
+    }
+}
+
+static void add_share(struct share *sum, struct share share) {
+    sum->records += share.records;
+    sum->bytes += share.bytes;
+}
+
+static void count_in(struct stats *stats, enum breakdown_kind kind, const void *key, size_t length,
+                     const struct fxt_record *record) {
+    struct table *rows = &stats->by[kind].rows;
+    /* A row that is added late would lack what came before, so none is added after a refusal. */
+    struct row *row =
+        stats->incomplete ? table_find(rows, key, length) : table_ensure(rows, key, length);
+    add_share(row ? &row->share : &stats->by[kind].other, (struct share){1, record->source.size});
+    if (row) {
+        row->ticks_per_second = record->source.ticks_per_second;
+    } else {
+        stats->incomplete = true;
+    }
+}
+
+static void set_name(struct stats *stats, uint64_t type, uint64_t id, struct fxt_string given) {
+    const uint64_t key[] = {type, id};
+    struct name *name = table_ensure(&stats->names, key, sizeof key);
+    if (name) {
+        fxl_release(&stats->budget, name->text, name->length + 1);
+        *name = (struct name){fxl_allocate(&stats->budget, given.length + 1), given.length};
+    }
+    if (!name || !name->text) {
+        stats->incomplete = true;
+    } else if (given.length > 0) {
+        memcpy(name->text, given.text, given.length);
+    }
+}
+
+static struct fxt_bytes name_of(const struct stats *stats, uint64_t type, uint64_t id) {
+    const uint64_t key[] = {type, id};
+    const struct name *name = table_find(&stats->names, key, sizeof key);
+    return name && name->text ? (struct fxt_bytes){name->text, name->length}
+                              : (struct fxt_bytes){NULL, 0};
+}
+
+static void count_content(struct stats *stats, const struct fxt_record *record) {
+    unsigned members = fxw_members(record->kind);
+    if (members & FXW_TIMESTAMP) {
+        time_span_add(&stats->span, record);
+    }
+    if (members & FXW_TIMESTAMP && members & FXW_THREAD_REF && !record->thread.undefined) {
+        const uint64_t ids[] = {record->thread.pid, record->thread.tid};
+        count_in(stats, BY_THREAD, ids, sizeof ids, record);
+    }
+    if (members & FXW_CATEGORY_REF) {
+        count_in(stats, BY_CATEGORY, record->category.text, record->category.length, record);
+    }
+    if (members & (FXW_CATEGORY_REF | FXW_PAYLOAD)) {
+        count_in(stats, BY_NAME, record->name.text, record->name.length, record);
+    }
+    if (record->kind == FXT_KIND_PROVIDER_INFO) {
+        set_name(stats, PROVIDER_NAME, record->as.provider.id, record->name);
+    } else if (record->kind == FXT_KIND_KERNEL_OBJECT) {
+        uint8_t type = record->as.kernel_object.type;
+        if (type == FXT_OBJECT_PROCESS || type == FXT_OBJECT_THREAD) {
+            set_name(stats, type, record->as.kernel_object.koid, record->name);
+        }
+    }
+}
+
+bool stats_count(void *context, const struct fxt_record *record) {
+    struct stats *stats = context;
+    const char *kind = fxt_text_record_type(record)->name;
+    const uint64_t provider = record->source.provider;
+    add_share(&stats->total, (struct share){1, record->source.size});
+    count_in(stats, BY_KIND, kind, strlen(kind), record);
+    if (record->kind != FXT_KIND_MAGIC) {
+        count_in(stats, BY_PROVIDER, &provider, sizeof provider, record);
+    }
+    if (record->source.condition != FXT_UNREADABLE) {
+        count_content(stats, record);
+    }
+    return true;
+}
+
+static struct line describe(const struct stats *stats, enum breakdown_kind kind,
+                            const struct row *row) {
+    struct line line = {.row = *row, .name = table_key(&stats->by[kind].rows, row)};
+    if (kind == BY_PROVIDER) {
+        memcpy(line.ids, line.name.data, line.name.length);
+        line.name = name_of(stats, PROVIDER_NAME, line.ids[0]);
+    } else if (kind == BY_THREAD) {
+        memcpy(line.ids, line.name.data, line.name.length);
+        line.process = name_of(stats, FXT_OBJECT_PROCESS, line.ids[0]);
+        line.name = name_of(stats, FXT_OBJECT_THREAD, line.ids[1]);
+    }
+    return line;
+}
+
+static int most_bytes_first(const void *left, const void *right) {
+    const struct line *a = left;
+    const struct line *b = right;
+    if (a->row.share.bytes != b->row.share.bytes) {
+        return a->row.share.bytes > b->row.share.bytes ? -1 : 1;
+    }
+    for (size_t i = 0; i < 2; i++) {
+        if (a->ids[i] != b->ids[i]) {
+            return a->ids[i] < b->ids[i] ? -1 : 1;
+        }
+    }
+    size_t common = a->name.length < b->name.length ? a->name.length : b->name.length;
+    int order = common > 0 ? memcmp(a->name.data, b->name.data, common) : 0;
+    return order != 0 ? order : (a->name.length > common) - (b->name.length > common);
+}
+
+bool stats_finish(struct stats *stats, uint64_t top) {
+    for (enum breakdown_kind kind = 0; kind < BREAKDOWN_COUNT; kind++) {
+        struct breakdown *by = &stats->by[kind];
+        by->lines = calloc(by->rows.count + 1, sizeof *by->lines);
+        if (!by->lines) {
+            return false;
+        }
+        for (const struct row *row = NULL; (row = table_next(&by->rows, row));) {
+            by->lines[by->line_count++] = describe(stats, kind, row);
+        }
+        qsort(by->lines, by->line_count, sizeof *by->lines, most_bytes_first);
+        while (top > 0 && by->line_count > top) {
+            add_share(&by->other, by->lines[--by->line_count].row.share);
+        }
+    }
+    return true;
+}
+
+void stats_free(struct stats *stats) {
+    for (struct name *name = NULL; (name = table_next(&stats->names, name));) {
+        fxl_release(&stats->budget, name->text, name->length + 1);
+    }
+    table_free(&stats->names);
+    for (size_t i = 0; i < BREAKDOWN_COUNT; i++) {
+        table_free(&stats->by[i].rows);
+        free(stats->by[i].lines);
+    }
+}

@@ -1,0 +1,67 @@
+/* What a trace holds, and where its bytes go. */
+#ifndef TOOLS_FXTTOOL_STATS_H
+#define TOOLS_FXTTOOL_STATS_H
+
+#include <stdio.h>
+
+#include "fxttool/table.h"
+#include "fxttool/times.h"
+
+enum breakdown_kind {
+    BY_PROVIDER, /* the key is the id */
+    BY_THREAD,   /* the key is the pid and the tid */
+    BY_KIND,     /* the others' key is the text */
+    BY_CATEGORY,
+    BY_NAME,
+    BREAKDOWN_COUNT
+};
+
+struct share {
+    uint64_t records;
+    uint64_t bytes;
+};
+
+struct row {
+    struct share share;
+    uint64_t ticks_per_second; /* of a provider: the last that it had */
+};
+
+/* A row with what describes it. The ids are 0 and the texts NULL where they do not apply. */
+struct line {
+    struct row row;
+    uint64_t ids[2];
+    struct fxt_bytes name;
+    struct fxt_bytes process;
+};
+
+struct breakdown {
+    struct table rows;
+    struct share other; /* what no line shows: past the memory limit, or past the top */
+    struct line *lines; /* after stats_finish: the most bytes first */
+    size_t line_count;
+};
+
+/* Must stay at one address. */
+struct stats {
+    struct fxl_budget budget;
+    bool incomplete; /* the budget ran out, so some rows or names are missing */
+    struct share total;
+    uint64_t errors;
+    struct time_span span;
+    struct breakdown by[BREAKDOWN_COUNT];
+    struct table names; /* of providers, processes and threads */
+};
+
+void stats_start(struct stats *stats, uint64_t memory);
+
+/* A fxtlint_record_fn. */
+bool stats_count(void *context, const struct fxt_record *record);
+
+/* Makes the lines: at most `top` of each breakdown, or all for 0. False without memory. */
+bool stats_finish(struct stats *stats, uint64_t top);
+void stats_free(struct stats *stats);
+
+void stats_print_text(const struct stats *stats, FILE *stream, bool bars);
+void stats_print_json(const struct stats *stats, FILE *stream);
+
+#endif

@@ -1,0 +1,34 @@
+/* The times of records, and times as people write them. */
+#ifndef TOOLS_FXTTOOL_TIMES_H
+#define TOOLS_FXTTOOL_TIMES_H
+
+#include <fxtlint/record.h>
+
+#include "common/options.h"
+
+bool record_has_time(const struct fxt_record *record);
+
+/* The end of a complete event, and the timestamp of anything else. In ticks. */
+uint64_t record_last_tick(const struct fxt_record *record);
+
+/* From the earliest time in a trace to the latest. All zeros has no time yet. */
+struct time_span {
+    bool known;
+    uint64_t first_ns;
+    uint64_t last_ns;
+};
+
+/* For a record that has a time. */
+void time_span_add(struct time_span *span, const struct fxt_record *record);
+
+struct time_text {
+    char text[32];
+};
+
+/* Exact, in the largest unit that leaves a whole part, as options_time reads it: "1.25ms". */
+struct time_text time_text(uint64_t ns);
+
+/* Reads the value of the current option. */
+bool options_time(const struct options *options, uint64_t *ns);
+
+#endif
