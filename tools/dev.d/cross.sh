@@ -21,7 +21,8 @@ fetch_libraries() (
     set -- -o "APT::Architecture=$1" -o "APT::Architectures=$1" -o "Dir::State::Lists=$PWD/lists" \
         -o "Dir::State::Status=$PWD/status" -o "Dir::Cache=$PWD"
     quietly apt-get "$@" update || say "the package lists may be incomplete"
-    quietly apt-get "$@" download libcmocka0 libcmocka-dev zlib1g zlib1g-dev libzstd1 libzstd-dev ||
+    quietly apt-get "$@" download libcmocka0 libcmocka-dev zlib1g zlib1g-dev libzstd1 libzstd-dev \
+        libjson-c5 libjson-c-dev ||
         exit
     for package in *.deb; do
         dpkg-deb -x "$package" "$sysroot" || exit
@@ -59,7 +60,7 @@ END
 run_target() {
     write_cross_file
     configure "$1" cc --cross-file "$sysroot/cross.ini" -Dwerror=true -Ddebug=false \
-        -Dtests=enabled -Dzlib=enabled -Dzstd=enabled -Djson=disabled -Dman=disabled \
+        -Dtests=enabled -Dzlib=enabled -Dzstd=enabled -Dman=disabled \
         -Dcompletions=disabled || return
     folder=$ROOT/build-$1
     # shellcheck disable=SC2046 # one word for each program

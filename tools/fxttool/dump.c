@@ -1,5 +1,5 @@
-#include "fxttool/command.h"
 #include "text/dump.h"
+#include "fxttool/command.h"
 
 enum {
     OPTION_RAW = OPTION_FIRST_OWN,

@@ -45,7 +45,8 @@ static struct choice *add_choice(struct choices *choices, const struct options *
         return NULL;
     }
     choices->items = items;
-    items[choices->count] = (struct choice){.text = options->value, .length = strlen(options->value)};
+    items[choices->count] =
+        (struct choice){.text = options->value, .length = strlen(options->value)};
     return &items[choices->count++];
 }
 
@@ -116,5 +117,5 @@ static enum exit_status run(struct job *job) {
     return status;
 }
 
-const struct command cut_command = {"cut", "Write an excerpt of a trace, by time, category or thread",
-                                    specs, run};
+const struct command cut_command = {
+    "cut", "Write an excerpt of a trace, by time, category or thread", specs, run};

@@ -63,7 +63,8 @@ bool edge_hold(struct edge *edge, struct fxl_budget *budget, const struct fxt_re
     edge->items = items;
     struct fxt_record measured = *record;
     struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
-    struct copier measure = {NULL, sizeof(struct held) + record->argument_count * sizeof *arguments};
+    struct copier measure = {NULL,
+                             sizeof(struct held) + record->argument_count * sizeof *arguments};
     copy_content(&measure, &measured, arguments);
     struct held *held = fxl_allocate(budget, measure.size);
     if (!held) {

@@ -44,7 +44,8 @@ static bool enter_provider(struct rewriter *rewriter, uint32_t id, const struct 
         return cut_no_memory(rewriter->cut);
     }
     bool declares = !*declared && (info || id != 0);
-    struct fxt_record entry = {.kind = declares ? FXT_KIND_PROVIDER_INFO : FXT_KIND_PROVIDER_SECTION,
+    struct fxt_record entry = {.kind =
+                                   declares ? FXT_KIND_PROVIDER_INFO : FXT_KIND_PROVIDER_SECTION,
                                .as.provider.id = id};
     if (declares && info) {
         entry.name = info->name;

@@ -205,8 +205,9 @@ static bool pair_late_before(struct pairing *pairing, struct track *track, struc
 static bool take_mark(struct pairing *pairing, const struct fxt_record *record) {
     struct track *track = track_of(pairing, record);
     struct mark mark = mark_of(pairing->cut, record);
-    return track && (!comes_in_order(track, mark.moment.time) ||
-                     (pair_late_before(pairing, track, mark.moment) && pair(pairing, track, &mark)));
+    return track &&
+           (!comes_in_order(track, mark.moment.time) ||
+            (pair_late_before(pairing, track, mark.moment) && pair(pairing, track, &mark)));
 }
 
 static bool take_complete(struct pairing *pairing, const struct fxt_record *record) {

@@ -145,8 +145,8 @@ bool cut_survey(struct cut *cut) {
     cut->rate = FXT_DEFAULT_TICKS_PER_SECOND;
     bool read = scan_pass(&cut->scan, notice, NULL);
     cut->scan.context = NULL;
-    return read && (cut->scan.whole_records == 0 ||
-                    (all_found(cut, &cut->request.categories, "category") &&
-                     all_found(cut, &cut->request.threads, "thread") &&
-                     place_window(cut, survey.last_tick)));
+    return read &&
+           (cut->scan.whole_records == 0 || (all_found(cut, &cut->request.categories, "category") &&
+                                             all_found(cut, &cut->request.threads, "thread") &&
+                                             place_window(cut, survey.last_tick)));
 }

@@ -13,8 +13,10 @@ static const struct heading {
     const char *text;
     const char *json;
 } headings[BREAKDOWN_COUNT] = {
-    [BY_PROVIDER] = {"Providers", "providers"}, [BY_THREAD] = {"Threads", "threads"},
-    [BY_KIND] = {"Record kinds", "kinds"},      [BY_CATEGORY] = {"Categories", "categories"},
+    [BY_PROVIDER] = {"Providers", "providers"},
+    [BY_THREAD] = {"Threads", "threads"},
+    [BY_KIND] = {"Record kinds", "kinds"},
+    [BY_CATEGORY] = {"Categories", "categories"},
     [BY_NAME] = {"Names", "names"},
 };
 
@@ -129,8 +131,7 @@ void stats_print_json(const struct stats *stats, FILE *stream) {
     const struct time_span *span = &stats->span;
     fputs("{\"version\": 1, ", stream);
     print_json_share(stream, stats->total);
-    fprintf(stream,
-            ", \"errors\": %" PRIu64 ", \"incomplete\": %s,\n \"time\": ", stats->errors,
+    fprintf(stream, ", \"errors\": %" PRIu64 ", \"incomplete\": %s,\n \"time\": ", stats->errors,
             stats->incomplete ? "true" : "false");
     if (span->known) {
         fprintf(stream,

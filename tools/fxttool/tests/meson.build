@@ -8,3 +8,22 @@ test(
   ),
   depends: fxttool,
 )
+
+foreach name : ['cut', 'cut_model', 'stats', 'streams']
+  test(
+    'fxttool-' + name,
+    executable(
+      'test_' + name,
+      'test_' + name + '.c',
+      c_args: [
+        stored_trace_args,
+        '-DFXTTOOL="@0@"'.format(fxttool.full_path()),
+        '-DHAS_ZSTD=@0@'.format(zstd_dep.found().to_int()),
+      ],
+      dependencies: [test_support_dep, fxt_test_support_dep, fxtwriter_dep],
+    ),
+    depends: fxttool,
+    env: ['MALLOC_PERTURB_=0'],
+    timeout: 120,
+  )
+endforeach
