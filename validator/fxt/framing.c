@@ -77,6 +77,11 @@ static bool ends_astray(struct fxl_framing *framing, const struct fxl_shape *las
     }
 }
 
+/* A size that leads to the very start of zeros is as good as one that leads to the input's end. */
+static bool is_inside_zeros(const struct fxl_probe *probe, const struct fxl_shape *next) {
+    return next->grade == GRADE_ZERO_WORD && fxl_word_at(probe, next->offset - FXT_WORD_BYTES) == 0;
+}
+
 static struct walk walk_from(struct fxl_framing *framing, struct fxl_shape shape, bool has_error) {
     struct fxl_probe *probe = &framing->probe;
     uint64_t horizon = shape.offset + FXL_WINDOW_BYTES;
@@ -91,7 +96,7 @@ static struct walk walk_from(struct fxl_framing *framing, struct fxl_shape shape
     }
     bool astray = ends_astray(framing, &shape, &tally);
     has_error |=
-        tally.broken || astray || shape.grade == GRADE_SIZELESS || shape.grade == GRADE_ZERO_WORD;
+        tally.broken || astray || shape.grade == GRADE_SIZELESS || is_inside_zeros(probe, &shape);
     /* Without an error the trace is valid, however odd it looks. */
     return (struct walk){has_error, astray || (has_error && tally.hides_records), shape.offset};
 }
