@@ -33,6 +33,7 @@ subdir('tools')
 if json_dep.found()
   subdir('conformance')
 endif
+subdir('fuzz')
 
 # These tests read the stored traces, and need the helpers and programs from above.
 if cmocka_dep.found() and json_dep.found()

@@ -11,7 +11,7 @@ test(
 test(
   'generated-files',
   find_program('python3'),
-  args: ['-B', files('../../tools/dev.d/lib/regenerate.py'), '--check', fxttool, make_schema],
+  args: ['-B', files('../../tools/dev.d/lib/regenerate.py'), '--check', fxttool, make_schema, make_dictionary],
   env: ['MALLOC_PERTURB_=0'],
   timeout: 120,
 )

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Run the tests and the linters, or some stages: test [gcc|clang|format|tidy|shell|adapters]...
+# Run the tests and the linters, or some stages: test [gcc|clang|format|tidy|shell|fuzz|adapters]...
 
 # Each release of clang-format and clang-tidy judges differently; the sources follow this one.
 LINTER_VERSION=14
@@ -93,11 +93,15 @@ run_stage() {
     format) run_linter check_format clang-format ;;
     tidy) run_linter check_tidy clang-tidy ;;
     shell) tally check_shell ;;
+    fuzz)
+        tally tools/dev fuzz --short
+        tally python3 -B fuzz/tests/test_campaign.py
+        ;;
     adapters) lint_adapters ;;
     esac
 }
 
-[ $# -gt 0 ] || set -- gcc clang format tidy shell adapters
+[ $# -gt 0 ] || set -- gcc clang format tidy shell fuzz adapters
 for stage; do
     case $stage in
     gcc) want_program gcc gcc ;;
@@ -106,7 +110,8 @@ for stage; do
     tidy) want_program clang clang && want_program clang-tidy clang-tidy ;;
     shell) want_program shellcheck shellcheck ;;
     adapters) ;;
-    *) die "unknown stage '$stage'; the stages are gcc, clang, format, tidy, shell and adapters" ;;
+    fuzz) want_program afl-fuzz afl++ ;;
+    *) die "unknown stage '$stage'; the stages are gcc, clang, format, tidy, shell, fuzz and adapters" ;;
     esac
 done
 want_build_tools

@@ -27,6 +27,7 @@ struct run {
     struct fxtlint_parser *parser;
     struct call_counts *counts;
     unsigned flags;
+    unsigned fillers_left;
     uint32_t provider;
     uint64_t size; /* after the latest call */
     uint64_t accepted;
@@ -221,7 +222,7 @@ static void call_write_event(struct run *run) {
 
 static void fill_tables(struct run *run, unsigned count) {
     char name[16];
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; i < count && run->fillers_left > 0; i++, run->fillers_left--) {
         snprintf(name, sizeof name, "%u", i);
         const struct fxt_record record = {FXT_KIND_EVENT, .thread = {.pid = 7, .tid = i},
                                           .name = fxtwriter_string(name)};
@@ -280,13 +281,15 @@ static bool start_parser(struct run *run) {
            fxtlint_parser_on_record(run->parser, note_record, NULL) == FXTLINT_OK;
 }
 
-const char *check_calls(byte_source_fn *source, void *context, struct call_counts *counts) {
+const char *check_calls(byte_source_fn *source, void *context, unsigned most_fillers,
+                        struct call_counts *counts) {
     struct run *run = calloc(1, sizeof *run);
     if (!run) {
         return "no memory";
     }
     draw_start(&run->draw, source, context);
     run->counts = counts;
+    run->fillers_left = most_fillers;
     run->flags = draw_below(&run->draw, 8);
     if (!(run->flags & FXTWRITER_ALLOW_UNPORTABLE)) {
         run->flags &= ~(unsigned)FXTWRITER_BIG_ENDIAN;

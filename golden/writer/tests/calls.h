@@ -15,7 +15,9 @@ struct call_counts {
 };
 
 /* Writes one trace. Returns NULL if no refusal wrote a byte, the trace has no finding that its
- * flags do not allow, and it decodes to what was accepted. Otherwise returns what went wrong. */
-const char *check_calls(byte_source_fn *source, void *context, struct call_counts *counts);
+ * flags do not allow, and it decodes to what was accepted. Otherwise returns what went wrong.
+ * A few bytes can ask for a full table: `most_fillers` limits the events written to that end. */
+const char *check_calls(byte_source_fn *source, void *context, unsigned most_fillers,
+                        struct call_counts *counts);
 
 #endif

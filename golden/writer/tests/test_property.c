@@ -1,4 +1,6 @@
 /* Random calls never yield a bad trace, nor one that means something else. */
+#include <limits.h>
+
 #include "writer/tests/calls.h"
 #include "writer/tests/trace.h"
 
@@ -20,7 +22,7 @@ static void random_calls_lint_and_decode(void **state) {
     (void)state;
     for (unsigned seed = 1; seed <= 400; seed++) {
         struct seeded source = {seed, 8000};
-        const char *failure = check_calls(next_byte, &source, &counts);
+        const char *failure = check_calls(next_byte, &source, UINT_MAX, &counts);
         if (failure) {
             fail_msg("seed %u: %s", seed, failure);
         }

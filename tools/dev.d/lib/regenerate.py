@@ -96,9 +96,11 @@ def main():
     parser.add_argument("--check", action="store_true", help="fail if a file would change")
     parser.add_argument("fxttool")
     parser.add_argument("make_schema")
+    parser.add_argument("make_dictionary")
     options = parser.parse_args()
 
     files = {ROOT / "golden" / "text" / "schema.json": run(options.make_schema)}
+    files[ROOT / "fuzz" / "fxt.dict"] = run(options.make_dictionary)
     build_folder(options.fxttool, ARCHIVES, files)
     build_folder(options.fxttool, CORPUS, files)
     stale = [path for path in files if files[path] != (path.read_bytes() if path.exists() else None)]

@@ -1,0 +1,52 @@
+"""Starts engines so that none outlives the campaign, and all of their CPU time is counted."""
+import ctypes
+import os
+import resource
+import signal
+import subprocess
+
+PR_SET_PDEATHSIG = 1
+PR_SET_CHILD_SUBREAPER = 36
+
+
+def prctl(option, value):
+    call = getattr(ctypes.CDLL(None), "prctl", None)
+    if call:
+        call(option, ctypes.c_ulong(value), 0, 0, 0)
+
+
+def end_with_parent():
+    prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
+
+
+def become_worker():
+    """AFL++ never waits for its last persistent child, which would take its time with it."""
+    end_with_parent()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    prctl(PR_SET_CHILD_SUBREAPER, 1)
+
+
+def children_cpu_seconds():
+    """User and system time. For a worker, whose children have all been told to end."""
+    try:
+        while True:
+            os.wait()
+    except ChildProcessError:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+
+def run(command, environment=None, seconds=None):
+    """Returns the status, or None if the time ran out, and the output."""
+    with subprocess.Popen([str(word) for word in command], stdin=subprocess.DEVNULL,
+                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          env={**os.environ, **(environment or {})}, start_new_session=True,
+                          preexec_fn=end_with_parent) as process:
+        try:
+            output = process.communicate(timeout=seconds)[0]
+            status = process.returncode
+        except subprocess.TimeoutExpired:
+            os.killpg(process.pid, signal.SIGKILL)
+            output = process.communicate()[0]
+            status = None
+    return status, output.decode(errors="replace")
