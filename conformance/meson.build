@@ -14,6 +14,8 @@ conform_model_dep = declare_dependency(
   dependencies: conform_model_deps,
 )
 
+subdir('matrix')
+
 fxtconform_exe = executable(
   'fxtconform',
   'cases/arguments.c',
@@ -43,8 +45,11 @@ fxtconform_exe = executable(
   'runner/settings.c',
   'runner/show.c',
   'runner/suite.c',
-  dependencies: [conform_model_dep, dependency('threads')],
+  dependencies: [conform_model_dep, matrix_dep, dependency('threads')],
   install: true,
 )
 
 subdir('adapters/fxtlint')
+if cmocka_dep.found()
+  subdir('matrix/tests')
+endif

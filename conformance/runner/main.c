@@ -2,6 +2,7 @@
 
 #include "common/options.h"
 #include "common/output.h"
+#include "matrix/matrix.h"
 #include "model/pool.h"
 #include "runner/suite.h"
 
@@ -13,6 +14,7 @@ static const struct {
 } commands[] = {
     {"reader", reader_command, "give traces to a reader, and check what it makes of them"},
     {"writer", writer_command, "give scenarios to a writer, and check its traces"},
+    {"report", matrix_command, "make one HTML page from JSON results"},
 };
 
 static void write_help(FILE *stream) {

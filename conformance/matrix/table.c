@@ -1,0 +1,107 @@
+#include "table.h"
+
+#include <json.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "matrix.h"
+
+/* JSON objects, used as maps from a text to its number. */
+struct numbering {
+    struct json_object *names, *groups, *requirements;
+};
+
+struct passage cell_group(const struct cell *cell) {
+    return (struct passage){cell->name.bytes, strcspn(cell->name.bytes, "/")};
+}
+
+/* Gives a new key the next number. False without memory. */
+static bool number_of(struct json_object *map, const char *key, size_t *number) {
+    struct json_object *value = NULL;
+    if (map == NULL || key == NULL) {
+        return false;
+    }
+    if (!json_object_object_get_ex(map, key, &value)) {
+        value = json_object_new_int(json_object_object_length(map));
+        if (value == NULL || json_object_object_add(map, key, value) != 0) {
+            json_object_put(value);
+            return false;
+        }
+    }
+    *number = (size_t)json_object_get_int(value);
+    return true;
+}
+
+static bool add_row(struct matrix_table *table, const struct numbering *numbering,
+                    const struct cell *cell) {
+    struct matrix_row *row = &table->rows[table->row_count];
+    row->first = cell;
+    row->position = table->row_count++;
+    char *group = strndup(cell->name.bytes, cell_group(cell).length);
+    bool numbered = number_of(numbering->groups, group, &row->group) &&
+                    number_of(numbering->requirements, cell->requirement.bytes, &row->requirement);
+    free(group);
+    return numbered;
+}
+
+static bool add_column(struct matrix_table *table, const struct numbering *numbering,
+                       size_t column) {
+    const struct results *file = table->columns[column];
+    for (const struct cell *cell = file->cells; cell < file->cells + file->cell_count; cell++) {
+        size_t position = 0;
+        if (!number_of(numbering->names, cell->name.bytes, &position) ||
+            (position == table->row_count && !add_row(table, numbering, cell))) {
+            complain(MATRIX_PROGRAM, "out of memory");
+            return false;
+        }
+        if (table->rows[position].cells[column] != NULL) {
+            complain(MATRIX_PROGRAM, "%s: the case \"%.200s\" appears twice", file->path,
+                     cell->name.bytes);
+            return false;
+        }
+        table->rows[position].cells[column] = cell;
+    }
+    return true;
+}
+
+static int compare_rows(const void *left, const void *right) {
+    const struct matrix_row *a = left;
+    const struct matrix_row *b = right;
+    if (a->group != b->group) {
+        return a->group < b->group ? -1 : 1;
+    }
+    if (a->requirement != b->requirement) {
+        return a->requirement < b->requirement ? -1 : 1;
+    }
+    return (a->position > b->position) - (a->position < b->position);
+}
+
+bool matrix_table_fill(struct matrix_table *table, enum results_mode mode,
+                       const struct results *files, size_t file_count) {
+    size_t most_rows = 0;
+    for (size_t i = 0; i < file_count; i++) {
+        if (files[i].mode == mode) {
+            table->columns[table->column_count++] = &files[i];
+            most_rows += files[i].cell_count;
+        }
+    }
+    if (most_rows == 0) {
+        return true;
+    }
+    table->rows = calloc(most_rows, sizeof *table->rows);
+    if (table->rows == NULL) {
+        complain(MATRIX_PROGRAM, "out of memory");
+        return false;
+    }
+    const struct numbering numbering = {json_object_new_object(), json_object_new_object(),
+                                        json_object_new_object()};
+    bool filled = true;
+    for (size_t column = 0; filled && column < table->column_count; column++) {
+        filled = add_column(table, &numbering, column);
+    }
+    json_object_put(numbering.names);
+    json_object_put(numbering.groups);
+    json_object_put(numbering.requirements);
+    qsort(table->rows, table->row_count, sizeof *table->rows, compare_rows);
+    return filled;
+}
