@@ -3,7 +3,7 @@ project(
   'c',
   version: '0.1.0',
   meson_version: '>=1.0.0',
-  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized'],
+  default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'default_library=both'],
 )
 
 cc = meson.get_compiler('c')
@@ -25,7 +25,7 @@ add_project_arguments(
 zlib_dep = dependency('zlib', required: get_option('zlib'))
 zstd_dep = dependency('libzstd', required: get_option('zstd'))
 json_dep = dependency('json-c', version: '>=0.15', required: get_option('json'))
-cmocka_dep = dependency('cmocka', required: get_option('tests'))
+cmocka_dep = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 
 subdir('validator')
 subdir('golden')
@@ -45,3 +45,5 @@ if cmocka_dep.found() and json_dep.found()
   subdir('tools/fxttool/tests')
   subdir('corpus/tests')
 endif
+
+subdir('tools/packaging')

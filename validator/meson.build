@@ -11,10 +11,20 @@ libfxtlint = static_library(
   'fxtlint',
   validator_sources,
   c_args: validator_args,
-  dependencies: validator_deps,
   include_directories: [fxtlint_include, validator_include],
   gnu_symbol_visibility: 'hidden',
-  install: true,
+  install: get_option('default_library') != 'shared',
+)
+
+# Files and compression are for the programs alone, so that the installed library needs only libc.
+libfxtlint_input = static_library(
+  'fxtlint-input',
+  input_sources,
+  'core/input_parse.c',
+  c_args: validator_args,
+  dependencies: validator_deps,
+  link_with: libfxtlint,
+  include_directories: [fxtlint_include, validator_include],
 )
 install_headers(
   'include/fxtlint/finding.h',
@@ -29,6 +39,7 @@ fxtlint_dep = declare_dependency(link_with: libfxtlint, include_directories: fxt
 
 # For this project's own programs and tests, which also use the headers that are not installed.
 validator_dep = declare_dependency(
+  link_with: libfxtlint_input,
   dependencies: fxtlint_dep,
   include_directories: validator_include,
   compile_args: validator_args,

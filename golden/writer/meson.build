@@ -16,7 +16,7 @@ libfxtwriter = static_library(
     'writer.c',
   ),
   include_directories: [fxtwriter_include, golden_include, fxtlint_include, validator_include],
-  install: true,
+  install: get_option('default_library') != 'shared',
 )
 install_headers('include/fxtwriter/events.h', 'include/fxtwriter/writer.h', subdir: 'fxtwriter')
 

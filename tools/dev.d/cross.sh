@@ -47,6 +47,9 @@ exe_wrapper = ['qemu-$cpu', '-L', '/usr/$triplet', '-E', 'LD_LIBRARY_PATH=$libra
 sys_root = '$sysroot'
 pkg_config_libdir = '$sysroot/usr/lib/$triplet/pkgconfig'
 
+[built-in options]
+c_link_args = ['-L$sysroot/usr/lib/$triplet']
+
 [host_machine]
 system = 'linux'
 cpu_family = '$cpu'
@@ -68,7 +71,7 @@ run_target() {
         sed -En 's,^((validator|golden/writer)/.*/(test_[a-z0-9_]*|firmware)): c_LINKER$,\1,p') ||
         return
     meson test -C "$folder" --no-rebuild --print-errorlogs --timeout-multiplier 10 \
-        --suite parser --suite writer || return
+        --suite parser --suite writer --suite input || return
     sh "$ROOT/tools/fxtlint/tests/past_4_gib.sh" \
         "qemu-$cpu" -L "/usr/$triplet" -E "LD_LIBRARY_PATH=$libraries" "$folder/tools/fxtlint/fxtlint"
 }

@@ -116,6 +116,8 @@ for stage; do
 done
 want_build_tools
 want_program python3 python3
+want_program g++ g++
+want_program scdoc scdoc
 want_library cmocka libcmocka-dev
 want_library json-c libjson-c-dev
 install_wanted

@@ -6,7 +6,6 @@ input_sources = files(
   'input_source.c',
   'input_zstd.c',
 )
-validator_sources += input_sources + files('input_parse.c')
 
 validator_deps += [zlib_dep, zstd_dep]
 if zlib_dep.found()

@@ -30,15 +30,24 @@ function clipped(slices, from, to) {
 
 const describe = (slice) => Object.values(slice).join('\t');
 
+// Perfetto converts the upper 32 bits of a tick with a rounded factor, which moves an edge a little.
+function asPerfettoShows(ns, providers) {
+  const second = 1000000000n;
+  const rates = new Set(providers.rows.map((row) => BigInt(row.ticks_per_second)));
+  const [rate] = rates.size === 1 ? rates : [second];
+  const tick = (ns * rate + second - 1n) / second;
+  return (tick >> 32n) * ((second << 32n) / rate) + BigInt.asUintN(32, tick) * second / rate;
+}
+
 async function main() {
-  const { time } = JSON.parse(run('stats', '--format', 'json', trace));
+  const { time, providers } = JSON.parse(run('stats', '--format', 'json', trace));
   const edge = (i) => BigInt(time.start_ns) + (BigInt(time.duration_ns) + 1n) * i / BigInt(windowCount);
   const whole = await slicesOf(fs.readFileSync(trace));
   if (whole.length === 0) throw new Error('Perfetto shows no thread slice in the whole');
   for (let i = 0n; i < BigInt(windowCount); i++) {
     const [from, to] = [edge(i), edge(i + 1n)];
     const excerpt = run('cut', '--absolute', `--from=${from}ns`, `--to=${to}ns`, trace);
-    const expected = clipped(whole, from, to).sort();
+    const expected = clipped(whole, ...[from, to].map((ns) => asPerfettoShows(ns, providers))).sort();
     const found = (await slicesOf(excerpt)).map(describe).sort();
     const at = [...expected, undefined].findIndex((line, index) => line !== found[index]);
     console.log(`${from} to ${to} ns: ${expected.length} slices, ${at < 0 ? 'same' : 'DIFFERENT'}`);

@@ -6,6 +6,7 @@ if zlib_dep.found() and zstd_dep.found()
       'test_input.c',
       dependencies: [validator_dep, cmocka_dep, zlib_dep, zstd_dep],
     ),
+    suite: 'input',
   )
 endif
 
@@ -18,4 +19,5 @@ test(
     include_directories: validator_include,
     dependencies: cmocka_dep,
   ),
+  suite: 'input',
 )

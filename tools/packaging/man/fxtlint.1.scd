@@ -1,0 +1,51 @@
+# NAME
+
+fxtlint - check traces in the Fuchsia trace format
+
+@SYNOPSIS@
+
+# DESCRIPTION
+
+Checks each trace (FXT, plain or compressed with gzip or zstd), and names the
+byte, the rule and the likely mistake of each finding. A _PATH_ of - is standard
+input.
+
+An *error* means that the bytes break the format. A *warning* is readable, but
+almost surely a bug or a loss. A *note* is a known dialect.
+
+*--ignore*, *--warn* and *--error* may be repeated, and take lists with commas.
+A _SIZE_ is in bytes, or ends in K, M or G.
+
+@OPTIONS@
+
+# EXIT STATUS
+
+*0*
+	Nothing is wrong.
+
+*1*
+	A trace is at fault.
+
+*2*
+	The check could not be done: usage, I/O or a limit.
+
+With several paths, every one is checked and the highest status wins.
+
+# ENVIRONMENT
+
+*NO_COLOR*
+	Turns colour off, unless it is empty.
+
+*TMPDIR*
+	Where a pipe is copied to, since an unsorted trace is read twice.
+
+# EXAMPLES
+
+```
+fxtlint --strict trace.fxt.gz
+fxtlint --explain undefined-string
+```
+
+# SEE ALSO
+
+*fxttool*(1), *fxtconform*(1)

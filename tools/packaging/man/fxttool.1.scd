@@ -1,0 +1,49 @@
+# NAME
+
+fxttool - look into, build, repair and cut Fuchsia traces
+
+@SYNOPSIS@
+
+# DESCRIPTION
+
+Each command streams one _PATH_, or standard input for - or no path. gzip and
+zstd are told from the bytes.
+
+Output goes to standard output, or to the file that *-o* names, which appears
+whole or not at all. A trace or a dump whose name ends in .gz or .zst is
+compressed.
+
+A _SIZE_ is in bytes, or ends in K, M or G. A _TIME_ ends in s, ms, us or ns.
+
+@OPTIONS@
+
+# EXIT STATUS
+
+*0*
+	Nothing is wrong.
+
+*1*
+	The input is at fault. *dump*, *stats*, *cut* and *recover* still write what
+	they could read.
+
+*2*
+	The job was not done: usage, I/O or a limit.
+
+# ENVIRONMENT
+
+*TMPDIR*
+	Where a pipe is copied to by a command that reads it more than once.
+
+# EXAMPLES
+
+```
+fxttool stats big.fxt.zst
+fxttool cut big.fxt.zst --from 1.5s --to 1.75s -o part.fxt.gz
+fxttool recover crashed.fxt -o whole.fxt
+fxttool dump --raw trace.fxt -o trace.jsonl
+fxttool encode trace.jsonl -o trace.fxt
+```
+
+# SEE ALSO
+
+*fxtlint*(1), *fxtconform*(1)

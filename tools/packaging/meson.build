@@ -1,0 +1,84 @@
+# What is installed beside the programs, headers and static libraries, and what a parent project sees.
+libraries = {
+  'fxtlint': [libfxtlint, fxtlint_dep, 'Parse, check and recover Fuchsia traces'],
+  'fxtwriter': [libfxtwriter, fxtwriter_dep, 'Write valid Fuchsia traces'],
+}
+programs = {'fxtlint': fxtlint_exe, 'fxttool': fxttool}
+
+installed = []
+foreach name, library : libraries
+  meson.override_dependency(name, library[1])
+  import('pkgconfig').generate(name: name, description: library[2], libraries: ['-L${libdir}', '-l' + name])
+  if get_option('default_library') != 'static'
+    exports = configure_file(input: 'exports.map.in', output: name + '.map', configuration: {'name': name})
+    exports_flag = '-Wl,--version-script=' + meson.current_build_dir() / name + '.map'
+    installed += shared_library(
+      name,
+      link_whole: library[0],
+      link_args: host_machine.system() == 'darwin' ? [] : exports_flag,
+      link_depends: exports,
+      version: meson.project_version(),
+      soversion: 0,
+      install: true,
+    )
+  endif
+endforeach
+
+# Man pages and completions are made from each program's --help, so it has to run here.
+from_help = {}
+foreach name : ['man', 'completions']
+  feature = get_option(name).disable_auto_if(meson.is_subproject())
+  from_help += {
+    name: feature.require(meson.can_run_host_binaries(), error_message: 'the programs cannot run here'),
+  }
+endforeach
+scdoc = find_program('scdoc', native: true, required: from_help['man'])
+awk = find_program('awk', native: true, required: from_help['completions'].enabled() or scdoc.found())
+has_completions = from_help['completions'].allowed() and awk.found()
+
+shells = {
+  'bash': ['@0@', 'bash-completion/completions'],
+  'zsh': ['_@0@', 'zsh/site-functions'],
+  'fish': ['@0@.fish', 'fish/vendor_completions.d'],
+}
+describe = find_program('describe.sh')
+
+foreach name, program : programs
+  meson.override_find_program(name, program)
+  installed += program
+  if not (scdoc.found() or has_completions)
+    continue
+  endif
+  table = custom_target(output: name + '.tsv', command: [describe, program], capture: true)
+  render = [awk, '-v', 'program=' + name, '-v', 'version=' + meson.project_version()]
+  render += ['-f', files('table.awk'), '-f']
+  if scdoc.found()
+    page = custom_target(
+      output: name + '.1.scd',
+      command: [render, files('man.awk'), table, files('man' / name + '.1.scd')],
+      capture: true,
+    )
+    installed += custom_target(
+      input: page,
+      output: name + '.1',
+      command: scdoc,
+      feed: true,
+      capture: true,
+      install: true,
+      install_dir: get_option('mandir') / 'man1',
+    )
+  endif
+  foreach shell, place : has_completions ? shells : {}
+    installed += custom_target(
+      output: place[0].format(name),
+      command: [render, files(shell + '.awk'), table],
+      capture: true,
+      install: true,
+      install_dir: get_option('datadir') / place[1],
+    )
+  endforeach
+endforeach
+
+if cmocka_dep.found() and not meson.is_cross_build() and not meson.is_subproject()
+  subdir('tests')
+endif

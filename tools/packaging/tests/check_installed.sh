@@ -1,0 +1,130 @@
+#!/bin/sh
+# check_installed.sh PREFIX DOCS: uses a whole installation as its users would.
+# shellcheck disable=SC2046,SC2086 # compilers and flags are several words
+set -eu
+prefix=$1 docs=$2
+here=$(cd "$(dirname "$0")" && pwd)
+libdir=$(dirname "$(find "$prefix" -name libfxtlint.a)")
+programs='fxtlint fxttool'
+export PATH="$prefix/bin:$PATH" PKG_CONFIG_LIBDIR="$libdir/pkgconfig" LD_LIBRARY_PATH="$libdir" LC_ALL=C
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+fail() {
+    printf 'FAILED: %s\n' "$*" >&2
+    exit 1
+}
+
+# has TEXT FILE
+has() {
+    grep -qF -e "$1" "$2" || fail "no '$1' in $2: $(head -c 2000 "$2")"
+}
+
+# compile c|cpp ARGUMENT...
+compile() {
+    case $1 in
+    c) compiler="${CC:-cc} -std=c11" ;;
+    cpp) compiler="${CC:-cc} -std=c++11 -fno-exceptions -fno-rtti" ;;
+    esac
+    shift
+    $compiler -Wall -Wextra -Wpedantic -Werror ${CFLAGS-} "$@" ${LDFLAGS-}
+}
+
+# The functions that a library's headers declare without a body must be all that it exports.
+check_symbols() {
+    for header in "$prefix/include/$1"/*.h; do
+        echo "#include <$1/${header##*/}>" | tee alone.c
+        for language in c cpp; do
+            cp alone.c "header.$language"
+            compile $language $(pkg-config --cflags "$1") -c "header.$language"
+        done
+    done >all.c
+    compile c $(pkg-config --cflags "$1") -E -P all.c | tr '\n' ' ' |
+        sed -e :body -e 's/{[^{}]*}/@/' -e 't body' | tr ';@' '\n' | grep -vE 'typedef|static' |
+        grep -oE "$1_[a-z_]+\\(" | tr -d '(' | sort >declared
+    [ -s declared ] || fail "found no function in the headers of $1"
+    nm -D --defined-only "$libdir/lib$1.so.0" | sed -n 's/^.* [^A] \([^@]*\).*/\1/p' | sort >exported
+    diff declared exported || fail "lib$1.so does not export exactly its API"
+    readelf -d "$libdir/lib$1.so" >dynamic
+    has "soname: [lib$1.so.0]" dynamic
+    ! grep -E 'libz|libjson' dynamic || fail "lib$1.so needs more than libc"
+    ! nm -g --defined-only "$libdir/lib$1.a" | grep -E ' [A-Z] ' | grep -vE " ($1_|$2_|_)" ||
+        fail "lib$1.a has names without its prefix"
+}
+
+check_consumers() {
+    cp "$here/consumer.c" consumer.cpp
+    compile c "$here/consumer.c" -o shared $(pkg-config --cflags --libs fxtlint fxtwriter)
+    compile cpp consumer.cpp -o from-cpp $(pkg-config --cflags --libs fxtlint fxtwriter)
+    compile c "$here/consumer.c" -o static -Wl,-Bstatic \
+        $(pkg-config --static --cflags --libs fxtlint fxtwriter) -Wl,-Bdynamic
+    readelf -d shared >dynamic
+    has libfxtlint.so.0 dynamic
+    ./shared >trace.fxt
+    ./from-cpp | cmp - trace.fxt
+    LD_LIBRARY_PATH='' ./static | cmp - trace.fxt
+}
+
+check_examples() {
+    awk '/^```/ { out = "" } out { print >out }
+         /^```(c|cpp)$/ { out = "example-" NR "." substr($0, 4) }' "$docs"/*.md
+    for example in example-*; do
+        grep -q '^int main(' "$example" && link=$(pkg-config --libs fxtlint fxtwriter) || link=-c
+        compile "${example##*.}" "$example" $(pkg-config --cflags fxtlint fxtwriter) $link ||
+            fail "an example of the manual does not build: $(head -n 20 "$example")"
+    done
+}
+
+check_programs() {
+    fxtlint --strict trace.fxt
+    fxttool dump trace.fxt | fxttool encode -o again.fxt.zst
+    fxttool cut again.fxt.zst --from 1us --to 2us -o part.fxt.gz
+    fxttool stats part.fxt.gz >stats
+    has 'from 1us to 2us' stats
+    head -c $(($(wc -c <trace.fxt) - 4)) trace.fxt >cut.fxt
+    fxtlint cut.fxt >report && fail "fxtlint passed a cut trace"
+    has truncated report
+    fxttool recover cut.fxt -o recovered.fxt || [ $? -eq 1 ]
+    fxtlint recovered.fxt
+}
+
+# Every option in the help of a program, or of one of its commands, is in each file about it.
+check_documents() {
+    sed 's/\\-/-/g' "$prefix/share/man/man1/$1.1" >page
+    sed 's/ -l / --/' "$prefix/share/fish/vendor_completions.d/$1.fish" >fish
+    for command in '' $("$1" --help | awk '/^  [a-z]/ { print $1 }'); do
+        options=$("$1" $command --help | awk '/^ +-/ { print $1 ~ /^--/ ? $1 : $2 }')
+        [ -n "$options" ] || fail "no options in the help of $1 $command"
+        for word in $command $options; do
+            for file in page fish "$prefix/share/zsh/site-functions/_$1"; do
+                has "$word" "$file"
+            done
+        done
+        offers "$(echo $options)" "$1" $command --
+    done
+}
+
+# offers WORDS PROGRAM ARGUMENT...: what bash completes the last argument to.
+offers() {
+    wanted=$1
+    shift
+    # shellcheck disable=SC2016 # bash expands these
+    found=$(bash -c '. "$0/$1"; COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)); "_$1"; echo "${COMPREPLY[*]}"' \
+        "$prefix/share/bash-completion/completions" "$@")
+    [ "$found" = "$wanted" ] || fail "bash completes '$*' to '$found', not '$wanted'"
+}
+
+check_symbols fxtlint fxl
+check_symbols fxtwriter fxw
+check_consumers
+check_examples
+check_programs
+for program in $programs; do
+    [ "$(command -v "$program")" = "$prefix/bin/$program" ] || fail "$program is not installed"
+    check_documents "$program"
+done
+offers stats fxttool st
+offers 'text json' fxttool stats --format ''
+offers 'undefined-string' fxtlint --ignore = undefined-s
+offers '' fxttool cut -o ''

@@ -1,0 +1,18 @@
+# The test checks the whole installation, so a build that leaves out a part skips it.
+is_whole = scdoc.found() and has_completions and get_option('default_library') == 'both'
+is_whole = is_whole and zlib_dep.found() and zstd_dep.found() and json_dep.found()
+sanitizers = get_option('b_sanitize')
+
+test(
+  'install',
+  find_program('test_install.sh'),
+  args: is_whole ? [meson.project_build_root(), get_option('prefix'), meson.project_source_root() / 'docs'] : [],
+  env: {
+    'CC': ' '.join(cc.cmd_array()),
+    'CFLAGS': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
+    'LDFLAGS': get_option('b_coverage') ? '--coverage' : '',
+    'MALLOC_PERTURB_': '0',
+  },
+  depends: installed,
+  timeout: 120,
+)
