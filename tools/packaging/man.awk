@@ -12,7 +12,7 @@ FNR == 1 { print program "(1) \"fxtlint " version "\"\n" }
 
 $0 == "@SYNOPSIS@" {
     print "# SYNOPSIS"
-    for (c = commands > 0; c <= commands; c++) print "\n" plain(usage[c])
+    for (c = commands > 0; c <= commands; c++) if (usage[c] != usage[c - 1]) print "\n" plain(usage[c])
     next
 }
 

@@ -4,6 +4,9 @@ libraries = {
   'fxtwriter': [libfxtwriter, fxtwriter_dep, 'Write valid Fuchsia traces'],
 }
 programs = {'fxtlint': fxtlint_exe, 'fxttool': fxttool}
+if json_dep.found()
+  programs += {'fxtconform': fxtconform_exe}
+endif
 
 installed = []
 foreach name, library : libraries

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/utf8.h"
+#include "writer/copy.h"
 
 enum {
     DEFINITION_MEMORY = 64 << 20
@@ -61,7 +62,7 @@ static bool enter_provider(struct rewriter *rewriter, uint32_t id, const struct 
 }
 
 static void forget_index(struct fxt_string *string) {
-    string->ref &= FXT_INLINE_STRING;
+    string->ref = 0;
 }
 
 static void cut_to_utf8(struct fxt_string *string) {
@@ -91,29 +92,9 @@ static void forget_encoding(struct fxt_record *record, struct fxt_argument *argu
         record->as.userspace_object.inline_tid = false;
         record->thread.tid = 0;
     }
-    /* Here they would make the process's size unclear, or have to follow the payload's pieces. */
-    if (record->kind == FXT_KIND_USERSPACE_OBJECT || record->kind == FXT_KIND_LARGE_BLOB) {
-        record->extra.length = 0;
-    }
-}
-
-/* The writer refuses a few faults that do not keep a record from being read. */
-static bool mend(struct fxt_record *record, struct fxt_argument *arguments,
-                 enum fxtwriter_status status) {
-    if (status == FXTWRITER_INVALID_UTF8) {
-        change_strings(record, arguments, cut_to_utf8);
-    } else if (status == FXTWRITER_NEGATIVE_DURATION) {
-        record->as.event.end = record->timestamp;
-    } else if (status == FXTWRITER_WRONG_TYPE) {
-        record->argument_count = 0;
-    } else {
-        return false;
-    }
-    return true;
 }
 
 bool rewriter_put(void *context, const struct fxt_record *record) {
-    const int most_mends = 2; /* of the text, and of one of the others */
     struct rewriter *rewriter = context;
     if (record->kind == FXT_KIND_PROVIDER_INFO) {
         return enter_provider(rewriter, record->as.provider.id, record);
@@ -125,10 +106,12 @@ bool rewriter_put(void *context, const struct fxt_record *record) {
     struct fxt_record copy = *record;
     struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
     forget_encoding(&copy, arguments);
-    enum fxtwriter_status status = fxtwriter_write(rewriter->writer, &copy);
-    rewriter->altered += status != FXTWRITER_OK;
-    for (int i = 0; i < most_mends && mend(&copy, arguments, status); i++) {
-        status = fxtwriter_write(rewriter->writer, &copy);
+    enum fxtwriter_status status = fxw_copy(rewriter->writer, &copy);
+    /* The error of an indexed string is on its definition, so its users count as sound. */
+    if (status == FXTWRITER_INVALID_UTF8) {
+        rewriter->shortened++;
+        change_strings(&copy, arguments, cut_to_utf8);
+        status = fxw_copy(rewriter->writer, &copy);
     }
     if (record->kind == FXT_KIND_LARGE_BLOB) {
         rewriter->blob_rest = record->as.blob.length - record->as.blob.payload.length;
@@ -144,11 +127,10 @@ bool rewriter_put_rest(struct rewriter *rewriter, const uint8_t *bytes, size_t l
 
 bool rewriter_end(struct rewriter *rewriter, bool ok) {
     ok = ok && succeeded(rewriter, fxtwriter_flush(rewriter->writer));
-    if (ok && rewriter->altered > 0) {
+    if (ok && rewriter->shortened > 0) {
         job_complain(rewriter->cut->scan.job,
-                     "%" PRIu64 " record%s mended, for invalid text, a negative duration or an "
-                     "argument of the wrong type",
-                     rewriter->altered, rewriter->altered == 1 ? " was" : "s were");
+                     "text is cut before invalid UTF-8 in %" PRIu64 " record%s",
+                     rewriter->shortened, rewriter->shortened == 1 ? "" : "s");
     }
     table_free(&rewriter->providers);
     return fxtwriter_close(rewriter->writer) == FXTWRITER_OK && ok;

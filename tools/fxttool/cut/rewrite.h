@@ -14,7 +14,7 @@ struct rewriter {
     bool has_provider;
     uint32_t provider;
     uint64_t blob_rest;
-    uint64_t altered; /* records that the writer took only after a change */
+    uint64_t shortened; /* records that lost text which was not UTF-8 */
 };
 
 bool rewriter_start(struct rewriter *rewriter, struct cut *cut);

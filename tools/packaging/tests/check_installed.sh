@@ -5,7 +5,7 @@ set -eu
 prefix=$1 docs=$2
 here=$(cd "$(dirname "$0")" && pwd)
 libdir=$(dirname "$(find "$prefix" -name libfxtlint.a)")
-programs='fxtlint fxttool'
+programs='fxtlint fxttool fxtconform'
 export PATH="$prefix/bin:$PATH" PKG_CONFIG_LIBDIR="$libdir/pkgconfig" LD_LIBRARY_PATH="$libdir" LC_ALL=C
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -80,13 +80,14 @@ check_programs() {
     fxtlint --strict trace.fxt
     fxttool dump trace.fxt | fxttool encode -o again.fxt.zst
     fxttool cut again.fxt.zst --from 1us --to 2us -o part.fxt.gz
-    fxttool stats part.fxt.gz >stats
-    has 'from 1us to 2us' stats
+    fxttool stats part.fxt.gz >summary
+    has 'from 1us to 2us' summary
     head -c $(($(wc -c <trace.fxt) - 4)) trace.fxt >cut.fxt
     fxtlint cut.fxt >report && fail "fxtlint passed a cut trace"
     has truncated report
     fxttool recover cut.fxt -o recovered.fxt || [ $? -eq 1 ]
     fxtlint recovered.fxt
+    fxtconform reader --case basic -- fxttool dump -
 }
 
 # Every option in the help of a program, or of one of its commands, is in each file about it.
@@ -94,14 +95,14 @@ check_documents() {
     sed 's/\\-/-/g' "$prefix/share/man/man1/$1.1" >page
     sed 's/ -l / --/' "$prefix/share/fish/vendor_completions.d/$1.fish" >fish
     for command in '' $("$1" --help | awk '/^  [a-z]/ { print $1 }'); do
-        options=$("$1" $command --help | awk '/^ +-/ { print $1 ~ /^--/ ? $1 : $2 }')
-        [ -n "$options" ] || fail "no options in the help of $1 $command"
+        options=$("$1" $command --help | awk '/^ +-/ { print $1 ~ /^--/ ? $1 : $2 }' | xargs)
+        options=${options:---help --version}
         for word in $command $options; do
             for file in page fish "$prefix/share/zsh/site-functions/_$1"; do
                 has "$word" "$file"
             done
         done
-        offers "$(echo $options)" "$1" $command --
+        offers "$options" "$1" $command --
     done
 }
 
@@ -125,6 +126,7 @@ for program in $programs; do
     check_documents "$program"
 done
 offers stats fxttool st
+offers '--declare' fxtconform reader --dec
 offers 'text json' fxttool stats --format ''
 offers 'undefined-string' fxtlint --ignore = undefined-s
 offers '' fxttool cut -o ''

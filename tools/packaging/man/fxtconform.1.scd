@@ -1,0 +1,39 @@
+# NAME
+
+fxtconform - test an implementation of the Fuchsia trace format
+
+@SYNOPSIS@
+
+# DESCRIPTION
+
+Runs _COMMAND_, an adapter around the library under test, once for each case,
+with the case on standard input. {} in an argument stands for the case's path.
+
+A reader gets a trace and prints its records as JSON Lines, as *fxttool dump*
+does. A writer gets such lines and prints a trace. The adapter exits with 0 when
+it is done, 1 if the library refuses the case, and 3 if it has no way to do what
+the case asks. Any other ending is a crash.
+
+@OPTIONS@
+
+# EXIT STATUS
+
+*0*
+	No case failed.
+
+*1*
+	A case failed, or none passed.
+
+*2*
+	The run could not be made.
+
+# EXAMPLES
+
+```
+fxtconform reader -- fxttool dump -
+fxtconform writer --declare writer.json -- ./my-adapter
+```
+
+# SEE ALSO
+
+*fxtlint*(1), *fxttool*(1)
