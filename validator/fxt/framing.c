@@ -1,5 +1,7 @@
 #include "fxt/framing.h"
 
+#include "fxt/checks.h"
+
 enum {
     MAX_HOPS = 256,
     /* A record of unassigned type this large (128 MiB) is noise: nothing could confirm it. */
@@ -26,7 +28,7 @@ static uint64_t hidden_run(struct fxl_probe *probe, const struct fxl_shape *shap
     if (shape->believable && shape->grade != GRADE_CUT) {
         before = before > LOOKALIKE_BYTES ? before - LOOKALIKE_BYTES : 0;
     }
-    return fxl_next_run(probe, shape->explained_end, before);
+    return fxl_next_run(probe, shape->certain_end, before);
 }
 
 static bool is_truncation(struct fxl_probe *probe, const struct fxl_shape *shape) {
@@ -50,6 +52,12 @@ static bool is_giant_noise(struct fxl_framing *framing, const struct fxl_shape *
         return true;
     }
     return !shape->unassigned && hidden_run(&framing->probe, shape) != FXL_NOWHERE;
+}
+
+static bool is_unassigned_over_records(struct fxl_probe *probe, const struct fxl_shape *shape) {
+    uint64_t end = fxl_is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
+    return shape->unassigned && shape->grade != GRADE_CUT && !probe->view.wanted &&
+           fxl_encloses_run(probe, shape->explained_end, end);
 }
 
 struct tally {
@@ -92,11 +100,14 @@ static struct walk walk_from(struct fxl_framing *framing, struct fxl_shape shape
         tally.unbelievable += !shape.believable;
         tally.hops++;
         tally.hides_records = tally.hides_records || hidden_run(probe, &shape) != FXL_NOWHERE;
+        /* An extension could carry records, but not under a header that looks like noise. */
+        has_error |= tally.hides_records && !shape.believable && !shape.sparse &&
+                     is_unassigned_over_records(probe, &shape);
         shape = fxl_shape_at(probe, shape.end);
     }
     bool astray = ends_astray(framing, &shape, &tally);
-    has_error |=
-        tally.broken || astray || shape.grade == GRADE_SIZELESS || is_inside_zeros(probe, &shape);
+    has_error |= tally.broken || astray || shape.grade == GRADE_FITTING ||
+                 shape.grade == GRADE_SIZELESS || is_inside_zeros(probe, &shape);
     /* Without an error the trace is valid, however odd it looks. */
     return (struct walk){has_error, astray || (has_error && tally.hides_records), shape.offset};
 }
@@ -110,9 +121,20 @@ static uint64_t end_by_content(struct fxl_probe *probe, const struct fxl_shape *
     struct fxl_decoded *decoded = &probe->scratch;
     struct fxl_frame frame = fxl_frame_at(probe, shape->offset, FXL_WINDOW_BYTES / FXT_WORD_BYTES);
     fxl_decode(decoded, frame);
-    if (decoded->has_error || decoded->open_ended || decoded->starved ||
+    if (decoded->overrun || decoded->open_ended || decoded->starved ||
         decoded->content_words > frame.available) {
         return FXL_NOWHERE;
+    }
+    /* Noise has a length too, so only flawless content is believed over the size. */
+    fxl_resolve(decoded, probe->tables->current);
+    fxl_check_content(decoded);
+    for (size_t i = 0; i < decoded->fault_count; i++) {
+        const struct fxl_fault *fault = &decoded->faults[i];
+        bool in_argument = fault->place.argument != FXL_IN_RECORD;
+        if (fxl_is_error(fault) || (in_argument && (fault->rule == RULE_TRAILING_WORDS ||
+                                                    fault->rule == RULE_UNASSIGNED_TYPE))) {
+            return FXL_NOWHERE;
+        }
     }
     uint64_t end = shape->offset + decoded->content_words * FXT_WORD_BYTES;
     return end != shape->end && records_go_on(probe, end) ? end : FXL_NOWHERE;
@@ -312,12 +334,6 @@ static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl
     return verdict;
 }
 
-static bool is_unassigned_over_records(struct fxl_probe *probe, const struct fxl_shape *shape) {
-    uint64_t end = fxl_is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
-    return shape->unassigned && shape->grade != GRADE_CUT && !probe->view.wanted &&
-           fxl_encloses_run(probe, shape->explained_end, end);
-}
-
 struct fxl_verdict fxl_judge(struct fxl_framing *framing, uint64_t offset, bool has_error) {
     struct fxl_shape shape = fxl_shape_at(&framing->probe, offset);
     if (framing->salvage && is_unassigned_over_records(&framing->probe, &shape)) {
@@ -331,7 +347,10 @@ struct fxl_verdict fxl_judge(struct fxl_framing *framing, uint64_t offset, bool 
     case GRADE_CUT:
         return judge_doubtful(framing, shape, false);
     default:
-        return offset < framing->trusted_until ? take(framing, shape)
-                                               : judge_doubtful(framing, shape, has_error);
+        break;
     }
+    /* The walk that vouched for this size did not know of faults that need the tables. */
+    bool trusted = offset < framing->trusted_until &&
+                   !(has_error && hidden_run(&framing->probe, &shape) != FXL_NOWHERE);
+    return trusted ? take(framing, shape) : judge_doubtful(framing, shape, has_error);
 }

@@ -7,6 +7,7 @@ enum {
     LONG_RUN_RECORDS = 16,
     MAX_WEAK_LINKS = 8, /* records in a run that are no evidence */
     RIVAL_BYTES = 128,
+    LONG_TEXT_BYTES = 64,
     MAX_RECORD_BYTES = FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES
 };
 
@@ -62,7 +63,6 @@ static bool is_believable(const struct fxl_probe *probe, const struct fxl_shape 
     }
 }
 
-/* Headers have bytes to spare; noise and text do not. */
 static bool is_sparse(uint64_t header) {
     int zeros = 0;
     for (int byte = 0; byte < FXT_WORD_BYTES; byte++) {
@@ -78,12 +78,19 @@ static void grade_content(struct fxl_probe *probe, struct fxl_shape *shape) {
     bool fits = fxl_fits(decoded);
     uint64_t explained = decoded->overrun ? 1 : decoded->content_words;
     shape->explained_end = shape->offset + explained * FXT_WORD_BYTES;
+    shape->certain_end = shape->explained_end;
+    for (size_t i = decoded->stream_count; i-- > 0 && !decoded->overrun;) {
+        const struct fxl_stream *stream = &decoded->streams[i];
+        if (stream->string && stream->length > LONG_TEXT_BYTES) {
+            shape->certain_end = shape->offset + stream->first_word * FXT_WORD_BYTES;
+        }
+    }
     shape->unassigned =
         decoded->open_ended && (shape->layout != LAYOUT_PADDING || frame.words > FXL_SMALL_WORDS);
     shape->believable |= fits;
     if (frame.available < frame.words && frame.available < FXL_WINDOW_BYTES / FXT_WORD_BYTES) {
         shape->grade = GRADE_CUT;
-        shape->believable |= shape->unassigned && is_sparse(shape->header);
+        shape->believable |= shape->unassigned && shape->sparse;
         shape->consistent = fits || (decoded->starved && !decoded->has_error && shape->believable);
     } else if (fits) {
         shape->grade = decoded->has_error ? GRADE_FITTING : GRADE_SOUND;
@@ -94,6 +101,7 @@ static void grade_content(struct fxl_probe *probe, struct fxl_shape *shape) {
 
 struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset) {
     struct fxl_shape shape = {.offset = offset, .explained_end = offset + FXT_WORD_BYTES};
+    shape.certain_end = shape.explained_end;
     if (!fxl_view_has(&probe->view, offset + FXT_WORD_BYTES)) {
         shape.grade = offset == probe->view.end ? GRADE_END : GRADE_CUT;
         shape.consistent = offset < probe->view.end;
@@ -103,6 +111,7 @@ struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset) {
     shape.header = fxl_word_at(probe, offset);
     shape.layout = fxl_record_layout(shape.header);
     shape.end = offset + fxl_record_words(shape.header) * FXT_WORD_BYTES;
+    shape.sparse = is_sparse(shape.header);
     shape.believable = is_believable(probe, &shape);
     if (shape.end == offset) {
         shape.grade = shape.header ? GRADE_SIZELESS : GRADE_ZERO_WORD;
@@ -112,11 +121,24 @@ struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset) {
     return shape;
 }
 
-/* Small numbers in any binary data read as definitions of index 0. */
+/* Small numbers read as definitions of index 0; an argument reads as an empty string record or as
+ * a kernel object without a name. */
 static bool is_evidence(const struct fxl_shape *shape) {
-    return shape->grade == GRADE_SOUND &&
-           !(shape->layout == LAYOUT_STRING && !fxt_field_get(shape->header, FXT_F_STRING_INDEX)) &&
-           !(shape->layout == LAYOUT_THREAD && !fxt_field_get(shape->header, FXT_F_THREAD_INDEX));
+    uint64_t header = shape->header;
+    if (shape->grade != GRADE_SOUND) {
+        return false;
+    }
+    switch (shape->layout) {
+    case LAYOUT_STRING:
+        return fxt_field_get(header, FXT_F_STRING_INDEX) &&
+               fxt_field_get(header, FXT_F_STRING_LENGTH);
+    case LAYOUT_THREAD:
+        return fxt_field_get(header, FXT_F_THREAD_INDEX);
+    case LAYOUT_KERNEL_OBJECT:
+        return fxt_field_get(header, FXT_F_OBJECT_NAME);
+    default:
+        return true;
+    }
 }
 
 /* The cheap part of the test for a sound record, for the scan over every byte. */
@@ -154,7 +176,7 @@ static int run_length(struct fxl_probe *probe, uint64_t offset, int enough, int 
         } else {
             /* Records read out of line pass for sound ones now and then, between broken ones. */
             sound -= shape.grade == GRADE_BROKEN;
-            weak++;
+            weak = sound ? weak + 1 : weak_links + 1;
         }
         offset = shape.end;
     }

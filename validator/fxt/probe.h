@@ -43,7 +43,9 @@ struct fxl_shape {
     uint64_t header;
     uint64_t end;           /* by its size field */
     uint64_t explained_end; /* of the part that its fields account for */
+    uint64_t certain_end;   /* the same, or the start of a long text, whose length may be noise */
     bool believable;        /* the header is unlikely to be noise */
+    bool sparse;            /* the header has zero bytes to spare, which noise and text have not */
     bool consistent;        /* for a cut record: what there is agrees with the size */
     bool unassigned;        /* or padding too large to be a kernel's */
 };

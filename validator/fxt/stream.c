@@ -221,14 +221,14 @@ static void read_rest(struct fxtlint_parser *parser) {
     }
 }
 
-/* After zeros the sizes are likely to line up still, so one record and a header are enough. */
+/* After zeros the sizes are likely to line up still, so two records that fit are enough. */
 static bool resumes_after_zeros(struct fxl_probe *probe, uint64_t offset) {
     struct fxl_shape shape = fxl_shape_at(probe, offset);
     if (shape.grade > GRADE_FITTING || fxl_is_streamed(&shape)) {
         return false;
     }
     struct fxl_shape next = fxl_shape_at(probe, shape.end);
-    return next.grade == GRADE_END || next.believable;
+    return next.grade == GRADE_END || next.grade <= GRADE_FITTING;
 }
 
 static void read_zeros(struct fxtlint_parser *parser) {

@@ -27,3 +27,13 @@ foreach name : ['cut', 'cut_model', 'stats', 'streams']
     timeout: 120,
   )
 endforeach
+
+foreach topic : ['recover', 'recover_stored']
+  program = executable(
+    'test_' + topic,
+    'test_@0@.c'.format(topic),
+    c_args: [stored_trace_args, '-DFXTTOOL="@0@"'.format(fxttool.full_path())],
+    dependencies: [test_support_dep, fxt_test_support_dep, json_dep, zlib_dep],
+  )
+  test('fxttool-' + topic, program, depends: fxttool, env: ['MALLOC_PERTURB_=0'], timeout: 300)
+endforeach

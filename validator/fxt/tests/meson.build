@@ -6,6 +6,7 @@ fxt_test_support = static_library(
   'support/encode.c',
   'support/generator.c',
   'support/records.c',
+  'support/recoverer.c',
   'support/runner.c',
   'support/specimens.c',
   'support/trace.c',
@@ -27,6 +28,8 @@ foreach topic : [
   'huge_records',
   'limits',
   'notes',
+  'recovery_losses',
+  'recovery_repairs',
   'references',
   'sizes',
   'start',
@@ -41,3 +44,14 @@ foreach topic : [
   program = executable('test_' + topic, 'test_@0@.c'.format(topic), dependencies: fxt_test_support_dep)
   test(topic, program, suite: 'parser', timeout: 300)
 endforeach
+
+wrap_allocation = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'
+if cc.has_link_argument(wrap_allocation)
+  program = executable(
+    'test_failures',
+    'test_failures.c',
+    dependencies: fxt_test_support_dep,
+    link_args: wrap_allocation,
+  )
+  test('failures', program, suite: 'parser', timeout: 300)
+endif
