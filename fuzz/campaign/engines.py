@@ -31,6 +31,7 @@ class Slice:
     target: Target
     engine: str  # "msan" is libFuzzer too
     seconds: int
+    until_crash: bool = False
     seed: int = 0  # 0 lets the engine choose
     most_runs: int = -1
 
@@ -59,7 +60,7 @@ def run_libfuzzer(project, store, piece):
         if status != 0 and not found:
             raise engine_failed("libFuzzer", target, output)
         crashes.update(found)
-        if status == 0 or piece.seed or time.monotonic() >= deadline:
+        if status == 0 or piece.until_crash or time.monotonic() >= deadline:
             break
     return runs, crashes
 
@@ -70,6 +71,8 @@ def run_afl(project, store, piece):
     command = ["afl-fuzz", "-i", store.corpus(target.name), "-o", work, "-V", piece.seconds,
                "-t", 5000, "-G", MOST_SEED_BYTES]
     environment = dict(AFL_OPTIONS)
+    if piece.until_crash:
+        environment["AFL_BENCH_UNTIL_CRASH"] = "1"
     if target.is_trace:
         command += ["-x", project.dictionary]
         environment["AFL_CUSTOM_MUTATOR_LIBRARY"] = str(project.afl_mutator)

@@ -47,6 +47,8 @@ def read_options(project, arguments):
                         help="only this one; may be repeated")
     parser.add_argument("--data", metavar="FOLDER",
                         help="for the corpus and the crashes (default fuzz-data)")
+    parser.add_argument("--until-crash", action="store_true",
+                        help="end a slice at its first crash, and start no further round")
     parser.add_argument("--short", action="store_true",
                         help="seconds of libFuzzer with a fixed seed, from the seeds alone")
     options = parser.parse_intermixed_args(arguments)
@@ -62,7 +64,7 @@ def read_options(project, arguments):
 def plan_rounds(options):
     """Each round gives every engine a turn at every target. The corpus is pruned between them."""
     if options.short:
-        return [[Slice(target, "libfuzzer", SHORT_SECONDS, SHORT_SEED, SHORT_RUNS)
+        return [[Slice(target, "libfuzzer", SHORT_SECONDS, True, SHORT_SEED, SHORT_RUNS)
                  for target in options.targets]]
     pairs = [(target, engine) for engine in SHARES for target in options.targets
              if engine in (options.engine or SHARES) and (engine != "msan" or target.libc_only)]
@@ -72,7 +74,8 @@ def plan_rounds(options):
     pairs *= math.ceil((4 * options.jobs - 3) / len(pairs))
     unit = options.minutes * 60 * options.jobs / sum(SHARES[engine] for _, engine in pairs)
     count = math.ceil(unit * max(SHARES[engine] for _, engine in pairs) / LONGEST_SLICE_SECONDS)
-    return [[Slice(target, engine, max(1, round(unit * SHARES[engine] / count)))
+    return [[Slice(target, engine, max(1, round(unit * SHARES[engine] / count)),
+                   options.until_crash)
              for target, engine in pairs]] * count
 
 
@@ -107,6 +110,8 @@ def fuzz(project, store, options, rounds, pool):
             print(f"[{len(done)}/{len(plan)}] {result['target']} with {result['engine']}: "
                   f"{result['runs']} runs in {result['cpu_seconds']} CPU-seconds, "
                   f"{len(result['crashes'])} crashes", flush=True)
+        if options.until_crash and any(result["crashes"] for result in done.values()):
+            break
         if todo and not options.short:
             pool.map(partial(prune, project, store), options.targets, 1)
     return list(done.values())

@@ -88,13 +88,6 @@ void check_raw_form(struct fxt_bytes trace, struct choices *choices) {
     converted_free(&dump);
 }
 
-/* The two warnings that the checked writer never lets through. */
-static bool needs_raw_form(struct fxt_bytes trace) {
-    struct lint_result linted = lint(trace, &(struct lint_setup){0});
-    lint_result_free(&linted);
-    return linted.counts[RULE_NEGATIVE_DURATION] || linted.counts[RULE_ARGUMENT_TYPE];
-}
-
 static void check_resolved_round_trip(const struct converted *dump) {
     struct converted encoded = encode_dump(dump, NULL);
     if (encoded.status == FXT_TEXT_OK) {
@@ -115,7 +108,7 @@ void check_resolved_form(struct fxt_bytes trace, struct choices *choices) {
     if (dump.status != FXT_TEXT_WRITE_FAILED) {
         require_json_lines(bytes_of(&dump.output), "each line of a dump is JSON");
     }
-    if (dump.status == FXT_TEXT_OK && !needs_raw_form(trace)) {
+    if (dump.status == FXT_TEXT_OK) {
         check_resolved_round_trip(&dump);
     }
     converted_free(&dump);
