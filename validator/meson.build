@@ -6,6 +6,7 @@ validator_deps = []
 validator_args = []
 subdir('core')
 subdir('fxt')
+subdir('targets')
 
 libfxtlint = static_library(
   'fxtlint',
@@ -48,4 +49,5 @@ validator_dep = declare_dependency(
 if cmocka_dep.found()
   subdir('core/tests')
   subdir('fxt/tests')
+  subdir('targets/tests')
 endif

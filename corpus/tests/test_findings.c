@@ -6,8 +6,10 @@
 
 #include "core/input_parse.h"
 #include "support/files.h"
+#include "targets/targets.h"
 
 #define CORPUS SOURCE_ROOT "/corpus"
+#define TARGET_CORPUS CORPUS "/targets"
 #define ARCHIVES SOURCE_ROOT "/golden/archives"
 
 enum {
@@ -20,6 +22,7 @@ struct comparison {
     struct json_object *expected;
     bool matched[MAX_FINDINGS];
     size_t differences;
+    struct fxl_targets *targets;
 };
 
 static const char *const severity_names[] = {
@@ -59,6 +62,27 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     return true;
 }
 
+static bool on_record(void *context, const struct fxt_record *record) {
+    const struct comparison *comparison = context;
+    return fxl_targets_add(comparison->targets, record);
+}
+
+static void attach_target(struct fxtlint_parser *parser, struct json_object *entry,
+                          struct comparison *comparison) {
+    for (size_t i = 0; fxl_target_at(i); i++) {
+        if (strcmp(fxl_target_at(i)->name, text_of(entry, "target")) == 0) {
+            comparison->targets = fxl_targets_new(&(struct fxl_targets_setup){
+                .rules = fxl_target_at(i)->rules | FXL_RULE_BIT(TARGET_INCOMPLETE),
+                .timeline_memory =
+                    json_object_get_uint64(json_object_object_get(entry, "target_memory")),
+                .on_finding = on_finding,
+                .context = comparison});
+            require(comparison->targets, "out of memory");
+            fxtlint_parser_on_record(parser, on_record, NULL);
+        }
+    }
+}
+
 static void lint(const char *path, struct json_object *entry, bool accept_path,
                  struct comparison *comparison) {
     struct fxl_input *input = fxl_input_open(path, true);
@@ -70,8 +94,13 @@ static void lint(const char *path, struct json_object *entry, bool accept_path,
     if (memory) {
         fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE_MEMORY, json_object_get_uint64(memory));
     }
+    attach_target(parser, entry, comparison);
     struct fxl_outcome outcome = fxl_parse_input(parser, input, NULL, NULL);
     require(outcome.status == FXTLINT_OK, "%s: %s", path, outcome.failure);
+    if (comparison->targets) {
+        fxl_targets_finish(comparison->targets);
+        fxl_targets_free(comparison->targets);
+    }
     fxtlint_parser_free(parser);
     fxl_input_close(input);
 }
@@ -123,6 +152,7 @@ static void check_folder(const char *folder) {
 static void the_corpus_gives_its_findings(void **state) {
     (void)state;
     check_folder(CORPUS);
+    check_folder(TARGET_CORPUS);
 }
 
 static void the_archives_give_their_findings(void **state) {
@@ -150,13 +180,21 @@ static bool has_case(struct json_object *cases, const char *role, const char *ru
     return false;
 }
 
+static void require_cases(struct json_object *cases, const char *rule) {
+    require(has_case(cases, "triggers", rule, true), "no case triggers %s", rule);
+    require(has_case(cases, "near_miss_of", rule, false), "%s has no near miss", rule);
+}
+
 static void every_rule_has_a_trigger_and_a_near_miss(void **state) {
     (void)state;
     struct json_object *cases = load_cases(CORPUS);
     for (size_t i = 0; fxtlint_rule_at(i); i++) {
-        const char *rule = fxtlint_rule_at(i)->id;
-        require(has_case(cases, "triggers", rule, true), "no case triggers %s", rule);
-        require(has_case(cases, "near_miss_of", rule, false), "%s has no near miss", rule);
+        require_cases(cases, fxtlint_rule_at(i)->id);
+    }
+    json_object_put(cases);
+    cases = load_cases(TARGET_CORPUS);
+    for (size_t i = 0; i < TARGET_RULE_COUNT; i++) {
+        require_cases(cases, fxl_target_rules[i].id);
     }
     json_object_put(cases);
 }

@@ -10,7 +10,7 @@ enum {
     MOST_TEXT = 200
 };
 
-static const char *const formats[] = {"text", "json"};
+static const char *const formats[] = {"text", "json", "sarif", "junit", "github"};
 
 static void read_settings(struct settings *settings, const char *format, struct choices *choices) {
     static const char *const flags[] = {"--notes",
@@ -20,7 +20,10 @@ static void read_settings(struct settings *settings, const char *format, struct 
                                         "--timeline-memory=1K",
                                         "--warn=reserved-bits",
                                         "--error=trailing-words",
-                                        "--ignore=undefined-string"};
+                                        "--ignore=undefined-string",
+                                        "--table-memory=2K",
+                                        "--target=perfetto",
+                                        "--target=perfetto,fuchsia-cpp,fuchsia-rust"};
     const char *arguments[sizeof flags / sizeof *flags + 5] = {PROGRAM, "--format", format, "-"};
     int count = 4;
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
@@ -32,7 +35,7 @@ static void read_settings(struct settings *settings, const char *format, struct 
 }
 
 static void print_as_text(const struct report_format *format, const struct report *report,
-                          struct fxt_bytes input, struct choices *choices) {
+                          bool follows, struct fxt_bytes input, struct choices *choices) {
     char text[MOST_TEXT + 1] = "";
     size_t start = choose_below(choices, input.length);
     for (size_t i = 0; i < MOST_TEXT && start + i < input.length; i++) {
@@ -40,14 +43,23 @@ static void print_as_text(const struct report_format *format, const struct repor
     }
     struct fxtlint_finding finding = {
         fxtlint_rule_at(0), 0, start, text, text, text, text, text, 0};
-    struct file_result file = {.path = text, .index = 1, .format = "fxt", .failure = text};
+    struct file_result file = {.path = text,
+                               .index = 1,
+                               .follows = follows,
+                               .format = "fxt",
+                               .failure = text,
+                               .held = text};
     if (format->begin_file) {
         format->begin_file(report, &file);
     }
-    format->finding(report, &file, &finding, GRADE_ERROR);
+    if (!format->holds_findings) {
+        format->finding(report, &file, &finding, GRADE_ERROR);
+    }
     file.shown = 1;
     file.status = STATUS_TROUBLE;
     format->end_file(report, &file);
+    format->end_run(report, &(struct run_result){
+                                .unchecked = 1, .failures = {{text, text}}, .failure_count = 1});
 }
 
 static void print_run(const struct settings *settings, FILE *stream, struct fxt_bytes input,
@@ -56,13 +68,42 @@ static void print_run(const struct settings *settings, FILE *stream, struct fxt_
     snprintf(path, sizeof path, "/dev/fd/%d", file_with(input));
     struct output output = {.stream = stream, .program = PROGRAM, .name = "memory"};
     const struct report report = {stream, palette_for(stream), settings->quiet};
-    struct run_result run = {0};
     if (settings->format->begin_run) {
         settings->format->begin_run(&report);
     }
-    check_file(settings, &report, &output, path, &run);
-    print_as_text(settings->format, &report, input, choices);
-    settings->format->end_run(&report, &run);
+    struct check_outcome outcome;
+    check_file(&(struct checker){settings, &report, &output, false},
+               &(struct check_order){.path = path}, &outcome);
+    print_as_text(settings->format, &report, outcome.shown != 0, input, choices);
+}
+
+static size_t count_of(const char *text, const char *part) {
+    size_t count = 0;
+    for (; *text != '\0'; text++) {
+        count += *text == *part && strncmp(text, part, strlen(part)) == 0;
+    }
+    return count;
+}
+
+/* The document has 3 tags of its own, each of the two files 4, and each result 2. */
+static void require_own_markup(const char *xml) {
+    size_t results =
+        count_of(xml, "</error>") + count_of(xml, "</failure>") + count_of(xml, "</system-out>");
+    size_t tags = 3 + 2 * 4 + 2 * results;
+    REQUIRE(count_of(xml, "<") == tags && count_of(xml, ">") == tags && results <= 2,
+            "text adds no tag to a JUnit report");
+}
+
+static void require_own_commands(const char *log, bool annotates) {
+    for (const char *line = log; *line != '\0'; line += strcspn(line, "\n") + 1) {
+        const char *start = line + strspn(line, " ");
+        const char *end = strncmp(start, "::", 2) == 0 ? strstr(start + 2, "::") : start;
+        const char *comma = strchr(start, ',');
+        REQUIRE(end == start || (annotates && end && comma && comma < end &&
+                                 strncmp(comma, ",title=fxtlint ", 15) == 0 &&
+                                 !memchr(comma + 1, ',', (size_t)(end - comma - 1))),
+                "text adds no command or property to a log");
+    }
 }
 
 void check_input(struct fxt_bytes input, struct choices *choices) {
@@ -78,8 +119,11 @@ void check_input(struct fxt_bytes input, struct choices *choices) {
 
     struct fxt_bytes printed = {(const uint8_t *)text, length};
     require_plain_text(printed, "a report is UTF-8 without controls");
-    if (strcmp(format, "json") == 0) {
+    require_own_commands(text, strcmp(format, "github") == 0);
+    if (strcmp(format, "json") == 0 || strcmp(format, "sarif") == 0) {
         require_json(printed, "a JSON report parses");
+    } else if (strcmp(format, "junit") == 0) {
+        require_own_markup(text);
     }
     free(text);
     settings_release(&settings);

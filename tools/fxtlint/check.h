@@ -6,9 +6,35 @@
 #include "report.h"
 #include "settings.h"
 
-/* Reports the file from its beginning to its end, and adds it to `run`. `report` writes to
- * `output`; the check stops early if that fails. */
-void check_file(const struct settings *settings, const struct report *report, struct output *output,
-                const char *path, struct run_result *run);
+enum {
+    FAILURE_SIZE = 1024
+};
+
+/* `report` writes to `output`; a check stops early if that fails. */
+struct checker {
+    const struct settings *settings;
+    const struct report *report;
+    struct output *output;
+    bool shows_progress;
+};
+
+struct check_order {
+    const char *path;
+    const char *failure; /* if it is known already that the path cannot be checked */
+    size_t index;        /* these two are as in struct file_result */
+    bool follows;
+};
+
+/* Holds no pointer, so that a worker can send it. */
+struct check_outcome {
+    enum exit_status status;
+    struct counts counts;
+    uint64_t shown;
+    char failure[FAILURE_SIZE];
+};
+
+/* Reports the file from its beginning to its end. */
+void check_file(const struct checker *checker, const struct check_order *order,
+                struct check_outcome *outcome);
 
 #endif

@@ -1,17 +1,4 @@
-#include "check.h"
-
-static enum exit_status check_files(const struct settings *settings, const struct report *report,
-                                    struct output *output) {
-    struct run_result run = {0};
-    if (settings->format->begin_run != NULL) {
-        settings->format->begin_run(report);
-    }
-    for (size_t i = 0; i < settings->path_count && output_ok(output); i++) {
-        check_file(settings, report, output, settings->paths[i], &run);
-    }
-    settings->format->end_run(report, &run);
-    return run.status;
-}
+#include "run.h"
 
 static enum exit_status perform(const struct settings *settings) {
     struct output output;
@@ -22,7 +9,7 @@ static enum exit_status perform(const struct settings *settings) {
     enum exit_status status = STATUS_CLEAN;
     switch (settings->task) {
     case TASK_CHECK:
-        status = check_files(settings, &report, &output);
+        status = check_paths(settings, &report, &output);
         break;
     case TASK_HELP:
         write_help(output.stream);

@@ -1,11 +1,18 @@
 libfxtlint_command = static_library(
   'fxtlint-command',
   'check.c',
+  'folder.c',
   'policy.c',
+  'report_github.c',
   'report_json.c',
+  'report_junit.c',
+  'report_parts.c',
+  'report_sarif.c',
   'report_text.c',
+  'run.c',
   'settings.c',
   'word_picture.c',
+  'worker.c',
   dependencies: [tools_common_dep, validator_dep],
 )
 fxtlint_command_dep = declare_dependency(
@@ -16,6 +23,7 @@ fxtlint_command_dep = declare_dependency(
 
 fxtlint_exe = executable('fxtlint', 'main.c', dependencies: fxtlint_command_dep, install: true)
 rules_page_exe = executable('rules-page', 'rules_page.c', dependencies: fxtlint_command_dep)
+install_data('report.schema.json')
 
 if cmocka_dep.found()
   subdir('tests')

@@ -2,14 +2,37 @@
 
 #include "fxt/rules.h"
 
-_Static_assert((int)RULE_COUNT <= (int)MOST_RULES, "a policy has room for every rule");
+_Static_assert(RULE_COUNT + TARGET_RULE_COUNT <= MOST_RULES, "a policy has room for every rule");
+
+const struct fxtlint_rule *rule_at(size_t position) {
+    if (position < RULE_COUNT) {
+        return &fxl_rules[position];
+    }
+    position -= RULE_COUNT;
+    return position < TARGET_RULE_COUNT ? &fxl_target_rules[position] : NULL;
+}
 
 size_t rule_position(const struct fxtlint_rule *rule) {
     size_t position = 0;
-    while (fxtlint_rule_at(position) != rule) {
+    while (rule_at(position) != rule) {
         position++;
     }
     return position;
+}
+
+enum fxl_target_rule target_rule_number(const struct fxtlint_rule *rule) {
+    size_t position = rule_position(rule);
+    return position < RULE_COUNT ? TARGET_RULE_COUNT
+                                 : (enum fxl_target_rule)(position - RULE_COUNT);
+}
+
+const char *rule_target(const struct fxtlint_rule *rule) {
+    for (size_t i = 0; fxl_target_at(i) != NULL; i++) {
+        if (fxl_target_at(i)->rules & FXL_RULE_BIT(target_rule_number(rule))) {
+            return fxl_target_at(i)->name;
+        }
+    }
+    return NULL;
 }
 
 enum grade default_grade(const struct fxtlint_rule *rule) {
@@ -24,6 +47,9 @@ enum grade policy_grade(const struct policy *policy, const struct fxtlint_rule *
     if (chosen != GRADE_DEFAULT) {
         return chosen;
     }
+    if (rule_target(rule) != NULL && !(policy->targeted & FXL_RULE_BIT(target_rule_number(rule)))) {
+        return GRADE_IGNORED;
+    }
     return rule->severity == FXTLINT_NOTE && !policy->notes ? GRADE_IGNORED : default_grade(rule);
 }
 
@@ -35,8 +61,8 @@ const char *grade_name(enum grade grade) {
 }
 
 bool policy_needs_notes(const struct policy *policy) {
-    for (size_t i = 0; fxtlint_rule_at(i) != NULL; i++) {
-        const struct fxtlint_rule *rule = fxtlint_rule_at(i);
+    for (size_t i = 0; rule_at(i) != NULL; i++) {
+        const struct fxtlint_rule *rule = rule_at(i);
         if (rule->severity == FXTLINT_NOTE && policy_grade(policy, rule) != GRADE_IGNORED) {
             return true;
         }
@@ -55,4 +81,14 @@ bool policy_needs_timeline(const struct policy *policy) {
         }
     }
     return false;
+}
+
+fxl_rule_set policy_target_rules(const struct policy *policy) {
+    fxl_rule_set rules = 0;
+    for (unsigned i = 0; i < TARGET_RULE_COUNT; i++) {
+        if (policy_grade(policy, &fxl_target_rules[i]) != GRADE_IGNORED) {
+            rules |= FXL_RULE_BIT(i);
+        }
+    }
+    return rules == FXL_RULE_BIT(TARGET_INCOMPLETE) ? 0 : rules;
 }

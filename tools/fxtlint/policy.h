@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include <fxtlint/finding.h>
+#include "targets/rules.h"
 
 enum grade {
     GRADE_DEFAULT,
@@ -22,10 +22,19 @@ enum {
 struct policy {
     bool notes;
     bool strict;
+    fxl_rule_set targeted;
     enum grade chosen[MOST_RULES]; /* by the rule's position */
 };
 
+/* The format's rules, then the targets'. NULL past the last. */
+const struct fxtlint_rule *rule_at(size_t position);
 size_t rule_position(const struct fxtlint_rule *rule);
+
+/* TARGET_RULE_COUNT for a rule of the format. */
+enum fxl_target_rule target_rule_number(const struct fxtlint_rule *rule);
+
+/* The name of the target that turns the rule on, or NULL. */
+const char *rule_target(const struct fxtlint_rule *rule);
 
 /* Never GRADE_DEFAULT. */
 enum grade default_grade(const struct fxtlint_rule *rule);
@@ -37,5 +46,8 @@ const char *grade_name(enum grade grade);
 /* Whether the parser has to do that part of its work at all. */
 bool policy_needs_notes(const struct policy *policy);
 bool policy_needs_timeline(const struct policy *policy);
+
+/* Empty if no target has to be checked. */
+fxl_rule_set policy_target_rules(const struct policy *policy);
 
 #endif

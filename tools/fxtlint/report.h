@@ -2,6 +2,7 @@
 #ifndef TOOLS_FXTLINT_REPORT_H
 #define TOOLS_FXTLINT_REPORT_H
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "common/program.h"
@@ -25,22 +26,37 @@ struct rule_result {
 struct file_result {
     const char *path;
     size_t index;   /* among the files of the run */
+    bool follows;   /* earlier files have printed findings on the same stream */
     uint64_t shown; /* findings printed so far */
     /* The rest is set when the file ends. */
     const char *format;
     const char *failure; /* why the check is not complete, or NULL */
     enum exit_status status;
     struct counts counts;
+    const char *held;                     /* the printed findings, for a format that holds them */
     struct rule_result rules[MOST_RULES]; /* those that have findings */
     size_t rule_count;
+};
+
+enum {
+    MOST_KEPT_FAILURES = 100,
+    MOST_HELD_BYTES = 1 << 20
+};
+
+struct kept_failure {
+    char *path;
+    char *cause;
 };
 
 struct run_result {
     size_t files;
     size_t faulty;
     size_t unchecked;
+    uint64_t shown;
     struct counts counts;
     enum exit_status status;
+    struct kept_failure failures[MOST_KEPT_FAILURES]; /* of the first unchecked files */
+    size_t failure_count;
 };
 
 struct report {
@@ -49,8 +65,12 @@ struct report {
     bool quiet;
 };
 
-/* The first two may be NULL. */
+/* `begin_run`, `begin_file` and `rules` may be NULL. */
 struct report_format {
+    /* What `finding` prints comes to `end_file` as `held`, up to about MOST_HELD_BYTES. */
+    bool holds_findings;
+    /* What the format prints first if a file `follows` and has findings, or NULL. */
+    const char *joint;
     void (*begin_run)(const struct report *report);
     void (*begin_file)(const struct report *report, const struct file_result *file);
     void (*finding)(const struct report *report, const struct file_result *file,
@@ -63,6 +83,22 @@ struct report_format {
 
 extern const struct report_format text_format;
 extern const struct report_format json_format;
+extern const struct report_format sarif_format;
+extern const struct report_format junit_format;
+extern const struct report_format github_format;
+
+/* "<stdin>" for "-" */
+const char *display_path(const char *path);
+
+#define UNSHOWN_FORMAT "%" PRIu64 " more not shown (--max-per-rule 0 shows all)"
+
+/* A finding's optional texts, each after `separator` and its label. */
+void write_details(FILE *stream, const struct fxtlint_finding *finding, const char *separator,
+                   void (*write_text)(FILE *stream, const char *text));
+
+/* Like write_terminal_text, but the nth of the `specials` becomes the nth of the `replacements`. */
+void write_replacing(FILE *stream, const char *text, const char *specials,
+                     const char *const *replacements);
 
 static inline uint64_t field_bits(uint64_t word, const struct fxtlint_field *field) {
     return (word & UINT64_MAX >> (63 - field->high)) >> field->low;

@@ -109,8 +109,8 @@ static void write_rules(const struct report *report, const struct fxtlint_rule *
     FILE *stream = report->stream;
     const char *separator = "\n  ";
     fputs("{\"version\": 1, \"rules\": [", stream);
-    for (size_t i = 0; fxtlint_rule_at(i) != NULL; i++) {
-        const struct fxtlint_rule *rule = fxtlint_rule_at(i);
+    for (size_t i = 0; rule_at(i) != NULL; i++) {
+        const struct fxtlint_rule *rule = rule_at(i);
         if (only != NULL && rule != only) {
             continue;
         }
@@ -118,6 +118,7 @@ static void write_rules(const struct report *report, const struct fxtlint_rule *
         separator = ",\n  ";
         open_object(stream, "rule", rule->id);
         add_text(stream, "severity", grade_name(default_grade(rule)));
+        add_text(stream, "target", rule_target(rule));
         add_text(stream, "summary", rule->summary);
         add_text(stream, "check", rule->check);
         add_text(stream, "harm", rule->harm);

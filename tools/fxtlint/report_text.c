@@ -26,9 +26,13 @@ static void write_text(const struct report *report, const char *text) {
     write_terminal_text(report->stream, text, strlen(text));
 }
 
+const char *display_path(const char *path) {
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
 static void write_path(const struct report *report, const char *path) {
     fputs(report->palette->bold, report->stream);
-    write_text(report, strcmp(path, "-") == 0 ? "<stdin>" : path);
+    write_text(report, display_path(path));
     fprintf(report->stream, "%s: ", report->palette->reset);
 }
 
@@ -112,22 +116,29 @@ static void write_verdict(const struct report *report, enum exit_status status) 
             verdicts[status], palette->reset);
 }
 
-static void end_file(const struct report *report, const struct file_result *file) {
+static void write_unshown_counts(const struct report *report, const struct file_result *file) {
     for (size_t i = 0; i < file->rule_count; i++) {
         const struct rule_result *result = &file->rules[i];
         if (result->count > result->shown) {
             write_path(report, file->path);
             write_rule(report, result->rule, result->grade);
-            fprintf(report->stream, "%" PRIu64 " more not shown (--max-per-rule 0 shows all)\n",
-                    result->count - result->shown);
+            fprintf(report->stream, UNSHOWN_FORMAT "\n", result->count - result->shown);
         }
     }
+}
+
+static void write_file_summary(const struct report *report, const struct file_result *file) {
     bool unread = file->failure != NULL && file->counts.records == 0 && file->shown == 0;
     if (!report->quiet && !unread) {
         write_path(report, file->path);
         write_verdict(report, file->status);
         write_counts(report, &file->counts);
     }
+}
+
+static void end_file(const struct report *report, const struct file_result *file) {
+    write_unshown_counts(report, file);
+    write_file_summary(report, file);
 }
 
 static void end_run(const struct report *report, const struct run_result *run) {
@@ -161,12 +172,12 @@ static void write_paragraph(const struct report *report, const char *heading, co
 
 static void list_rules(const struct report *report) {
     int width = 0;
-    for (size_t i = 0; fxtlint_rule_at(i) != NULL; i++) {
-        int length = (int)strlen(fxtlint_rule_at(i)->id);
+    for (size_t i = 0; rule_at(i) != NULL; i++) {
+        int length = (int)strlen(rule_at(i)->id);
         width = length > width ? length : width;
     }
-    for (size_t i = 0; fxtlint_rule_at(i) != NULL; i++) {
-        const struct fxtlint_rule *rule = fxtlint_rule_at(i);
+    for (size_t i = 0; rule_at(i) != NULL; i++) {
+        const struct fxtlint_rule *rule = rule_at(i);
         enum grade grade = default_grade(rule);
         fprintf(report->stream, "%-*s  %s%-7s%s  %s\n", width, rule->id,
                 grade_colour(report, grade), grade_name(grade), report->palette->reset,
@@ -181,6 +192,9 @@ static void write_rules(const struct report *report, const struct fxtlint_rule *
     }
     write_rule(report, rule, default_grade(rule));
     fprintf(report->stream, "%s\n", rule->summary);
+    if (rule_target(rule) != NULL) {
+        fprintf(report->stream, "\nChecked with --target %s.\n", rule_target(rule));
+    }
     write_paragraph(report, "What is checked", rule->check);
     write_paragraph(report, "Why it matters", rule->harm);
     write_paragraph(report, "How to fix it", rule->fix);

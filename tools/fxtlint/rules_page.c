@@ -19,8 +19,8 @@ static void write_prose(FILE *stream, const char *text) {
 
 static void write_index(FILE *stream) {
     fputs("| Rule | Severity | Finds |\n| --- | --- | --- |\n", stream);
-    for (size_t i = 0; fxtlint_rule_at(i) != NULL; i++) {
-        const struct fxtlint_rule *rule = fxtlint_rule_at(i);
+    for (size_t i = 0; rule_at(i) != NULL; i++) {
+        const struct fxtlint_rule *rule = rule_at(i);
         fprintf(stream, "| [`%s`](#%s) | %s | ", rule->id, rule->id,
                 grade_name(default_grade(rule)));
         write_prose(stream, rule->summary);
@@ -40,13 +40,17 @@ static void write_page(FILE *stream) {
           "An **error** breaks the format. A **warning** is readable, but almost surely a bug or a "
           "loss.\nA **note** is a known dialect, shown with `--notes`. "
           "[The options](fxtlint.md#options) can regrade or\nignore any rule, and "
-          "`fxtlint --explain RULE` prints its entry.\n\n",
+          "`fxtlint --explain RULE` prints its entry. Rules that are named after a\n"
+          "reader are off without its [target](targets.md).\n\n",
           stream);
     write_index(stream);
-    for (size_t i = 0; fxtlint_rule_at(i) != NULL; i++) {
-        const struct fxtlint_rule *rule = fxtlint_rule_at(i);
+    for (size_t i = 0; rule_at(i) != NULL; i++) {
+        const struct fxtlint_rule *rule = rule_at(i);
         fprintf(stream, "\n## %s\n\n", rule->id);
         write_item(stream, "Severity", grade_name(default_grade(rule)));
+        if (rule_target(rule) != NULL) {
+            fprintf(stream, "- **Checked with:** [`--target %s`](targets.md)\n", rule_target(rule));
+        }
         write_item(stream, "What is checked", rule->check);
         write_item(stream, "Why it matters", rule->harm);
         write_item(stream, "How to fix it", rule->fix);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/options.h"
 #include "report.h"
@@ -12,6 +13,7 @@ enum {
 
 enum option {
     FORMAT,
+    TARGET,
     STRICT,
     IGNORE,
     WARN,
@@ -19,6 +21,7 @@ enum option {
     NOTES,
     MAX_PER_RULE,
     QUIET,
+    JOBS,
     TIMELINE_MEMORY,
     TABLE_MEMORY,
     NO_ACCEPT_PATH,
@@ -30,7 +33,8 @@ enum option {
 };
 
 static const struct option_spec specs[OPTION_COUNT + 1] = {
-    [FORMAT] = {"format", "FORMAT", "text (the default) or json", 0},
+    [FORMAT] = {"format", "FORMAT", "text (the default), json, sarif, junit or github", 0},
+    [TARGET] = {"target", "READER", "check for perfetto, fuchsia-cpp or fuchsia-rust too", 0},
     [STRICT] = {"strict", NULL, "warnings fail too", 0},
     [IGNORE] = {"ignore", "RULE", "neither show nor count this rule", 0},
     [WARN] = {"warn", "RULE", "make this rule a warning", 0},
@@ -38,6 +42,7 @@ static const struct option_spec specs[OPTION_COUNT + 1] = {
     [NOTES] = {"notes", NULL, "show known dialects too", 0},
     [MAX_PER_RULE] = {"max-per-rule", "N", "print N findings of a rule (default 5; 0: all)", 0},
     [QUIET] = {"quiet", NULL, "print findings only: no summary, no progress", 'q'},
+    [JOBS] = {"jobs", "N", "check N files at a time (default 1; 0: one per CPU)", 'j'},
     [TIMELINE_MEMORY] = {"timeline-memory", "SIZE", "limit for pairing events (default 2G)", 0},
     [TABLE_MEMORY] = {"table-memory", "SIZE", "limit for strings and threads (default 256M)", 0},
     [NO_ACCEPT_PATH] = {"no-accept-path", NULL, "use the reference parser alone (slower)", 0},
@@ -50,10 +55,10 @@ static const struct option_spec specs[OPTION_COUNT + 1] = {
 void write_help(FILE *stream) {
     fputs("Usage: " PROGRAM " [OPTION...] PATH...\n"
           "Check traces in the Fuchsia trace format (FXT): plain, gzip or zstd.\n"
-          "A PATH of - is standard input.\n\n",
+          "A PATH of - is standard input; a folder stands for the traces under it.\n\n",
           stream);
     options_write_help(stream, specs);
-    fputs("\n--ignore, --warn and --error may be repeated, and take lists: RULE,RULE.\n"
+    fputs("\n--target, --ignore, --warn and --error may be repeated, and take lists: A,B.\n"
           "Exit status: 0 nothing wrong, 1 a trace is at fault, 2 the check could not be done.\n",
           stream);
 }
@@ -61,8 +66,8 @@ void write_help(FILE *stream) {
 /* The rule whose id is the first `length` bytes of `id`. */
 static const struct fxtlint_rule *read_rule(const char *id, size_t length) {
     struct nearest nearest = {.word = length == 0 ? "" : id, .length = length};
-    for (size_t i = 0; fxtlint_rule_at(i) != NULL; i++) {
-        const struct fxtlint_rule *rule = fxtlint_rule_at(i);
+    for (size_t i = 0; rule_at(i) != NULL; i++) {
+        const struct fxtlint_rule *rule = rule_at(i);
         if (strlen(rule->id) == length && memcmp(rule->id, id, length) == 0) {
             return rule;
         }
@@ -91,9 +96,46 @@ static bool regrade(struct policy *policy, const char *ids, enum grade grade) {
     }
 }
 
+static bool add_targets(struct policy *policy, const struct options *options) {
+    const char *choices[FXL_TARGET_COUNT + 1] = {NULL};
+    for (size_t i = 0; i < FXL_TARGET_COUNT; i++) {
+        choices[i] = fxl_target_at(i)->name;
+    }
+    for (const char *names = options->value;; names++) {
+        char name[64];
+        size_t length = strcspn(names, ",");
+        snprintf(name, sizeof name, "%.*s", (int)length, names);
+        struct options item = *options;
+        item.value = name;
+        int choice = options_choice(&item, choices);
+        if (choice < 0) {
+            return false;
+        }
+        policy->targeted |= fxl_target_at((size_t)choice)->rules;
+        names += length;
+        if (*names == '\0') {
+            return true;
+        }
+    }
+}
+
+static bool read_jobs(struct settings *settings, const struct options *options) {
+    uint64_t jobs = 0;
+    if (!options_number(options, &jobs)) {
+        return false;
+    }
+    if (jobs == 0) {
+        long processors = sysconf(_SC_NPROCESSORS_ONLN);
+        jobs = processors > 0 ? (uint64_t)processors : 1;
+    }
+    settings->jobs = jobs < MOST_JOBS ? (size_t)jobs : MOST_JOBS;
+    return true;
+}
+
 static bool read_format(struct settings *settings, const struct options *options) {
-    static const char *const names[] = {"text", "json", NULL};
-    static const struct report_format *const formats[] = {&text_format, &json_format};
+    static const char *const names[] = {"text", "json", "sarif", "junit", "github", NULL};
+    static const struct report_format *const formats[] = {&text_format, &json_format, &sarif_format,
+                                                          &junit_format, &github_format};
     int choice = options_choice(options, names);
     if (choice >= 0) {
         settings->format = formats[choice];
@@ -128,6 +170,10 @@ static bool apply(struct settings *settings, const struct options *options, int 
         return add_path(settings, options->value);
     case FORMAT:
         return read_format(settings, options);
+    case TARGET:
+        return add_targets(&settings->policy, options);
+    case JOBS:
+        return read_jobs(settings, options);
     case IGNORE:
         return regrade(&settings->policy, options->value, GRADE_IGNORED);
     case WARN:
@@ -174,6 +220,7 @@ bool settings_read(struct settings *settings, int argc, char **argv) {
     *settings = (struct settings){
         .format = &text_format,
         .max_per_rule = DEFAULT_MAX_PER_RULE,
+        .jobs = 1,
         .accept_path = true,
         .paths = calloc((size_t)argc + 1, sizeof *settings->paths),
     };
@@ -198,6 +245,10 @@ bool settings_read(struct settings *settings, int argc, char **argv) {
     /* Status 0 must never stand for a trace that was not looked at. */
     if (settings->task != TASK_CHECK && settings->path_count != 0) {
         usage_error(PROGRAM, "--explain and --list-rules check nothing, so they take no PATH");
+        return false;
+    }
+    if (settings->task != TASK_CHECK && settings->format->rules == NULL) {
+        usage_error(PROGRAM, "--explain and --list-rules print text or json only");
         return false;
     }
     return true;

@@ -8,6 +8,10 @@
 
 #define PROGRAM "fxtlint"
 
+enum {
+    MOST_JOBS = 256
+};
+
 enum task {
     TASK_CHECK,
     TASK_HELP,
@@ -26,6 +30,7 @@ struct settings {
     uint64_t max_per_rule;
     uint64_t table_memory; /* both are 0 for the library's default */
     uint64_t timeline_memory;
+    size_t jobs;
     bool accept_path;
     bool quiet;
     const char **paths;

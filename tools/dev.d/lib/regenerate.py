@@ -14,6 +14,7 @@ ARCHIVES = ROOT / "golden" / "archives"
 CORPUS = ROOT / "corpus"
 WORD_BYTES = 8
 CASE_KEYS = ("triggers", "near_miss_of", "writer_fault", "compression", "timeline_memory")
+CASE_KEYS += ("target", "target_memory", "perfetto")
 
 
 class Mistake(Exception):
@@ -103,6 +104,7 @@ def main():
     files[ROOT / "fuzz" / "fxt.dict"] = run(options.make_dictionary)
     build_folder(options.fxttool, ARCHIVES, files)
     build_folder(options.fxttool, CORPUS, files)
+    build_folder(options.fxttool, CORPUS / "targets", files)
     stale = [path for path in files if files[path] != (path.read_bytes() if path.exists() else None)]
     for path in stale:
         print("out of date:" if options.check else "updated:", path.relative_to(ROOT))

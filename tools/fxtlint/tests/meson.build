@@ -8,9 +8,9 @@ if not report_json_dep.found()
   subdir_done()
 endif
 
-harness_deps = [test_support_dep, validator_dep, report_json_dep]
+harness_deps = [test_support_dep, fxtlint_command_dep, report_json_dep]
 harness = static_library('harness', 'harness.c', dependencies: harness_deps)
-foreach name : ['command', 'samples', 'streams']
+foreach name : ['command', 'paths', 'samples', 'streams', 'targets']
   test(
     'fxtlint-' + name,
     executable(
@@ -25,5 +25,15 @@ foreach name : ['command', 'samples', 'streams']
       dependencies: harness_deps,
     ),
     depends: [fxtlint_exe, rules_page_exe],
+  )
+endforeach
+
+# Independent parsers read the reports.
+report_python = find_program('python3', required: false)
+foreach name : report_python.found() ? ['formats', 'json-schema'] : []
+  test(
+    'fxtlint-' + name,
+    report_python,
+    args: ['-B', files('../../dev.d/lib/check_reports.py'), fxtlint_exe, name],
   )
 endforeach

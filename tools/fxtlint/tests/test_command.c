@@ -1,6 +1,5 @@
-#include <fxtlint/finding.h>
-
 #include "harness.h"
+#include "policy.h"
 
 /* clean.fxt; bad.fxt, with 8 errors of one rule; open.fxt, with one warning. */
 static void save_traces(void) {
@@ -117,7 +116,7 @@ static void refuses_bad_usage(void **state) {
     expect(LINT("--ignore", "reserved_bit", "x"), 2, "", "did you mean 'reserved-bits'?");
     expect(LINT("--explain", "utf8"), 2, "", "did you mean 'invalid-utf8'?");
     expect(LINT("--warn", "truncated,", "x"), 2, "", "unknown rule ''; --list-rules");
-    expect(LINT("--format", "xml", "x"), 2, "", "text or json");
+    expect(LINT("--format", "xml", "x"), 2, "", "text, json, sarif, junit or github");
     expect(LINT("--table-memory", "0", "x"), 2, "", "more than 0");
     expect(LINT("-", "-"), 2, "", "only once");
     expect(LINT("--list-rules", "x"), 2, "", "no PATH");
@@ -130,8 +129,8 @@ static void describes_itself(void **state) {
     expect(LINT("--explain", "truncated"), 0, "error[truncated]: ", "");
     struct run list = LINT("--list-rules");
     size_t count = 0;
-    for (; fxtlint_rule_at(count) != NULL; count++) {
-        assert_contains(list.out, fxtlint_rule_at(count)->id);
+    for (; rule_at(count) != NULL; count++) {
+        assert_contains(list.out, rule_at(count)->id);
     }
     run_free(&list);
     json_object *root = parse_report(LINT("--list-rules", "--format=json"), 0);

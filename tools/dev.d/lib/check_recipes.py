@@ -1,0 +1,117 @@
+"""Runs the action's steps and the recipes of docs/ci.md: check_recipes.py FOLDER_OF_FXTLINT"""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from xml.etree import ElementTree
+
+import yaml
+from check_reports import ROOT, require
+
+CLEAN = ROOT / "golden/archives/magic-only.fxt"
+FAULTY = ROOT / "corpus/targets/warning-perfetto-large-record.fxt"
+# Stands for the reader's program, which writes a trace to the path that it is given.
+PROGRAM = """#include <stdio.h>
+int main(int argc, char **argv) {
+    FILE *in = fopen(%s, "rb"), *out = fopen(argv[argc - 1], "wb");
+    for (int byte; (byte = getc(in)) != EOF;) putc(byte, out);
+    return fclose(out);
+}
+"""
+
+
+def run(command, **options):
+    return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def recipes(language):
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.S)
+
+
+def run_action(**given):
+    """As the runner does: inputs reach a step only through its `env`."""
+    action = yaml.safe_load((ROOT / "action.yml").read_text())
+    inputs = {name: spec.get("default", "") for name, spec in action["inputs"].items()}
+    inputs.update({name.replace("_", "-"): value for name, value in given.items()})
+    (step,) = action["runs"]["steps"]
+    require("${{" not in step["run"], "an expression is interpolated into the shell")
+    env = {**os.environ, "GITHUB_ACTION_PATH": str(ROOT)}
+    for name, expression in step["env"].items():
+        env[name] = inputs[re.fullmatch(r"\$\{\{ inputs\.([a-z-]+) \}\}", expression)[1]]
+    return run(["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]], env=env)
+
+
+def check_action():
+    odd = "--version $(touch ran) `touch ran`; *.fxt"
+    shutil.copy(FAULTY, odd)
+    for status, part, inputs in [
+        (0, "ok: 1 record", {"paths": str(CLEAN)}),
+        (0, "::warning file=", {"paths": f"{CLEAN}\r\n\n{odd}\n", "target": "perfetto"}),
+        (1, "::error file=", {"paths": odd, "error": "perfetto-large-record"}),
+        (0, " 0 warnings", {"paths": odd, "target": "perfetto", "ignore": "perfetto-large-record"}),
+        (2, "no trace given", {"paths": ""}),
+        (2, "--target takes", {"paths": odd, "target": "perfetto --help; touch ran"}),
+        (2, "true or false", {"paths": odd, "strict": "yes"}),
+        (2, "No such file", {"paths": str(CLEAN), "sarif_file": "none/out"}),
+    ]:
+        done = run_action(**inputs)
+        require(done.returncode == status and part in done.stdout + done.stderr, done)
+    done = run_action(paths=odd, target="perfetto", strict="true", sarif_file="s", junit_file="j")
+    require(done.returncode == 1 and not Path("ran").exists(), done)
+    require(len(json.loads(Path("s").read_text())["runs"][0]["results"]) == 1, "no SARIF result")
+    require(ElementTree.parse("j").find(".//failure") is not None, "no JUnit failure")
+
+
+def check_gitlab():
+    job = yaml.safe_load(recipes("yaml")[-1])["fxtlint"]
+    os.symlink(ROOT, ".fxtlint")  # in place of the clone in before_script
+    os.mkdir("traces")
+    for trace, status in ((CLEAN, 0), (FAULTY, 1)):
+        shutil.copy(trace, "traces")
+        done = run(["sh", "-ec", "\n".join(job["script"])])
+        report = ElementTree.parse(job["artifacts"]["reports"]["junit"])
+        require(done.returncode == status == len(report.findall(".//failure")), done)
+
+
+def check_build_system(language, file, preamble, build, test):
+    for trace in (CLEAN, FAULTY):
+        with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "app.c").write_text(PROGRAM % json.dumps(str(trace)))
+            Path(folder, file).write_text(preamble + recipes(language)[0])
+            done = run(build, shell=True, cwd=folder)
+            require(done.returncode == 0, done)
+            done = run(test, shell=True, cwd=folder)
+            failed = done.returncode != 0
+            require(failed == (trace == FAULTY) == ("perfetto-large-record" in done.stdout), done)
+
+
+def main():
+    os.environ["PATH"] = os.path.abspath(sys.argv[1]) + os.pathsep + os.environ["PATH"]
+    with tempfile.TemporaryDirectory() as folder:
+        os.chdir(folder)
+        check_action()
+        check_gitlab()
+        check_build_system(
+            "meson",
+            "meson.build",
+            "project('app', 'c')\napp = executable('app', 'app.c')\n",
+            "meson setup build",
+            "meson test -C build --print-errorlogs",
+        )
+        check_build_system(
+            "cmake",
+            "CMakeLists.txt",
+            "cmake_minimum_required(VERSION 3.18)\nproject(app C)\nadd_executable(app app.c)\n",
+            "cmake -B build && cmake --build build",
+            "cd build && ctest --output-on-failure --no-tests=error",
+        )
+    print("ok: the action and the recipes pass a clean trace and fail a faulty one")
+
+
+if __name__ == "__main__":
+    main()

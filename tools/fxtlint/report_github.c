@@ -1,0 +1,48 @@
+/* Annotations, as workflow commands of GitHub Actions, and the summary lines of the text format. */
+#include "report.h"
+
+/* Line breaks need no entry: they are written as \n and \r. */
+static const char *const percent_codes[] = {"%25", "%3A", "%2C"};
+
+static void write_message(FILE *stream, const char *text) {
+    write_replacing(stream, text, "%", percent_codes);
+}
+
+/* The message repeats the path, since the log shows no properties. */
+static void begin_annotation(FILE *stream, const char *path, enum grade grade, const char *title) {
+    fprintf(stream, "::%s file=", grade == GRADE_NOTE ? "notice" : grade_name(grade));
+    write_replacing(stream, display_path(path), "%:,", percent_codes);
+    fprintf(stream, ",title=fxtlint %s::", title);
+    write_message(stream, display_path(path));
+    fputs(": ", stream);
+}
+
+static void write_finding(const struct report *report, const struct file_result *file,
+                          const struct fxtlint_finding *finding, enum grade grade) {
+    FILE *stream = report->stream;
+    begin_annotation(stream, file->path, grade, finding->rule->id);
+    fprintf(stream, "byte %" PRIu64 ": ", finding->offset);
+    write_message(stream, finding->message);
+    fprintf(stream, " [%s]", finding->rule->id);
+    write_details(stream, finding, "%0A", write_message);
+    fputc('\n', stream);
+}
+
+static void end_file(const struct report *report, const struct file_result *file) {
+    if (file->failure != NULL) {
+        begin_annotation(report->stream, file->path, GRADE_ERROR, "could not check it");
+        write_message(report->stream, file->failure);
+        fputc('\n', report->stream);
+    }
+    text_format.end_file(report, file);
+}
+
+static void end_run(const struct report *report, const struct run_result *run) {
+    text_format.end_run(report, run);
+}
+
+const struct report_format github_format = {
+    .finding = write_finding,
+    .end_file = end_file,
+    .end_run = end_run,
+};

@@ -1,0 +1,99 @@
+#include "worker.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static void close_if_open(int *fd) {
+    if (*fd >= 0) {
+        close(*fd);
+    }
+    *fd = -1;
+}
+
+/* Standard output is the pipe by now. The palette stays that of the real one. */
+static _Noreturn void work(const struct checker *checker, const struct check_order *order,
+                           int outcome_fd) {
+    struct checker unseen = *checker;
+    unseen.shows_progress = false;
+    struct check_outcome outcome;
+    check_file(&unseen, order, &outcome);
+    bool sent = fflush(stdout) == 0 && !ferror(stdout) &&
+                write(outcome_fd, &outcome, sizeof outcome) == (ssize_t)sizeof outcome;
+    _exit(sent ? STATUS_CLEAN : STATUS_TROUBLE);
+}
+
+bool worker_start(struct worker *worker, const struct checker *checker,
+                  const struct check_order *order, const struct worker *others, size_t count) {
+    int output[2] = {-1, -1};
+    int outcome[2] = {-1, -1};
+    char *path = strdup(order->path);
+    /* Or the worker would print what is buffered a second time. */
+    bool flushed = fflush(stdout) == 0;
+    pid_t pid = flushed && path != NULL && pipe(output) == 0 && pipe(outcome) == 0 ? fork() : -1;
+    if (pid == 0) {
+        for (size_t i = 0; i < count; i++) {
+            struct worker other = others[i];
+            close_if_open(&other.output_fd);
+            close_if_open(&other.outcome_fd);
+        }
+        close(output[0]);
+        close(outcome[0]);
+        if (dup2(output[1], STDOUT_FILENO) < 0) {
+            _exit(STATUS_TROUBLE);
+        }
+        close(output[1]);
+        work(checker, order, outcome[1]);
+    }
+    close_if_open(&output[1]);
+    close_if_open(&outcome[1]);
+    *worker = (struct worker){
+        .path = path, .pid = pid > 0 ? pid : 0, .output_fd = output[0], .outcome_fd = outcome[0]};
+    if (pid < 0) {
+        worker_release(worker);
+    }
+    return pid > 0;
+}
+
+static int reap(struct worker *worker) {
+    int status = 0;
+    while (waitpid(worker->pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    worker->pid = 0;
+    return status;
+}
+
+void worker_collect(struct worker *worker) {
+    size_t have = 0;
+    while (have < sizeof worker->outcome) {
+        ssize_t got = read(worker->outcome_fd, (char *)&worker->outcome + have,
+                           sizeof worker->outcome - have);
+        if (got == 0 || (got < 0 && errno != EINTR)) {
+            break;
+        }
+        have += got > 0 ? (size_t)got : 0;
+    }
+    close_if_open(&worker->outcome_fd);
+    int status = reap(worker);
+    worker->lost = have < sizeof worker->outcome;
+    if (worker->lost) {
+        worker->outcome = (struct check_outcome){.status = STATUS_TROUBLE};
+        snprintf(worker->outcome.failure, sizeof worker->outcome.failure,
+                 "its check ended early (%s), so the report is not complete",
+                 WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "it could not write");
+    }
+}
+
+void worker_release(struct worker *worker) {
+    if (worker->pid != 0) {
+        kill(worker->pid, SIGKILL);
+        (void)reap(worker);
+    }
+    close_if_open(&worker->output_fd);
+    close_if_open(&worker->outcome_fd);
+    free(worker->path);
+    worker->path = NULL;
+}

@@ -1,0 +1,114 @@
+/* The history of each string and thread index, which the parser's tables do not keep. */
+#include "targets/state.h"
+
+enum {
+    THREAD_KEYS = FXT_MAX_STRING_INDEX + 1 /* where a table's thread indexes start */
+};
+
+void fxl_target_free_tables(struct fxl_targets *targets) {
+    fxl_map_free(&targets->providers);
+    fxl_map_free(&targets->definitions);
+    fxl_map_free(&targets->processes);
+    fxl_map_free(&targets->threads);
+    fxl_map_free(&targets->counters);
+}
+
+void *fxl_target_lookup(struct fxl_targets *targets, struct fxl_map *map, uint64_t first,
+                        uint64_t second) {
+    if (targets->exhausted) {
+        return NULL;
+    }
+    void *value = fxl_map_at(map, first, second);
+    if (!value) {
+        targets->exhausted = true;
+        fxl_target_free_tables(targets);
+        fxl_target_give_up(targets, &targets->budget, "table",
+                           "names, indexes, ids and time order");
+    }
+    return value;
+}
+
+uint64_t fxl_digest_add(uint64_t digest, uint64_t word) {
+    return fxl_mix(digest + 1, word, UINT64_C(0x9e3779b97f4a7c15));
+}
+
+static uint64_t digest_text(const struct fxt_string *string) {
+    uint64_t digest = fxl_digest_add(0, string->length);
+    uint64_t word = 0;
+    for (size_t i = 0; i < string->length; i++) {
+        word = word << 8 | (uint8_t)string->text[i];
+        if (i % sizeof word == sizeof word - 1 || i + 1 == string->length) {
+            digest = fxl_digest_add(digest, word);
+        }
+    }
+    return digest;
+}
+
+static struct fxl_definition *definition_at(struct fxl_targets *targets, unsigned key) {
+    return fxl_target_lookup(targets, &targets->definitions, targets->table, key);
+}
+
+static struct fxl_definition *if_defined(struct fxl_definition *definition) {
+    return definition && definition->defined ? definition : NULL;
+}
+
+struct fxl_definition *fxl_string_definition(struct fxl_targets *targets,
+                                             const struct fxt_string *string) {
+    bool indexed = string->ref != 0 && !(string->ref & FXT_INLINE_STRING) && !string->undefined;
+    return indexed ? if_defined(definition_at(targets, string->ref)) : NULL;
+}
+
+struct fxl_definition *fxl_thread_definition(struct fxl_targets *targets,
+                                             const struct fxt_thread *thread) {
+    bool indexed = thread->ref != 0 && !thread->undefined;
+    return indexed ? if_defined(definition_at(targets, THREAD_KEYS + thread->ref)) : NULL;
+}
+
+uint64_t fxl_string_digest(struct fxl_targets *targets, const struct fxt_string *string) {
+    const struct fxl_definition *definition = fxl_string_definition(targets, string);
+    return definition ? definition->latest.first : digest_text(string);
+}
+
+static void define(struct fxl_targets *targets, unsigned key, struct fxl_pair meaning) {
+    struct fxl_definition *definition = definition_at(targets, key);
+    if (!definition) {
+        return;
+    }
+    if (!definition->defined) {
+        definition->defined = true;
+        definition->original = meaning;
+        definition->original_offset = targets->record->source.offset;
+    }
+    definition->latest = meaning;
+    definition->cpp_stale = !fxl_pair_equal(definition->original, meaning);
+    definition->rust_discarded = !targets->provider_seen;
+}
+
+/* Table 0 is the implicit provider's. A declaration starts a new one. */
+static void switch_provider(struct fxl_targets *targets) {
+    const struct fxt_record *record = targets->record;
+    uint64_t *table = fxl_target_lookup(targets, &targets->providers, record->source.provider, 0);
+    targets->provider_seen = true;
+    if (table) {
+        bool undeclared = *table == 0 && record->source.provider != 0;
+        if (record->kind == FXT_KIND_PROVIDER_INFO || undeclared) {
+            *table = ++targets->table_count;
+        }
+        targets->table = *table;
+    }
+}
+
+void fxl_target_track_tables(struct fxl_targets *targets) {
+    const struct fxt_record *record = targets->record;
+    if (record->kind == FXT_KIND_PROVIDER_INFO || record->kind == FXT_KIND_PROVIDER_SECTION) {
+        switch_provider(targets);
+    } else if (record->kind == FXT_KIND_INITIALIZATION) {
+        targets->latest_rate = record->source.ticks_per_second;
+    } else if (record->kind == FXT_KIND_STRING) {
+        define(targets, record->as.definition.index,
+               (struct fxl_pair){digest_text(&record->name), record->name.length});
+    } else if (record->kind == FXT_KIND_THREAD) {
+        define(targets, THREAD_KEYS + record->as.definition.index,
+               (struct fxl_pair){record->thread.pid, record->thread.tid});
+    }
+}

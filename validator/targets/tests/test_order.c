@@ -1,0 +1,179 @@
+/* The rules that depend on time order must not depend on file order, nor on the memory limit. */
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include <cmocka.h>
+
+#include "targets/targets.h"
+
+enum {
+    MOST_EVENTS = 20000,
+    SHUFFLES = 10,
+    DEEPEST = 255
+};
+
+struct event {
+    uint64_t time;
+    uint64_t pid;
+    uint64_t id;
+    const char *name;
+    enum fxt_event_type type;
+};
+
+static struct event events[MOST_EVENTS];
+static size_t event_count;
+
+/* Each has a time of its own, so there is only one time order. */
+static void add(enum fxt_event_type type, uint64_t pid, uint64_t id, const char *name) {
+    assert_true(event_count < MOST_EVENTS);
+    events[event_count] = (struct event){event_count + 1, pid, id, name, type};
+    event_count++;
+}
+
+static void add_nest(enum fxt_event_type begin, enum fxt_event_type end, size_t depth) {
+    for (size_t i = 0; i < 2 * depth; i++) {
+        add(i < depth ? begin : end, 1, 7, "nest");
+    }
+}
+
+/* Ids are used again, by both processes, but never while they are open. */
+static void start_innocent_trace(void) {
+    event_count = 0;
+    for (uint64_t round = 0; round < 600; round++) {
+        uint64_t pid = 1 + round % 2;
+        uint64_t id = round % 101;
+        add(FXT_EVENT_DURATION_BEGIN, pid, 0, "work");
+        add(FXT_EVENT_FLOW_BEGIN, pid, id, "flow");
+        add(FXT_EVENT_ASYNC_BEGIN, pid, id, "outer");
+        add(FXT_EVENT_ASYNC_BEGIN, pid, id, "inner");
+        add(FXT_EVENT_ASYNC_END, pid, id, "inner");
+        add(FXT_EVENT_ASYNC_END, pid, id, "outer");
+        add(FXT_EVENT_FLOW_END, pid, id, "flow");
+        add(FXT_EVENT_INSTANT, pid, 0, "tick");
+        add(FXT_EVENT_DURATION_END, pid, 0, "work");
+    }
+    add_nest(FXT_EVENT_DURATION_BEGIN, FXT_EVENT_DURATION_END, DEEPEST);
+    add_nest(FXT_EVENT_ASYNC_BEGIN, FXT_EVENT_ASYNC_END, DEEPEST);
+}
+
+static void add_faults(void) {
+    add(FXT_EVENT_DURATION_BEGIN, 1, 0, "work");
+    add(FXT_EVENT_FLOW_BEGIN, 1, 1, "flow");
+    add(FXT_EVENT_FLOW_BEGIN, 1, 1, "again");
+    add(FXT_EVENT_INSTANT, 1, 0, "tick");
+    add(FXT_EVENT_FLOW_END, 1, 1, "after the instant");
+    add(FXT_EVENT_DURATION_END, 1, 0, "work");
+    add(FXT_EVENT_ASYNC_BEGIN, 1, 1, "first");
+    add(FXT_EVENT_ASYNC_BEGIN, 2, 1, "second");
+    add(FXT_EVENT_ASYNC_END, 1, 1, "first");
+    add(FXT_EVENT_ASYNC_END, 2, 1, "second");
+    add_nest(FXT_EVENT_DURATION_BEGIN, FXT_EVENT_DURATION_END, DEEPEST + 1);
+    add_nest(FXT_EVENT_ASYNC_BEGIN, FXT_EVENT_ASYNC_END, DEEPEST + 1);
+}
+
+static const uint64_t none[TARGET_RULE_COUNT];
+static const uint64_t faults[TARGET_RULE_COUNT] = {
+    [PERFETTO_FLOW_ID] = 1,    [PERFETTO_FLOW_SLICE] = 1, [PERFETTO_ASYNC_ID] = 1,
+    [PERFETTO_ASYNC_NAME] = 1, [PERFETTO_DEEP_STACK] = 2,
+};
+
+static void shuffle(uint64_t seed) {
+    for (size_t i = event_count; i > 1; i--) {
+        seed = seed * UINT64_C(6364136223846793005) + 1;
+        size_t other = (size_t)(seed >> 33) % i;
+        struct event moved = events[i - 1];
+        events[i - 1] = events[other];
+        events[other] = moved;
+    }
+}
+
+static bool on_finding(void *context, const struct fxtlint_finding *finding) {
+    (void)context;
+    assert_non_null(strstr(finding->message, finding->rule == &fxl_target_rules[TARGET_INCOMPLETE]
+                                                 ? "memory limit"
+                                                 : "Perfetto"));
+    return true;
+}
+
+static void check(struct fxl_targets_setup setup, uint64_t counts[TARGET_RULE_COUNT]) {
+    setup.rules = FXL_PERFETTO_RULES | FXL_RULE_BIT(TARGET_INCOMPLETE);
+    setup.on_finding = on_finding;
+    struct fxl_targets *targets = fxl_targets_new(&setup);
+    assert_non_null(targets);
+    for (size_t i = 0; i < event_count; i++) {
+        const struct event *event = &events[i];
+        const struct fxt_record record = {
+            .kind = FXT_KIND_EVENT,
+            .timestamp = event->time,
+            .thread = {.pid = event->pid, .tid = event->pid},
+            .name = {.text = event->name, .length = strlen(event->name)},
+            .as.event = {.type = (uint8_t)event->type, .id = event->id},
+            .source = {.offset = i * 64, .ticks_per_second = FXT_DEFAULT_TICKS_PER_SECOND},
+        };
+        assert_true(fxl_targets_add(targets, &record));
+    }
+    fxl_targets_finish(targets);
+    for (unsigned rule = 0; rule < TARGET_RULE_COUNT; rule++) {
+        counts[rule] = fxl_targets_count(targets, (enum fxl_target_rule)rule);
+    }
+    fxl_targets_free(targets);
+}
+
+static void assert_in_any_order(const uint64_t expected[TARGET_RULE_COUNT]) {
+    for (uint64_t seed = 0; seed <= SHUFFLES; seed++) {
+        uint64_t counts[TARGET_RULE_COUNT];
+        check((struct fxl_targets_setup){0}, counts);
+        assert_memory_equal(counts, expected, sizeof counts);
+        shuffle(seed);
+    }
+}
+
+static void file_order_makes_no_warning(void **state) {
+    (void)state;
+    start_innocent_trace();
+    assert_in_any_order(none);
+}
+
+static void file_order_hides_no_warning(void **state) {
+    (void)state;
+    start_innocent_trace();
+    add_faults();
+    assert_in_any_order(faults);
+}
+
+/* Returns whether the check was complete. */
+static bool check_within(struct fxl_targets_setup limits) {
+    uint64_t counts[TARGET_RULE_COUNT];
+    check(limits, counts);
+    assert_in_range(counts[TARGET_INCOMPLETE], 0, 1);
+    for (size_t rule = 0; rule < TARGET_INCOMPLETE; rule++) {
+        assert_in_range(counts[rule], counts[TARGET_INCOMPLETE] ? 0 : faults[rule], faults[rule]);
+    }
+    return counts[TARGET_INCOMPLETE] == 0;
+}
+
+static void a_limit_is_reported_and_invents_nothing(void **state) {
+    (void)state;
+    start_innocent_trace();
+    add_faults();
+    shuffle(1);
+    uint64_t limit = 1;
+    while (!check_within((struct fxl_targets_setup){.timeline_memory = limit})) {
+        limit += 1 + limit / 8;
+    }
+    assert_in_range(limit, 32 * event_count, 100 * event_count);
+    assert_false(check_within((struct fxl_targets_setup){.table_memory = 1}));
+    assert_true(check_within((struct fxl_targets_setup){.table_memory = 4096}));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(file_order_makes_no_warning),
+        cmocka_unit_test(file_order_hides_no_warning),
+        cmocka_unit_test(a_limit_is_reported_and_invents_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
