@@ -52,4 +52,5 @@ fxtconform_exe = executable(
 subdir('adapters/fxtlint')
 if cmocka_dep.found()
   subdir('matrix/tests')
+  subdir('tests')
 endif

@@ -3,10 +3,6 @@
 
 #include "cases/catalog.h"
 
-static void put_instant(struct scenario *scenario) {
-    put(scenario, sample(scenario, "instant"));
-}
-
 /* A whole instant, then the victim: a sample, or the definition of a string or thread. */
 static void put_victim(struct scenario *scenario, const char *type) {
     put_instant(scenario);
@@ -86,9 +82,6 @@ struct patch {
 #define ARGUMENT_WORD 7
 
 static const struct patch patches[] = {
-    {"event/undefined-category", "instant", -1, 0, FXT_F_EVENT_CATEGORY, 9},
-    {"event/undefined-name", "instant", -1, 0, FXT_F_EVENT_NAME, FXT_MAX_STRING_INDEX},
-    {"event/undefined-thread", "instant", -1, 0, FXT_F_EVENT_THREAD, FXT_MAX_THREAD_INDEX},
     {"event/name-overruns", "instant", -1, 0, FXT_F_EVENT_NAME, 0xffff},
     {"event/arguments-missing", "instant", -1, 0, FXT_F_EVENT_ARGUMENT_COUNT, 15},
     {"event/name-not-utf8", "instant", -1, 5, FXT_F_WORD, UINT64_C(0xc0c0eda080f8fffe)},
@@ -97,10 +90,8 @@ static const struct patch patches[] = {
     {"argument/size-max", "instant", FXT_ARG_INT32, ARGUMENT_WORD, FXT_F_ARG_SIZE, 4095},
     {"argument/size-without-value", "instant", FXT_ARG_INT64, ARGUMENT_WORD, FXT_F_ARG_SIZE, 2},
     {"argument/name-overruns", "instant", FXT_ARG_INT32, ARGUMENT_WORD, FXT_F_ARG_NAME, 0xffff},
-    {"argument/undefined-name", "instant", FXT_ARG_INT32, ARGUMENT_WORD, FXT_F_ARG_NAME, 9},
     {"argument/string-overruns", "instant", FXT_ARG_STRING, ARGUMENT_WORD, FXT_F_ARG_STRING,
      0xffff},
-    {"argument/undefined-string", "instant", FXT_ARG_STRING, ARGUMENT_WORD, FXT_F_ARG_STRING, 9},
     {"argument/blob-overruns", "instant", FXT_ARG_BLOB, ARGUMENT_WORD, FXT_F_ARG_BLOB_LENGTH,
      UINT32_MAX},
     {"argument/reserved-bits", "instant", FXT_ARG_BOOL, ARGUMENT_WORD, FXT_F_ARG_VALUE, UINT32_MAX},
@@ -108,7 +99,6 @@ static const struct patch patches[] = {
     {"string/not-utf8", "string", -1, 1, FXT_F_WORD, UINT64_MAX},
     {"blob/payload-overruns", "blob", -1, 0, FXT_F_BLOB_LENGTH, 0x7fff},
     {"log/message-overruns", "log", -1, 0, FXT_F_LOG_LENGTH, 0x7fff},
-    {"log/undefined-thread", "log", -1, 0, FXT_F_LOG_THREAD, 9},
     {"kernel_object/arguments-missing", "kernel_object", -1, 0, FXT_F_OBJECT_ARGUMENT_COUNT, 15},
     {"thread_wakeup/arguments-missing", "thread_wakeup", -1, 0, FXT_F_SCHEDULING_ARGUMENT_COUNT,
      15},
@@ -122,6 +112,16 @@ static const struct patch patches[] = {
     {"bare_large_blob/length-wraps", "bare_large_blob", -1, 5, FXT_F_WORD, UINT64_MAX - 3},
     {"bare_large_blob/length-of-a-terabyte", "bare_large_blob", -1, 5, FXT_F_WORD,
      UINT64_C(1) << 40},
+};
+
+/* In records whose references are all indexes, so that nothing else moves. */
+static const struct patch dangling[] = {
+    {"event/undefined-category", "instant", -1, 0, FXT_F_EVENT_CATEGORY, 9},
+    {"event/undefined-name", "instant", -1, 0, FXT_F_EVENT_NAME, FXT_MAX_STRING_INDEX},
+    {"event/undefined-thread", "instant", -1, 0, FXT_F_EVENT_THREAD, FXT_MAX_THREAD_INDEX},
+    {"argument/undefined-name", "instant", FXT_ARG_INT32, 2, FXT_F_ARG_NAME, 9},
+    {"argument/undefined-string", "instant", FXT_ARG_STRING, 2, FXT_F_ARG_STRING, 9},
+    {"log/undefined-thread", "log", -1, 0, FXT_F_LOG_THREAD, 9},
 };
 
 static const struct patch open_questions[] = {
@@ -157,6 +157,11 @@ static void build_patch(struct scenario *scenario, const struct test_case *test)
     put_patched(scenario, &patches[test->variant]);
 }
 
+static void build_dangling(struct scenario *scenario, const struct test_case *test) {
+    scenario->encoding = INDEX_ALL;
+    put_patched(scenario, &dangling[test->variant]);
+}
+
 static void build_open_question(struct scenario *scenario, const struct test_case *test) {
     put_patched(scenario, &open_questions[test->variant]);
 }
@@ -165,7 +170,10 @@ static const char is_silent[] =
     "The format does not say what this means. It causes no crash and no hang.";
 static const struct family wrong_field = {
     READERS, GRADE_SURVIVE, build_patch,
-    "A length, count or reference that is wrong, or bytes that are, cause no crash and no hang."};
+    "A wrong length or count, or bytes that the format forbids, cause no crash and no hang."};
+static const struct family undefined = {
+    READERS, GRADE_SURVIVE, build_dangling,
+    "An index that was never defined causes no crash and no hang."};
 static const struct family open_question = {READERS, GRADE_OBSERVE, build_open_question, is_silent};
 
 static void build_start(struct scenario *scenario, const struct test_case *test) {
@@ -283,6 +291,9 @@ void add_damage_cases(struct catalog *catalog) {
     add_victim(catalog, "thread");
     for (unsigned i = 0; i < COUNT(patches); i++) {
         add_case(catalog, CASE(wrong_field, .variant = i), "faulty/%s", patches[i].name);
+    }
+    for (unsigned i = 0; i < COUNT(dangling); i++) {
+        add_case(catalog, CASE(undefined, .variant = i), "faulty/%s", dangling[i].name);
     }
     add_whole_file_cases(catalog);
     for (unsigned i = 0; i < COUNT(open_questions); i++) {

@@ -118,8 +118,7 @@ static void put_events(struct scenario *scenario, const struct test_case *test, 
 
 static void build_second_trace(struct scenario *scenario, const struct test_case *test) {
     if (test->variant == OTHER_RATE) {
-        put(scenario, (struct fxt_record){.kind = FXT_KIND_INITIALIZATION,
-                                          .as.initialization.ticks_per_second = 1000});
+        put(scenario, initialization(1000));
     }
     for (unsigned i = 0; i < (test->variant == TWO_TRACES ? 2 : 1); i++) {
         put_events(scenario, test, i);

@@ -3,10 +3,6 @@
 
 #define NANOSECONDS FXT_DEFAULT_TICKS_PER_SECOND
 
-static void put_instant(struct scenario *scenario) {
-    put(scenario, sample(scenario, "instant"));
-}
-
 static void need_providers(struct scenario *scenario) {
     scenario->about_settings = true;
     need(scenario, "instant", "provider");
@@ -76,8 +72,7 @@ static const struct family other_event = {
 static void build_no_provider(struct scenario *scenario, const struct test_case *test) {
     (void)test;
     scenario->bare = true;
-    put_aside(scenario, (struct fxt_record){.kind = FXT_KIND_INITIALIZATION,
-                                            .as.initialization.ticks_per_second = NANOSECONDS});
+    put_aside(scenario, initialization(NANOSECONDS));
     put_instant(scenario);
 }
 
@@ -99,8 +94,7 @@ static void need_rates(struct scenario *scenario, const char *type) {
 static void build_rate(struct scenario *scenario, const struct test_case *test) {
     need_rates(scenario, test->type);
     if (scenario->for_writer) {
-        put(scenario, (struct fxt_record){.kind = FXT_KIND_INITIALIZATION,
-                                          .as.initialization.ticks_per_second = test->number});
+        put(scenario, initialization(test->number));
     } else {
         scenario->about_settings = !scenario->declaration->nanoseconds;
         put_provider(scenario, 1, test->number);

@@ -81,7 +81,9 @@ static void add_field(struct catalog *catalog, const char *type, const struct te
         add_field_value(catalog, type, key->name, "63-bits", UINT64_C(0x4321765487a9cbed));
     } else if (strcmp(key->name, "outgoing_state") == 0) {
         for (unsigned state = 0; state < COUNT(states); state++) {
-            if (state != FXT_STATE_RUNNING || strcmp(type, "context_switch") == 0) {
+            /* The basic case is blocked, and a legacy switch must not be running. */
+            if (state != FXT_STATE_BLOCKED &&
+                (state != FXT_STATE_RUNNING || strcmp(type, "context_switch") == 0)) {
                 add_field_value(catalog, type, key->name, states[state], state);
             }
         }

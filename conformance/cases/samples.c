@@ -248,3 +248,7 @@ void put_and_go_on(struct scenario *scenario, struct fxt_record record) {
     next.name = text_of("next");
     put_aside(scenario, next);
 }
+
+void put_instant(struct scenario *scenario) {
+    put(scenario, sample(scenario, "instant"));
+}

@@ -34,5 +34,6 @@ void set_bytes(struct fxt_record *record, const char *key, struct fxt_bytes byte
 void put_in_context(struct scenario *scenario, struct fxt_record record);
 /* The same, and then an instant, which shows whether the record's end was found. */
 void put_and_go_on(struct scenario *scenario, struct fxt_record record);
+void put_instant(struct scenario *scenario);
 
 #endif

@@ -8,6 +8,7 @@
 
 void scenario_release(struct scenario *scenario) {
     pool_release(&scenario->pool);
+    fxt_text_printer_free(scenario->printer);
     free(scenario->input.data);
 }
 
@@ -70,7 +71,7 @@ static struct fxt_record provider_info(struct scenario *scenario, uint32_t id) {
                                .as.provider.id = id};
 }
 
-static struct fxt_record initialization(uint64_t ticks_per_second) {
+struct fxt_record initialization(uint64_t ticks_per_second) {
     return (struct fxt_record){.kind = FXT_KIND_INITIALIZATION,
                                .as.initialization.ticks_per_second = ticks_per_second};
 }
@@ -82,6 +83,7 @@ static void start(struct scenario *scenario) {
     scenario->started = true;
     scenario->ticks_per_second = FXT_DEFAULT_TICKS_PER_SECOND;
     if (scenario->for_writer) {
+        scenario->printer = printer_into(&scenario->input);
         return;
     }
     encode(scenario, &(struct fxt_record){.kind = FXT_KIND_MAGIC});
@@ -161,7 +163,7 @@ void put_aside(struct scenario *scenario, struct fxt_record record) {
         note_meaning(scenario, record);
     } else if (declares_type(scenario->declaration, fxt_text_record_type(&record)->name)) {
         note_meaning(scenario, record);
-        print_record(&scenario->input, &scenario->rows[scenario->row_count - 1].record);
+        print_record(scenario->printer, &scenario->rows[scenario->row_count - 1].record);
     }
 }
 
@@ -208,7 +210,7 @@ void put_new_trace(struct scenario *scenario) {
     buffer_add_text(&scenario->input, "{\"type\": \"" NEW_TRACE "\"}\n");
     scenario->row_count = 0;
     scenario->provider = 0;
-    scenario->started = false;
+    scenario->ticks_per_second = FXT_DEFAULT_TICKS_PER_SECOND;
     scenario->about_settings = false;
 }
 

@@ -38,7 +38,8 @@ struct scenario {
     uint64_t clock;
 
     bool started;
-    size_t last_record; /* its offset in the trace */
+    struct fxt_text_printer *printer; /* into `input`, so the scenario must not move while built */
+    size_t last_record;               /* its offset in the trace */
     uint32_t provider;
     uint64_t ticks_per_second;
     struct fxt_record *definitions; /* those made for `encoding` */
@@ -56,6 +57,8 @@ void put(struct scenario *scenario, struct fxt_record record);
 void put_aside(struct scenario *scenario, struct fxt_record record);
 /* One that a reader is to yield nothing for. */
 void put_silent(struct scenario *scenario, struct fxt_record record);
+
+struct fxt_record initialization(uint64_t ticks_per_second);
 
 /* Declares a provider and its rate; a rate of 0 leaves the initialization record out. */
 void put_provider(struct scenario *scenario, uint32_t id, uint64_t ticks_per_second);

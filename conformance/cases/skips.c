@@ -11,10 +11,6 @@ static struct fxt_bytes filler(struct scenario *scenario, size_t words) {
     return (struct fxt_bytes){bytes, words * FXT_WORD_BYTES};
 }
 
-static void put_instant(struct scenario *scenario) {
-    put(scenario, sample(scenario, "instant"));
-}
-
 /* `number` is the header without its size, and `variant` the size. */
 static void build_unknown_record(struct scenario *scenario, const struct test_case *test) {
     put_instant(scenario);

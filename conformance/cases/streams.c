@@ -56,7 +56,12 @@ struct fxt_record sample_with(struct scenario *scenario, const char *type, const
 
 static void build_text(struct scenario *scenario, const struct test_case *test) {
     struct fxt_string text = repeated(scenario, test->text, (size_t)test->number);
-    put_and_go_on(scenario, sample_with(scenario, test->type, test->key, bytes_of(text)));
+    struct fxt_record record = sample_with(scenario, test->type, test->key, bytes_of(text));
+    put_in_context(scenario, record);
+    if (record.kind == FXT_KIND_PROVIDER_INFO) {
+        put_aside(scenario, initialization(FXT_DEFAULT_TICKS_PER_SECOND));
+    }
+    put_aside(scenario, sample(scenario, "instant"));
 }
 
 static const struct family text_length = {

@@ -112,9 +112,7 @@ static void build_per_provider(struct scenario *scenario, const struct test_case
 
 static void build_no_provider(struct scenario *scenario, const struct test_case *test) {
     scenario->bare = true;
-    put_aside(scenario, (struct fxt_record){.kind = FXT_KIND_INITIALIZATION,
-                                            .as.initialization.ticks_per_second =
-                                                FXT_DEFAULT_TICKS_PER_SECOND});
+    put_aside(scenario, initialization(FXT_DEFAULT_TICKS_PER_SECOND));
     use(scenario, define(scenario, test->variant, 1, 1));
 }
 

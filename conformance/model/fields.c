@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "text/print.h"
-
 static const struct text_type *find_type(const struct text_type *type, const char *name) {
     if (strncmp(name, "unknown", strlen("unknown")) == 0) {
         return NULL;
@@ -169,11 +167,17 @@ struct fxt_record copy_meaning(struct pool *pool, const struct fxt_record *recor
     return copy;
 }
 
-void print_record(struct fxt_text_buffer *buffer, const struct fxt_record *record) {
+struct fxt_text_printer *printer_into(struct fxt_text_buffer *buffer) {
     struct fxt_text_printer *printer =
         fxt_text_printer_new(FXT_TEXT_RESOLVED, fxt_text_append, buffer);
-    if (!printer || !fxt_text_print(printer, record) || !fxt_text_printer_finish(printer)) {
+    if (!printer) {
         out_of_memory();
     }
-    fxt_text_printer_free(printer);
+    return printer;
+}
+
+void print_record(struct fxt_text_printer *printer, const struct fxt_record *record) {
+    if (!fxt_text_print(printer, record) || !fxt_text_printer_finish(printer)) {
+        out_of_memory();
+    }
 }

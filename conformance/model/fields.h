@@ -4,6 +4,7 @@
 
 #include "model/pool.h"
 #include "text/keys.h"
+#include "text/print.h"
 
 /* The line of a writer's scenario that starts another trace. */
 #define NEW_TRACE "new_trace"
@@ -47,7 +48,8 @@ int compare_bytes(struct fxt_bytes a, struct fxt_bytes b);
 /* A copy that lives in the pool, without extra words or arguments of unassigned types. */
 struct fxt_record copy_meaning(struct pool *pool, const struct fxt_record *record);
 
-/* Appends the record's line. */
-void print_record(struct fxt_text_buffer *buffer, const struct fxt_record *record);
+/* A printer whose lines are in the buffer as soon as print_record returns. */
+struct fxt_text_printer *printer_into(struct fxt_text_buffer *buffer);
+void print_record(struct fxt_text_printer *printer, const struct fxt_record *record);
 
 #endif

@@ -129,6 +129,11 @@ static bool read_argument(struct row_reader *reader, struct json_object *json,
         return fxt_text_expected(json, "an object", &reader->problem);
     }
     bool typed = declares_key(reader->declaration, "args", "type");
+    /* Even a library without types may say that it does not know one. */
+    const char *stated = json_object_get_string(json_object_object_get(json, "type"));
+    if (stated && strcmp(stated, "unknown") == 0) {
+        return true;
+    }
     const char *name =
         typed ? read_type(reader, json) : guess_type(json_object_object_get(json, "value"));
     if (!name) {
@@ -136,8 +141,7 @@ static bool read_argument(struct row_reader *reader, struct json_object *json,
     }
     const struct text_type *type = argument_type_named(name);
     if (!type) {
-        return strcmp(name, "unknown") == 0 ||
-               fxt_text_expected(json_object_object_get(json, "type"), "an argument type",
+        return fxt_text_expected(json_object_object_get(json, "type"), "an argument type",
                                  &reader->problem);
     }
     if (typed && !declares_argument_type(reader->declaration, type->number)) {

@@ -193,10 +193,10 @@ struct difference compare_meanings(struct scenario *scenario, struct meaning *ex
         sort_rows(expected);
         sort_rows(observed);
     }
-    const char *tally =
-        expected->count == observed->count
-            ? ""
-            : pool_format(how.pool, " (%zu records, not %zu)", observed->count, expected->count);
+    const char *tally = expected->count == observed->count
+                            ? ""
+                            : pool_format(how.pool, "; records: expected %zu, got %zu",
+                                          expected->count, observed->count);
     for (size_t i = 0; i < expected->count || i < observed->count; i++) {
         const struct row *row = i < expected->count ? &expected->rows[i] : &observed->rows[i];
         const char *message = i < expected->count ? "missing" : "not expected";

@@ -198,13 +198,15 @@ struct meaning meaning_of_trace(struct scenario *scenario, struct fxt_bytes trac
 
 void print_rows(struct fxt_text_buffer *buffer, const struct meaning *meaning, size_t first,
                 size_t enough) {
+    struct fxt_text_printer *printer = printer_into(buffer);
     for (size_t i = first; i < meaning->count && buffer->length < enough; i++) {
         const struct row *row = &meaning->rows[i];
         if (row->line.data) {
             buffer_add(buffer, row->line.data, row->line.length);
             buffer_add_text(buffer, "\n");
         } else {
-            print_record(buffer, &row->record);
+            print_record(printer, &row->record);
         }
     }
+    fxt_text_printer_free(printer);
 }

@@ -1,0 +1,17 @@
+/* Runs fxtconform. */
+#ifndef CONFORM_TESTS_HARNESS_H
+#define CONFORM_TESTS_HARNESS_H
+
+#include "support/files.h"
+#include "support/run.h"
+
+#define CONFORM(...) RUN(.argv = STRINGS(FXTCONFORM, __VA_ARGS__))
+
+/* One case, with a shell script as the adapter. */
+#define SCRIPT(side, name, script) CONFORM(side, "--case", name, "--", "sh", "-c", script)
+
+static inline void write_text(const char *path, const char *text) {
+    write_file(path, text, strlen(text));
+}
+
+#endif

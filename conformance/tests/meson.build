@@ -1,0 +1,46 @@
+conform_programs = {
+  'FXTCONFORM': fxtconform_exe,
+  'FXTLINT': fxtlint_exe,
+  'READER': reader_adapter_exe,
+  'WRITER': writer_adapter_exe,
+  'FAULTY_READER': executable('faulty-reader', 'faulty_reader.c', dependencies: conform_model_dep),
+  'FAULTY_WRITER': executable('faulty-writer', 'faulty_writer.c', dependencies: conform_model_dep),
+}
+conform_test_args = [
+  '-DFAULTY_READER_JSON="@0@"'.format(meson.current_source_dir() / 'faulty_reader.json'),
+  '-DFAULTY_WRITER_JSON="@0@"'.format(meson.current_source_dir() / 'faulty_writer.json'),
+]
+# Otherwise meson has malloc fill the writer's untouched tables, in each of many processes.
+conform_test_env = ['MALLOC_PERTURB_=0']
+conform_test_depends = []
+foreach macro, program : conform_programs
+  conform_test_args += '-D@0@="@1@"'.format(macro, program.full_path())
+  conform_test_depends += program
+endforeach
+
+foreach name : ['cases', 'children', 'faults', 'grading', 'reports']
+  test(
+    'conform-' + name,
+    executable(
+      'test_' + name,
+      'test_' + name + '.c',
+      c_args: conform_test_args,
+      dependencies: [test_support_dep, fxtlint_dep, json_dep],
+    ),
+    depends: conform_test_depends,
+    env: conform_test_env,
+    suite: 'conformance',
+    timeout: 300,
+  )
+endforeach
+
+foreach side, adapter : {'reader': reader_adapter_exe, 'writer': writer_adapter_exe}
+  test(
+    'conform-our-' + side,
+    fxtconform_exe,
+    args: [side, '--timeout', '100', '--', adapter],
+    env: conform_test_env,
+    suite: 'conformance',
+    timeout: 300,
+  )
+endforeach

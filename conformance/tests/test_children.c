@@ -1,0 +1,110 @@
+/* Adapters that misbehave. */
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "harness.h"
+
+#define FAULTY "faulty/file/zero-word"
+
+static struct run briefly(const char *script) {
+    return CONFORM("reader", "--timeout", "0.2", "--case", FAULTY, "--", "sh", "-c", script);
+}
+
+static void a_crash_or_a_timeout_is_never_a_refusal(void **state) {
+    static const char *const crashes[][2] = {
+        {"kill -KILL $$", "crashed with signal 9"},
+        {"exit 2", "crashed with status 2"},
+        {"echo 'Traceback (most recent call last):' >&2; exit 1", "an uncaught exception"},
+        {"yes | head -n 200000 >&2; echo \"x panicked at y\" >&2; exit 1", "a panic"},
+    };
+    (void)state;
+    expect(SCRIPT("reader", FAULTY, "exit 1"), 0, "1 passed", "");
+    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) {
+        expect(SCRIPT("reader", FAULTY, crashes[i][0]), 1, crashes[i][1], "");
+        expect(SCRIPT("writer", "limit/threads/256", crashes[i][0]), 1, crashes[i][1], "");
+    }
+    expect(briefly("trap '' TERM; sleep 1000"), 1, "timed out after 0.2 s", "");
+    expect(briefly("exec >&- 2>&-; sleep 1000"), 1, "timed out", "");
+    expect(briefly("kill -STOP $$"), 1, "timed out", "");
+}
+
+static void a_flood_is_cut_off(void **state) {
+    (void)state;
+    expect(SCRIPT("reader", FAULTY, "yes"), 1, "printed more than 64 MiB", "");
+    expect(SCRIPT("reader", FAULTY, "yes >&2"), 1, "printed more than 64 MiB", "");
+}
+
+static void input_need_not_be_read(void **state) {
+    (void)state;
+    expect(SCRIPT("reader", "payload/large_blob/300000-bytes", "exec <&-; echo"), 1, "missing", "");
+    expect(CONFORM("reader", "-j1", "--case", "basic/flow_*", "--", "sh", "-c",
+                   "rm {}; exec '" READER "'"),
+           0, "3 passed", "");
+}
+
+/* Whoever holds the FIFO open for writing is alive. */
+static int open_lifeline(void) {
+    assert_int_equal(mkfifo("lifeline", 0600), 0);
+    int fd = open("lifeline", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    assert_true(fd >= 0);
+    return fd;
+}
+
+static void assert_all_ended(int lifeline) {
+    struct pollfd end = {.fd = lifeline, .events = POLLIN};
+    assert_int_equal(poll(&end, 1, 60000), 1);
+    assert_true(end.revents & POLLHUP);
+    close(lifeline);
+}
+
+static void descendants_end_with_the_adapter(void **state) {
+    int lifeline = open_lifeline();
+    (void)state;
+    expect(SCRIPT("reader", "basic/log", "exec 3>lifeline; sleep 1000 & exec '" READER "'"), 0,
+           "1 passed", "");
+    assert_all_ended(lifeline);
+}
+
+static void a_signal_ends_the_adapters_and_leaves_no_files(void **state) {
+    int lifeline = open_lifeline();
+    (void)state;
+    assert_int_equal(mkdir("tmp", 0700), 0);
+    expect(RUN(.argv = STRINGS(FXTCONFORM, "reader", "--format", "json", "-o", "tmp/report", "--",
+                               "sh", "-c", "exec 3>lifeline; kill -TERM $PPID; sleep 1000"),
+               .env = STRINGS("TMPDIR=tmp")),
+           128 + SIGTERM, "", "");
+    assert_all_ended(lifeline);
+    assert_int_equal(count_entries("tmp"), 0);
+}
+
+/* Each waits for the other, so they pass only if they run at the same time. */
+static void jobs_run_side_by_side(void **state) {
+    (void)state;
+    expect(CONFORM("reader", "-j2", "--case", "faulty/file/zero-*", "--", "sh", "-c",
+                   "touch here.$$; until set -- here.*; [ $# = 2 ]; do sleep 0.01; done"),
+           0, "2 passed", "");
+}
+
+static void what_cannot_be_run_is_no_verdict(void **state) {
+    (void)state;
+    expect(CONFORM("reader", "--", "./absent"), 2, "", "cannot run ./absent: No such file");
+    expect(
+        RUN(.argv = STRINGS(FXTCONFORM, "reader", "--", "true"), .env = STRINGS("TMPDIR=absent")),
+        2, "", "cannot make a folder in absent");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(a_crash_or_a_timeout_is_never_a_refusal),
+        scratch_test(a_flood_is_cut_off),
+        scratch_test(input_need_not_be_read),
+        scratch_test(descendants_end_with_the_adapter),
+        scratch_test(a_signal_ends_the_adapters_and_leaves_no_files),
+        scratch_test(jobs_run_side_by_side),
+        scratch_test(what_cannot_be_run_is_no_verdict),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

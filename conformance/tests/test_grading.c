@@ -1,0 +1,182 @@
+/* What an answer may look like, and what a declaration changes. */
+#include "harness.h"
+
+#define WHO "\"pid\": 10, \"tid\": 11, \"category\": \"gfx\", \"name\": \"draw frame\""
+#define INSTANT(rest) "{\"type\": \"instant\", \"ts\": 100, " WHO rest "}\n"
+#define WITH_VALUE(rest) INSTANT(", \"args\": [{\"name\": \"arg1\", " rest "}]")
+#define PASSED "1 passed"
+
+static struct run answer(const char *declaration, const char *name, const char *output) {
+    write_text("declared.json", declaration);
+    write_text("answer", output);
+    return CONFORM("reader", "--declare", "declared.json", "--case", name, "--", "cat", "answer");
+}
+
+static void an_answer_may_be_spelled_in_many_ways(void **state) {
+    (void)state;
+    expect(answer("{}", "basic/instant", INSTANT("")), 0, PASSED, "");
+    expect(answer("{}", "basic/instant",
+                  "\r\n{\"type\": \"later\"}\r\n{\"type\": \"unknown_event\"}\n{\"type\": "
+                  "\"provider_info\"}\n " INSTANT(
+                      ", \"more\": 1, \"extra\": \"00\", \"args\": [{\"type\": \"unknown\"}]")),
+           0, PASSED, "");
+    expect(answer("{}", "value/uint64/max",
+                  WITH_VALUE("\"type\": \"uint64\", \"value\": 18446744073709551615")),
+           0, PASSED, "");
+    expect(answer("{}", "value/double/nan",
+                  WITH_VALUE("\"type\": \"double\", \"value\": \"NaN:fff8000000000001\"")),
+           0, PASSED, "");
+}
+
+static void a_wrong_answer_names_the_first_difference(void **state) {
+    static const char *const wrong[][3] = {
+        {"basic/instant", INSTANT("") INSTANT(""), "record 2 (instant), not expected"},
+        {"basic/instant", INSTANT("") "done\n", "output line 2: expected one JSON object"},
+        {"basic/instant", "{\"type\": \"instant\"}", "key \"ts\": missing"},
+        {"basic/instant", WITH_VALUE("\"type\": \"null\""), "argument \"arg1\": not expected"},
+        {"basic/instant", WITH_VALUE("\"type\": \"int\""), "expected an argument type"},
+        {"basic/log", INSTANT(""), "type: expected log, got instant"},
+        {"field/instant/ts-zero", INSTANT(""), "ts: expected 0, got 100"},
+        {"value/int32/zero", INSTANT(""), "argument \"arg1\": missing"},
+        {"value/uint64/max", WITH_VALUE("\"type\": \"uint64\", \"value\": 18446744073709551616"),
+         "key \"args[0].value\""},
+        {"value/double/minus-zero", WITH_VALUE("\"type\": \"double\", \"value\": 0"),
+         "expected -0, got 0"},
+        {"text/name/4096-bytes-inline", INSTANT(""), "(4096 and 10 bytes, alike for 0)"},
+        {"basic/blob",
+         "{\"type\": \"blob\", \"name\": \"draw frame\", \"blob_type\": 1, \"payload\": \"a5CA\"}",
+         "got \"a5ca\""},
+        {"payload/backtrace/1-frames",
+         "{\"type\": \"profiler_backtrace\", \"ts\": 100, " WHO ", \"frames\": [5]}",
+         "got 5 as frame 1"},
+        {"provider/id-1", INSTANT(""), "key \"provider\": missing"},
+    };
+    (void)state;
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+        expect(answer("{}", wrong[i][0], wrong[i][1]), 1, wrong[i][2], "");
+    }
+}
+
+static void what_is_not_declared_is_unsupported_and_never_passed(void **state) {
+    static const char *const lacking[][3] = {
+        {"{\"types\": [\"log\"]}", "basic/instant", "needs the type instant"},
+        {"{\"types\": []}", "sequence/every-type", "needs a type"},
+        {"{\"arg_types\": [\"bool\"]}", "value/int32/max", "needs the argument type int32"},
+        {"{\"lacks\": [\"instant.tid\"]}", "field/instant/tid-64-bits", "needs the key tid"},
+        {"{\"lacks\": [\"args\"]}", "value/int32/max", "needs the key args"},
+        {"{\"types\": [\"instant\"]}", "time/instant/1-hz", "needs the type initialization"},
+        {"{\"unsupported\": {\"b*\": \"no time\"}}", "basic/instant", "basic/instant: no time"},
+    };
+    (void)state;
+    for (size_t i = 0; i < sizeof lacking / sizeof *lacking; i++) {
+        struct run run = answer(lacking[i][0], lacking[i][1], INSTANT(""));
+        assert_contains(run.out, "0 passed, 0 failed, 1 unsupported");
+        expect(run, 1, lacking[i][2], "");
+    }
+    expect(SCRIPT("writer", "basic/log", "exit 3"), 1, "1 unsupported", "");
+}
+
+static void a_declaration_changes_what_is_compared(void **state) {
+    static const char *const answers[][3] = {
+        {"{\"lacks\": [\"instant.pid\", \"tid\", \"category\", \"name\"]}", "basic/instant",
+         "{\"type\": \"instant\", \"ts\": 100, \"pid\": 5}"},
+        {"{\"lacks\": [\"args.type\"]}", "value/int32/minus-one", WITH_VALUE("\"value\": -1")},
+        {"{\"lacks\": [\"args.type\"]}", "value/int64/minus-one", WITH_VALUE("\"value\": \"-1\"")},
+        {"{\"lacks\": [\"args.type\"]}", "value/double/whole", WITH_VALUE("\"value\": 42")},
+        {"{\"lacks\": [\"args.type\"]}", "value/double/minus-a-tenth",
+         WITH_VALUE("\"value\": -0.1")},
+        {"{\"time\": \"nanoseconds\"}", "time/instant/24-mhz",
+         "{\"type\": \"instant\", \"ts\": 4167, " WHO "}"},
+        {"{\"durations\": \"paired\"}", "basic/duration_begin",
+         "{\"type\": \"duration_complete\", \"ts\": 100, \"end\": 115, " WHO "}"},
+        {"{\"order\": \"any\"}", "dialect/padding-of-1-word",
+         "{\"type\": \"instant\", \"ts\": 200, " WHO "}\n" INSTANT("")},
+    };
+    (void)state;
+    for (size_t i = 0; i < sizeof answers / sizeof *answers; i++) {
+        expect(answer(answers[i][0], answers[i][1], answers[i][2]), 0, PASSED, "");
+        expect(answer("{}", answers[i][1], answers[i][2]), 1, "1 failed", "");
+    }
+    expect(answer(answers[5][0], answers[5][1], "{\"type\": \"instant\", \"ts\": 4168, " WHO "}"),
+           1, "ts in nanoseconds: expected 4166, got 4168", "");
+    expect(answer(answers[1][0], "value/int32/zero", answers[1][2]), 1, "1 failed", "");
+}
+
+static void a_wrong_declaration_is_refused(void **state) {
+    static const char *const wrong[][2] = {
+        {"{\"typs\": []}", "did you mean \"types\"?"},
+        {"{\"types\": [\"instnt\"]}", "did you mean \"instant\"?"},
+        {"{\"lacks\": [\"log.category\"]}", "unknown name \"log.category\""},
+        {"{\"types\": \"instant\"}", "takes an array of strings"},
+        {"{\"time\": \"ns\"}", "takes \"ticks\" or \"nanoseconds\""},
+        {"{\"unsupported\": [\"a\"]}", "patterns and reasons"},
+        {"{\"name\": 1}", "takes a string"},
+        {"[]", "is not one JSON object"},
+        {"", "is not one JSON object"},
+    };
+    (void)state;
+    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+        expect(answer(wrong[i][0], "basic/instant", ""), 2, "", wrong[i][1]);
+    }
+}
+
+#define LIMIT "limit/arguments/16-in-instant"
+
+static void a_writer_may_refuse_only_cleanly_and_at_a_limit(void **state) {
+    (void)state;
+    expect(SCRIPT("writer", LIMIT, "exit 1"), 0, PASSED, "");
+    expect(SCRIPT("writer", "basic/log", "exit 1"), 1, "that the format can hold", "");
+    expect(SCRIPT("writer", LIMIT, "'" WRITER "' | head -c 20; exit 1"), 1, "left a faulty", "");
+    expect(SCRIPT("writer", LIMIT, "true"), 1, "not-a-trace", "");
+}
+
+#define EDITED(script) "sed '" script "' | '" WRITER "'"
+
+static void a_silent_loss_at_a_limit_is_no_pass(void **state) {
+    (void)state;
+    expect(SCRIPT("writer", LIMIT, EDITED("2d")), 1, "observed " LIMIT ": the trace is sound", "");
+    expect(SCRIPT("writer", LIMIT, EDITED("s/{[^{]*arg3[^}]*}, //")), 1, "silently shortened", "");
+    expect(SCRIPT("writer", "limit/blob/70000-bytes",
+                  EDITED("s/\"blob\"/\"bare_large_blob\", \"category\": \"\"/")),
+           1, "silently split or moved", "");
+    expect(SCRIPT("writer", LIMIT, EDITED("2,3d")), 1, "1 failed", "");
+    expect(SCRIPT("writer", "limit/threads/256", EDITED("256d")), 1, "1 failed", "");
+}
+
+static void a_writer_may_choose_its_provider_and_rate(void **state) {
+    (void)state;
+    expect(SCRIPT("writer", "basic/log", EDITED("s/\"provider\": 0/\"provider\": 4/")), 0, PASSED,
+           "");
+    expect(SCRIPT("writer", "time/instant/1-mhz", EDITED("1d; s/\"100\"/100000/")), 0, PASSED, "");
+    expect(SCRIPT("writer", "time/instant/1-mhz", EDITED("1d")), 1, "expected 100000, got 100", "");
+}
+
+static struct run exit_only(const char *name, const char *script) {
+    return CONFORM("reader", "--exit-only", "--case", name, "--", "sh", "-c", script);
+}
+
+static void exit_only_needs_no_adapter(void **state) {
+    (void)state;
+    expect(CONFORM("reader", "--exit-only", "--case", "*/log/*", "--", FXTLINT, "{}"), 0,
+           " 0 failed, 0 unsupported", "");
+    expect(exit_only("basic/log", "cmp {} - && test -s {}"), 0, PASSED, "");
+    expect(exit_only("basic/log", "exit 3"), 1, "refused a valid trace with status 3", "");
+    expect(exit_only("cut/log/last-byte", "exit 65"), 0, PASSED, "");
+    expect(exit_only("cut/log/last-byte", "exit 139"), 1, "crashed with status 139", "");
+    expect(exit_only("unspecified/nul-in-name", "exit 2"), 1, "0 unsupported, 1 observed", "");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(an_answer_may_be_spelled_in_many_ways),
+        scratch_test(a_wrong_answer_names_the_first_difference),
+        scratch_test(what_is_not_declared_is_unsupported_and_never_passed),
+        scratch_test(a_declaration_changes_what_is_compared),
+        scratch_test(a_wrong_declaration_is_refused),
+        scratch_test(a_writer_may_refuse_only_cleanly_and_at_a_limit),
+        scratch_test(a_silent_loss_at_a_limit_is_no_pass),
+        scratch_test(a_writer_may_choose_its_provider_and_rate),
+        scratch_test(exit_only_needs_no_adapter),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
