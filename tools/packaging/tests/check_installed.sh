@@ -25,7 +25,7 @@ has() {
 compile() {
     case $1 in
     c) compiler="${CC:-cc} -std=c11" ;;
-    cpp) compiler="${CC:-cc} -std=c++11 -fno-exceptions -fno-rtti" ;;
+    cpp) compiler="${CXX:-c++} -std=c++11" ;;
     esac
     shift
     $compiler -Wall -Wextra -Wpedantic -Werror ${CFLAGS-} "$@" ${LDFLAGS-}

@@ -9,6 +9,8 @@ test(
   args: is_whole ? [meson.project_build_root(), get_option('prefix'), meson.project_source_root() / 'docs'] : [],
   env: {
     'CC': ' '.join(cc.cmd_array()),
+    # It has to bring the same sanitizer runtime.
+    'CXX': cc.get_id() == 'clang' ? ' '.join(cc.cmd_array()) + ' --driver-mode=g++' : 'g++',
     'CFLAGS': sanitizers == 'none' ? '' : '-fsanitize=' + sanitizers,
     'LDFLAGS': get_option('b_coverage') ? '--coverage' : '',
     'MALLOC_PERTURB_': '0',

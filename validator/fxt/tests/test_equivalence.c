@@ -114,8 +114,8 @@ static void records_do_not_depend_on_the_pieces_and_change_no_finding(void **sta
         mutate(*state, &seed);
         struct outcome plain = run_trace(*state, (struct settings){0});
         struct outcome whole = run_trace(*state, (struct settings){.keep_records = true});
-        struct outcome pieces =
-            run_trace(*state, (struct settings){.keep_records = true, .chunk = 1 + start % 13});
+        struct outcome pieces = run_trace(
+            *state, (struct settings){.keep_records = true, .chunk = 1 + (size_t)(start % 13)});
         expect_same(&plain, &whole);
         CHECK(&whole, whole.kept_count == whole.record_count);
         assert_int_equal(whole.kept_count, pieces.kept_count);
