@@ -25,7 +25,11 @@ add_project_arguments(
 zlib_dep = dependency('zlib', required: get_option('zlib'))
 zstd_dep = dependency('libzstd', required: get_option('zstd'))
 json_dep = dependency('json-c', version: '>=0.15', required: get_option('json'))
-cmocka_dep = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+cmocka_dep = dependency(
+  'cmocka',
+  include_type: 'system',
+  required: get_option('tests').disable_auto_if(meson.is_subproject()),
+)
 
 subdir('validator')
 subdir('golden')

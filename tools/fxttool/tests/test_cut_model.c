@@ -230,7 +230,7 @@ static void check_round(struct model *model, unsigned round) {
     build_events(model);
     order_events(model, swaps[round % 3]);
     write_trace(model, round % 2 == 1);
-    uint64_t grain = round % 4 < 2 ? STEP_NS : 1; /* on events, or between ticks */
+    size_t grain = round % 4 < 2 ? STEP_NS : 1; /* on events, or between ticks */
     model->from = (1 + random_below(&model->seed, 100 * STEP_NS / grain)) * grain;
     model->to = model->from + (1 + random_below(&model->seed, 100 * STEP_NS / grain)) * grain;
     char from[32];
