@@ -64,8 +64,6 @@ own_deps = {
 # Filling each allocation would touch all of the tables that the writer reserves.
 untouched = {'MALLOC_PERTURB_': '0'}
 fuzzers = []
-# Makes meson start again when the table changes.
-configure_file(input: 'targets.txt', output: 'targets.txt', copy: true)
 foreach line : fs.read('targets.txt').strip().split('\n')
   columns = line.split()
   if line.startswith('#') or not available[columns[2]]
