@@ -28,6 +28,7 @@ foreach topic : [
   'huge_records',
   'limits',
   'notes',
+  'recovery_edges',
   'recovery_losses',
   'recovery_repairs',
   'references',
