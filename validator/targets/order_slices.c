@@ -24,9 +24,9 @@ static void drop_ended(struct fxl_lane *lane, uint64_t now) {
     size_t kept = 0;
     for (size_t i = 0; i < lane->depth; i++) {
         const struct fxl_mark *slice = lane->stack[i];
-        const struct fxl_mark *above = i + 1 < lane->depth ? lane->stack[i + 1] : NULL;
-        if (!has_ended(slice, now) ||
-            (above && is_open_span(above) && above->time == slice->time)) {
+        bool under_its_span = i + 1 < lane->depth && is_open_span(lane->stack[i + 1]) &&
+                              lane->stack[i + 1]->time == slice->time;
+        if (!has_ended(slice, now) || under_its_span) {
             lane->stack[kept++] = slice;
         }
     }

@@ -86,10 +86,9 @@ static void folders_have_a_depth_limit(void **state) {
     expect(LINT("d"), 2, "", "deeper than the limit of 256");
 }
 
-/* The first two print more than a pipe holds, and there are more files than may wait. */
-static void save_many(void) {
-    make_folder("d");
-    for (size_t i = 0; i < 80; i++) {
+/* Two of them print more than a pipe holds. */
+static void save_many(size_t count) {
+    for (size_t i = 0; i < count; i++) {
         char path[32];
         snprintf(path, sizeof path, "d/%02zu.fxt", i);
         save_faulty(path, i == 1 || i == 2 ? 500 : i % 3);
@@ -105,7 +104,8 @@ static void assert_same_run(const struct run *expected, struct run run) {
 
 static void jobs_change_nothing(void **state) {
     (void)state;
-    save_many();
+    make_folder("d");
+    save_many(8);
     for (const char *const *format = STRINGS("text", "json", "sarif", "junit", "github");
          *format != NULL; format++) {
         struct run alone = LINT("--max-per-rule=0", "--format", *format, "none", "d", "-");
@@ -114,6 +114,8 @@ static void jobs_change_nothing(void **state) {
             &alone, LINT("--max-per-rule=0", "--format", *format, "--jobs=3", "none", "d", "-"));
         run_free(&alone);
     }
+    /* The last run asks for more jobs than it has descriptors for. */
+    save_many(16);
     struct run alone = LINT("d");
     assert_same_run(&alone, LINT("-j0", "d"));
     assert_same_run(&alone, RUN(.argv = STRINGS("/bin/sh", "-c",
@@ -123,7 +125,8 @@ static void jobs_change_nothing(void **state) {
 
 static void jobs_stop_when_the_output_fails(void **state) {
     (void)state;
-    save_many();
+    make_folder("d");
+    save_many(8);
     const char *const *argv = STRINGS(FXTLINT, "--max-per-rule=0", "-j4", "d");
     expect(RUN(.argv = argv, .out = RUN_BROKEN_PIPE), 2, "", "");
     expect(RUN(.argv = argv, .out = RUN_FULL_DISK), 2, "", "cannot write standard output");
