@@ -11,9 +11,11 @@
 #include "core/input_codec.h"
 #include "core/input_source.h"
 
-/* Few system calls, yet the bytes are still in the second-level cache when they are parsed. */
 enum {
-    BUFFER_SIZE = 128 * 1024
+    /* Few system calls, yet the bytes are still in the second-level cache when they are parsed. */
+    BUFFER_SIZE = 128 * 1024,
+    /* This many zeros at the end of a compressed file were never written; fewer may be content. */
+    ZERO_TAIL_BYTES = 64
 };
 
 struct fxl_input {
@@ -29,6 +31,8 @@ struct fxl_input {
     void *decoder;
     bool in_member;
     uint64_t member_start;
+    uint64_t held_zeros; /* they precede stored[at], and are not yet used */
+    bool in_zero_tail;
     const char *problem;
     char message[FXL_PROBLEM_SIZE];
 };
@@ -130,13 +134,21 @@ static void identify(struct fxl_input *input) {
     }
 }
 
+/* Reads on to the next byte that is not zero, or to the end. */
+static void hold_zeros(struct fxl_input *input) {
+    while (fill(input, 1) && available(input) != 0 && input->stored[input->at] == 0) {
+        input->at++;
+        input->held_zeros++;
+    }
+    input->in_zero_tail = available(input) == 0 && input->held_zeros >= ZERO_TAIL_BYTES;
+}
+
 /* Judges what follows the last member. */
 static void read_tail(struct fxl_input *input) {
     const struct fxl_codec *codec = input->codec;
     uint64_t start = fxl_input_position(input);
-    while (fill(input, 1) && available(input) != 0 && input->stored[input->at] == 0) {
-        input->at++;
-    }
+    hold_zeros(input);
+    input->held_zeros = 0;
     if (input->status != FXL_INPUT_MORE) {
         return;
     }
@@ -155,7 +167,8 @@ static void begin_member(struct fxl_input *input) {
     if (!fill(input, FXL_SIGNATURE_SIZE)) {
         return;
     }
-    if (fxl_codec_for(input->stored + input->at, available(input)) != input->codec) {
+    if (input->held_zeros != 0 ||
+        fxl_codec_for(input->stored + input->at, available(input)) != input->codec) {
         read_tail(input);
         return;
     }
@@ -164,25 +177,51 @@ static void begin_member(struct fxl_input *input) {
     input->in_member = true;
 }
 
+/* A crash can leave zeros after a cut stream, and gzip would decode them as repeats of earlier
+ * content. So zeros wait until it is known what follows them. */
+static struct fxl_transfer next_transfer(struct fxl_input *input) {
+    static const uint8_t zeros[512];
+    struct fxl_transfer transfer = {.out = input->decoded, .out_capacity = BUFFER_SIZE};
+    if (input->held_zeros != 0) {
+        transfer.in = zeros;
+        transfer.in_length =
+            input->held_zeros < sizeof zeros ? (size_t)input->held_zeros : sizeof zeros;
+        return transfer;
+    }
+    transfer.in = input->stored + input->at;
+    transfer.in_length = available(input);
+    while (input->codec->ends_with_checksum && transfer.in_length != 0 &&
+           transfer.in[transfer.in_length - 1] == 0) {
+        transfer.in_length--;
+    }
+    return transfer;
+}
+
 static size_t decode_some(struct fxl_input *input) {
     if (!fill(input, 1)) {
         return 0;
     }
-    struct fxl_transfer transfer = {
-        .in = input->stored + input->at,
-        .in_length = available(input),
-        .out = input->decoded,
-        .out_capacity = BUFFER_SIZE,
-    };
+    struct fxl_transfer transfer = next_transfer(input);
     enum fxl_decoded result = input->codec->decode(input->decoder, &transfer);
-    input->at += transfer.consumed;
+    if (input->in_zero_tail && (transfer.produced != 0 || result == FXL_DECODED_CORRUPT)) {
+        stop_in_member(input, FXL_INPUT_CUT, "stops before its end", ", and zeros follow");
+        return 0;
+    }
+    if (input->held_zeros != 0) {
+        input->held_zeros -= transfer.consumed;
+    } else {
+        input->at += transfer.consumed;
+    }
+    bool starved = transfer.in_length == 0 && transfer.produced == 0;
     if (result == FXL_DECODED_MEMBER) {
         input->in_member = false;
     } else if (result == FXL_DECODED_CORRUPT) {
         stop_in_member(input, FXL_INPUT_CORRUPT, "is damaged: ", transfer.problem);
     } else if (result == FXL_DECODED_FAILED) {
         stop_in_member(input, FXL_INPUT_FAILED, "cannot be read: ", transfer.problem);
-    } else if (transfer.in_length == 0 && transfer.produced == 0) {
+    } else if (starved && available(input) != 0) {
+        hold_zeros(input);
+    } else if (starved) {
         stop_in_member(input, FXL_INPUT_CUT, "stops before its end", "");
     }
     return transfer.produced;
@@ -227,6 +266,8 @@ bool fxl_input_rewind(struct fxl_input *input) {
     input->at = 0;
     input->end = 0;
     input->in_member = false;
+    input->held_zeros = 0;
+    input->in_zero_tail = false;
     input->status = FXL_INPUT_MORE;
     input->problem = NULL;
     return true;
@@ -237,7 +278,7 @@ const char *fxl_input_problem(const struct fxl_input *input) {
 }
 
 uint64_t fxl_input_position(const struct fxl_input *input) {
-    return input->source.position - available(input);
+    return input->source.position - available(input) - input->held_zeros;
 }
 
 uint64_t fxl_input_size(const struct fxl_input *input) {

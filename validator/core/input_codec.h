@@ -32,8 +32,9 @@ enum fxl_decoded {
 
 struct fxl_codec {
     const char *name;
-    const char *member; /* what the format calls one of its concatenated parts */
-    bool zero_padded;   /* the format's own tool accepts zeros after the last member */
+    const char *member;      /* what the format calls one of its concatenated parts */
+    bool zero_padded;        /* the format's own tool accepts zeros after the last member */
+    bool ends_with_checksum; /* always, so zeros that reach the file's end hold no content */
     /* Either why it cannot be read, or the four functions. */
     const char *refusal;
     void *(*create)(void);

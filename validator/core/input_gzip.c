@@ -57,6 +57,7 @@ const struct fxl_codec fxl_gzip_codec = {
     .name = "gzip",
     .member = "member",
     .zero_padded = true,
+    .ends_with_checksum = true,
     .create = create,
     .destroy = destroy,
     .begin_member = begin_member,

@@ -224,6 +224,32 @@ static void a_cut_at_any_byte_delivers_what_it_holds(void **state) {
     }
 }
 
+static void zeros_after_a_cut_gzip_stream_give_no_content(void **state) {
+    (void)state;
+    start(pack_gzip, SMALL, PIECE);
+    /* From the end, so that each round leaves the zeros for the next. The trailer's last two bytes
+     * are zeros anyway. */
+    for (size_t length = packed.length - 3; length >= 2; length--) {
+        memset(packed.data + length, 0, LARGE);
+        assert_int_equal(read_packed(length + (length % 50 ? 64 : LARGE)), FXL_INPUT_CUT);
+        assert_in_range(got.length, length >= piece_ends[1] ? 2 * PIECE : 0, SMALL);
+        assert_got(got.length);
+    }
+}
+
+static void zeros_inside_a_gzip_stream_are_content(void **state) {
+    (void)state;
+    static const uint8_t zeros[2000];
+    z_stream stream = {
+        .next_in = zeros, .avail_in = sizeof zeros, .next_out = packed.data, .avail_out = ROOM};
+    assert_int_equal(deflateInit2(&stream, 0, Z_DEFLATED, 16 + 15, 8, Z_DEFAULT_STRATEGY), Z_OK);
+    assert_int_equal(deflate(&stream, Z_FINISH), Z_STREAM_END);
+    packed.length = stream.total_out;
+    deflateEnd(&stream);
+    assert_int_equal(read_fd(pipe_of_packed(1)), FXL_INPUT_END);
+    assert_int_equal(got.length, sizeof zeros);
+}
+
 static void damage_keeps_what_came_before_it(void **state) {
     (void)state;
     for (size_t i = 0; i < 2; i++) {
@@ -334,6 +360,8 @@ int main(void) {
         cmocka_unit_test(joins_members_that_trickle_through_a_pipe),
         cmocka_unit_test(skips_skippable_frames),
         cmocka_unit_test(a_cut_at_any_byte_delivers_what_it_holds),
+        cmocka_unit_test(zeros_after_a_cut_gzip_stream_give_no_content),
+        cmocka_unit_test(zeros_inside_a_gzip_stream_are_content),
         cmocka_unit_test(damage_keeps_what_came_before_it),
         cmocka_unit_test(judges_what_follows_the_last_member),
         cmocka_unit_test(states_the_zstd_window_limit),
