@@ -76,12 +76,29 @@ static void write_escaped(FILE *stream, const char *text, size_t length, bool js
     }
 }
 
+/* Unicode's white space, less the characters that are escaped as controls. */
+static bool is_space(uint32_t code_point) {
+    return code_point == ' ' || code_point == 0xa0 || code_point == 0x1680 ||
+           code_point == 0x180e || (code_point >= 0x2000 && code_point <= 0x200a) ||
+           code_point == 0x202f || code_point == 0x205f || code_point == 0x3000;
+}
+
+static size_t leading_spaces(const char *text, size_t length) {
+    size_t at = 0;
+    while (at < length) {
+        uint32_t code_point = 0;
+        size_t size = fxl_utf8_decode((const uint8_t *)text + at, length - at, &code_point);
+        if (size == 0 || !is_space(code_point)) {
+            break;
+        }
+        at += size;
+    }
+    return at;
+}
+
 void write_terminal_text(FILE *stream, const char *text, size_t length) {
     /* A line that starts with "::", even after spaces, is a command to GitHub Actions. */
-    size_t at = 0;
-    while (at < length && text[at] == ' ') {
-        at++;
-    }
+    size_t at = leading_spaces(text, length);
     if (at < length && starts_with(text + at, length - at, "::")) {
         fwrite(text, 1, at, stream);
         at += write_escape(stream, text + at, length - at, false);

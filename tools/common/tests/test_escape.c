@@ -25,6 +25,7 @@ static void escapes_for_both(void **state) {
         {"\xc2\x9b\xe2\x80\x8f", "\\u009b\\u200f", "\"\\u009b\\u200f\""},
         {"\xff-\xe2\x80", "\\xff-\\xe2\\x80", "\"\\ufffd-\\ufffd\\ufffd\""},
         {"\xed\xa0\x80", "\\xed\\xa0\\x80", "\"\\ufffd\\ufffd\\ufffd\""},
+        {"\xc2\xa0::a", "\xc2\xa0\\x3a:a", "\"\xc2\xa0::a\""},
         {" ::error::a::b", " \\x3a:error::a::b", "\" ::error::a::b\""},
         {"# ##[x] ##vso[y]", "# \\x23#[x] \\x23#vso[y]", "\"# \\u0023#[x] \\u0023#vso[y]\""},
     };

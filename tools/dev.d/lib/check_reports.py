@@ -21,6 +21,7 @@ TEXTS = [
     b"\x1b[2J\x1b]0;g\x07\x01\xc2\x9b\xe2\x80\xae\xe2\x80\xa8\xef\xbf\xbf\xff",
     b"##[error]h ##vso[i] [link](j) {0} ?k#l",
     b"  ::warning::m",
+    b"\xc2\xa0 \xe3\x80\x80::error::n",
 ]
 MISSING = b"none\n::error::<&\"%0A,\x1b"
 UNSAFE = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\uffff]|##(vso)?\\[")

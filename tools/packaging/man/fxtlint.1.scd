@@ -8,7 +8,7 @@ fxtlint - check traces in the Fuchsia trace format
 
 Checks each trace (FXT, plain or compressed with gzip or zstd), and names the
 byte, the rule and the likely mistake of each finding. A _PATH_ of - is standard
-input.
+input, and a folder stands for the traces under it.
 
 An *error* means that the bytes break the format. A *warning* is readable, but
 almost surely a bug or a loss. A *note* is a known dialect.
