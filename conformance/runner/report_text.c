@@ -76,10 +76,13 @@ static void write_advice(FILE *stream, const struct summary *summary) {
     if (summary->totals[VERDICT_PASS] == 0) {
         fputs("No case passed.\n", stream);
     }
+    if (!settings->known_path) {
+        return;
+    }
     if (settings->update_known) {
         write_text(stream, settings->known_path);
         fprintf(stream, ": %zu added, %zu removed\n", summary->new_failures, summary->stale);
-    } else if (settings->known_path && summary->new_failures + summary->stale > 0) {
+    } else if (summary->new_failures + summary->stale > 0) {
         fputs("To accept this run as known:\n  ", stream);
         write_text(stream, summary->update_command);
         fputc('\n', stream);

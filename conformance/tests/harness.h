@@ -8,7 +8,9 @@
 #define CONFORM(...) RUN(.argv = STRINGS(FXTCONFORM, __VA_ARGS__))
 
 /* One case, with a shell script as the adapter. */
-#define SCRIPT(side, name, script) CONFORM(side, "--case", name, "--", "sh", "-c", script)
+static inline struct run run_script(const char *side, const char *name, const char *script) {
+    return CONFORM(side, "--case", name, "--", "sh", "-c", script);
+}
 
 static inline void write_text(const char *path, const char *text) {
     write_file(path, text, strlen(text));

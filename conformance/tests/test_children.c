@@ -21,10 +21,10 @@ static void a_crash_or_a_timeout_is_never_a_refusal(void **state) {
         {"yes | head -n 200000 >&2; echo \"x panicked at y\" >&2; exit 1", "a panic"},
     };
     (void)state;
-    expect(SCRIPT("reader", FAULTY, "exit 1"), 0, "1 passed", "");
+    expect(run_script("reader", FAULTY, "exit 1"), 0, "1 passed", "");
     for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) {
-        expect(SCRIPT("reader", FAULTY, crashes[i][0]), 1, crashes[i][1], "");
-        expect(SCRIPT("writer", "limit/threads/256", crashes[i][0]), 1, crashes[i][1], "");
+        expect(run_script("reader", FAULTY, crashes[i][0]), 1, crashes[i][1], "");
+        expect(run_script("writer", "limit/threads/256", crashes[i][0]), 1, crashes[i][1], "");
     }
     expect(briefly("trap '' TERM; sleep 1000"), 1, "timed out after 0.2 s", "");
     expect(briefly("exec >&- 2>&-; sleep 1000"), 1, "timed out", "");
@@ -33,16 +33,17 @@ static void a_crash_or_a_timeout_is_never_a_refusal(void **state) {
 
 static void a_flood_is_cut_off(void **state) {
     (void)state;
-    expect(SCRIPT("reader", FAULTY, "yes"), 1, "printed more than 64 MiB", "");
-    expect(SCRIPT("reader", FAULTY, "yes >&2"), 1, "printed more than 64 MiB", "");
+    expect(run_script("reader", FAULTY, "yes"), 1, "printed more than 64 MiB", "");
+    expect(run_script("reader", FAULTY, "yes >&2"), 1, "printed more than 64 MiB", "");
 }
 
 static void input_need_not_be_read(void **state) {
+    static const char removes_input[] = "rm {}; exec '" READER "'";
     (void)state;
-    expect(SCRIPT("reader", "payload/large_blob/300000-bytes", "exec <&-; echo"), 1, "missing", "");
-    expect(CONFORM("reader", "-j1", "--case", "basic/flow_*", "--", "sh", "-c",
-                   "rm {}; exec '" READER "'"),
-           0, "3 passed", "");
+    expect(run_script("reader", "payload/large_blob/300000-bytes", "exec <&-; echo"), 1, "missing",
+           "");
+    expect(CONFORM("reader", "-j1", "--case", "basic/flow_*", "--", "sh", "-c", removes_input), 0,
+           "3 passed", "");
 }
 
 /* Whoever holds the FIFO open for writing is alive. */
@@ -61,10 +62,10 @@ static void assert_all_ended(int lifeline) {
 }
 
 static void descendants_end_with_the_adapter(void **state) {
+    static const char forks[] = "exec 3>lifeline; sleep 1000 & exec '" READER "'";
     int lifeline = open_lifeline();
     (void)state;
-    expect(SCRIPT("reader", "basic/log", "exec 3>lifeline; sleep 1000 & exec '" READER "'"), 0,
-           "1 passed", "");
+    expect(run_script("reader", "basic/log", forks), 0, "1 passed", "");
     assert_all_ended(lifeline);
 }
 

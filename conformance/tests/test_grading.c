@@ -73,7 +73,7 @@ static void what_is_not_declared_is_unsupported_and_never_passed(void **state) {
         assert_contains(run.out, "0 passed, 0 failed, 1 unsupported");
         expect(run, 1, lacking[i][2], "");
     }
-    expect(SCRIPT("writer", "basic/log", "exit 3"), 1, "1 unsupported", "");
+    expect(run_script("writer", "basic/log", "exit 3"), 1, "1 unsupported", "");
 }
 
 static void a_declaration_changes_what_is_compared(void **state) {
@@ -124,31 +124,36 @@ static void a_wrong_declaration_is_refused(void **state) {
 
 static void a_writer_may_refuse_only_cleanly_and_at_a_limit(void **state) {
     (void)state;
-    expect(SCRIPT("writer", LIMIT, "exit 1"), 0, PASSED, "");
-    expect(SCRIPT("writer", "basic/log", "exit 1"), 1, "that the format can hold", "");
-    expect(SCRIPT("writer", LIMIT, "'" WRITER "' | head -c 20; exit 1"), 1, "left a faulty", "");
-    expect(SCRIPT("writer", LIMIT, "true"), 1, "not-a-trace", "");
+    expect(run_script("writer", LIMIT, "exit 1"), 0, PASSED, "");
+    expect(run_script("writer", "basic/log", "exit 1"), 1, "that the format can hold", "");
+    expect(run_script("writer", LIMIT, "'" WRITER "' | head -c 20; exit 1"), 1, "left a faulty",
+           "");
+    expect(run_script("writer", LIMIT, "true"), 1, "not-a-trace", "");
 }
 
 #define EDITED(script) "sed '" script "' | '" WRITER "'"
 
 static void a_silent_loss_at_a_limit_is_no_pass(void **state) {
     (void)state;
-    expect(SCRIPT("writer", LIMIT, EDITED("2d")), 1, "observed " LIMIT ": the trace is sound", "");
-    expect(SCRIPT("writer", LIMIT, EDITED("s/{[^{]*arg3[^}]*}, //")), 1, "silently shortened", "");
-    expect(SCRIPT("writer", "limit/blob/70000-bytes",
-                  EDITED("s/\"blob\"/\"bare_large_blob\", \"category\": \"\"/")),
+    expect(run_script("writer", LIMIT, EDITED("2d")), 1, "observed " LIMIT ": the trace is sound",
+           "");
+    expect(run_script("writer", LIMIT, EDITED("s/{[^{]*arg3[^}]*}, //")), 1, "silently shortened",
+           "");
+    expect(run_script("writer", "limit/blob/70000-bytes",
+                      EDITED("s/\"blob\"/\"bare_large_blob\", \"category\": \"\"/")),
            1, "silently split or moved", "");
-    expect(SCRIPT("writer", LIMIT, EDITED("2,3d")), 1, "1 failed", "");
-    expect(SCRIPT("writer", "limit/threads/256", EDITED("256d")), 1, "1 failed", "");
+    expect(run_script("writer", LIMIT, EDITED("2,3d")), 1, "1 failed", "");
+    expect(run_script("writer", "limit/threads/256", EDITED("256d")), 1, "1 failed", "");
 }
 
 static void a_writer_may_choose_its_provider_and_rate(void **state) {
     (void)state;
-    expect(SCRIPT("writer", "basic/log", EDITED("s/\"provider\": 0/\"provider\": 4/")), 0, PASSED,
+    expect(run_script("writer", "basic/log", EDITED("s/\"provider\": 0/\"provider\": 4/")), 0,
+           PASSED, "");
+    expect(run_script("writer", "time/instant/1-mhz", EDITED("1d; s/\"100\"/100000/")), 0, PASSED,
            "");
-    expect(SCRIPT("writer", "time/instant/1-mhz", EDITED("1d; s/\"100\"/100000/")), 0, PASSED, "");
-    expect(SCRIPT("writer", "time/instant/1-mhz", EDITED("1d")), 1, "expected 100000, got 100", "");
+    expect(run_script("writer", "time/instant/1-mhz", EDITED("1d")), 1, "expected 100000, got 100",
+           "");
 }
 
 static struct run exit_only(const char *name, const char *script) {
