@@ -16,6 +16,7 @@ validator_sources += files(
   'probe.c',
   'recovery.c',
   'recovery_compose.c',
+  'recovery_openers.c',
   'recovery_placeholders.c',
   'recovery_repair.c',
   'recovery_spans.c',

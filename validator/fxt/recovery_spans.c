@@ -4,135 +4,10 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/utf8.h"
 #include "fxt/describe.h"
 #include "fxt/ticks.h"
 
-enum {
-    /* So that a category and a name fit one record inline. */
-    LONGEST_TEXT = 16000,
-    FIRST_BUCKETS = 64
-};
-
 static const char marker[] = "[closed by recovery]";
-
-static size_t opener_size(size_t category_length, size_t name_length) {
-    return sizeof(struct fxl_opener) + category_length + name_length;
-}
-
-void fxl_openers_free(struct fxtlint_recovery *recovery) {
-    struct fxl_openers *openers = &recovery->openers;
-    struct fxl_budget *budget = &recovery->parser->timeline.budget;
-    for (size_t i = 0; i < openers->count; i++) {
-        struct fxl_opener *opener = openers->all[i];
-        fxl_release(budget, opener, opener_size(opener->category_length, opener->name_length));
-    }
-    fxl_release(budget, openers->all, openers->capacity * sizeof(struct fxl_opener *));
-    fxl_release(budget, openers->buckets, openers->bucket_count * sizeof(struct fxl_opener *));
-}
-
-static uint64_t mix(uint64_t hash, uint64_t value, uint64_t multiplier) {
-    hash = (hash ^ value) * multiplier;
-    return hash ^ hash >> 32;
-}
-
-static uint64_t mix_text(uint64_t hash, struct fxt_string text, uint64_t multiplier) {
-    for (size_t at = 0; at < text.length; at += FXT_WORD_BYTES) {
-        uint64_t word = 0;
-        memcpy(&word, text.text + at,
-               text.length - at < sizeof word ? text.length - at : sizeof word);
-        hash = mix(hash, word, multiplier);
-    }
-    return mix(hash, text.length, multiplier);
-}
-
-static void link_opener(struct fxl_openers *openers, struct fxl_opener *opener) {
-    struct fxl_opener **bucket = &openers->buckets[opener->hash % openers->bucket_count];
-    opener->next_in_bucket = *bucket;
-    *bucket = opener;
-}
-
-static bool make_room(struct fxl_openers *openers, struct fxl_budget *budget) {
-    struct fxl_opener **all = fxl_grow(budget, openers->all, &openers->capacity, openers->count + 1,
-                                       sizeof(struct fxl_opener *));
-    if (!all) {
-        return false;
-    }
-    openers->all = all;
-    if (openers->count < openers->bucket_count) {
-        return true;
-    }
-    fxl_release(budget, openers->buckets, openers->bucket_count * sizeof(struct fxl_opener *));
-    size_t bucket_count = 2 * openers->count + FIRST_BUCKETS;
-    openers->buckets = fxl_allocate(budget, bucket_count * sizeof(struct fxl_opener *));
-    openers->bucket_count = openers->buckets ? bucket_count : 0;
-    for (size_t i = 0; openers->buckets && i < openers->count; i++) {
-        link_opener(openers, all[i]);
-    }
-    return openers->buckets != NULL;
-}
-
-static struct fxt_string shortened(struct fxt_string text) {
-    if (text.length > LONGEST_TEXT) {
-        text.length = fxl_utf8_valid_prefix((const uint8_t *)text.text, LONGEST_TEXT);
-    }
-    return text;
-}
-
-static bool is_same(const struct fxl_opener *opener, const struct fxt_thread *thread,
-                    struct fxt_string category, struct fxt_string name) {
-    return opener->pid == thread->pid && opener->tid == thread->tid &&
-           opener->category_length == category.length && opener->name_length == name.length &&
-           memcmp(opener->text, category.text, category.length) == 0 &&
-           memcmp(opener->text + category.length, name.text, name.length) == 0;
-}
-
-static void fail_on_timeline(struct fxtlint_parser *parser) {
-    fxl_fail(parser, parser->timeline.budget.exceeded ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY);
-}
-
-fxl_label fxl_remember_opener(struct fxtlint_recovery *recovery) {
-    const struct fxt_record *record = &recovery->parser->decoded.record;
-    struct fxl_openers *openers = &recovery->openers;
-    struct fxl_budget *budget = &recovery->parser->timeline.budget;
-    unsigned type = record->as.event.type;
-    if (type != FXT_EVENT_DURATION_BEGIN && type != FXT_EVENT_ASYNC_BEGIN &&
-        type != FXT_EVENT_FLOW_BEGIN) {
-        return 0;
-    }
-    struct fxt_string category = shortened(record->category);
-    struct fxt_string name = shortened(record->name);
-    uint64_t multiplier = openers->multiplier;
-    uint64_t hash = mix(mix(0, record->thread.pid, multiplier), record->thread.tid, multiplier);
-    hash = mix_text(mix_text(hash, category, multiplier), name, multiplier);
-    struct fxl_opener *opener =
-        openers->buckets ? openers->buckets[hash % openers->bucket_count] : NULL;
-    while (opener && !is_same(opener, &record->thread, category, name)) {
-        opener = opener->next_in_bucket;
-    }
-    if (opener) {
-        return opener->label;
-    }
-    if (openers->count < UINT32_MAX && make_room(openers, budget)) {
-        opener = fxl_allocate(budget, opener_size(category.length, name.length));
-    }
-    if (!opener) {
-        fail_on_timeline(recovery->parser);
-        return 0;
-    }
-    *opener = (struct fxl_opener){NULL,
-                                  hash,
-                                  record->thread.pid,
-                                  record->thread.tid,
-                                  (fxl_label)openers->count,
-                                  category.length,
-                                  name.length};
-    memcpy(opener->text, category.text, category.length);
-    memcpy(opener->text + category.length, name.text, name.length);
-    openers->all[openers->count++] = opener;
-    link_opener(openers, opener);
-    return opener->label;
-}
 
 void fxl_note_time(struct fxtlint_recovery *recovery) {
     const struct fxl_provider *provider = recovery->parser->tables.current;
@@ -267,7 +142,7 @@ static void close_ids(struct fxtlint_recovery *recovery, const struct fxl_id_set
 void fxl_close_spans(struct fxtlint_recovery *recovery) {
     const struct fxl_timeline *timeline = &recovery->parser->timeline;
     if (timeline->mode != TIMELINE_JUDGING) {
-        fail_on_timeline(recovery->parser);
+        fxl_fail_on_timeline(recovery->parser);
         return;
     }
     uint64_t last = closing_time(recovery);

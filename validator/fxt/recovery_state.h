@@ -13,6 +13,7 @@ struct fxl_opener {
     uint64_t pid;
     uint64_t tid;
     fxl_label label;
+    bool in_use; /* only during a sweep */
     size_t category_length;
     size_t name_length;
     char text[]; /* the category, then the name */
@@ -26,6 +27,8 @@ struct fxl_openers {
     struct fxl_opener **buckets;
     size_t bucket_count;
     uint64_t multiplier;
+    uint64_t bytes;
+    uint64_t sweep_at; /* the value of `bytes` at which those no longer open are forgotten */
 };
 
 /* What changes as the input is read, and starts afresh for a second pass. */
@@ -71,11 +74,14 @@ bool fxl_repair(struct fxtlint_recovery *recovery, enum fxl_standing standing);
 /* recovery_placeholders.c. Defines what the parser's record refers to in vain. */
 void fxl_add_placeholders(struct fxtlint_recovery *recovery);
 
-/* recovery_spans.c */
+/* recovery_openers.c */
 fxl_label fxl_remember_opener(struct fxtlint_recovery *recovery);
+void fxl_openers_free(struct fxtlint_recovery *recovery);
+void fxl_fail_on_timeline(struct fxtlint_parser *parser);
+
+/* recovery_spans.c */
 void fxl_note_time(struct fxtlint_recovery *recovery);
 void fxl_close_spans(struct fxtlint_recovery *recovery);
-void fxl_openers_free(struct fxtlint_recovery *recovery);
 
 /* recovery_compose.c: the few records that recovery makes, written straight to the output. */
 void fxl_put_word(struct fxtlint_recovery *recovery, uint64_t word);

@@ -62,6 +62,27 @@ static void each_of_many_spans_gets_its_own_names(void **state) {
     expect_output(&result, trace);
 }
 
+static void the_names_of_ended_spans_are_forgotten(void **state) {
+    struct trace *trace = *state;
+    struct fxt_record open = begin_at(2, 10000);
+    for (uint64_t time = 0; time < 20000; time++) {
+        struct fxt_record event = time == open.timestamp ? open : begin_at(1, time);
+        event.thread.pid += time == open.timestamp ? 0 : time;
+        put_record(trace, &event);
+        event.as.event.type = FXT_EVENT_DURATION_END;
+        if (time != open.timestamp) {
+            put_record(trace, &event);
+        }
+    }
+    uint8_t *bytes = trace_bytes(trace, false);
+    struct recovered result =
+        recover_bytes(bytes, (size_t)trace_end(trace),
+                      (struct recovery_settings){.close_spans = true, .timeline_memory = 1 << 20});
+    free(bytes);
+    put_closing(trace, open, 19999);
+    expect_output(&result, trace);
+}
+
 static void a_long_name_is_cut_between_characters(void **state) {
     static char name[LONGEST_REPEATED_NAME + 1];
     struct trace *trace = *state;
@@ -206,6 +227,7 @@ static void misuse_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(each_of_many_spans_gets_its_own_names),
+        TRACE_TEST(the_names_of_ended_spans_are_forgotten),
         TRACE_TEST(a_long_name_is_cut_between_characters),
         TRACE_TEST(a_span_ends_with_the_slice_around_it),
         TRACE_TEST(a_time_that_overflows_is_not_the_last),
