@@ -19,6 +19,27 @@ struct walk {
     uint64_t end;
 };
 
+static bool sizes_lead_to(struct fxl_probe *probe, uint64_t offset, uint64_t target) {
+    while (offset + FXT_WORD_BYTES <= target) {
+        uint64_t words = fxl_record_words(fxl_word_at(probe, offset));
+        if (words == 0) {
+            return false;
+        }
+        offset += words * FXT_WORD_BYTES;
+    }
+    return offset == target;
+}
+
+/* A run that starts in the record's last bytes, and steps over an end at which none starts. */
+static uint64_t crossing_run(struct fxl_probe *probe, uint64_t from, uint64_t end) {
+    for (uint64_t at = from; at < end && !probe->view.wanted; at++) {
+        if (fxl_run_at(probe, at) && !sizes_lead_to(probe, at, end)) {
+            return fxl_records_go_on(probe, end) ? FXL_NOWHERE : at;
+        }
+    }
+    return FXL_NOWHERE;
+}
+
 /* A run that starts in the part of the record that its fields do not explain. */
 static uint64_t hidden_run(struct fxl_probe *probe, const struct fxl_shape *shape) {
     if (shape->layout == LAYOUT_PADDING && !shape->unassigned) {
@@ -28,7 +49,12 @@ static uint64_t hidden_run(struct fxl_probe *probe, const struct fxl_shape *shap
     if (shape->believable && shape->grade != GRADE_CUT) {
         before = before > LOOKALIKE_BYTES ? before - LOOKALIKE_BYTES : 0;
     }
-    return fxl_next_run(probe, shape->certain_end, before);
+    uint64_t run = fxl_next_run(probe, shape->certain_end, before);
+    if (run != FXL_NOWHERE || shape->grade == GRADE_CUT || fxl_is_streamed(shape)) {
+        return run;
+    }
+    return crossing_run(probe, before > shape->certain_end ? before : shape->certain_end,
+                        shape->end);
 }
 
 static bool is_truncation(struct fxl_probe *probe, const struct fxl_shape *shape) {
@@ -64,18 +90,27 @@ struct tally {
     int hops;
     int broken;
     int unbelievable;
-    bool hides_records;
+    uint64_t hidden_run; /* the first, or FXL_NOWHERE */
 };
+
+/* Whether the records that a walk stepped over lead exactly to the input's end. */
+static bool hides_last_records(struct fxl_probe *probe, const struct tally *tally) {
+    return tally->hidden_run != FXL_NOWHERE && !probe->view.wanted &&
+           sizes_lead_to(probe, tally->hidden_run, probe->view.end);
+}
 
 /* Whether the place where a walk stops shows that it went astray. */
 static bool ends_astray(struct fxl_framing *framing, const struct fxl_shape *last,
                         const struct tally *tally) {
     switch (last->grade) {
     case GRADE_CUT:
-        return !is_truncation(&framing->probe, last) || (tally->broken && tally->unbelievable);
+        return !is_truncation(&framing->probe, last) || (tally->broken && tally->unbelievable) ||
+               hides_last_records(&framing->probe, tally);
     case GRADE_SIZELESS:
     case GRADE_ZERO_WORD:
         return !last->believable || (tally->broken && (tally->hops > 1 || tally->unbelievable));
+    case GRADE_FITTING: /* arguments read as such a chain */
+        return tally->broken && tally->unbelievable;
     case GRADE_OPEN:
     case GRADE_BROKEN:
         return fxl_is_streamed(last) ? is_giant_noise(framing, last)
@@ -93,15 +128,17 @@ static bool is_inside_zeros(const struct fxl_probe *probe, const struct fxl_shap
 static struct walk walk_from(struct fxl_framing *framing, struct fxl_shape shape, bool has_error) {
     struct fxl_probe *probe = &framing->probe;
     uint64_t horizon = shape.offset + FXL_WINDOW_BYTES;
-    struct tally tally = {0};
+    struct tally tally = {.hidden_run = FXL_NOWHERE};
     while ((shape.grade == GRADE_OPEN || shape.grade == GRADE_BROKEN) && !fxl_is_streamed(&shape) &&
            shape.offset < horizon && tally.hops < MAX_HOPS && !probe->view.wanted) {
         tally.broken += shape.grade == GRADE_BROKEN || (tally.hops == 0 && has_error);
         tally.unbelievable += !shape.believable;
         tally.hops++;
-        tally.hides_records = tally.hides_records || hidden_run(probe, &shape) != FXL_NOWHERE;
+        if (tally.hidden_run == FXL_NOWHERE) {
+            tally.hidden_run = hidden_run(probe, &shape);
+        }
         /* An extension could carry records, but not under a header that looks like noise. */
-        has_error |= tally.hides_records && !shape.believable && !shape.sparse &&
+        has_error |= tally.hidden_run != FXL_NOWHERE && !shape.believable && !shape.sparse &&
                      is_unassigned_over_records(probe, &shape);
         shape = fxl_shape_at(probe, shape.end);
     }
@@ -109,11 +146,23 @@ static struct walk walk_from(struct fxl_framing *framing, struct fxl_shape shape
     has_error |= tally.broken || astray || shape.grade == GRADE_FITTING ||
                  shape.grade == GRADE_SIZELESS || is_inside_zeros(probe, &shape);
     /* Without an error the trace is valid, however odd it looks. */
-    return (struct walk){has_error, astray || (has_error && tally.hides_records), shape.offset};
+    return (struct walk){has_error, astray || (has_error && tally.hidden_run != FXL_NOWHERE),
+                         shape.offset};
 }
 
-static bool records_go_on(struct fxl_probe *probe, uint64_t offset) {
-    return fxl_shape_at(probe, offset).grade == GRADE_END || fxl_run_at(probe, offset);
+static bool speaks_of_noise(const struct fxl_fault *fault) {
+    if (fault->rule == RULE_TRAILING_WORDS || fault->rule == RULE_UNASSIGNED_TYPE) {
+        return fault->place.argument != FXL_IN_RECORD;
+    }
+    return fxl_is_error(fault) || fault->rule == RULE_INDEX_ZERO ||
+           fault->rule == RULE_UNASSIGNED_VALUE;
+}
+
+static bool is_scope_word(struct fxl_probe *probe, uint64_t header, uint64_t offset) {
+    return fxl_record_layout(header) == LAYOUT_EVENT &&
+           fxt_field_get(header, FXT_F_EVENT_TYPE) == FXT_EVENT_INSTANT &&
+           fxl_view_has(&probe->view, offset + FXT_WORD_BYTES) &&
+           fxl_word_at(probe, offset) <= FXT_MAX_INSTANT_SCOPE;
 }
 
 /* Where the record ends if its size field is ignored, provided that records go on there. */
@@ -130,14 +179,13 @@ static uint64_t end_by_content(struct fxl_probe *probe, const struct fxl_shape *
     fxl_check_content(decoded);
     for (size_t i = 0; i < decoded->fault_count; i++) {
         const struct fxl_fault *fault = &decoded->faults[i];
-        bool in_argument = fault->place.argument != FXL_IN_RECORD;
-        if (fxl_is_error(fault) || (in_argument && (fault->rule == RULE_TRAILING_WORDS ||
-                                                    fault->rule == RULE_UNASSIGNED_TYPE))) {
+        if (speaks_of_noise(fault)) {
             return FXL_NOWHERE;
         }
     }
     uint64_t end = shape->offset + decoded->content_words * FXT_WORD_BYTES;
-    return end != shape->end && records_go_on(probe, end) ? end : FXL_NOWHERE;
+    end += is_scope_word(probe, shape->header, end) ? FXT_WORD_BYTES : 0;
+    return end != shape->end && fxl_records_go_on(probe, end) ? end : FXL_NOWHERE;
 }
 
 /* Only a record with a stream of its own can outgrow its size field. */
@@ -157,17 +205,6 @@ static bool can_overflow(uint64_t header) {
     default:
         return false;
     }
-}
-
-static bool sizes_lead_to(struct fxl_probe *probe, uint64_t offset, uint64_t target) {
-    while (offset + FXT_WORD_BYTES <= target) {
-        uint64_t words = fxl_record_words(fxl_word_at(probe, offset));
-        if (words == 0) {
-            return false;
-        }
-        offset += words * FXT_WORD_BYTES;
-    }
-    return offset == target;
 }
 
 static bool sizes_meet_error(struct fxl_probe *probe, uint64_t offset, uint64_t before) {
@@ -325,7 +362,7 @@ static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl
         }
     }
     bool holds = !walk.has_error ||
-                 (!walk.lost && (fxl_is_streamed(&shape) || records_go_on(probe, shape.end)));
+                 (!walk.lost && (fxl_is_streamed(&shape) || fxl_records_go_on(probe, shape.end)));
     struct fxl_verdict verdict =
         holds ? take(framing, shape) : judge_unconfirmed(framing, shape, walk.lost);
     if (verdict.ruling == RULING_TAKE && !walk.lost && !probe->view.wanted) {

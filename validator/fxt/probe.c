@@ -121,12 +121,56 @@ struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset) {
     return shape;
 }
 
+/* Noise hardly ever names a thread and strings that are defined, so such an event is a record even
+ * if its writer adds words or leaves padding dirty. */
+static bool is_vouched_for(const struct fxl_probe *probe, const struct fxl_shape *shape) {
+    return shape->grade <= GRADE_OPEN && fxl_record_words(shape->header) <= FXL_SMALL_WORDS &&
+           fxl_is_familiar_event(probe, shape->header) && !shape->unassigned &&
+           fxt_field_get(shape->header, FXT_F_EVENT_THREAD) != 0 &&
+           fxl_is_indexed((uint16_t)fxt_field_get(shape->header, FXT_F_EVENT_NAME));
+}
+
+/* It would put a busy provider's rate or tables out of force, with little to show for it. The
+ * number 33 and a null argument read so, and would spoil all that follows. */
+static bool is_unlikely_switch(const struct fxl_probe *probe, const struct fxl_shape *shape) {
+    const struct fxl_provider *current = probe->tables->current;
+    const struct fxl_provider *named = NULL;
+    if (!current->timed) {
+        return false;
+    }
+    switch (shape->layout) {
+    case LAYOUT_INITIALIZATION:
+        return fxl_word_at(probe, shape->offset + FXT_WORD_BYTES) != current->ticks_per_second;
+    case LAYOUT_PROVIDER_INFO:
+        return fxt_field_get(shape->header, FXT_F_PROVIDER_NAME_LENGTH) == 0;
+    case LAYOUT_PROVIDER_SECTION:
+        named = fxl_find_provider(probe->tables,
+                                  (uint32_t)fxt_field_get(shape->header, FXT_F_PROVIDER_ID));
+        return !named || !(named->declared || named->timed);
+    default:
+        return false;
+    }
+}
+
+/* The header of a 64-bit argument with an inline name, which makes no sense as a record's. */
+static bool is_wide_argument(const struct fxl_probe *probe, const struct fxl_shape *shape) {
+    uint64_t header = shape->header;
+    return fxt_field_get(header, FXT_F_ARG_VALUE) == 0 &&
+           fxt_field_get(header, FXT_F_ARG_NAME) > FXT_INLINE_STRING &&
+           (shape->layout == LAYOUT_EVENT ? !fxl_is_familiar_event(probe, header)
+                                          : (header & fxl_layouts[shape->layout].reserved) != 0);
+}
+
+bool fxl_is_lookalike(const struct fxl_probe *probe, const struct fxl_shape *shape) {
+    return is_wide_argument(probe, shape) || is_unlikely_switch(probe, shape);
+}
+
 /* Small numbers read as definitions of index 0; an argument reads as an empty string record or as
  * a kernel object without a name. */
-static bool is_evidence(const struct fxl_shape *shape) {
+static bool is_evidence(const struct fxl_probe *probe, const struct fxl_shape *shape) {
     uint64_t header = shape->header;
     if (shape->grade != GRADE_SOUND) {
-        return false;
+        return is_vouched_for(probe, shape);
     }
     switch (shape->layout) {
     case LAYOUT_STRING:
@@ -137,7 +181,7 @@ static bool is_evidence(const struct fxl_shape *shape) {
     case LAYOUT_KERNEL_OBJECT:
         return fxt_field_get(header, FXT_F_OBJECT_NAME);
     default:
-        return true;
+        return !fxl_is_lookalike(probe, shape);
     }
 }
 
@@ -159,7 +203,7 @@ static int run_length(struct fxl_probe *probe, uint64_t offset, int enough, int 
     while (sound < enough && weak <= weak_links && !probe->view.wanted) {
         struct fxl_shape shape = fxl_shape_at(probe, offset);
         bool large = shape.end - offset > MAX_RECORD_BYTES;
-        if (is_evidence(&shape)) {
+        if (is_evidence(probe, &shape)) {
             /* A 64-bit length that agrees with the size needs no second witness. */
             sound = large ? enough : sound + 1;
         } else if (sound == 0) {
@@ -185,6 +229,10 @@ static int run_length(struct fxl_probe *probe, uint64_t offset, int enough, int 
 
 bool fxl_run_at(struct fxl_probe *probe, uint64_t offset) {
     return run_length(probe, offset, RUN_RECORDS, MAX_WEAK_LINKS) >= RUN_RECORDS;
+}
+
+bool fxl_records_go_on(struct fxl_probe *probe, uint64_t offset) {
+    return fxl_shape_at(probe, offset).grade == GRADE_END || fxl_run_at(probe, offset);
 }
 
 bool fxl_long_run_at(struct fxl_probe *probe, uint64_t offset) {

@@ -88,9 +88,15 @@ struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset);
 /* Whether an event header's references all mean something to the current provider. */
 bool fxl_is_familiar_event(const struct fxl_probe *probe, uint64_t header);
 
+/* Whether what fits as a record is more likely the rest of one whose start is lost. */
+bool fxl_is_lookalike(const struct fxl_probe *probe, const struct fxl_shape *shape);
+
 /* A run is three sound records with nothing but believable ones between them, or as many as the
  * input still has. */
 bool fxl_run_at(struct fxl_probe *probe, uint64_t offset);
+
+/* Whether a run starts here, or the input ends here. */
+bool fxl_records_go_on(struct fxl_probe *probe, uint64_t offset);
 
 /* The first byte in [from, before) at which a run starts, or FXL_NOWHERE. */
 uint64_t fxl_next_run(struct fxl_probe *probe, uint64_t from, uint64_t before);

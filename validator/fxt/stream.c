@@ -27,9 +27,16 @@ static void accept_clean_events(struct fxtlint_parser *parser) {
 }
 
 static bool precedes_damage(struct fxtlint_parser *parser, uint64_t end) {
-    struct fxl_shape next = fxl_shape_at(&parser->framing.probe, end);
+    struct fxl_probe *probe = &parser->framing.probe;
+    struct fxl_shape next = fxl_shape_at(probe, end);
     if (next.grade == GRADE_CUT) {
         return !next.consistent;
+    }
+    /* More faulty records of the same kind are a writer's habit. */
+    if ((next.grade == GRADE_OPEN || next.grade == GRADE_BROKEN) && !fxl_is_streamed(&next) &&
+        (fxl_fits(&parser->decoded) || next.layout != parser->decoded.layout) &&
+        !fxl_records_go_on(probe, next.end)) {
+        return true;
     }
     return next.grade == GRADE_ZERO_WORD || next.grade == GRADE_SIZELESS ||
            (next.grade != GRADE_END && !next.believable);
@@ -224,7 +231,7 @@ static void read_rest(struct fxtlint_parser *parser) {
 /* After zeros the sizes are likely to line up still, so two records that fit are enough. */
 static bool resumes_after_zeros(struct fxl_probe *probe, uint64_t offset) {
     struct fxl_shape shape = fxl_shape_at(probe, offset);
-    if (shape.grade > GRADE_FITTING || fxl_is_streamed(&shape)) {
+    if (shape.grade > GRADE_FITTING || fxl_is_streamed(&shape) || fxl_is_lookalike(probe, &shape)) {
         return false;
     }
     struct fxl_shape next = fxl_shape_at(probe, shape.end);

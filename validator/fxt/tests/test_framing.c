@@ -241,6 +241,101 @@ static void the_start_is_missing(void **state) {
     }
 }
 
+static uint64_t put_bare_events(struct trace *trace, size_t count) {
+    uint64_t first = trace_end(trace);
+    for (size_t i = 0; i < count; i++) {
+        put_event(trace, FXT_EVENT_INSTANT, 1, 1342, 0);
+    }
+    return first;
+}
+
+/* The size leads to a timestamp, which reads as the header of a record that is cut. */
+static void a_wrong_size_near_the_end_is_no_truncation(void **state) {
+    struct trace *trace = *state;
+    for (uint64_t size = 3; size <= 7; size += 2) {
+        restart_trace(trace);
+        put_filler(trace, BEFORE);
+        uint64_t record = put_event(trace, FXT_EVENT_INSTANT, 1, 1000, 0);
+        for (int i = 0; i < 3; i++) {
+            put_event(trace, FXT_EVENT_INSTANT, 1, 0x57a, 0);
+        }
+        set_size(trace, record, size);
+        EXPECT(trace, {"lost-framing", record});
+    }
+}
+
+static void a_wrong_size_is_told_from_a_scope_word(void **state) {
+    struct trace *trace = *state;
+    uint64_t record = put_bare_events(trace, 1);
+    put_extra_word(trace, record, 1);
+    put_filler(trace, BEFORE);
+    set_size(trace, record, 4000);
+    struct outcome outcome = run_trace(trace, (struct settings){.keep_records = true});
+    CHECK(&outcome, outcome.count == 1 && finding_of(&outcome, "lost-framing", record));
+    CHECK(&outcome, record_at(&outcome, record) && record_at(&outcome, record)->source.size == 24);
+    free_outcome(&outcome);
+}
+
+/* The size then leads into the next event, whose arguments read as records. */
+static void whole_words_are_missing_among_inline_events(void **state) {
+    struct trace *trace = *state;
+    struct fxt_argument arguments[] = {
+        {.type = FXT_ARG_STRING, .name = inline_string("key"), .as.string = inline_string("value")},
+        {.type = FXT_ARG_INT64, .name = inline_string("number"), .as.int_value = 700}};
+    struct fxt_record event = event_record(FXT_EVENT_INSTANT, 1, 1342, 0);
+    event.thread = inline_thread(1);
+    event.category = event.name = inline_string("a name");
+    event.arguments = arguments;
+    event.argument_count = COUNT_OF(arguments);
+    uint64_t damaged = 0;
+    for (int i = 0; i < 20; i++) {
+        uint64_t record = put_record(trace, &event);
+        damaged = i == 10 ? record : damaged;
+    }
+    uint64_t later = put_later_fault(trace);
+    for (size_t words = 1; words <= 8; words++) {
+        for (uint64_t at = damaged + 8; at < record_after(trace, damaged); at += 8) {
+            remove_bytes(trace, (size_t)at, words * 8, later);
+        }
+    }
+}
+
+static void checking_resumes_at_events_that_all_have_extra_words(void **state) {
+    struct trace *trace = *state;
+    put_filler(trace, BEFORE);
+    uint64_t noise = put_number(trace, UINT64_MAX);
+    for (int i = 0; i < 20; i++) {
+        put_extra_word(trace, put_bare_events(trace, 1), 77);
+    }
+    struct outcome outcome = run_trace(trace, (struct settings){0});
+    CHECK(&outcome, total_of(&outcome, "trailing-words") == 20 && outcome.count == 21);
+    CHECK(&outcome, outcome.findings[0].offset == noise);
+    free_outcome(&outcome);
+}
+
+/* It ends with a null argument, with the value 33 and an id, or with a 64-bit argument named "k".
+ */
+static void the_rest_of_a_damaged_event_is_no_record(void **state) {
+    static const uint64_t rests[][4] = {
+        {0x10010}, {0x20010}, {33, 1}, {0x80010033, 'k', 7}, {0x80010034, 'k', 7}};
+    struct trace *trace = *state;
+    for (size_t i = 0; i < 2 * COUNT_OF(rests); i++) {
+        restart_trace(trace);
+        put_filler(trace, BEFORE);
+        uint64_t damage = put_number(trace, i % 2 ? UINT64_MAX : 0);
+        for (const uint64_t *word = rests[i / 2]; *word; word++) {
+            put_number(trace, *word);
+        }
+        uint64_t next = put_bare_events(trace, 20);
+        struct outcome outcome = run_trace(trace, (struct settings){.keep_records = true});
+        const struct kept_record *record = record_at(&outcome, next);
+        CHECK(&outcome, !record_at(&outcome, damage + 8));
+        CHECK(&outcome, outcome.count == 1 && record && record->source.provider == PROVIDER &&
+                            record->source.ticks_per_second == GIGAHERTZ);
+        free_outcome(&outcome);
+    }
+}
+
 static void an_error_in_every_record_is_not_lost_framing(void **state) {
     static const char *const rules[] = {"undefined-string", "reserved-bits", "invalid-utf8",
                                         "nonzero-padding", "record-overrun"};
@@ -302,6 +397,11 @@ int main(void) {
         TRACE_TEST(a_run_of_zero_words_is_one_error),
         TRACE_TEST(a_piece_of_odd_length_is_missing),
         TRACE_TEST(the_start_is_missing),
+        TRACE_TEST(a_wrong_size_near_the_end_is_no_truncation),
+        TRACE_TEST(a_wrong_size_is_told_from_a_scope_word),
+        TRACE_TEST(whole_words_are_missing_among_inline_events),
+        TRACE_TEST(checking_resumes_at_events_that_all_have_extra_words),
+        TRACE_TEST(the_rest_of_a_damaged_event_is_no_record),
         TRACE_TEST(an_error_in_every_record_is_not_lost_framing),
         TRACE_TEST(runs_of_extensions_never_get_an_error),
     };
