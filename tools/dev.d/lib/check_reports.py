@@ -102,7 +102,8 @@ def check_junit(output, files):
         require(result.tag == ["system-out", "failure", "error"][file["status"]], result.tag)
         require(len(result) == 0 and set(suite[0].attrib) == {"classname", "name"}, output)
         for finding in file["findings"]:
-            require(finding["message"].replace("##", "\\x23#") in result.text, result.text)
+            inert = finding["message"].replace("##", "\\x23#").replace("\u3000:", "\u3000\\x3a")
+            require(inert in result.text, result.text)
     require(suites[2][0].get("name") == TEXTS[2].decode(), suites[2][0].attrib)
 
 
