@@ -156,11 +156,20 @@ static bool is_output(const struct job *job, const char *path) {
     return strcmp(output, path) == 0 || same_file(output, STDOUT_FILENO, path, STDOUT_FILENO);
 }
 
-static bool open_report(struct session *session) {
+static bool report_has_own_place(const struct session *session) {
     const struct job *job = session->job;
     const char *path = session->report_path;
     if (path && (is_input(job, path) || is_output(job, path))) {
         usage_error(job->program, "the report needs a place of its own, not '%s'", path);
+        return false;
+    }
+    return true;
+}
+
+static bool open_report(struct session *session) {
+    const struct job *job = session->job;
+    const char *path = session->report_path;
+    if (!report_has_own_place(session)) {
         return false;
     }
     if (!path && is_output(job, "-")) {
@@ -219,6 +228,11 @@ static enum exit_status run_session(struct session *session) {
     fflush(session->report.stream);
     status = output_ok(&session->report) ? status : STATUS_TROUBLE;
     status = job_close(job, status, status != STATUS_TROUBLE);
+    /* Two names for a new file show as one only now that it exists. */
+    if (!report_has_own_place(session)) {
+        output_discard(&session->report);
+        return STATUS_TROUBLE;
+    }
     end_report(session, status);
     return output_commit(&session->report) ? status : STATUS_TROUBLE;
 }

@@ -62,6 +62,8 @@ static void the_input_is_never_replaced(void **state) {
     expect(RUN(.argv = RECOVER("-", "-o", "cut.fxt"), .input_path = "cut.fxt"), 2, "", "replace");
     expect(RUN(.argv = RECOVER("cut.fxt", "-o", "out", "--report", "link")), 2, "", "of its own");
     expect(RUN(.argv = RECOVER("cut.fxt", "-o", "out", "--report", "out")), 2, "", "of its own");
+    expect(RUN(.argv = RECOVER("cut.fxt", "-o", "new", "--report", "./new")), 2, "", "of its own");
+    expect_prefix("new", whole);
     assert_int_equal(expect_prefix("cut.fxt", whole), CUT);
     free(whole);
 }
