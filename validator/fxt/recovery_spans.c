@@ -118,10 +118,10 @@ static void close_one(struct fxtlint_recovery *recovery, unsigned type, struct f
 
 static void close_track(struct fxtlint_recovery *recovery, const struct fxl_track *track,
                         uint64_t last) {
-    uint64_t time = recovery->parser->timeline.now;
+    uint64_t time = 0;
     for (size_t depth = track->depth; depth-- > 0;) {
         const struct fxl_span *span = &track->spans[depth];
-        /* Inside a complete event that is still going on, it ends when that does. */
+        /* Inside a complete event it ends when that does, unless a child goes on for longer. */
         time = span->enclosed && span->outer_end >= time ? span->outer_end : last;
         close_one(recovery, FXT_EVENT_DURATION_END, (struct fxl_origin){span->offset, span->label},
                   time, 0);

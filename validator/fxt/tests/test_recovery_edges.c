@@ -109,6 +109,17 @@ static void a_span_ends_with_the_slice_around_it(void **state) {
     expect_output(&result, trace);
 }
 
+static void it_does_so_even_if_other_threads_go_on(void **state) {
+    struct trace *trace = *state;
+    struct fxt_record begin = begin_at(1, 20);
+    put_event(trace, FXT_EVENT_DURATION_COMPLETE, 1, 10, 50);
+    put_record(trace, &begin);
+    put_event(trace, FXT_EVENT_DURATION_COMPLETE, 2, 80, 90);
+    struct recovered result = recover_trace(trace, true);
+    put_closing(trace, begin, 50);
+    expect_output(&result, trace);
+}
+
 static void a_time_that_overflows_is_not_the_last(void **state) {
     struct trace *trace = *state;
     struct fxt_record begin = begin_at(1, 100);
@@ -230,6 +241,7 @@ int main(void) {
         TRACE_TEST(the_names_of_ended_spans_are_forgotten),
         TRACE_TEST(a_long_name_is_cut_between_characters),
         TRACE_TEST(a_span_ends_with_the_slice_around_it),
+        TRACE_TEST(it_does_so_even_if_other_threads_go_on),
         TRACE_TEST(a_time_that_overflows_is_not_the_last),
         TRACE_TEST(ends_get_a_provider_when_the_last_has_another_rate),
         TRACE_TEST(lost_threads_share_one_process),
