@@ -3,6 +3,7 @@
 #include <fxtlint/recovery.h>
 
 #include "core/words.h"
+#include "fxt/layout.h"
 #include "harness/linting.h"
 
 enum {
@@ -159,6 +160,34 @@ static bool has_unexplained_words(const struct lint_result *linted, uint64_t rec
            has_finding(linted, RULE_PADDING_RECORD, record);
 }
 
+static uint64_t next_by_size(struct fxt_bytes trace, uint64_t at) {
+    bool big_endian = fxl_load(trace.data, true) == FXT_MAGIC;
+    uint64_t words = at + FXT_WORD_BYTES <= trace.length
+                         ? fxl_record_words(fxl_load(trace.data + at, big_endian))
+                         : 0;
+    return words ? at + words * FXT_WORD_BYTES : UINT64_MAX;
+}
+
+/* Whether sizes lead from a whole record's unexplained words exactly to the cut. The prefix is then
+ * also a trace that was not cut, and has one wrong size. */
+static bool reads_as_uncut(struct fxt_bytes prefix, const struct lint_result *linted,
+                           size_t whole) {
+    for (uint64_t record = 0, end = 0; record < whole; record = end) {
+        end = next_by_size(prefix, record);
+        uint64_t from = has_unexplained_words(linted, record) ? record + FXT_WORD_BYTES : end;
+        for (; from < end; from++) {
+            uint64_t at = from;
+            while (at < prefix.length) {
+                at = next_by_size(prefix, at);
+            }
+            if (at == prefix.length) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void check_cut(struct fxt_bytes trace, const struct lint_result *linted,
                       const struct cut *cut, struct choices *choices) {
     static const uint8_t zeros[MOST_ZEROS] = {0};
@@ -166,7 +195,11 @@ static void check_cut(struct fxt_bytes trace, const struct lint_result *linted,
     struct fxt_bytes whole = first_bytes(trace, cut->whole);
     if (cut->at == cut->whole || !has_unexplained_words(linted, cut->whole)) {
         struct recovered result = recover(first_bytes(trace, cut->at), &setup);
-        require_output(whole, &result, "a prefix gives exactly its whole records");
+        if (!same_bytes(whole, bytes_of(&result.output)) &&
+            (cut->at == cut->whole ||
+             !reads_as_uncut(first_bytes(trace, cut->at), linted, cut->whole))) {
+            require_output(whole, &result, "a prefix gives exactly its whole records");
+        }
         recovered_free(&result);
     }
     /* Likewise, extra words that end in zeros look like a wrong size that leads into the tail. */
