@@ -5,25 +5,14 @@
 #include "common/escape.h"
 #include "runner/report.h"
 
-/* What XML cannot hold at all, such as a control character, is escaped as for a terminal. */
-static void write_xml(FILE *stream, struct fxt_bytes text) {
-    const char *chars = (const char *)text.data;
-    size_t start = 0;
-    for (size_t at = 0; at < text.length; at++) {
-        bool markup = chars[at] != '\0' && strchr("<>&\"\n", chars[at]);
-        if (markup || at + 1 == text.length) {
-            write_terminal_text(stream, chars + start, at + !markup - start);
-            start = at + 1;
-        }
-        if (markup) {
-            fprintf(stream, "&#%d;", chars[at]);
-        }
-    }
+static void write_lines(FILE *stream, const char *markup, struct fxt_bytes text) {
+    fputs(markup, stream);
+    write_xml_lines(stream, (const char *)text.data, text.length);
 }
 
 static void write_after(FILE *stream, const char *markup, const char *text) {
     fputs(markup, stream);
-    write_xml(stream, bytes_of(text_of(text)));
+    write_xml_text(stream, text, strlen(text));
 }
 
 static void open_case(FILE *stream, const char *mode, const char *name) {
@@ -37,13 +26,10 @@ static void write_case(FILE *stream, const char *mode, const struct result *resu
     if (result->verdict == VERDICT_FAIL && !result->known) {
         write_after(stream, "<failure message=\"", result->message);
         write_after(stream, "\">requirement: ", result->requirement);
-        write_after(stream, "\nrerun: ", result->rerun);
-        fputs("\nexpected: ", stream);
-        write_xml(stream, result->expected);
-        fputs("\nobserved: ", stream);
-        write_xml(stream, result->observed);
-        fputs("</failure><system-err>", stream);
-        write_xml(stream, result->errors);
+        write_lines(stream, "\nrerun: ", bytes_of(text_of(result->rerun)));
+        write_lines(stream, "\nexpected: ", result->expected);
+        write_lines(stream, "\nobserved: ", result->observed);
+        write_lines(stream, "</failure><system-err>", result->errors);
         fputs("</system-err>", stream);
     } else if (result->verdict != VERDICT_PASS) {
         write_after(stream, "<skipped message=\"",

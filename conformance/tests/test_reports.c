@@ -75,7 +75,7 @@ static void junit_fails_whenever_the_run_does(void **state) {
     struct run run = TWO_CASES("--format", "junit");
     assert_inert(run.out);
     assert_lacks(run.out, "</a>");
-    assert_contains(run.out, "<system-err>\\x1b[2J&#60;/a&#62;]]&#62;&#38;\\xff\\x00&#10;");
+    assert_contains(run.out, "<system-err>\\x1b[2J&lt;/a&gt;]]&gt;&amp;\\xff\\x00\n");
     assert_contains(run.out, "name=\"basic/log\"><failure message=\"record 1 (log), missing");
     expect(run, 1, "tests=\"2\" failures=\"1\" errors=\"0\" skipped=\"0\"", "");
     write_text("known", "basic/log\nbasic/blob\n");

@@ -108,6 +108,39 @@ void write_terminal_text(FILE *stream, const char *text, size_t length) {
     write_escaped(stream, text, length, false);
 }
 
+void write_replacing(FILE *stream, const char *text, size_t length, const char *specials,
+                     const char *const *replacements) {
+    bool starts_line = true;
+    size_t start = 0;
+    for (size_t at = 0; length > 0 && at <= length; at++) {
+        const char *special = at < length && text[at] != '\0' ? strchr(specials, text[at]) : NULL;
+        if (special == NULL && at < length) {
+            continue;
+        }
+        /* Inside a line, as in List<T>::add, "::" is no command and needs no escape. */
+        if (starts_line) {
+            write_terminal_text(stream, text + start, at - start);
+        } else {
+            write_escaped(stream, text + start, at - start, false);
+        }
+        if (special != NULL) {
+            fputs(replacements[special - specials], stream);
+            starts_line = *special == '\n';
+            start = at + 1;
+        }
+    }
+}
+
+static const char *const xml_entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "\n"};
+
+void write_xml_text(FILE *stream, const char *text, size_t length) {
+    write_replacing(stream, text, length, "&<>\"", xml_entities);
+}
+
+void write_xml_lines(FILE *stream, const char *text, size_t length) {
+    write_replacing(stream, text, length, "&<>\"\n", xml_entities);
+}
+
 void write_json_string(FILE *stream, const char *text, size_t length) {
     fputc('"', stream);
     write_escaped(stream, text, length, true);

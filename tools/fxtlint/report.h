@@ -96,10 +96,6 @@ const char *display_path(const char *path);
 void write_details(FILE *stream, const struct fxtlint_finding *finding, const char *separator,
                    void (*write_text)(FILE *stream, const char *text));
 
-/* Like write_terminal_text, but the nth of the `specials` becomes the nth of the `replacements`. */
-void write_replacing(FILE *stream, const char *text, const char *specials,
-                     const char *const *replacements);
-
 static inline uint64_t field_bits(uint64_t word, const struct fxtlint_field *field) {
     return (word & UINT64_MAX >> (63 - field->high)) >> field->low;
 }

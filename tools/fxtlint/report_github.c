@@ -1,19 +1,24 @@
 /* Annotations, as workflow commands of GitHub Actions, and the summary lines of the text format. */
 #include "report.h"
 
+#include <string.h>
+
+#include "common/escape.h"
+
 /* Line breaks need no entry: they are written as \n and \r. */
 static const char *const percent_codes[] = {"%25", "%3A", "%2C"};
 
 static void write_message(FILE *stream, const char *text) {
-    write_replacing(stream, text, "%", percent_codes);
+    write_replacing(stream, text, strlen(text), "%", percent_codes);
 }
 
 /* The message repeats the path, since the log shows no properties. */
 static void begin_annotation(FILE *stream, const char *path, enum grade grade, const char *title) {
     fprintf(stream, "::%s file=", grade == GRADE_NOTE ? "notice" : grade_name(grade));
-    write_replacing(stream, display_path(path), "%:,", percent_codes);
+    const char *shown = display_path(path);
+    write_replacing(stream, shown, strlen(shown), "%:,", percent_codes);
     fprintf(stream, ",title=fxtlint %s::", title);
-    write_message(stream, display_path(path));
+    write_message(stream, shown);
     fputs(": ", stream);
 }
 

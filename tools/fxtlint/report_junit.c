@@ -2,10 +2,12 @@
  * findings are held, as the text format prints them. */
 #include "report.h"
 
-static const char *const entities[] = {"&amp;", "&lt;", "&gt;", "&quot;", "\n"};
+#include <string.h>
+
+#include "common/escape.h"
 
 static void write_value(FILE *stream, const char *text) {
-    write_replacing(stream, text, "&<>\"", entities);
+    write_xml_text(stream, text, strlen(text));
 }
 
 static void write_finding(const struct report *report, const struct file_result *file,
@@ -14,7 +16,7 @@ static void write_finding(const struct report *report, const struct file_result 
 }
 
 static void write_findings(FILE *stream, const struct file_result *file) {
-    write_replacing(stream, file->held, "&<>\"\n", entities);
+    write_xml_lines(stream, file->held, strlen(file->held));
     for (size_t i = 0; i < file->rule_count; i++) {
         const struct rule_result *result = &file->rules[i];
         if (result->count > result->shown) {

@@ -41,10 +41,21 @@ static void goes_by_the_length(void **state) {
     assert_writes(write_json_string, "a\0b##[", 5, "\"a\\u0000b##\"");
 }
 
+static void xml_holds_no_markup_and_no_line_starts_a_command(void **state) {
+    (void)state;
+    static const char text[] = "::<T>::a&\"\0\xef\xbf\xbe\n ::b>";
+    assert_writes(write_xml_text, text, sizeof text - 1,
+                  "\\x3a:&lt;T&gt;::a&amp;&quot;\\x00\\ufffe\\n ::b&gt;");
+    assert_writes(write_xml_lines, text, sizeof text - 1,
+                  "\\x3a:&lt;T&gt;::a&amp;&quot;\\x00\\ufffe\n \\x3a:b&gt;");
+    assert_writes(write_xml_lines, NULL, 0, "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(escapes_for_both),
         cmocka_unit_test(goes_by_the_length),
+        cmocka_unit_test(xml_holds_no_markup_and_no_line_starts_a_command),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

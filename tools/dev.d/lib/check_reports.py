@@ -102,7 +102,7 @@ def check_junit(output, files):
         require(result.tag == ["system-out", "failure", "error"][file["status"]], result.tag)
         require(len(result) == 0 and set(suite[0].attrib) == {"classname", "name"}, output)
         for finding in file["findings"]:
-            inert = finding["message"].replace("##", "\\x23#").replace("\u3000:", "\u3000\\x3a")
+            inert = finding["message"].replace("##", "\\x23#")
             require(inert in result.text, result.text)
     require(suites[2][0].get("name") == TEXTS[2].decode(), suites[2][0].attrib)
 
