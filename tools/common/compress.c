@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum {
     PIECE_BYTES = 1 << 16
@@ -46,10 +47,10 @@ static bool gzip_put(void *state, FILE *stream, const uint8_t *bytes, size_t len
     return true;
 }
 
-static const struct compression gzip = {".gz", NULL, gzip_create, gzip_destroy, gzip_put};
+static const struct compression gzip = {NULL, gzip_create, gzip_destroy, gzip_put};
 #else
 static const struct compression gzip = {
-    .suffix = ".gz", .refusal = "this build lacks zlib; install it and build with -Dzlib=enabled"};
+    .refusal = "this build lacks zlib; install it and build with -Dzlib=enabled"};
 #endif
 
 #ifdef FXL_HAVE_ZSTD
@@ -82,17 +83,26 @@ static bool zstd_put(void *state, FILE *stream, const uint8_t *bytes, size_t len
     return true;
 }
 
-static const struct compression zstd = {".zst", NULL, zstd_create, zstd_destroy, zstd_put};
+static const struct compression zstd = {NULL, zstd_create, zstd_destroy, zstd_put};
 #else
 static const struct compression zstd = {
-    .suffix = ".zst",
     .refusal = "this build lacks libzstd; install it and build with -Dzstd=enabled"};
 #endif
 
+static const struct compression other = {
+    .refusal = "only .gz and .zst can be written; pipe standard output through the compressor"};
+
 const struct compression *compression_for(const char *path) {
+    static const struct {
+        const char *suffix;
+        const struct compression *compression;
+    } known[] = {{".gz", &gzip},   {".zst", &zstd},  {".zstd", &zstd}, {".xz", &other},
+                 {".bz2", &other}, {".lz4", &other}, {".zip", &other}};
     const char *suffix = strrchr(path, '.');
-    if (suffix && strcmp(suffix, gzip.suffix) == 0) {
-        return &gzip;
+    for (size_t i = 0; suffix && i < sizeof known / sizeof known[0]; i++) {
+        if (strcasecmp(suffix, known[i].suffix) == 0) {
+            return known[i].compression;
+        }
     }
-    return suffix && strcmp(suffix, zstd.suffix) == 0 ? &zstd : NULL;
+    return NULL;
 }

@@ -7,7 +7,6 @@
 #include <stdio.h>
 
 struct compression {
-    const char *suffix;
     /* Either why this build cannot write it, or the three functions. */
     const char *refusal;
     void *(*create)(void); /* NULL without memory */
@@ -16,7 +15,7 @@ struct compression {
     bool (*put)(void *state, FILE *stream, const uint8_t *bytes, size_t length, bool last);
 };
 
-/* NULL for a name that ends in neither .gz nor .zst. */
+/* NULL for a name that promises no compression. */
 const struct compression *compression_for(const char *path);
 
 #endif

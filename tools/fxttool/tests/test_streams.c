@@ -56,6 +56,14 @@ static void a_name_in_zst_is_zstd(void **state) {
     check_compression("out.fxt.zst", "\x28\xb5\x2f\xfd", "lacks libzstd", HAS_ZSTD);
 }
 
+static void no_plain_trace_gets_a_compressed_name(void **state) {
+    (void)state;
+    for (const char *const *name = STRINGS("a.xz", "a.fxt.bz2", "a.lz4", "a.ZIP"); *name; name++) {
+        check_compression(*name, "", "only .gz and .zst", false);
+    }
+    check_compression("OUT.ZSTD", "\x28\xb5\x2f\xfd", "lacks libzstd", HAS_ZSTD);
+}
+
 static void a_compressed_file_that_does_not_fit_does_not_appear(void **state) {
     (void)state;
     for (const char *const *name = STRINGS("out.gz", "out.zst"); *name; name++) {
@@ -93,6 +101,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_name_in_gz_is_gzip),
         scratch_test(a_name_in_zst_is_zstd),
+        scratch_test(no_plain_trace_gets_a_compressed_name),
         scratch_test(a_compressed_file_that_does_not_fit_does_not_appear),
         scratch_test(a_closed_pipe_ends_each_quietly),
         scratch_test(each_shows_progress_on_a_terminal),
