@@ -44,7 +44,7 @@ static bool read_option(struct request *request, const struct options *options, 
 static enum exit_status report(struct job *job, const struct request *request,
                                struct stats *stats) {
     struct scan scan = {.job = job, .context = stats};
-    if (!scan_pass(&scan, stats_count, NULL)) {
+    if (!scan_pass(&scan, stats_count, stats_count_rest)) {
         return STATUS_TROUBLE;
     }
     if (stats->total.records == 0) {

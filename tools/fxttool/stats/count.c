@@ -28,13 +28,29 @@ static void add_share(struct share *sum, struct share share) {
     sum->bytes += share.bytes;
 }
 
+/* Only the bytes that have come count: a huge record may be cut short. */
+static void count_record(struct stats *stats, struct share *share,
+                         const struct fxt_record *record) {
+    add_share(share, (struct share){1, record->source.bytes.length});
+    stats->current[stats->current_count++] = share;
+}
+
+bool stats_count_rest(void *context, const uint8_t *bytes, size_t length) {
+    (void)bytes;
+    struct stats *stats = context;
+    for (size_t i = 0; i < stats->current_count; i++) {
+        stats->current[i]->bytes += length;
+    }
+    return true;
+}
+
 static void count_in(struct stats *stats, enum breakdown_kind kind, const void *key, size_t length,
                      const struct fxt_record *record) {
     struct table *rows = &stats->by[kind].rows;
     /* A row that is added late would lack what came before, so none is added after a refusal. */
     struct row *row =
         stats->incomplete ? table_find(rows, key, length) : table_ensure(rows, key, length);
-    add_share(row ? &row->share : &stats->by[kind].other, (struct share){1, record->source.size});
+    count_record(stats, row ? &row->share : &stats->by[kind].other, record);
     if (row) {
         row->ticks_per_second = record->source.ticks_per_second;
     } else {
@@ -72,10 +88,10 @@ static void count_content(struct stats *stats, const struct fxt_record *record) 
         const uint64_t ids[] = {record->thread.pid, record->thread.tid};
         count_in(stats, BY_THREAD, ids, sizeof ids, record);
     }
-    if (members & FXW_CATEGORY_REF) {
+    if (members & FXW_CATEGORY_REF && !record->category.undefined) {
         count_in(stats, BY_CATEGORY, record->category.text, record->category.length, record);
     }
-    if (members & (FXW_CATEGORY_REF | FXW_PAYLOAD)) {
+    if (members & (FXW_CATEGORY_REF | FXW_PAYLOAD) && !record->name.undefined) {
         count_in(stats, BY_NAME, record->name.text, record->name.length, record);
     }
     if (record->kind == FXT_KIND_PROVIDER_INFO) {
@@ -92,7 +108,8 @@ bool stats_count(void *context, const struct fxt_record *record) {
     struct stats *stats = context;
     const char *kind = fxt_text_record_type(record)->name;
     const uint64_t provider = record->source.provider;
-    add_share(&stats->total, (struct share){1, record->source.size});
+    stats->current_count = 0;
+    count_record(stats, &stats->total, record);
     count_in(stats, BY_KIND, kind, strlen(kind), record);
     if (record->kind != FXT_KIND_MAGIC) {
         count_in(stats, BY_PROVIDER, &provider, sizeof provider, record);

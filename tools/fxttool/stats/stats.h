@@ -49,13 +49,16 @@ struct stats {
     uint64_t errors;
     struct time_span span;
     struct breakdown by[BREAKDOWN_COUNT];
-    struct table names; /* of providers, processes and threads */
+    struct table names;                         /* of providers, processes and threads */
+    struct share *current[BREAKDOWN_COUNT + 1]; /* what the latest record counts in */
+    size_t current_count;
 };
 
 void stats_start(struct stats *stats, uint64_t memory);
 
-/* A fxtlint_record_fn. */
+/* A fxtlint_record_fn, and the fxtlint_bytes_fn that goes with it. */
 bool stats_count(void *context, const struct fxt_record *record);
+bool stats_count_rest(void *context, const uint8_t *bytes, size_t length);
 
 /* Makes the lines: at most `top` of each breakdown, or all for 0. False without memory. */
 bool stats_finish(struct stats *stats, uint64_t top);

@@ -1,3 +1,5 @@
+#include <unistd.h>
+
 #include "source.h"
 
 static const char providers[] = SOURCE_ROOT "/golden/archives/providers.fxt";
@@ -81,6 +83,37 @@ static void the_kinds_add_up_to_the_file_at_any_memory_limit(void **state) {
     }
 }
 
+static void a_huge_record_counts_the_bytes_that_are_there(void **state) {
+    (void)state;
+    /* The magic, and the three words that start a blob of 3 MiB without metadata. */
+    static const char start[] = "\x10\0\x04\x46\x78\x54\x16\0\x3f\0\x60\0\0\x01\0\0"
+                                "\0\0\0\0\0\0\0\0\0\0\x30\0\0\0\0\0";
+    write_file("in.fxt", start, sizeof start - 1);
+    assert_int_equal(truncate("in.fxt", 32 + (3 << 20)), 0);
+    expect(TOOL("stats", "--format=json", "in.fxt"), 0, "\"bytes\": 3145760, \"errors\": 0", "");
+    assert_int_equal(truncate("in.fxt", 2000008), 0);
+    struct run run = TOOL("stats", "--format=json", "in.fxt");
+    assert_status(run, 1);
+    assert_contains(run.out, "\"bytes\": 2000008, \"errors\": 1");
+    assert_contains(run.out, "\"bare_large_blob\", \"records\": 1, \"bytes\": 2000000}");
+    run_free(&run);
+}
+
+static void an_undefined_string_is_not_an_empty_one(void **state) {
+    (void)state;
+    make_input(EVENT("instant", 1, 2, "c", "n", ""));
+    size_t length = 0;
+    char *bytes = read_file("in.fxt", &length);
+    bytes[length - 12] = bytes[length - 10] = 9; /* the category's and the name's index */
+    write_file("in.fxt", bytes, length);
+    free(bytes);
+    struct run run = TOOL("stats", "in.fxt");
+    assert_status(run, 1);
+    assert_contains(run.out, " 1  instant\n");
+    assert_lacks(run.out, "(empty)");
+    run_free(&run);
+}
+
 static void faults_are_listed(void **state) {
     (void)state;
     expect(TOOL("stats", faulty), 1, "Records", "[undefined-string]");
@@ -96,6 +129,8 @@ int main(void) {
         scratch_test(only_a_terminal_gets_bars_and_never_an_escape),
         scratch_test(each_provider_has_its_rate_and_each_index_its_latest_text),
         scratch_test(the_kinds_add_up_to_the_file_at_any_memory_limit),
+        scratch_test(a_huge_record_counts_the_bytes_that_are_there),
+        scratch_test(an_undefined_string_is_not_an_empty_one),
         scratch_test(faults_are_listed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
