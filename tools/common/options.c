@@ -92,8 +92,7 @@ int options_next(struct options *options) {
                               : take_short(options, argument + 1);
 }
 
-/* Returns what follows the digits, or NULL if there is none or the number passes 64 bits. */
-static const char *read_digits(const char *text, uint64_t *number) {
+const char *options_read_digits(const char *text, uint64_t *number) {
     const char *at = text;
     for (*number = 0; *at >= '0' && *at <= '9'; at++) {
         uint64_t digit = (uint64_t)(*at - '0');
@@ -112,7 +111,7 @@ static bool refuse_value(const struct options *options, const char *wanted) {
 }
 
 bool options_number(const struct options *options, uint64_t *number) {
-    const char *rest = read_digits(options->value, number);
+    const char *rest = options_read_digits(options->value, number);
     return (rest != NULL && *rest == '\0') ||
            refuse_value(options, "a whole number from 0 to 2^64-1");
 }
@@ -131,7 +130,7 @@ static int unit_shift(const char *unit) {
 }
 
 bool options_size(const struct options *options, uint64_t *bytes) {
-    const char *unit = read_digits(options->value, bytes);
+    const char *unit = options_read_digits(options->value, bytes);
     int shift = unit == NULL ? -1 : unit_shift(unit);
     if (shift < 0 || *bytes > UINT64_MAX >> shift) {
         return refuse_value(options, "a size such as 65536, 64K, 512M or 4G");

@@ -54,4 +54,7 @@ void usage_error(const char *program, const char *format, ...) PRINTF_LIKE(2, 3)
 void usage_unknown(const char *program, const char *kind, const char *prefix,
                    const struct nearest *nearest);
 
+/* Returns what follows the digits, or NULL if there is none or the number passes 64 bits. */
+const char *options_read_digits(const char *text, uint64_t *number);
+
 #endif

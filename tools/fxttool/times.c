@@ -90,9 +90,15 @@ bool options_time(const struct options *options, uint64_t *ns) {
     if (read_time(options->value, ns)) {
         return true;
     }
+    const char *value = options->value;
+    if (value[0] != '\0' && value[strspn(value, "0123456789")] == '\0') {
+        usage_error(options->program, "--%s takes a time with its unit: %sns, %sus, %sms or %ss",
+                    options->current->name, value, value, value, value);
+        return false;
+    }
     usage_error(options->program,
                 "--%s takes a time with its unit, such as 1.5s, 20ms, 250us or 80ns, in whole "
                 "nanoseconds below 2^64, not '%s'",
-                options->current->name, options->value);
+                options->current->name, value);
     return false;
 }

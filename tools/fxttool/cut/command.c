@@ -20,8 +20,8 @@ static const struct option_spec specs[] = {
     [OPTION_FROM] = {"from", "TIME", "start this long after the trace's earliest time: 1.5s", 0},
     [OPTION_TO] = {"to", "TIME", "stop this long after it; the units are s, ms, us and ns", 0},
     [OPTION_ABSOLUTE] = {"absolute", NULL, "count both from 0 on the trace's clock instead", 0},
-    [OPTION_CATEGORY] = {"category", "NAME", "keep only this category; may be repeated", 0},
-    [OPTION_THREAD] = {"thread", "THREAD", "keep only this thread id or name; may be repeated", 0},
+    [OPTION_CATEGORY] = {"category", "NAME", "keep only this category; may be repeated, or A,B", 0},
+    [OPTION_THREAD] = {"thread", "THREAD", "keep only this thread id or name; likewise", 0},
     [OPTION_MEMORY] = {"memory", "SIZE", "limit for pairing events (default 1G)", 0},
     {0},
 };
@@ -38,25 +38,34 @@ bool cut_no_memory(struct cut *cut) {
     return false;
 }
 
-static struct choice *add_choice(struct choices *choices, const struct options *options) {
+static bool add_choice(struct choices *choices, const struct options *options,
+                       struct choice choice) {
     struct choice *items = realloc(choices->items, (choices->count + 1) * sizeof *items);
     if (!items) {
         complain(options->program, "out of memory");
-        return NULL;
-    }
-    choices->items = items;
-    items[choices->count] =
-        (struct choice){.text = options->value, .length = strlen(options->value)};
-    return &items[choices->count++];
-}
-
-static bool add_thread(struct choices *threads, const struct options *options) {
-    struct choice *choice = add_choice(threads, options);
-    if (!choice) {
         return false;
     }
-    choice->is_tid = choice->length > 0 && strspn(choice->text, "0123456789") == choice->length;
-    return !choice->is_tid || options_number(options, &choice->tid);
+    const char *end = options_read_digits(choice.text, &choice.tid);
+    choice.is_tid = end == choice.text + choice.length;
+    choices->items = items;
+    items[choices->count++] = choice;
+    return true;
+}
+
+/* A name may hold a comma, so a list also stands for itself. */
+static bool add_choices(struct choices *choices, const struct options *options) {
+    const char *text = options->value;
+    bool is_list = strchr(text, ',') != NULL;
+    bool ok = add_choice(choices, options,
+                         (struct choice){.text = text, .length = strlen(text), .is_list = is_list});
+    for (bool more = is_list; ok && more;) {
+        size_t length = strcspn(text, ",");
+        ok = add_choice(choices, options,
+                        (struct choice){.text = text, .length = length, .is_item = true});
+        more = text[length] == ',';
+        text += length + 1;
+    }
+    return ok;
 }
 
 static bool read_option(struct cut *cut, const struct options *options, int option) {
@@ -71,9 +80,9 @@ static bool read_option(struct cut *cut, const struct options *options, int opti
         request->absolute = true;
         return true;
     case OPTION_CATEGORY:
-        return add_choice(&request->categories, options) != NULL;
+        return add_choices(&request->categories, options);
     case OPTION_THREAD:
-        return add_thread(&request->threads, options);
+        return add_choices(&request->threads, options);
     default:
         return options_size(options, &cut->budget.limit);
     }

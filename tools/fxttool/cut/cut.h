@@ -12,10 +12,12 @@
 #include "fxttool/table.h"
 #include "fxttool/times.h"
 
-/* The value of a --category or a --thread. */
+/* The value of a --category or a --thread. One with commas is followed by its items. */
 struct choice {
     const char *text;
     size_t length;
+    bool is_list;
+    bool is_item;
     bool is_tid;
     uint64_t tid;
     bool found;

@@ -9,6 +9,7 @@ struct excerpt {
     struct rewriter rewriter;
     struct edge opening;
     struct edge closing;
+    bool keeps_any;    /* that the request selected */
     uint64_t timeless; /* blobs and unknown records, which belong to no window */
 };
 
@@ -88,6 +89,7 @@ static bool take_record(void *context, const struct fxt_record *record) {
         return true;
     default: {
         enum fate fate = cut_fate(cut, cut->scan.position);
+        excerpt->keeps_any |= fate != FATE_DROP;
         return fate == FATE_DROP || keep_timed(excerpt, record, fate);
     }
     }
@@ -106,6 +108,9 @@ bool cut_write(struct cut *cut) {
     ok = release(&excerpt, &excerpt.opening, ok);
     ok = release(&excerpt, &excerpt.closing, ok);
     ok = rewriter_end(&excerpt.rewriter, ok);
+    if (ok && !excerpt.keeps_any && cut->span.known) {
+        job_complain(cut->scan.job, "nothing is selected: the excerpt has no events");
+    }
     if (ok && excerpt.timeless > 0) {
         job_complain(cut->scan.job, "left out %" PRIu64 " blob or unknown record%s without a time",
                      excerpt.timeless, excerpt.timeless == 1 ? "" : "s");

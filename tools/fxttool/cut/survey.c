@@ -106,15 +106,29 @@ static uint64_t tick_at(uint64_t ns, uint64_t rate) {
     return low;
 }
 
+static bool window_meets_trace(const struct cut *cut, uint64_t origin) {
+    const struct cut_request *request = &cut->request;
+    return request->from_ns <= cut->span.last_ns - origin &&
+           (!request->has_to || request->to_ns > cut->span.first_ns - origin);
+}
+
+static void refuse_window(struct cut *cut, uint64_t origin) {
+    const struct time_span *span = &cut->span;
+    if (!span->known) {
+        job_complain(cut->scan.job, "the window is outside the trace, where no record has a time");
+        return;
+    }
+    job_complain(cut->scan.job, "the window is outside the trace, which runs from %s to %s%s",
+                 time_text(span->first_ns - origin).text, time_text(span->last_ns - origin).text,
+                 window_meets_trace(cut, 0) ? "; for times on its own clock, add --absolute" : "");
+}
+
 static bool place_window(struct cut *cut, uint64_t last_tick) {
     const struct cut_request *request = &cut->request;
     const struct time_span *span = &cut->span;
     uint64_t origin = request->absolute ? 0 : span->first_ns;
-    if (request->from_ns > span->last_ns - origin ||
-        (request->has_to && request->to_ns <= span->first_ns - origin)) {
-        job_complain(cut->scan.job, "the window is outside the trace, which runs from %s to %s",
-                     time_text(span->first_ns - origin).text,
-                     time_text(span->last_ns - origin).text);
+    if (!window_meets_trace(cut, origin)) {
+        refuse_window(cut, origin);
         return false;
     }
     cut->rate = cut->converts ? FXT_DEFAULT_TICKS_PER_SECOND : cut->rate;
@@ -129,10 +143,14 @@ static bool place_window(struct cut *cut, uint64_t last_tick) {
 }
 
 static bool all_found(struct cut *cut, const struct choices *choices, const char *what) {
+    bool list_found = false;
     for (size_t i = 0; i < choices->count; i++) {
-        if (!choices->items[i].found) {
-            job_complain(cut->scan.job, "no %s '%s'; fxttool stats --top 0 lists them all", what,
-                         choices->items[i].text);
+        const struct choice *choice = &choices->items[i];
+        if (choice->is_list) {
+            list_found = choice->found;
+        } else if (!choice->found && !(choice->is_item && list_found)) {
+            job_complain(cut->scan.job, "no %s '%.*s'; fxttool stats --top 0 lists them all", what,
+                         (int)choice->length, choice->text);
             return false;
         }
     }

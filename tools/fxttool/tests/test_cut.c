@@ -86,10 +86,29 @@ static void times_count_from_the_earliest_which_may_come_last(void **state) {
     expect(CUT("--from", "450ns", "--to", "18446744073709551615ns"), 0, "", "");
     assert_excerpt("E1500:outer B1450:outer :main ");
     expect(CUT("--from", "501ns"), 2, "", "outside the trace, which runs from 0ns to 500ns");
+    expect(CUT("--from", "1.2us"), 2, "", "500ns; for times on its own clock, add --absolute");
+    expect(CUT("--from", "2us"), 2, "", "to 500ns\n");
+    expect(CUT("--to", "300"), 2, "", "unit: 300ns, 300us, 300ms or 300s");
     expect(CUT("--absolute", "--to", "1us"), 2, "", "runs from 1us to 1.5us");
     expect(CUT("--thread", "3"), 2, "", "no thread '3'");
     expect(CUT("--category", "d"), 2, "", "no category 'd'");
     expect(CUT("--memory", "200"), 2, "", "raise --memory");
+}
+
+static void a_list_selects_its_items_and_itself(void **state) {
+    (void)state;
+    make_input(EVENT("instant", 0, 2, "a", "a", "") EVENT("instant", 1, 3, "b", "b", "")
+               EVENT("instant", 2, 4, "x,y", "c", "") THREAD_NAME(4, "io"));
+    expect(CUT("--category", "a,b"), 0, "", "");
+    assert_excerpt("i0:a i1:b :io ");
+    expect(CUT("--category", "x,y", "--category", "b"), 0, "", "");
+    assert_excerpt("i1:b i2:c :io ");
+    expect(CUT("--thread", "2,io"), 0, "", "");
+    assert_excerpt("i0:a i2:c :io ");
+    expect(CUT("--category", "x,y", "--category", "x,a"), 2, "", "no category 'x';");
+    expect(CUT("--thread", "2,"), 2, "", "no thread '';");
+    expect(CUT("--thread", "2", "--category", "b"), 0, "", "nothing is selected");
+    assert_excerpt(":io ");
 }
 
 static void one_tick_rate_is_kept(void **state) {
@@ -234,6 +253,7 @@ static void wrong_use_leaves_no_file(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(times_count_from_the_earliest_which_may_come_last),
+        scratch_test(a_list_selects_its_items_and_itself),
         scratch_test(one_tick_rate_is_kept),
         scratch_test(flows_keep_the_events_that_have_a_slice),
         scratch_test(counters_and_cpus_start_in_their_state),
