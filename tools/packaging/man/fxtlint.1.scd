@@ -13,8 +13,8 @@ input, and a folder stands for the traces under it.
 An *error* means that the bytes break the format. A *warning* is readable, but
 almost surely a bug or a loss. A *note* is a known dialect.
 
-*--ignore*, *--warn* and *--error* may be repeated, and take lists with commas.
-A _SIZE_ is in bytes, or ends in K, M or G.
+*--target*, *--ignore*, *--warn* and *--error* may be repeated, and take lists
+with commas. A _SIZE_ is in bytes, or ends in K, M or G.
 
 @OPTIONS@
 
@@ -43,6 +43,7 @@ With several paths, every one is checked and the highest status wins.
 
 ```
 fxtlint --strict trace.fxt.gz
+fxtlint --target perfetto --format sarif -j 0 traces
 fxtlint --explain undefined-string
 ```
 
