@@ -34,6 +34,7 @@ fxtconform_exe = executable(
   'runner/child.c',
   'runner/compare.c',
   'runner/export.c',
+  'runner/files.c',
   'runner/grade.c',
   'runner/jobs.c',
   'runner/known.c',

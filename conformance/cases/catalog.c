@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+const char is_silent[] = "The format does not say what this means. It causes no crash and no hang.";
+
 static size_t group_length(const char *name) {
     return strcspn(name, "/") + 1;
 }

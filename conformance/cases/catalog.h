@@ -29,6 +29,9 @@ struct family {
     const char *requirement;
 };
 
+/* The requirement of what is only observed. */
+extern const char is_silent[];
+
 struct test_case {
     const char *name;
     const struct family *family;

@@ -166,8 +166,6 @@ static void build_open_question(struct scenario *scenario, const struct test_cas
     put_patched(scenario, &open_questions[test->variant]);
 }
 
-static const char is_silent[] =
-    "The format does not say what this means. It causes no crash and no hang.";
 static const struct family wrong_field = {
     READERS, GRADE_SURVIVE, build_patch,
     "A wrong length or count, or bytes that the format forbids, cause no crash and no hang."};

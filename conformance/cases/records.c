@@ -15,6 +15,9 @@ static void build_encoding(struct scenario *scenario, const struct test_case *te
     if (test->key) {
         need(scenario, test->type, test->key);
     }
+    if (test->encoding == INDEX_THREAD && !declares_key(scenario->declaration, test->type, "tid")) {
+        need(scenario, test->type, "pid");
+    }
     put_and_go_on(scenario, sample(scenario, test->type));
 }
 
@@ -145,8 +148,9 @@ static void build_object(struct scenario *scenario, const struct test_case *test
 static const struct family thread_object = {
     BOTH, GRADE_EXACT, build_object,
     "The kernel object of a thread names its process in an argument \"process\" of type koid."};
-static const struct family other_object = {BOTH, GRADE_EXACT, build_object,
-                                           "A kernel object may be of any type that 8 bits hold."};
+static const struct family other_object = {
+    BOTH, GRADE_EXACT, build_object, "A kernel object may be of any of Zircon's object types."};
+static const struct family unassigned_object = {BOTH, GRADE_OBSERVE, build_object, is_silent};
 
 static void build_raw_name(struct scenario *scenario, const struct test_case *test) {
     struct fxt_record object = sample(scenario, "kernel_object");
@@ -251,7 +255,7 @@ void add_record_cases(struct catalog *catalog) {
     add_both_encodings(catalog, CASE(thread_object, .number = FXT_OBJECT_THREAD), INDEX_ALL,
                        "kernel-object/thread");
     add_case(catalog, CASE(other_object, .number = 4), "kernel-object/other-channel");
-    add_case(catalog, CASE(other_object, .number = 255), "kernel-object/other-255");
+    add_case(catalog, CASE(unassigned_object, .number = 255), "kernel-object/other-255");
     add_case(catalog, CASE(nested, .number = 2), "sequence/nested-2");
     add_case(catalog, CASE(nested, .number = 100), "sequence/nested-100");
     add_singles(catalog, singles, COUNT(singles));

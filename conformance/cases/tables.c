@@ -150,6 +150,7 @@ static void build_empty_record(struct scenario *scenario, const struct test_case
     (void)test;
     struct fxt_record event = sample(scenario, "instant");
     event.category = define_string(scenario, 1, "");
+    need(scenario, "instant", "category");
     put(scenario, event);
 }
 
@@ -157,6 +158,7 @@ static void build_empty_inline(struct scenario *scenario, const struct test_case
     (void)test;
     struct fxt_record event = sample(scenario, "instant");
     event.category = (struct fxt_string){.text = "", .ref = FXT_INLINE_STRING};
+    need(scenario, "instant", "category");
     put(scenario, event);
 }
 
@@ -166,6 +168,7 @@ static void build_one_string_everywhere(struct scenario *scenario, const struct 
     struct fxt_argument argument = sample_argument(scenario, FXT_ARG_STRING, 1);
     event.category = argument.name = argument.as.string = event.name;
     add_argument(scenario, &event, argument);
+    need(scenario, "instant", "args");
     scenario->encoding = INDEX_ALL;
     put(scenario, event);
 }

@@ -210,6 +210,10 @@ static enum row_status read_object(struct row_reader *reader, struct json_object
         return ROW_NEW_TRACE;
     }
     *row = (struct row){.type = type_named(name), .line = reader->line};
+    if (!row->type && !reader->strange_type && strncmp(name, "unknown", strlen("unknown")) != 0) {
+        reader->strange_type =
+            pool_format(reader->pool, "%s", fxt_text_excerpt(name, strlen(name)).text);
+    }
     if (!row->type || !declares_type(reader->declaration, name) ||
         (is_setting(row->type) && !reader->with_settings)) {
         return ROW_END;
@@ -228,7 +232,17 @@ static struct fxt_bytes trim(struct fxt_bytes text) {
     return text;
 }
 
+static void skip_byte_order_mark(struct fxt_bytes *text) {
+    static const uint8_t mark[] = {0xef, 0xbb, 0xbf};
+    if (text->length >= sizeof mark && memcmp(text->data, mark, sizeof mark) == 0) {
+        *text = (struct fxt_bytes){text->data + sizeof mark, text->length - sizeof mark};
+    }
+}
+
 enum row_status row_read(struct row_reader *reader, struct row *row) {
+    if (reader->problem.line == 0) {
+        skip_byte_order_mark(&reader->rest);
+    }
     struct json_tokener *tokener = json_tokener_new();
     if (!tokener) {
         out_of_memory();

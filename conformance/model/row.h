@@ -37,6 +37,7 @@ struct row_reader {
     bool with_settings; /* or else they are passed over, and so is the key `provider` */
     struct fxt_bytes line;
     struct text_problem problem;
+    const char *strange_type; /* the first that the resolved form does not have, or NULL */
 };
 
 /* The next line of a declared type. Of its keys and arguments, only those declared are read. */

@@ -197,6 +197,10 @@ struct difference compare_meanings(struct scenario *scenario, struct meaning *ex
                             ? ""
                             : pool_format(how.pool, "; records: expected %zu, got %zu",
                                           expected->count, observed->count);
+    if (observed->count < expected->count && observed->strange_type) {
+        tally = pool_format(how.pool, "%s; the text form has no type \"%s\"", tally,
+                            observed->strange_type);
+    }
     for (size_t i = 0; i < expected->count || i < observed->count; i++) {
         const struct row *row = i < expected->count ? &expected->rows[i] : &observed->rows[i];
         const char *message = i < expected->count ? "missing" : "not expected";

@@ -1,43 +1,23 @@
 #include "runner/export.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "common/output.h"
+#include "runner/files.h"
+#include "runner/grade.h"
 #include "runner/meaning.h"
-
-static bool make_folders(char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        bool there = mkdir(path, 0777) == 0 || errno == EEXIST;
-        if (!there) {
-            complain(PROGRAM, "cannot make the folder %s: %s", path, strerror(errno));
-        }
-        *slash = '/';
-        if (!there) {
-            return false;
-        }
-    }
-    return true;
-}
 
 static bool save(const struct settings *settings, const char *name, const char *suffix,
                  const struct fxt_text_buffer *content) {
     struct pool pool = {0};
-    struct output output;
     char *path = pool_format(&pool, "%s/%s/%s.%s", settings->export_path, side_name(settings->side),
                              name, suffix);
-    bool saved = make_folders(path) && output_open(&output, PROGRAM, path);
-    if (saved) {
-        if (content->length > 0) {
-            fwrite(content->data, 1, content->length, output.stream);
-        }
-        saved = output_commit(&output);
+    int error = put_file(path, content);
+    if (error) {
+        complain(PROGRAM, "cannot write %s: %s", path, strerror(error));
     }
     pool_release(&pool);
-    return saved;
+    return !error;
 }
 
 bool export_case(const struct settings *settings, const struct test_case *test,
@@ -71,7 +51,7 @@ bool export_cases(const struct settings *settings, const struct test_case *cases
         struct scenario scenario = {.declaration = &settings->declaration,
                                     .for_writer = settings->side == WRITERS};
         build_case(&scenario, test);
-        if (!scenario.unsupported) {
+        if (!why_unsupported(settings, test, &scenario)) {
             saved = export_case(settings, test, &scenario);
             buffer_add_text(&index, pool_format(&scenario.pool, "%s\t%s\t%s\n", test->name,
                                                 gradings[test->family->grading],

@@ -85,7 +85,7 @@ static bool ended_badly(struct grader *grader) {
     const struct child *child = grader->child;
     bool exit_only = grader->settings->exit_only;
     if (child->end == CHILD_TIMED_OUT) {
-        decide(grader, VERDICT_FAIL, "timed out after %g s",
+        decide(grader, VERDICT_FAIL, "timed out after %g s (--timeout)",
                (double)grader->settings->timeout_ms / 1000);
     } else if (child->end == CHILD_FLOODED) {
         decide(grader, VERDICT_FAIL, "printed more than %d MiB", MAX_OUTPUT_BYTES >> 20);

@@ -1,15 +1,14 @@
 #include "runner/jobs.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "cases/random.h"
 #include "runner/export.h"
+#include "runner/files.h"
 
 enum {
     SHRINK_RUNS = 500,
@@ -34,6 +33,7 @@ struct queue {
 struct worker {
     struct queue *queue;
     pthread_t thread;
+    char *folder; /* new for each run, as an adapter may leave files beside its input */
     char *input_path;
     const struct test_case *test;
     int runs_left; /* for shrinking the present case */
@@ -47,22 +47,6 @@ static void stop(struct queue *queue, const char *action, const char *what, int 
     }
     queue->stopped = true;
     pthread_mutex_unlock(&queue->lock);
-}
-
-/* Returns an errno. The file is new each time, as an adapter may have changed or kept the last. */
-static int write_input(const char *path, const struct fxt_text_buffer *input) {
-    unlink(path);
-    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    if (fd < 0) {
-        return errno;
-    }
-    int error = 0;
-    for (size_t at = 0; at < input->length && !error;) {
-        ssize_t written = write(fd, input->data + at, input->length - at);
-        error = written < 0 ? errno : 0;
-        at += written > 0 ? (size_t)written : 0;
-    }
-    return close(fd) != 0 && !error ? errno : error;
 }
 
 static struct scenario new_scenario(const struct settings *settings) {
@@ -79,12 +63,13 @@ static bool try_scenario(struct worker *worker, struct scenario *scenario, struc
         result->message = pool_format(&result->pool, "%s", reason);
         return true;
     }
-    int error = write_input(worker->input_path, &scenario->input);
+    int error = put_file(worker->input_path, &scenario->input);
     if (error) {
         stop(worker->queue, "write", worker->input_path, error);
         return false;
     }
     struct child child = child_run(settings->command, worker->input_path, settings->timeout_ms);
+    remove_folder(worker->folder);
     if (child.end == CHILD_NOT_RUN) {
         stop(worker->queue, "run", settings->command[0], child.code);
     } else {
@@ -179,7 +164,6 @@ static void *work(void *context) {
         }
         scenario_release(&scenario);
     }
-    unlink(worker->input_path);
     return NULL;
 }
 
@@ -195,7 +179,8 @@ static void run_workers(struct queue *queue, struct pool *pool, const char *fold
     for (; started < count; started++) {
         struct worker *worker = &workers[started];
         worker->queue = queue;
-        worker->input_path = pool_format(pool, "%s/case-%zu.%s", folder, started + 1,
+        worker->folder = pool_format(pool, "%s/%zu", folder, started + 1);
+        worker->input_path = pool_format(pool, "%s/case-%zu.%s", worker->folder, started + 1,
                                          settings->side == WRITERS ? "jsonl" : "fxt");
         int error = pthread_create(&worker->thread, &attributes, work, worker);
         if (error) {
@@ -226,7 +211,7 @@ bool run_cases(const struct settings *settings, const struct test_case *cases, s
     children_begin();
     if (mkdtemp(folder)) {
         run_workers(&queue, &pool, folder);
-        rmdir(folder);
+        remove_folder(folder);
     } else {
         stop(&queue, "make a folder in", parent, errno);
     }

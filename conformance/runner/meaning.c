@@ -115,6 +115,7 @@ struct meaning meaning_of_text(struct scenario *scenario, struct fxt_bytes text)
             add_row(scenario, &meaning, row);
         }
     }
+    meaning.strange_type = reader.strange_type;
     if (status == ROW_INVALID) {
         meaning.problem = pool_format(&scenario->pool, "output %s", reader.problem.message);
         meaning.bad_line = reader.line;

@@ -11,6 +11,7 @@ struct meaning {
     const char *problem;        /* why the output is no sound text or trace, or NULL */
     struct fxt_bytes bad_line;  /* the line with that problem */
     const char *trailing_words; /* the first such warning, or NULL */
+    const char *strange_type;   /* of the first line that was ignored for it, or NULL */
 };
 
 /* As the declared library would report it. */

@@ -14,6 +14,7 @@ struct summary {
     size_t totals[VERDICT_COUNT];
     size_t new_failures;
     size_t stale;
+    const char *empty_run; /* why the passes prove nothing, or NULL */
 };
 
 /* For a terminal: each result as it comes, then the totals. */

@@ -49,7 +49,7 @@ static void write_run_failure(FILE *stream, const char *name, const char *messag
 
 void write_junit_report(FILE *stream, const struct summary *summary) {
     size_t passed = summary->totals[VERDICT_PASS];
-    size_t others = summary->stale + (passed == 0);
+    size_t others = summary->stale + (summary->empty_run != NULL);
     write_after(stream, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuite name=\"",
                 summary->implementation);
     fprintf(stream, "\" tests=\"%zu\" failures=\"%zu\" errors=\"0\" skipped=\"%zu\">\n",
@@ -64,8 +64,8 @@ void write_junit_report(FILE *stream, const struct summary *summary) {
             write_run_failure(stream, line->name, "listed as a known failure, but ", line->stale);
         }
     }
-    if (passed == 0) {
-        write_run_failure(stream, "some case passes", "no case passed", "");
+    if (summary->empty_run) {
+        write_run_failure(stream, "some case passes", summary->empty_run, "");
     }
     fputs("</testsuite>\n", stream);
 }

@@ -30,6 +30,17 @@ static void write_lines(FILE *stream, const char *label, struct fxt_bytes text, 
     }
 }
 
+/* Some runtimes name the cause of a crash first, and Python names it last. */
+static void write_errors(FILE *stream, struct fxt_bytes text, size_t first_lines) {
+    struct fxt_bytes line;
+    struct fxt_bytes last = {0};
+    write_lines(stream, "stderr", text, first_lines);
+    for (size_t i = 0; next_line(&text, &line); i++) {
+        last = i >= first_lines && line.length > 0 ? line : last;
+    }
+    write_lines(stream, "", last, 1);
+}
+
 static void write_failure(FILE *stream, const struct result *result, bool in_full) {
     const struct palette *palette = palette_for(stream);
     fprintf(stream, "%sFAIL%s %s%s%s%s\n", palette->red, palette->reset, palette->bold,
@@ -40,7 +51,7 @@ static void write_failure(FILE *stream, const struct result *result, bool in_ful
         write_lines(stream, "expected", result->expected, MOST_LINES);
         write_lines(stream, "observed", result->observed, MOST_LINES);
     }
-    write_lines(stream, "stderr", result->errors, in_full ? SIZE_MAX : BRIEF_ERROR_LINES);
+    write_errors(stream, result->errors, in_full ? SIZE_MAX : BRIEF_ERROR_LINES);
     write_field(stream, "rerun", result->rerun);
     fputc('\n', stream);
 }
@@ -73,8 +84,8 @@ static void write_groups(FILE *stream, const struct summary *summary) {
 
 static void write_advice(FILE *stream, const struct summary *summary) {
     const struct settings *settings = summary->settings;
-    if (summary->totals[VERDICT_PASS] == 0) {
-        fputs("No case passed.\n", stream);
+    if (summary->empty_run) {
+        fprintf(stream, "%s\n", summary->empty_run);
     }
     if (!settings->known_path) {
         return;

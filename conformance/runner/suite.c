@@ -99,12 +99,30 @@ static bool on_result(void *context, struct result *result) {
     return output_ok(&suite->standard);
 }
 
+/* A program that does nothing survives any faulty trace, and refuses at any limit. */
+static const char *why_empty(const struct suite *suite) {
+    bool asked = false;
+    for (size_t i = 0; i < suite->count; i++) {
+        if (suite->selected[i].family->grading == GRADE_EXACT) {
+            if (suite->summary.results[i].verdict == VERDICT_PASS) {
+                return NULL;
+            }
+            asked = true;
+        }
+    }
+    if (suite->summary.totals[VERDICT_PASS] == 0) {
+        return "No case passed.";
+    }
+    return asked ? "No case with valid input passed." : NULL;
+}
+
 static enum exit_status conclude(struct suite *suite, FILE *report) {
     const struct settings *settings = &suite->settings;
     struct summary *summary = &suite->summary;
     for (size_t i = 0; i < summary->known.count; i++) {
         summary->stale += summary->known.lines[i].stale != NULL;
     }
+    summary->empty_run = why_empty(suite);
     if (settings->update_known &&
         !known_write(&summary->known, settings->known_path, summary->results, summary->count)) {
         return STATUS_TROUBLE;
@@ -118,7 +136,7 @@ static enum exit_status conclude(struct suite *suite, FILE *report) {
         write_junit_report(report, summary);
     }
     bool as_known = settings->update_known || summary->new_failures + summary->stale == 0;
-    return as_known && summary->totals[VERDICT_PASS] > 0 ? STATUS_CLEAN : STATUS_FAULTY;
+    return as_known && !summary->empty_run ? STATUS_CLEAN : STATUS_FAULTY;
 }
 
 static enum exit_status run_and_report(struct suite *suite, char **argv, FILE *report) {

@@ -34,11 +34,21 @@ foreach name : ['cases', 'children', 'faults', 'grading', 'reports']
   )
 endforeach
 
+# A process for each case is slow under sanitizers, so there one part stands for the whole.
+# conform-cases still builds every case.
+conform_parts = {
+  'reader': ['*/every-type', 'provider/two*', 'skip/*/11*', 'cut/log', 'faulty/file', '*/rising-*'],
+  'writer': ['*/every-type', 'provider/two*', 'second-trace', 'limit/blob', '*/rising', 'unspecified'],
+}
 foreach side, adapter : {'reader': reader_adapter_exe, 'writer': writer_adapter_exe}
+  conform_selection = []
+  foreach pattern : get_option('b_sanitize') == 'none' ? [] : conform_parts[side]
+    conform_selection += ['--case', pattern]
+  endforeach
   test(
     'conform-our-' + side,
     fxtconform_exe,
-    args: [side, '--timeout', '100', '--', adapter],
+    args: [side, '--timeout', '100', conform_selection, '--', adapter],
     env: conform_test_env,
     suite: 'conformance',
     timeout: 300,

@@ -96,7 +96,19 @@ static void a_basic_case_has_these_bytes_and_lines(void **state) {
     free(lines);
     assert_int_equal(count_entries("a/b/reader/basic"), 2);
     expect(CONFORM("writer", "--export", "a/b/reader/index.tsv/x"), 2, "",
-           "cannot make the folder");
+           "cannot write a/b/reader/index.tsv/x/writer/basic/instant.jsonl: Not a directory");
+}
+
+static void what_would_run_is_exported(void **state) {
+    (void)state;
+    write_text("declared.json", "{\"types\": [\"log\"]}");
+    expect(CONFORM("reader", "--declare", "declared.json", "--export", ".", "--case", "basic",
+                   "--case", "faulty/log/size-zero"),
+           0, "", "");
+    assert_int_equal(count_entries("reader/basic"), 2);
+    assert_int_equal(count_entries("reader/faulty/log"), 1);
+    expect(CONFORM("writer", "--export", ".", "--skip", "limit/strings"), 0, "", "");
+    assert_int_equal(count_entries("writer/value/bool"), 2);
 }
 
 static void a_seed_names_the_same_cases(void **state) {
@@ -142,6 +154,7 @@ int main(void) {
         scratch_test(each_has_a_name_of_its_own_and_a_requirement),
         scratch_test(exported_traces_are_valid_or_faulty_as_they_claim),
         scratch_test(a_basic_case_has_these_bytes_and_lines),
+        scratch_test(what_would_run_is_exported),
         scratch_test(a_seed_names_the_same_cases),
         scratch_test(our_adapters_pass_generated_cases),
         scratch_test(programs_that_do_nothing_decode_nothing),

@@ -81,6 +81,21 @@ static void a_signal_ends_the_adapters_and_leaves_no_files(void **state) {
     assert_int_equal(count_entries("tmp"), 0);
 }
 
+/* A converter may refuse to overwrite its output of the case before. */
+static void what_an_adapter_leaves_beside_its_input_is_removed(void **state) {
+    static const char litters[] = "mkdir {}.d && : >{}.d/out && ln -s \"$PWD/kept\" {}.link";
+    (void)state;
+    assert_int_equal(mkdir("tmp", 0700), 0);
+    assert_int_equal(mkdir("kept", 0700), 0);
+    write_text("kept/file", "");
+    expect(RUN(.argv = STRINGS(FXTCONFORM, "reader", "--exit-only", "-j1", "--case", "basic/flow_*",
+                               "--", "sh", "-c", litters),
+               .env = STRINGS("TMPDIR=tmp")),
+           0, "3 passed", "");
+    assert_int_equal(count_entries("tmp"), 0);
+    assert_int_equal(count_entries("kept"), 1);
+}
+
 /* Each waits for the other, so they pass only if they run at the same time. */
 static void jobs_run_side_by_side(void **state) {
     (void)state;
@@ -104,6 +119,7 @@ int main(void) {
         scratch_test(input_need_not_be_read),
         scratch_test(descendants_end_with_the_adapter),
         scratch_test(a_signal_ends_the_adapters_and_leaves_no_files),
+        scratch_test(what_an_adapter_leaves_beside_its_input_is_removed),
         scratch_test(jobs_run_side_by_side),
         scratch_test(what_cannot_be_run_is_no_verdict),
     };

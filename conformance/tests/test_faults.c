@@ -51,8 +51,9 @@ static const struct fault reader_faults[] = {
 static void check_fault(const char *side, const char *adapter, const char *declaration,
                         const struct fault *fault) {
     const char *timeout = strcmp(fault->message, "timed out") == 0 ? "0.3" : "100";
-    expect(CONFORM(side, "--declare", declaration, "--case", fault->case_name, "--", adapter), 0,
-           "1 passed, 0 failed", "");
+    expect(CONFORM(side, "--declare", declaration, "--timeout", "100", "--case", fault->case_name,
+                   "--", adapter),
+           0, "1 passed, 0 failed", "");
     struct run run = CONFORM(side, "--declare", declaration, "--timeout", timeout, "--case",
                              fault->case_name, "--", adapter, fault->name);
     assert_status(run, 1);

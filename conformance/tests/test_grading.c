@@ -15,6 +15,7 @@ static struct run answer(const char *declaration, const char *name, const char *
 static void an_answer_may_be_spelled_in_many_ways(void **state) {
     (void)state;
     expect(answer("{}", "basic/instant", INSTANT("")), 0, PASSED, "");
+    expect(answer("{}", "basic/instant", "\xef\xbb\xbf" INSTANT("")), 0, PASSED, "");
     expect(answer("{}", "basic/instant",
                   "\r\n{\"type\": \"later\"}\r\n{\"type\": \"unknown_event\"}\n{\"type\": "
                   "\"provider_info\"}\n " INSTANT(
@@ -35,6 +36,7 @@ static void a_wrong_answer_names_the_first_difference(void **state) {
         {"basic/instant", "{\"type\": \"instant\"}", "key \"ts\": missing"},
         {"basic/instant", WITH_VALUE("\"type\": \"null\""), "argument \"arg1\": not expected"},
         {"basic/instant", WITH_VALUE("\"type\": \"int\""), "expected an argument type"},
+        {"basic/instant", "{\"type\": \"Instant\"}", "the text form has no type \"Instant\""},
         {"basic/log", INSTANT(""), "type: expected log, got instant"},
         {"field/instant/ts-zero", INSTANT(""), "ts: expected 0, got 100"},
         {"value/int32/zero", INSTANT(""), "argument \"arg1\": missing"},
@@ -64,6 +66,10 @@ static void what_is_not_declared_is_unsupported_and_never_passed(void **state) {
         {"{\"arg_types\": [\"bool\"]}", "value/int32/max", "needs the argument type int32"},
         {"{\"lacks\": [\"instant.tid\"]}", "field/instant/tid-64-bits", "needs the key tid"},
         {"{\"lacks\": [\"args\"]}", "value/int32/max", "needs the key args"},
+        {"{\"lacks\": [\"args\"]}", "table/string/one-in-every-place", "needs the key args"},
+        {"{\"lacks\": [\"category\"]}", "table/string/empty-record", "needs the key category"},
+        {"{\"lacks\": [\"category\"]}", "table/string/empty-inline", "needs the key category"},
+        {"{\"lacks\": [\"pid\", \"tid\"]}", "encoding/log/indexed-thread", "needs the key pid"},
         {"{\"types\": [\"instant\"]}", "time/instant/1-hz", "needs the type initialization"},
         {"{\"unsupported\": {\"b*\": \"no time\"}}", "basic/instant", "basic/instant: no time"},
     };
@@ -156,6 +162,13 @@ static void a_writer_may_choose_its_provider_and_rate(void **state) {
            "");
 }
 
+static void an_unassigned_number_is_not_graded(void **state) {
+    (void)state;
+    expect(CONFORM("reader", "--case", "*/other-255", "--case", "*/unassigned-*", "--", "false"), 1,
+           "0 passed, 0 failed, 0 unsupported, 3 observed", "");
+    expect(run_script("writer", "kernel-object/other-255", "exit 1"), 1, "1 observed", "");
+}
+
 static struct run exit_only(const char *name, const char *script) {
     return CONFORM("reader", "--exit-only", "--case", name, "--", "sh", "-c", script);
 }
@@ -181,6 +194,7 @@ int main(void) {
         scratch_test(a_writer_may_refuse_only_cleanly_and_at_a_limit),
         scratch_test(a_silent_loss_at_a_limit_is_no_pass),
         scratch_test(a_writer_may_choose_its_provider_and_rate),
+        scratch_test(an_unassigned_number_is_not_graded),
         scratch_test(exit_only_needs_no_adapter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -83,7 +83,7 @@ static void junit_fails_whenever_the_run_does(void **state) {
            "tests=\"3\" failures=\"1\" errors=\"0\" skipped=\"1\"", "");
     expect(
         CONFORM("reader", "--format", "junit", "--case", "unspecified/magic-alone", "--", "true"),
-        1, "<failure message=\"no case passed\"/>", "");
+        1, "<failure message=\"No case passed.\"/>", "");
 }
 
 static void known_failures_must_fail_and_no_others(void **state) {
@@ -99,6 +99,26 @@ static void known_failures_must_fail_and_no_others(void **state) {
     write_text("known", "basic/log\n");
     expect(CONFORM("reader", "--known-failures", "known", "--case", "basic/log", "--", "true"), 1,
            "No case passed.", "");
+}
+
+static void surviving_and_refusing_are_not_enough(void **state) {
+    static const char empty[] = "No case with valid input passed.";
+    (void)state;
+    write_text("declared.json", "{\"types\": []}");
+    expect(CONFORM("reader", "--declare", "declared.json", "--case", "basic/log", "--case",
+                   "faulty/file/empty", "--", "true"),
+           1, empty, "");
+    write_text("known", "basic/log\n");
+    expect(CONFORM("writer", "--known-failures", "known", "--format", "junit", "--case",
+                   "basic/log", "--case", "limit/threads/256", "--", "false"),
+           1, empty, "");
+}
+
+static void the_end_of_a_traceback_is_shown(void **state) {
+    (void)state;
+    expect(CONFORM("reader", "--case", "value/bool", "--", "sh", "-c",
+                   "printf '%s\\n' a b c d '' >&2"),
+           1, "  stderr      a\n              b ...\n              d\n  rerun", "");
 }
 
 static void the_known_failures_can_be_updated(void **state) {
@@ -150,6 +170,8 @@ int main(void) {
         scratch_test(json_has_expected_and_observed),
         scratch_test(junit_fails_whenever_the_run_does),
         scratch_test(known_failures_must_fail_and_no_others),
+        scratch_test(surviving_and_refusing_are_not_enough),
+        scratch_test(the_end_of_a_traceback_is_shown),
         scratch_test(the_known_failures_can_be_updated),
         scratch_test(cases_are_selected_by_name_group_or_pattern),
         scratch_test(usage_errors_exit_with_2),

@@ -1,0 +1,13 @@
+/* Files that can be made again, and so are written in place and not synced. */
+#ifndef CONFORM_FILES_H
+#define CONFORM_FILES_H
+
+#include "model/pool.h"
+
+/* Makes the folders on the way too. Returns an errno, and then leaves no part of the file. */
+int put_file(const char *path, const struct fxt_text_buffer *content);
+
+/* With all that it holds. Follows no link, and leaves what it may not remove. */
+void remove_folder(const char *path);
+
+#endif
