@@ -52,6 +52,7 @@ fxtconform_exe = executable(
 
 subdir('adapters/fxtlint')
 if cmocka_dep.found()
+  subdir('adapters/example/tests')
   subdir('matrix/tests')
   subdir('tests')
 endif

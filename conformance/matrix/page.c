@@ -19,8 +19,8 @@ static const struct {
 } VERDICTS[CELL_VERDICT_COUNT] = {
     [CELL_PASS] = {"&#x2713;", "passed"},
     [CELL_FAIL] = {"&#x2717;", "failed"},
-    [CELL_OBSERVED] = {"&#x25cb;", "not graded"},
-    [CELL_UNSUPPORTED] = {"&ndash;", "unsupported"},
+    [CELL_OBSERVED] = {"&#x25cf;", "observed"},
+    [CELL_UNSUPPORTED] = {"&#x2298;", "unsupported"},
 };
 
 /* Adjacent rows of a table. */
@@ -219,14 +219,14 @@ static void write_table(struct page *page, enum results_mode mode) {
 static void write_introduction(FILE *stream, const struct matrix_table *tables) {
     fputs("<h1>FXT conformance</h1>\n"
           "<p>Open a requirement for its cases, and a cell for what was expected and observed. "
-          "A case is not graded where the format does not say what is right.</p>\n<nav>",
+          "A case is only observed where the format does not say what is right.</p>\n<nav>",
           stream);
     for (enum results_mode mode = 0; mode < RESULTS_MODE_COUNT; mode++) {
         if (tables[mode].row_count > 0) {
             fprintf(stream, "<a href='#%s'>%s</a> ", MODES[mode].id, MODES[mode].title);
         }
     }
-    fputs("<label><input type=checkbox id=only-failures> Only failures</label><span>", stream);
+    fputs("<label><input type=checkbox> Only failures</label><span>", stream);
     for (enum cell_verdict verdict = 0; verdict < CELL_VERDICT_COUNT; verdict++) {
         fprintf(stream, "<span class='badge %s'>%s %s</span> ", CELL_VERDICT_NAMES[verdict],
                 VERDICTS[verdict].sign, VERDICTS[verdict].meaning);

@@ -25,14 +25,14 @@ static const char BASE[] =
     "button { font: inherit; cursor: pointer; }\n"
     "a { color: var(--blue); }\n"
     "nav { display: flex; flex-wrap: wrap; gap: .5rem 1.25rem; }\n"
-    "nav > span { margin-left: auto; }\n"
+    "nav > span { display: flex; flex-wrap: wrap; gap: .25rem; margin-left: auto; }\n"
     "section, footer { margin-top: 2rem; }\n"
     ".badge { display: inline-block; padding: 0 .5rem; }\n";
 
 static const char ROWS[] =
-    "section { min-width: calc(16rem + var(--columns) * 8.25rem); }\n"
+    "section { min-width: calc(16rem + var(--columns) * 8.75rem); }\n"
     ".row { display: grid; gap: .15rem .75rem; align-items: center; padding: .3rem .5rem;\n"
-    "  grid-template-columns: 1fr repeat(var(--columns), 7.5rem); }\n"
+    "  grid-template-columns: 1fr repeat(var(--columns), 8rem); }\n"
     ".heading { position: sticky; top: 0; z-index: 1; background: var(--paper);\n"
     "  border-bottom: 2px solid var(--ink); align-items: end; }\n"
     ".heading > span { max-height: 6em; overflow: auto; }\n"
@@ -56,7 +56,7 @@ static const char ROWS[] =
     ".case > button { border: 0; min-height: 24px; }\n"
     ".case > button:hover { outline: 1px solid; }\n"
     ".case > small { text-align: center; }\n"
-    ":root:has(#only-failures:checked) :is(.group, .requirement, .case):not(.failing) {\n"
+    "nav:has(:checked) ~ section :is(.group, .requirement, .case):not(.failing) {\n"
     "  display: none; }\n";
 
 static const char OPENED_CELL[] =
@@ -69,6 +69,7 @@ static const char OPENED_CELL[] =
     "h5 { margin: .75rem 0 .25rem; font-size: .9rem; }\n"
     ".message, pre { padding: .5rem .75rem; white-space: pre-wrap; }\n"
     "pre { margin: 0; max-height: 42vh; overflow: auto; background: var(--shade); }\n"
+    ".pair pre { text-indent: 2ch hanging each-line; }\n"
     "pre:empty::before { content: 'nothing'; color: var(--faint); font-style: italic; }\n"
     ".pair { display: grid; grid-template-columns: 1fr 1fr; gap: 0 1rem; }\n";
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from io import BytesIO
 
 
-def instants(trace: bytes) -> Iterator[tuple[int, int, int, bytes, bytes]]:
+def instants(trace: bytes) -> Iterator[tuple[int, int, int, str, str]]:
     """Yields ticks, pid, tid, category and name. Raises ValueError for a bad trace."""
     stream, strings, threads = BytesIO(trace), {0: b""}, {}
 
-    def string(ref: int, body: BytesIO) -> bytes:
+    def string(ref: int, body: BytesIO) -> str:
         length = ref & 0x7FFF
-        return body.read((length + 7) & ~7)[:length] if ref & 0x8000 else strings[ref]
+        return (body.read((length + 7) & ~7)[:length] if ref & 0x8000 else strings[ref]).decode()
 
     try:
         while word := stream.read(8):

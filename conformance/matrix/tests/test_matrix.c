@@ -57,11 +57,11 @@ static void groups_cases_and_totals_them(void **state) {
         CASE("z/2", "First", "unsupported") "," CASE("z/3", "Second", "fail") ","
         CASE("z/4", "Second", "pass")));
     expect_page(REPORT("r"), STRINGS(
-        "5 cases", PASSED "2<", FAILED "1<", "&#x25cb;1<", "&ndash;1<", "pass style='width:40.00%'",
-        "'group failing'", "<h3>z</h3>", PASSED "2<", FAILED "1<", "&ndash;1<",
+        "5 cases", PASSED "2<", FAILED "1<", "&#x25cf;1<", "&#x2298;1<", "pass style='width:40.00%'",
+        "'group failing'", "<h3>z</h3>", PASSED "2<", FAILED "1<", "&#x2298;1<",
         "'requirement failing'", "Second", PASSED "2<", FAILED "1<", "</summary>",
         "'row case'><code>z/1<", "'row case failing'><code>z/3<", "<code>z/4<",
-        "'requirement'", "First", "&ndash;1<", "<code>z/2<",
+        "'requirement'", "First", "&#x2298;1<", "<code>z/2<",
         "'group'", "<h3>a</h3>", "Second", "<code>a/1<"));
     /* clang-format on */
 }
@@ -78,7 +78,7 @@ static void lines_up_files_by_mode_and_name(void **state) {
                 STRINGS("<h2>Readers", "one</b> <small>1.2", "two", "3 cases", "<code>g/a<",
                         "one: passed", "two: failed", "<code>g/b<", "one: passed", "not run",
                         "<code>g/c</code><small>not run", "two: passed", "<h2>Writers", "1 case<",
-                        "pen: not graded", "<h2>Tools", "tool: passed"));
+                        "pen: observed", "<h2>Tools", "tool: passed"));
 }
 
 static void opens_each_cell_to_its_own_evidence(void **state) {

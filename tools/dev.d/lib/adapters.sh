@@ -25,11 +25,11 @@ prepare_go() {
     quietly in_go_module go mod download || skipping "the Go adapters" "the download failed"
 }
 
-# pip_install FILE: into the adapters' own environment, unless it is there already.
+# pip_install FILE [OPTION]: into the adapters' own environment, unless it is there already.
 pip_install() {
     installed=$ADAPTER_BUILD/python/$1
     cmp -s "$ADAPTERS/python/$1" "$installed" && return
-    quietly "$ADAPTER_BUILD/python/bin/python" -m pip install --no-compile \
+    quietly "$ADAPTER_BUILD/python/bin/python" -m pip install ${2+"$2"} \
         -r "$ADAPTERS/python/$1" || skipping "the Python adapter" "could not install $1" || return
     cp "$ADAPTERS/python/$1" "$installed"
 }
@@ -87,7 +87,7 @@ lint_node() {
 prepare_linter() {
     case $1 in
     go) prepare_go ;;
-    python) prepare_python && pip_install linters.txt ;;
+    python) prepare_python && pip_install linters.txt --no-compile ;;
     node) has_toolchain "the Perfetto adapter" node ;;
     esac
 }
