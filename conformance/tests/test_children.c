@@ -70,12 +70,13 @@ static void descendants_end_with_the_adapter(void **state) {
 }
 
 static void a_signal_ends_the_adapters_and_leaves_no_files(void **state) {
+    /* The runner's id is fixed beforehand: an orphan's parent would be some other process. */
+    static const char signalled[] = "exec \"$0\" reader --format json -o tmp/report -- "
+                                    "sh -c \"exec 3>lifeline; kill -TERM $$; sleep 1000\"";
     int lifeline = open_lifeline();
     (void)state;
     assert_int_equal(mkdir("tmp", 0700), 0);
-    expect(RUN(.argv = STRINGS(FXTCONFORM, "reader", "--format", "json", "-o", "tmp/report", "--",
-                               "sh", "-c", "exec 3>lifeline; kill -TERM $PPID; sleep 1000"),
-               .env = STRINGS("TMPDIR=tmp")),
+    expect(RUN(.argv = STRINGS("sh", "-c", signalled, FXTCONFORM), .env = STRINGS("TMPDIR=tmp")),
            128 + SIGTERM, "", "");
     assert_all_ended(lifeline);
     assert_int_equal(count_entries("tmp"), 0);
