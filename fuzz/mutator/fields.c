@@ -113,7 +113,7 @@ void change_number(struct edit *edit, struct span record) {
 void change_text(struct edit *edit, struct span record) {
     static const char *const texts[] = {
         "\xff",     "\xc0\x80",         "\xe2\x82",     "\xed\xa0\x80",
-        "\xc2\x9b", "\xf4\x90\x80\x80", "\xe2\x80\xae", "\xf0\x9f\x98\x80",
+        "\xc2\x9b", "\xf4\x90\x80\x80", "\xe2\x80\x8f", "\xf0\x9f\x98\x80",
         "\x1b[2J",  "\"\\\n",           "%n",           "process"};
     const char *text = texts[choose_below(&edit->choices, sizeof texts / sizeof *texts)];
     size_t at = pick_word(edit, record, 1) + choose_below(&edit->choices, FXT_WORD_BYTES);
