@@ -117,7 +117,7 @@ void fxl_judge_complete(struct fxl_timeline *timeline, struct fxl_track *track, 
     track->reach = end > track->reach ? end : track->reach;
     track->has_reach = true;
     const struct fxl_slice *outer = innermost(track, slice.start);
-    if (outer && outer->end < end) {
+    if (track->older && outer->end < end) {
         track->blamed_offset = outer->origin.offset + 1;
         hold_overlap(timeline, track, FXT_EVENT_DURATION_COMPLETE, &slice, outer->origin.offset,
                      outer->end, false);

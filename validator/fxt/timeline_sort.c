@@ -45,13 +45,12 @@ static void merge_up(struct fxl_mark *out, const struct fxl_mark *right, const s
     memcpy(out, left, (size_t)(left_end - left) * sizeof *out);
 }
 
-static void merge_down(struct fxl_mark *first, const struct fxl_mark *left_end,
-                       struct fxl_mark *out, const struct fxl_mark *right,
-                       const struct fxl_mark *right_end) {
-    while (right_end > right && left_end > first) {
-        *--out = right_end[-1].time < left_end[-1].time ? *--left_end : *--right_end;
+static void merge_down(struct fxl_mark *first, const struct fxl_mark *middle, struct fxl_mark *end,
+                       const struct fxl_mark *right, const struct fxl_mark *right_end) {
+    while (right_end > right && middle > first) {
+        *--end = right_end[-1].time < middle[-1].time ? *--middle : *--right_end;
     }
-    memcpy(first, right, (size_t)(right_end - right) * sizeof *out);
+    memcpy(first, right, (size_t)(right_end - right) * sizeof *first);
 }
 
 static bool merge(struct fxl_mark *first, struct fxl_mark *middle, struct fxl_mark *end,
