@@ -15,7 +15,8 @@ enum grading {
 enum side {
     READERS = 1,
     WRITERS = 2,
-    BOTH = READERS | WRITERS
+    BOTH = READERS | WRITERS,
+    LIVE_PROVIDERS = 4
 };
 
 struct test_case;

@@ -10,6 +10,7 @@ static const struct {
 } MODES[RESULTS_MODE_COUNT] = {
     [RESULTS_READER] = {"readers", "Readers"},
     [RESULTS_WRITER] = {"writers", "Writers"},
+    [RESULTS_PROVIDER] = {"providers", "Providers"},
     [RESULTS_EXIT_ONLY] = {"tools", "Tools, by exit status"},
 };
 

@@ -9,7 +9,7 @@
 #include "matrix.h"
 
 const char *const CELL_VERDICT_NAMES[] = {"pass", "fail", "observed", "unsupported", NULL};
-static const char *const MODE_NAMES[] = {"reader", "writer", "exit-only", NULL};
+static const char *const MODE_NAMES[] = {"reader", "writer", "provider", "exit-only", NULL};
 
 /* An object of the document, and how a message names it. */
 struct place {

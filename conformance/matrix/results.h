@@ -13,6 +13,7 @@ enum {
 enum results_mode {
     RESULTS_READER,
     RESULTS_WRITER,
+    RESULTS_PROVIDER,
     RESULTS_EXIT_ONLY,
     RESULTS_MODE_COUNT
 };

@@ -72,7 +72,8 @@ static char **with_path(struct pool *pool, char *const *command, const char *pat
     return argv;
 }
 
-static int spawn(pid_t *pid, char **argv, const char *input_path, const int *write_ends) {
+static int spawn(pid_t *pid, char **argv, char **environment, const char *input_path,
+                 const int *write_ends) {
     posix_spawn_file_actions_t actions;
     posix_spawnattr_t attributes;
     if (posix_spawn_file_actions_init(&actions) || posix_spawnattr_init(&attributes) ||
@@ -82,14 +83,16 @@ static int spawn(pid_t *pid, char **argv, const char *input_path, const int *wri
         posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP)) {
         out_of_memory();
     }
-    int error = argv[0] ? posix_spawnp(pid, argv[0], &actions, &attributes, argv, environ) : ENOENT;
+    int error =
+        argv[0] ? posix_spawnp(pid, argv[0], &actions, &attributes, argv, environment) : ENOENT;
     posix_spawn_file_actions_destroy(&actions);
     posix_spawnattr_destroy(&attributes);
     return error;
 }
 
 /* Returns an errno. The streams that were opened are the caller's to close. */
-static int start(pid_t *pid, char **argv, const char *input_path, struct pollfd *streams) {
+static int start(pid_t *pid, char **argv, char **environment, const char *input_path,
+                 struct pollfd *streams) {
     int write_ends[STREAMS] = {-1, -1};
     int error = 0;
     pthread_mutex_lock(&spawning);
@@ -102,7 +105,7 @@ static int start(pid_t *pid, char **argv, const char *input_path, struct pollfd 
         streams[i].fd = ends[0];
         write_ends[i] = ends[1];
     }
-    error = error ? error : spawn(pid, argv, input_path, write_ends);
+    error = error ? error : spawn(pid, argv, environment, input_path, write_ends);
     for (size_t i = 0; i < STREAMS; i++) {
         if (write_ends[i] >= 0) {
             close(write_ends[i]);
@@ -155,33 +158,55 @@ static bool has_ended(pid_t pid) {
     return waitid(P_PID, (id_t)pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-static enum child_end watch(struct child *child, pid_t pid, struct pollfd *streams,
-                            uint64_t timeout_ms) {
-    uint64_t deadline = now_ms() + timeout_ms;
-    size_t total = 0;
+/* Sets how the child ended, if it has or must. */
+static bool goes_on(struct running *running) {
+    enum child_end *end = &running->child.end;
+    if (has_ended(running->pid)) {
+        *end = CHILD_EXITED;
+    } else if (ending_signal) {
+        *end = CHILD_NOT_RUN;
+    } else if (running->output_bytes > MAX_OUTPUT_BYTES) {
+        *end = CHILD_FLOODED;
+    } else if (now_ms() > running->deadline_ms) {
+        *end = CHILD_TIMED_OUT;
+    } else {
+        return true;
+    }
+    return false;
+}
+
+bool child_listen(struct running *running, const struct pollfd *others, size_t count, int wait_ms) {
+    struct pollfd all[STREAMS + MAX_OTHER_FDS] = {running->streams[0], running->streams[1]};
+    memcpy(all + STREAMS, others, count * sizeof *others);
+    bool alive = running->pid != 0 && goes_on(running);
+    if (alive) {
+        poll(all, STREAMS + count, wait_ms < LOOK_EVERY_MS ? wait_ms : LOOK_EVERY_MS);
+    }
+    running->output_bytes += collect(&running->child, running->streams, 0);
+    return alive;
+}
+
+static void watch(struct running *running) {
+    struct child *child = &running->child;
+    struct pollfd *streams = running->streams;
+    size_t *total = &running->output_bytes;
     long nap_ns = FIRST_NAP_NS;
-    while (!has_ended(pid)) {
-        if (ending_signal) {
-            return CHILD_NOT_RUN;
-        }
-        if (total > MAX_OUTPUT_BYTES) {
-            return CHILD_FLOODED;
-        }
-        if (now_ms() > deadline) {
-            return CHILD_TIMED_OUT;
-        }
+    while (goes_on(running)) {
         if (streams[0].fd >= 0 || streams[1].fd >= 0) {
-            total += collect(child, streams, LOOK_EVERY_MS);
+            *total += collect(child, streams, LOOK_EVERY_MS);
         } else {
             nanosleep(&(struct timespec){.tv_nsec = nap_ns}, NULL);
             nap_ns += nap_ns < LOOK_EVERY_MS * 1000000L ? nap_ns / 2 : 0;
         }
     }
-    kill(-pid, SIGKILL);
-    for (size_t more = 1; more > 0 && total <= MAX_OUTPUT_BYTES; total += more) {
+    if (child->end != CHILD_EXITED) {
+        return;
+    }
+    kill(-running->pid, SIGKILL);
+    for (size_t more = 1; more > 0 && *total <= MAX_OUTPUT_BYTES; *total += more) {
         more = collect(child, streams, 0);
     }
-    return total > MAX_OUTPUT_BYTES ? CHILD_FLOODED : CHILD_EXITED;
+    child->end = *total > MAX_OUTPUT_BYTES ? CHILD_FLOODED : CHILD_EXITED;
 }
 
 static void reap(struct child *child, pid_t pid) {
@@ -196,27 +221,41 @@ static void reap(struct child *child, pid_t pid) {
     }
 }
 
-struct child child_run(char *const *command, const char *input_path, uint64_t timeout_ms) {
-    struct child child = {.end = CHILD_NOT_RUN, .code = EINTR};
-    struct pollfd streams[STREAMS] = {{.fd = -1, .events = POLLIN}, {.fd = -1, .events = POLLIN}};
-    struct pool pool = {0};
+struct running child_start(char **argv, char **environment, const char *input_path,
+                           uint64_t timeout_ms) {
+    struct running running = {
+        .child = {.end = CHILD_NOT_RUN, .code = EINTR},
+        .streams = {{.fd = -1, .events = POLLIN}, {.fd = -1, .events = POLLIN}}};
     pid_t pid = 0;
-    int error = ending_signal
-                    ? EINTR
-                    : start(&pid, with_path(&pool, command, input_path), input_path, streams);
+    int error = ending_signal ? EINTR : start(&pid, argv, environment, input_path, running.streams);
     if (error) {
-        child.code = error;
+        running.child.code = error;
     } else {
-        child.end = watch(&child, pid, streams, timeout_ms);
-        reap(&child, pid);
+        running.pid = pid;
+    }
+    running.deadline_ms = now_ms() + timeout_ms;
+    return running;
+}
+
+struct child child_finish(struct running *running) {
+    if (running->pid != 0) {
+        watch(running);
+        reap(&running->child, running->pid);
     }
     for (size_t i = 0; i < STREAMS; i++) {
-        if (streams[i].fd >= 0) {
-            close(streams[i].fd);
+        if (running->streams[i].fd >= 0) {
+            close(running->streams[i].fd);
         }
     }
+    return running->child;
+}
+
+struct child child_run(char *const *command, const char *input_path, uint64_t timeout_ms) {
+    struct pool pool = {0};
+    struct running running =
+        child_start(with_path(&pool, command, input_path), environ, input_path, timeout_ms);
     pool_release(&pool);
-    return child;
+    return child_finish(&running);
 }
 
 void child_release(struct child *child) {

@@ -2,6 +2,9 @@
 #ifndef CONFORM_CHILD_H
 #define CONFORM_CHILD_H
 
+#include <poll.h>
+#include <sys/types.h>
+
 #include "model/pool.h"
 
 enum {
@@ -32,5 +35,26 @@ int children_end(void);
 /* The file is standard input, and its path replaces {}. May be called from several threads. */
 struct child child_run(char *const *command, const char *input_path, uint64_t timeout_ms);
 void child_release(struct child *child);
+
+/* The same in steps, for a caller that talks to the child meanwhile. */
+struct running {
+    struct child child;
+    pid_t pid; /* 0 if it did not start */
+    struct pollfd streams[2];
+    uint64_t deadline_ms;
+    size_t output_bytes;
+};
+
+enum {
+    MAX_OTHER_FDS = 2
+};
+
+/* `argv` and `environment` are taken as they are. */
+struct running child_start(char **argv, char **environment, const char *input_path,
+                           uint64_t timeout_ms);
+/* Waits briefly for output, or for one of `others`. False once the child has ended or must. */
+bool child_listen(struct running *running, const struct pollfd *others, size_t count, int wait_ms);
+/* Waits for the end, within the limits. */
+struct child child_finish(struct running *running);
 
 #endif

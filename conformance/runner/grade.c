@@ -211,6 +211,12 @@ static void add_excerpts(const struct grader *grader) {
     result->errors = excerpt(pool, errors->data, errors->length);
 }
 
+bool grade_ending(struct result *result, const struct settings *settings,
+                  const struct child *child) {
+    result->errors = excerpt(&result->pool, child->err.data, child->err.length);
+    return ended_badly(&(struct grader){.result = result, .settings = settings, .child = child});
+}
+
 void grade(struct result *result, const struct settings *settings, const struct test_case *test,
            struct scenario *scenario, const struct child *child) {
     struct grader grader = {.result = result,

@@ -37,4 +37,8 @@ const char *why_unsupported(const struct settings *settings, const struct test_c
 void grade(struct result *result, const struct settings *settings, const struct test_case *test,
            struct scenario *scenario, const struct child *child);
 
+/* Keeps the child's errors. Decides, and returns true, if it crashed, hung, flooded or declined. */
+bool grade_ending(struct result *result, const struct settings *settings,
+                  const struct child *child);
+
 #endif

@@ -81,6 +81,18 @@ static bool try_scenario(struct worker *worker, struct scenario *scenario, struc
     return child.end != CHILD_NOT_RUN;
 }
 
+/* Likewise. */
+static bool try_live(struct worker *worker, struct result *result) {
+    const struct settings *settings = worker->queue->settings;
+    const char *culprit = NULL;
+    int error = settings->live->play(settings, worker->test, worker->folder, result, &culprit);
+    remove_folder(worker->folder);
+    if (error) {
+        stop(worker->queue, "run", culprit, error);
+    }
+    return !error;
+}
+
 /* The smallest failure so far. */
 struct smallest {
     struct worker *worker;
@@ -154,6 +166,12 @@ static void *work(void *context) {
         struct scenario scenario = new_scenario(queue->settings);
         struct result *result = &queue->results[index];
         worker->test = &queue->cases[index];
+        if (queue->settings->live) {
+            if (try_live(worker, result)) {
+                hand_in(queue, index, NULL);
+            }
+            continue;
+        }
         worker->runs_left = SHRINK_RUNS;
         build_case(&scenario, worker->test);
         if (try_scenario(worker, &scenario, result)) {

@@ -56,21 +56,37 @@ static const struct option_spec specs[] = {
     {0},
 };
 
-void write_run_help(FILE *stream) {
-    fputs("Usage: " PROGRAM " reader|writer [OPTION...] -- COMMAND...\n"
-          "Runs COMMAND once for each case, with the case on standard input. {} stands for its "
-          "path.\n"
-          "A reader gets a trace and prints JSON Lines, as `fxttool dump -` does.\n"
-          "A writer gets such lines and prints a trace.\n"
-          "COMMAND exits with 0 when done, 1 to refuse, and 3 if the case is unsupported.\n\n",
-          stream);
-    options_write_help(stream, specs);
+static const char file_usage[] =
+    "Usage: " PROGRAM " reader|writer [OPTION...] -- COMMAND...\n"
+    "Runs COMMAND once for each case, with the case on standard input. {} stands for its "
+    "path.\n"
+    "A reader gets a trace and prints JSON Lines, as `fxttool dump -` does.\n"
+    "A writer gets such lines and prints a trace.\n"
+    "COMMAND exits with 0 when done, 1 to refuse, and 3 if the case is unsupported.\n\n";
+
+static bool needs_files(size_t option) {
+    return option == OPTION_EXIT_ONLY || option == OPTION_RANDOM || option == OPTION_SEED ||
+           option == OPTION_EXPORT;
+}
+
+void write_run_help(FILE *stream, const struct settings *settings) {
+    struct option_spec offered[COUNT(specs)] = {0};
+    for (size_t i = 0, count = 0; i < COUNT(specs); i++) {
+        if (!settings->live || !needs_files(i)) {
+            offered[count++] = specs[i];
+        }
+    }
+    fputs(settings->live ? settings->live->usage : file_usage, stream);
+    options_write_help(stream, offered);
     fputs("\nExit status: 0 no failure, 1 a failure or nothing passed, 2 the run could not be "
           "made.\n",
           stream);
 }
 
 const char *side_name(enum side side) {
+    if (side == LIVE_PROVIDERS) {
+        return "provider";
+    }
     return side == WRITERS ? "writer" : "reader";
 }
 
@@ -218,6 +234,10 @@ bool settings_read(struct settings *settings, enum side side, char **argv) {
     bool seeded = false;
     int option = 0;
     while ((option = options_next(&options)) >= 0) {
+        if (side == LIVE_PROVIDERS && needs_files((size_t)option)) {
+            usage_error(options.program, "--%s is not for providers", options.current->name);
+            return false;
+        }
         seeded = seeded || option == OPTION_SEED;
         if (!take_option(settings, &options, (enum option)option)) {
             return false;

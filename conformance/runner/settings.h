@@ -1,4 +1,4 @@
-/* What the command line asks of `fxtconform reader` and `fxtconform writer`. */
+/* What the command line asks of a run of cases. */
 #ifndef CONFORM_SETTINGS_H
 #define CONFORM_SETTINGS_H
 
@@ -17,11 +17,25 @@ struct words {
     size_t count;
 };
 
+struct settings;
+struct result;
+
+/* A side whose cases are conversations with the adapter, not files. */
+struct live_side {
+    const char *usage;
+    void (*fill)(struct catalog *catalog);
+    /* `folder` is the case's to make. Returns an errno, and what could not be run, if the case
+     * could not be tried. */
+    int (*play)(const struct settings *settings, const struct test_case *test, const char *folder,
+                struct result *result, const char **culprit);
+};
+
 struct settings {
     struct pool pool;
     const char *self; /* how this program was named when it was started */
     enum side side;
-    char **command; /* ends with NULL; NULL itself if there is none */
+    const struct live_side *live; /* or NULL */
+    char **command;               /* ends with NULL; NULL itself if there is none */
     struct declaration declaration;
     struct words wanted;
     struct words skipped;
@@ -43,7 +57,7 @@ struct settings {
 
 /* `argv` is the whole command line. Prints why if it fails; release the pool either way. */
 bool settings_read(struct settings *settings, enum side side, char **argv);
-void write_run_help(FILE *stream);
+void write_run_help(FILE *stream, const struct settings *settings);
 
 const char *side_name(enum side side);
 const char *mode_name(const struct settings *settings);

@@ -64,7 +64,7 @@ static bool select_cases(struct suite *suite) {
     struct settings *settings = &suite->settings;
     struct catalog *catalog = &suite->catalog;
     catalog->side = settings->side;
-    catalog_fill(catalog);
+    (settings->live ? settings->live->fill : catalog_fill)(catalog);
     add_random_cases(catalog, settings->random_count, settings->seed);
     suite->selected = pool_take(&settings->pool, catalog->count * sizeof *suite->selected);
     for (const struct test_case *test = catalog->cases; test < catalog->cases + catalog->count;
@@ -182,7 +182,7 @@ static enum exit_status run_suite(struct suite *suite, char **argv) {
 static enum exit_status perform(struct suite *suite, char **argv) {
     const struct settings *settings = &suite->settings;
     if (settings->help) {
-        write_run_help(suite->standard.stream);
+        write_run_help(suite->standard.stream, settings);
         return STATUS_CLEAN;
     }
     if (!select_cases(suite)) {
@@ -199,10 +199,11 @@ static enum exit_status perform(struct suite *suite, char **argv) {
     return run_suite(suite, argv);
 }
 
-static enum exit_status suite_command(enum side side, char **argv) {
+enum exit_status suite_command(enum side side, const struct live_side *live, char **argv) {
     struct suite suite = {0};
     enum exit_status status = STATUS_TROUBLE;
     if (settings_read(&suite.settings, side, argv) && output_open(&suite.standard, PROGRAM, NULL)) {
+        suite.settings.live = live;
         status = perform(&suite, argv);
         status = output_commit(&suite.standard) ? status : STATUS_TROUBLE;
     }
@@ -212,9 +213,9 @@ static enum exit_status suite_command(enum side side, char **argv) {
 }
 
 enum exit_status reader_command(char **argv) {
-    return suite_command(READERS, argv);
+    return suite_command(READERS, NULL, argv);
 }
 
 enum exit_status writer_command(char **argv) {
-    return suite_command(WRITERS, argv);
+    return suite_command(WRITERS, NULL, argv);
 }
