@@ -34,6 +34,7 @@ extern const struct command encode_command;
 extern const struct command recover_command;
 extern const struct command stats_command;
 extern const struct command cut_command;
+extern const struct command convert_command;
 
 struct job {
     const struct command *command;

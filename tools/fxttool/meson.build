@@ -1,5 +1,8 @@
 fxttool = executable(
   'fxttool',
+  'convert/command.c',
+  'convert/conversion.c',
+  'convert/flatten.c',
   'cut/command.c',
   'cut/edge.c',
   'cut/excerpt.c',

@@ -37,3 +37,13 @@ foreach topic : ['recover', 'recover_stored']
   )
   test('fxttool-' + topic, program, depends: fxttool, env: ['MALLOC_PERTURB_=0'], timeout: 300)
 endforeach
+
+test(
+  'fxttool-flatten',
+  executable(
+    'test_flatten',
+    'test_flatten.c',
+    '../convert/flatten.c',
+    dependencies: [test_support_dep, tools_common_dep, text_dep, fxtwriter_dep, json_dep],
+  ),
+)

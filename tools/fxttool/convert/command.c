@@ -1,0 +1,76 @@
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "fxttool/convert/conversion.h"
+
+static const struct option_spec specs[] = {COMMON_OPTIONS, {0}};
+
+/* The first that recognises the input converts it. */
+static const struct converter *const converters[] = {NULL};
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void report_loss(struct job *job, uint64_t count, const char *noun, const char *fate) {
+    if (count > 0) {
+        job_complain(job, "%" PRIu64 " %s%s %s", count, noun, plural(count), fate);
+    }
+}
+
+static void report(const struct conversion *conversion, const struct converter *converter) {
+    struct job *job = conversion->job;
+    const struct flat_losses *losses = flattener_losses(conversion->flat);
+    job_complain(job, "%" PRIu64 " %s%s converted", conversion->converted, converter->unit,
+                 plural(conversion->converted));
+    report_loss(job, losses->blobs, "blob", "shortened to the size in bytes");
+    report_loss(job, losses->packed, "value",
+                "past the 14th argument moved into the JSON string " FLAT_REST_NAME);
+    report_loss(job, losses->omitted, "value", "left out, since a record holds at most 32 KiB");
+    report_loss(job, losses->cut, "text", "cut short");
+    report_loss(job, losses->escaped, "text", "with NUL or invalid UTF-8 written as \\xNN");
+}
+
+static const struct converter *find_converter(struct job *job) {
+    for (const struct converter *const *converter = converters; *converter; converter++) {
+        if ((*converter)->recognises(job)) {
+            return *converter;
+        }
+    }
+    job_complain(job, "this is no trace that can be converted");
+    return NULL;
+}
+
+static bool convert(struct conversion *conversion, const struct converter *converter) {
+    if (!conversion->flat) {
+        job_complain(conversion->job, "out of memory");
+        return false;
+    }
+    const struct fxtwriter_config config = {.flush = job_write, .context = conversion->job};
+    return conversion_succeeded(conversion, fxtwriter_new(&conversion->writer, &config)) &&
+           converter->convert(conversion) &&
+           conversion_succeeded(conversion, fxtwriter_flush(conversion->writer));
+}
+
+static enum exit_status run(struct job *job) {
+    if (job_next_option(job) != JOB_READY) {
+        return job->status;
+    }
+    if (!job_spares_input(job) || !job_open(job)) {
+        return STATUS_TROUBLE;
+    }
+    const struct converter *converter = job_can_write_trace(job) ? find_converter(job) : NULL;
+    struct conversion conversion = {.job = job, .flat = flattener_new()};
+    bool done = converter && convert(&conversion, converter);
+    done = fxtwriter_close(conversion.writer) == FXTWRITER_OK && done;
+    enum exit_status status = job_close(job, done ? STATUS_CLEAN : STATUS_TROUBLE, done);
+    if (done && status == STATUS_CLEAN) {
+        report(&conversion, converter);
+        status = job_sum_up_errors(job, conversion.errors);
+    }
+    free(conversion.flat);
+    return status;
+}
+
+const struct command convert_command = {"convert", "Make an FXT trace of an apitrace trace", specs,
+                                        run};
