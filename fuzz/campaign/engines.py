@@ -93,7 +93,7 @@ def run_slice(project, store, piece):
     sure = [kept.name for kept, found in crashes.items()
             if found.parent.name != "hangs" and not found.name.startswith("timeout-")]
     return {"target": piece.target.name, "engine": piece.engine, "runs": runs, "crashes": sure,
-            "cpu_seconds": round(processes.children_cpu_seconds() - cpu_before, 1)}
+            "cpu_seconds": round(processes.children_cpu_seconds() - cpu_before, 2)}
 
 
 def prune(project, store, target):

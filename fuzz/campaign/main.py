@@ -108,7 +108,7 @@ def fuzz(project, store, options, rounds, pool):
             store.log_slice(result)
             store.save_progress(plan, done)
             print(f"[{len(done)}/{len(plan)}] {result['target']} with {result['engine']}: "
-                  f"{result['runs']} runs in {result['cpu_seconds']} CPU-seconds, "
+                  f"{result['runs']} runs in {result['cpu_seconds']:.1f} CPU-seconds, "
                   f"{len(result['crashes'])} crashes", flush=True)
         if options.until_crash and any(result["crashes"] for result in done.values()):
             break

@@ -1,6 +1,7 @@
 """Groups crashes by their cause, and minimises one of each group."""
 import re
 import shutil
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from engines import LIMITS, SANITIZER_OPTIONS
 from project import to_hex
 from store import files_in
 
-MINIMISE_SECONDS = 10
+MOST_TRIES = 400
 UNREPEATED = "failed in the engine, but not when run alone"
 RUNTIME_FRAME = re.compile("__|fuzzer::|(mem|str)[a-z]+$|(m|c|re)alloc$|free$|abort$|raise$")
 
@@ -43,19 +44,31 @@ def cause_of(program, path):
     return None if status == 0 else cause_in(output)
 
 
+def shrink(content: bytes, still_fails: Callable[[bytes], bool]) -> bytes:
+    """Removes ever shorter pieces. Their lengths are powers of two, to keep words aligned."""
+    tries = 0
+    length = 1 << len(content).bit_length()
+    while length := length // 2:
+        for start in reversed(range(0, len(content), length)):
+            if (tries := tries + 1) > MOST_TRIES:
+                return content
+            shorter = content[:start] + content[start + length:]
+            if shorter and still_fails(shorter):
+                content = shorter
+    return content
+
+
 def minimise(store, target, group):
-    """libFuzzer may slip to another fault on its way down, so each step is checked."""
+    """libFuzzer's own minimiser is random, and may slip to another fault on its way down."""
     work = store.new_work(target.name, "minimise")
-    processes.run([group.program, *LIMITS, "-minimize_crash=1", "-runs=20000",
-                   f"-artifact_prefix={work}/", group.smallest],
-                  {**SANITIZER_OPTIONS, "ASAN_OPTIONS": "symbolize=0", "MSAN_OPTIONS": "symbolize=0"},
-                  MINIMISE_SECONDS)
-    steps = [path for path in files_in(work) if path.stat().st_size < group.smallest.stat().st_size]
-    for step in sorted(steps, key=lambda path: path.stat().st_size):
-        if cause_of(group.program, step) == group.cause:
-            engine = group.smallest.name.split("-")[0]
-            group.smallest = store.add_crash(target.name, engine, step.read_bytes())
-            break
+
+    def still_fails(content: bytes) -> bool:
+        (work / "input").write_bytes(content)
+        return cause_of(group.program, work / "input") == group.cause
+
+    engine = group.smallest.name.split("-")[0]
+    smallest = shrink(group.smallest.read_bytes(), still_fails)
+    group.smallest = store.add_crash(target.name, engine, smallest)
     shutil.rmtree(work)
 
 

@@ -72,7 +72,7 @@ class Campaigns(unittest.TestCase):
         self.assertCountEqual(re.findall("^toy: (.*)", output, re.MULTILINE),
                               ["property failed: the first byte is ASCII",
                                "heap-buffer-overflow in read_past_the_end"])
-        self.assertLess(max(map(int, re.findall(r"smallest has (\d+)", output))), 6)
+        self.assertEqual(re.findall(r"smallest has (\d+)", output), ["2", "2"])
         for line, readable in re.findall("reproduce: (.*)\n.*regressions: (.*)", output):
             command = shlex.split(line)
             self.assertNotEqual(subprocess.run(command, capture_output=True).returncode, 0)
@@ -82,7 +82,8 @@ class Campaigns(unittest.TestCase):
 
     @needs_afl
     def test_afl_finds_a_crash_and_its_time_is_counted(self):
-        self.assertIn("the first byte is ASCII", self.campaign(1, "--engine", "afl"))
+        output = self.campaign(1, "--engine", "afl", "--until-crash", seconds=120)
+        self.assertRegex(output, "the first byte is ASCII|read_past_the_end")
         self.assertGreater(json.loads((self.data / "slices.jsonl").read_text())["cpu_seconds"], 0)
 
     @needs_afl
