@@ -7,4 +7,5 @@ has_live_tracing = host_machine.system() == 'linux'
 if has_live_tracing
   threads_dep = dependency('threads')
   subdir('binding')
+  subdir('trace')
 endif

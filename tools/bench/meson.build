@@ -28,6 +28,16 @@ bench_writers_exe = executable(
   dependencies: [barectf_dep, fxtwriter_dep, tools_common_dep, validator_dep],
 )
 
+if has_live_tracing
+  lttng_dep = dependency('lttng-ust', include_type: 'system', required: get_option('lttng'))
+  executable(
+    'bench-live',
+    'bench_live.c',
+    c_args: lttng_dep.found() ? ['-DHAVE_LTTNG', '-D_GNU_SOURCE'] : [],
+    dependencies: [fxttrace_dep, lttng_dep],
+  )
+endif
+
 if cmocka_dep.found()
   subdir('tests')
 endif

@@ -1,0 +1,51 @@
+/* Each thread's slot, and the pins that keep memory from being taken away under a thread. */
+#ifndef FXP_THREADS_H
+#define FXP_THREADS_H
+
+#include "trace/chunk.h"
+
+enum {
+    FXP_MAX_THREADS = 65536,
+    FXP_THREAD_NAME_BYTES = 64
+};
+
+/* Other threads read `state` and `is_taken`; the rest is its owner's. */
+struct fxp_slot {
+    _Alignas(FXP_CACHE_LINE_PAIR) uint64_t state; /* its chunk's epoch, and FXP_PINNED */
+    struct fxp_chunk chunk;
+    uint64_t header_mask; /* puts `index` into a site's header; 0 without an index */
+    uint64_t chunk_bytes; /* of its last chunk in this epoch */
+    uint64_t generation;  /* of the definitions that the members below speak of */
+    uint32_t tid;
+    uint8_t index;
+    bool is_taken;
+    bool is_introduced; /* it has had its turn at the definitions */
+    bool is_named_durably;
+    bool is_named_in_epoch;
+    char name[FXP_THREAD_NAME_BYTES];
+};
+
+/* Never NULL: a thread without a slot points to one that matches no epoch. */
+extern FXP_HIDDEN _Thread_local struct fxp_slot *fxp_own_slot
+    __attribute__((tls_model("initial-exec")));
+
+/* Makes the slots, or after a fork frees those of the other threads. */
+bool fxp_threads_set_up(void);
+bool fxp_has_membarrier(void);
+
+/* The caller's slot, or NULL if there is none to be had. */
+struct fxp_slot *fxp_take_slot(void);
+
+/* Pins the present epoch and returns it, unless tracing is off: then 0, and no pin. */
+uint64_t fxp_pin(struct fxp_slot *slot);
+void fxp_unpin(struct fxp_slot *slot);
+
+/* A shared pin on the run, for rare work that needs no chunk. Returns false if tracing is off. */
+bool fxp_visit(void);
+void fxp_end_visit(void);
+
+/* Whether a pin on an epoch before this one may be left. */
+bool fxp_has_stragglers(uint64_t epoch);
+bool fxp_has_visitors(void);
+
+#endif
