@@ -17,6 +17,17 @@ static const struct {
     {"report", matrix_command, "make one HTML page from JSON results"},
 };
 
+enum {
+    MAIN_HELP,
+    MAIN_VERSION
+};
+
+static const struct option_spec specs[] = {
+    [MAIN_HELP] = {"help", NULL, "show this help; each command has its own", 'h'},
+    [MAIN_VERSION] = {"version", NULL, "show the version", 0},
+    {0},
+};
+
 static void write_help(FILE *stream) {
     fputs("Usage: " PROGRAM " COMMAND [OPTION...]\n"
           "Tests an implementation of the Fuchsia trace format.\n\n",
@@ -24,9 +35,9 @@ static void write_help(FILE *stream) {
     for (size_t i = 0; i < COUNT(commands); i++) {
         fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
     }
-    fputs("\nTry: " PROGRAM " reader -- fxttool dump -\n"
-          "`" PROGRAM " COMMAND --help` lists the options.\n",
-          stream);
+    fputc('\n', stream);
+    options_write_help(stream, specs);
+    fputs("\nTry: " PROGRAM " reader -- fxttool dump -\n", stream);
 }
 
 static enum exit_status inform(bool version) {
@@ -48,9 +59,13 @@ int main(int argc, char **argv) {
         write_help(stderr);
         return STATUS_TROUBLE;
     }
-    bool version = strcmp(argv[1], "--version") == 0;
-    if (version || strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0) {
-        return (int)inform(version);
+    struct options options = {.program = PROGRAM, .specs = specs, .rest = argv + 1};
+    int option = options_next(&options);
+    if (option >= 0) {
+        return (int)inform(option == MAIN_VERSION);
+    }
+    if (option == OPTIONS_ERROR) {
+        return STATUS_TROUBLE;
     }
     struct nearest nearest = {.word = argv[1]};
     for (size_t i = 0; i < COUNT(commands); i++) {

@@ -151,6 +151,9 @@ static void cases_are_selected_by_name_group_or_pattern(void **state) {
 static void usage_errors_exit_with_2(void **state) {
     (void)state;
     expect(CONFORM("--version"), 0, "fxtconform 0.", "");
+    expect(CONFORM("--help"), 0, "-h, --help", "");
+    expect(CONFORM("-h"), 0, "--version", "");
+    expect(CONFORM("--verison"), 2, "", "did you mean '--version'?");
     expect(CONFORM("writer", "--help"), 0, "--known-failures FILE", "");
     expect(CONFORM("raeder"), 2, "", "did you mean 'reader'?");
     expect(CONFORM("reader"), 2, "", "no adapter to run");

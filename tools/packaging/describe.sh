@@ -30,10 +30,6 @@ describe() {
 }
 
 describe '' ''
-case $help in
-*' --version  '*) ;;
-*) printf 'option\t\t%s\t%s\t%s\t\t\n' help 'show this help' h version 'show the version' '' ;;
-esac
 printf '%s\n' "$help" | sed -En 's/^  ([a-z]+)  +/\1 /p' | while read -r command summary; do
     describe "$command" "$summary"
 done

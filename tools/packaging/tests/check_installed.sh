@@ -96,7 +96,6 @@ check_documents() {
     sed 's/ -l / --/' "$prefix/share/fish/vendor_completions.d/$1.fish" >fish
     for command in '' $("$1" --help | awk '/^  [a-z]/ { print $1 }'); do
         options=$("$1" $command --help | awk '/^ +-/ { print $1 ~ /^--/ ? $1 : $2 }' | xargs)
-        options=${options:---help --version}
         for word in $command $options; do
             for file in page fish "$prefix/share/zsh/site-functions/_$1"; do
                 has "$word" "$file"
