@@ -129,7 +129,8 @@ static void check_slice_arguments(struct fxl_targets *targets) {
         if (argument->type == FXT_ARG_BLOB) {
             fxl_target_warn_argument(targets, PERFETTO_BLOB_ARGUMENT, i,
                                      "is a blob: Perfetto shows \"unknown\" as its value");
-        } else if (argument->type == FXT_ARG_UINT64 && argument->as.uint_value > INT64_MAX) {
+        } else if ((argument->type == FXT_ARG_UINT64 || argument->type == FXT_ARG_KOID) &&
+                   argument->as.uint_value > INT64_MAX) {
             fxl_target_warn_argument(targets, PERFETTO_LARGE_UNSIGNED, i,
                                      "is 2^63 or more: Perfetto's queries give a negative number");
         }

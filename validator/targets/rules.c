@@ -70,8 +70,8 @@ const struct fxtlint_rule fxl_target_rules[TARGET_RULE_COUNT] = {
     [PERFETTO_LARGE_UNSIGNED] = {
         .id = "perfetto-large-unsigned",
         .severity = FXTLINT_WARNING,
-        .summary = "Perfetto takes a uint64 of 2^63 or more for negative",
-        .check = "No duration, instant or async event has a uint64 argument of 2^63 or more.",
+        .summary = "Perfetto takes a uint64 or koid of 2^63 or more for negative",
+        .check = "No duration, instant or async event has a uint64 or koid argument of 2^63 or more.",
         .harm = "Queries give the value less 2^64.",
         .fix = "Write the value as a string.",
     },
