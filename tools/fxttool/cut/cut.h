@@ -108,7 +108,7 @@ static inline enum fate cut_fate(const struct cut *cut, uint64_t position) {
     return (enum fate)(cut->fates[position / 4] >> position % 4 * 2 & 3);
 }
 
-/* At most once for a record. */
+/* A record has at most one fate other than FATE_DROP. */
 static inline void cut_set_fate(struct cut *cut, uint64_t position, enum fate fate) {
     cut->fates[position / 4] |= (uint8_t)((unsigned)fate << position % 4 * 2);
 }

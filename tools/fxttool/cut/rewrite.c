@@ -53,6 +53,7 @@ static bool enter_provider(struct rewriter *rewriter, uint32_t id, const struct 
     }
     bool needs_entry = declares || rewriter->provider != id;
     *declared |= declares;
+    rewriter->declares_any |= declares;
     rewriter->has_provider = true;
     rewriter->provider = id;
     const struct fxt_record rate = {.kind = FXT_KIND_INITIALIZATION,
@@ -61,8 +62,12 @@ static bool enter_provider(struct rewriter *rewriter, uint32_t id, const struct 
            (!(declares || is_new) || write_record(rewriter, rate));
 }
 
-static void forget_index(struct fxt_string *string) {
+static void forget_ref(struct fxt_string *string) {
     string->ref = 0;
+}
+
+static void forget_index(struct fxt_string *string) {
+    string->ref = string->ref > FXT_INLINE_STRING ? FXT_INLINE_STRING : 0;
 }
 
 static void cut_to_utf8(struct fxt_string *string) {
@@ -83,8 +88,10 @@ static void change_strings(struct fxt_record *record, struct fxt_argument *argum
     record->arguments = arguments;
 }
 
-static void forget_encoding(struct fxt_record *record, struct fxt_argument *arguments) {
-    change_strings(record, arguments, forget_index);
+/* Fuchsia's Rust reader discards the strings that are defined before any provider. */
+static void forget_encoding(const struct rewriter *rewriter, struct fxt_record *record,
+                            struct fxt_argument *arguments) {
+    change_strings(record, arguments, rewriter->declares_any ? forget_ref : forget_index);
     record->thread.ref = 0;
     if (record->kind == FXT_KIND_LEGACY_SWITCH) {
         record->as.scheduling.incoming.ref = 0;
@@ -105,7 +112,7 @@ bool rewriter_put(void *context, const struct fxt_record *record) {
     }
     struct fxt_record copy = *record;
     struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
-    forget_encoding(&copy, arguments);
+    forget_encoding(rewriter, &copy, arguments);
     enum fxtwriter_status status = fxw_copy(rewriter->writer, &copy);
     /* The error of an indexed string is on its definition, so its users count as sound. */
     if (status == FXTWRITER_INVALID_UTF8) {

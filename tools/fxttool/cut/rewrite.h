@@ -11,6 +11,7 @@ struct rewriter {
     struct cut *cut;
     struct fxtwriter *writer;
     struct table providers; /* those that the new trace has entered; the value: it is declared */
+    bool declares_any;
     bool has_provider;
     uint32_t provider;
     uint64_t blob_rest;

@@ -5,6 +5,8 @@
 
 #include "fxttool/cut/flows.h"
 
+#define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
+
 enum {
     NAME_SEARCH_DEPTH = 64 /* among the open operations of one id */
 };
@@ -33,7 +35,7 @@ struct track {
     struct marks open; /* of a thread */
 };
 
-/* The latest record before the window that sets a counter, or what a CPU runs. */
+/* The latest record before the window that sets one argument of a counter, or what a CPU runs. */
 struct state {
     struct moment moment;
     bool chosen;
@@ -65,10 +67,9 @@ static void release(struct cut *cut, struct marks *marks) {
 }
 
 static uint64_t name_hash(const struct fxt_record *record) {
-    const uint64_t multiplier = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t hash = hash_bytes(record->thread.pid * multiplier, multiplier, record->category.text,
-                               record->category.length);
-    return hash_bytes(hash, multiplier, record->name.text, record->name.length);
+    uint64_t hash = hash_bytes(record->thread.pid * HASH_MULTIPLIER, HASH_MULTIPLIER,
+                               record->category.text, record->category.length);
+    return hash_bytes(hash, HASH_MULTIPLIER, record->name.text, record->name.length);
 }
 
 static struct mark mark_of(const struct cut *cut, const struct fxt_record *record) {
@@ -228,17 +229,30 @@ static bool take_complete(struct pairing *pairing, const struct fxt_record *reco
     return track != NULL;
 }
 
-static bool take_state(struct pairing *pairing, const struct fxt_record *record) {
-    bool is_counter = record->kind == FXT_KIND_EVENT;
-    const uint64_t key[] = {is_counter,
-                            is_counter ? record->as.event.id : record->as.scheduling.cpu,
-                            is_counter ? name_hash(record) : 0};
+static bool set_state(struct pairing *pairing, const struct fxt_record *record, uint64_t id,
+                      uint64_t series) {
+    const uint64_t key[] = {is_switch(record), id, series};
     struct state *state = table_ensure(&pairing->states, key, sizeof key);
     struct moment moment = cut_moment(pairing->cut, record);
     if (state && moment.time >= state->moment.time) {
         *state = (struct state){moment, cut_chooses(pairing->cut, record)};
     }
     return state != NULL;
+}
+
+/* Viewers draw each argument of a counter as a series, and a record need not set them all. */
+static bool take_state(struct pairing *pairing, const struct fxt_record *record) {
+    if (is_switch(record)) {
+        return set_state(pairing, record, record->as.scheduling.cpu, 0);
+    }
+    uint64_t counter = name_hash(record);
+    bool ok = true;
+    for (size_t i = 0; ok && i < record->argument_count; i++) {
+        const struct fxt_string *name = &record->arguments[i].name;
+        ok = set_state(pairing, record, record->as.event.id,
+                       hash_bytes(counter, HASH_MULTIPLIER, name->text, name->length));
+    }
+    return ok;
 }
 
 static bool decide(void *context, const struct fxt_record *record) {

@@ -149,6 +149,26 @@ static void counters_and_cpus_start_in_their_state(void **state) {
     expect(TOOL("dump", "out.fxt"), 0, "\"value\": 5}", "");
 }
 
+#define SERIES(name) ", 'id': 1, 'args': [{'name': '" name "', 'type': 'int32', 'value': 1}]"
+
+static void each_argument_of_a_counter_starts_in_its_state(void **state) {
+    (void)state;
+    make_input(EVENT("counter", 0, 2, "c", "heap", SERIES("used"))
+               EVENT("counter", 1, 2, "c", "heap", SERIES("size"))
+               EVENT("counter", 2, 2, "c", "heap", SERIES("used"))
+               EVENT("instant", 15, 2, "c", "a", ""));
+    expect(CUT("--from", "10ns"), 0, "", "");
+    assert_excerpt("c10:heap c10:heap i15:a ");
+    expect(TOOL("dump", "out.fxt"), 0, "\"size\"", "");
+}
+
+static void no_string_is_interned_before_any_provider(void **state) {
+    (void)state;
+    const char *inline_only = SOURCE_ROOT "/corpus/targets/note-near-fuchsia-rust-no-provider.fxt";
+    expect(TOOL("cut", inline_only, "-o", "out.fxt"), 0, "", "");
+    expect(TOOL("dump", "--raw", "out.fxt"), 0, "\"name\": \"a\"", "");
+}
+
 static void open_spans_are_ended_only_where_records_were_lost(void **state) {
     (void)state;
     make_input(EVENT("duration_begin", 0, 2, "c", "a", "") EVENT("duration_begin", 5, 2, "c", "b", "")
@@ -257,6 +277,8 @@ int main(void) {
         scratch_test(one_tick_rate_is_kept),
         scratch_test(flows_keep_the_events_that_have_a_slice),
         scratch_test(counters_and_cpus_start_in_their_state),
+        scratch_test(each_argument_of_a_counter_starts_in_its_state),
+        scratch_test(no_string_is_interned_before_any_provider),
         scratch_test(open_spans_are_ended_only_where_records_were_lost),
         scratch_test(a_blob_over_a_mebibyte_passes_through),
         scratch_test(no_stored_trace_gives_an_excerpt_with_a_new_fault),
