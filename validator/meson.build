@@ -7,6 +7,7 @@ validator_args = []
 subdir('core')
 subdir('fxt')
 subdir('targets')
+subdir('provider')
 
 libfxtlint = static_library(
   'fxtlint',
@@ -21,6 +22,7 @@ libfxtlint = static_library(
 libfxtlint_input = static_library(
   'fxtlint-input',
   input_sources,
+  provider_sources,
   'core/input_parse.c',
   c_args: validator_args,
   dependencies: validator_deps,

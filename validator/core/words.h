@@ -27,6 +27,15 @@ static inline uint64_t fxl_load(const uint8_t *bytes, bool big_endian) {
     return big_endian == fxl_host_is_big_endian() ? word : fxl_swap(word);
 }
 
+/* A number of 1 to 8 bytes. */
+static inline uint64_t fxl_load_bytes(const uint8_t *bytes, size_t size, bool big_endian) {
+    uint64_t number = 0;
+    for (size_t i = 0; i < size; i++) {
+        number = number << 8 | bytes[big_endian ? i : size - 1 - i];
+    }
+    return number;
+}
+
 static inline void fxl_store(uint8_t *bytes, uint64_t word, bool big_endian) {
     word = big_endian == fxl_host_is_big_endian() ? word : fxl_swap(word);
     memcpy(bytes, &word, sizeof word);

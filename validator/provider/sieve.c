@@ -1,0 +1,115 @@
+/* Tells finished records from holes, torn records and stale bytes. Fuchsia's writers store the
+ * header first, commit nothing and never zero a region again, so only the content can tell. */
+#include "provider/walker.h"
+
+void fxl_sieve_start(struct fxl_walker *walker) {
+    memset(walker->threads_seen, 0, sizeof walker->threads_seen);
+}
+
+/* Returns whether the thread had a record before. */
+static bool note_thread(struct fxl_walker *walker, const struct fxt_thread *thread) {
+    const uint64_t bits = sizeof walker->threads_seen * 8;
+    uint64_t bit = thread->ref != 0
+                       ? thread->ref
+                       : FXT_MAX_THREAD_INDEX + 1 + thread->tid % (bits - FXT_MAX_THREAD_INDEX - 1);
+    uint64_t *word = &walker->threads_seen[bit / 64];
+    bool seen = *word >> bit % 64 & 1;
+    *word |= UINT64_C(1) << bit % 64;
+    return seen;
+}
+
+static bool is_complete_event(const struct fxt_record *record) {
+    return record->kind == FXT_KIND_EVENT && record->as.event.type == FXT_EVENT_DURATION_COMPLETE;
+}
+
+static bool ends_in_text(const struct fxl_decoded *decoded) {
+    for (size_t i = 0; i < decoded->stream_count; i++) {
+        const struct fxl_stream *stream = &decoded->streams[i];
+        if (stream->string != NULL && !stream->any_bytes && stream->length != 0 &&
+            stream->first_word + fxt_words_for(stream->length) == decoded->frame.words) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether its last word is zero, and cannot have been meant so. */
+static bool is_torn(const struct fxl_decoded *decoded) {
+    const struct fxl_frame *frame = &decoded->frame;
+    const struct fxt_record *record = &decoded->record;
+    if (fxl_load(frame->bytes + (frame->words - 1) * FXT_WORD_BYTES, false) != 0) {
+        return false;
+    }
+    return decoded->overrun || (decoded->timed && record->timestamp == 0) ||
+           is_complete_event(record) || record->kind == FXT_KIND_INITIALIZATION ||
+           (decoded->thread_count != 0 && record->thread.ref == 0 && record->thread.tid == 0 &&
+            decoded->timed) ||
+           (record->kind == FXT_KIND_THREAD) ||
+           (record->kind == FXT_KIND_KERNEL_OBJECT && record->as.kernel_object.koid == 0) ||
+           ends_in_text(decoded);
+}
+
+/* An argument's header has a type and a size where a record's has them, and often nothing in its
+ * upper half. Small numbers look the same. */
+static bool could_be_argument(const struct fxl_decoded *decoded) {
+    return decoded->frame.header >> 32 == 0 && decoded->frame.words <= 2;
+}
+
+static enum fxl_piece_kind judge_time(struct fxl_walker *walker, const struct fxl_sieve *sieve,
+                                      const struct fxl_piece *piece) {
+    bool seen = note_thread(walker, &walker->decoded.record.thread);
+    if (piece->time >= sieve->floor) {
+        return PIECE_RECORD;
+    }
+    /* A thread reads the clock before it takes space, so its first record may be early. */
+    return sieve->soft_floor && !seen && piece->offset == sieve->expected ? PIECE_EARLY
+                                                                          : PIECE_STALE;
+}
+
+static enum fxl_piece_kind judge(struct fxl_walker *walker, const struct fxl_sieve *sieve,
+                                 struct fxl_piece *piece) {
+    struct fxl_decoded *decoded = &walker->decoded;
+    bool expected = piece->offset == sieve->expected;
+    /* A search through noise must not move the window for every word. */
+    if (!expected && piece->size > FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES) {
+        return PIECE_JUNK;
+    }
+    uint64_t words = piece->size / FXT_WORD_BYTES;
+    fxl_decode(decoded, (struct fxl_frame){fxl_walker_view(walker, piece->offset, piece->size),
+                                           words, piece->header, words, walker->big_endian});
+    if (is_torn(decoded)) {
+        return expected ? PIECE_TORN : PIECE_JUNK;
+    }
+    if (!fxl_fits(decoded) || decoded->has_error) {
+        return expected ? PIECE_FAULTY : PIECE_JUNK;
+    }
+    if (!expected && (could_be_argument(decoded) || (sieve->wary && !decoded->timed))) {
+        return PIECE_JUNK;
+    }
+    if (!decoded->timed) {
+        return sieve->wary && sieve->rolling && could_be_argument(decoded) ? PIECE_FAULTY
+                                                                           : PIECE_RECORD;
+    }
+    const struct fxt_record *record = &decoded->record;
+    piece->timed = true;
+    piece->time = is_complete_event(record) ? record->as.event.end : record->timestamp;
+    return judge_time(walker, sieve, piece);
+}
+
+struct fxl_piece fxl_sieve_next(struct fxl_walker *walker, struct fxl_sieve *sieve) {
+    struct fxl_piece piece = {.offset = sieve->at, .header = fxl_walker_word(walker, sieve->at)};
+    piece.size = fxl_walker_size(walker, piece.offset, piece.header);
+    if (piece.size != 0) {
+        piece.kind = judge(walker, sieve, &piece);
+    } else {
+        piece.kind = piece.header == 0 ? PIECE_ZERO : PIECE_JUNK;
+    }
+    bool whole = piece.kind <= PIECE_EARLY || (piece.kind == PIECE_FAULTY && !sieve->wary);
+    sieve->at += whole ? piece.size : FXT_WORD_BYTES;
+    if (piece.kind <= PIECE_TORN) {
+        sieve->expected = piece.offset + piece.size;
+    } else if (piece.kind == PIECE_ZERO && piece.offset == sieve->expected) {
+        sieve->expected = sieve->at;
+    }
+    return piece;
+}
