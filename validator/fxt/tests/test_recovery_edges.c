@@ -227,7 +227,7 @@ static void misuse_is_refused(void **state) {
     assert_int_equal(fxtlint_recovery_finish(recovery, FXTLINT_END_OF_INPUT, NULL), FXTLINT_AGAIN);
 
     /* The second pass gets other bytes than the first. */
-    assert_int_equal(fxtlint_recovery_push(recovery, bytes, length - WORDS(2)), FXTLINT_OK);
+    assert_int_equal(fxtlint_recovery_push(recovery, bytes, length - (size_t)WORDS(2)), FXTLINT_OK);
     assert_int_equal(fxtlint_recovery_finish(recovery, FXTLINT_END_OF_INPUT, NULL), FXTLINT_MISUSE);
     assert_non_null(fxtlint_recovery_failure(recovery));
     fxtlint_recovery_free(recovery);
