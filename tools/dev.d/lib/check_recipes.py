@@ -8,9 +8,10 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
-import yaml
+import yaml  # type: ignore[import-untyped]
 from check_reports import ROOT, require
 
 CLEAN = ROOT / "golden/archives/magic-only.fxt"
@@ -25,15 +26,15 @@ int main(int argc, char **argv) {
 """
 
 
-def run(command, **options):
+def run(command: str | list[str], **options: Any) -> subprocess.CompletedProcess[str]:
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
 
 
-def recipes(language):
-    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.S)
+def recipes(language: str) -> list[str]:
+    return re.findall(f"```{language}\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
 
 
-def run_action(**given):
+def run_action(**given: str) -> subprocess.CompletedProcess[str]:
     """As the runner does: inputs reach a step only through its `env`."""
     action = yaml.safe_load((ROOT / "action.yml").read_text())
     inputs = {name: spec.get("default", "") for name, spec in action["inputs"].items()}
@@ -42,11 +43,11 @@ def run_action(**given):
     require("${{" not in step["run"], "an expression is interpolated into the shell")
     env = {**os.environ, "GITHUB_ACTION_PATH": str(ROOT)}
     for name, expression in step["env"].items():
-        env[name] = inputs[re.fullmatch(r"\$\{\{ inputs\.([a-z-]+) \}\}", expression)[1]]
+        env[name] = inputs[re.findall(r"^\$\{\{ inputs\.([a-z-]+) \}\}$", expression)[0]]
     return run(["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]], env=env)
 
 
-def check_action():
+def check_action() -> None:
     odd = "--version $(touch ran) `touch ran`; *.fxt"
     shutil.copy(FAULTY, odd)
     for status, part, inputs in [
@@ -67,7 +68,7 @@ def check_action():
     require(ElementTree.parse("j").find(".//failure") is not None, "no JUnit failure")
 
 
-def check_gitlab():
+def check_gitlab() -> None:
     job = yaml.safe_load(recipes("yaml")[-1])["fxtlint"]
     os.symlink(ROOT, ".fxtlint")  # in place of the clone in before_script
     os.mkdir("traces")
@@ -78,7 +79,7 @@ def check_gitlab():
         require(done.returncode == status == len(report.findall(".//failure")), done)
 
 
-def check_build_system(language, file, preamble, build, test):
+def check_build_system(language: str, file: str, preamble: str, build: str, test: str) -> None:
     for trace in (CLEAN, FAULTY):
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "app.c").write_text(PROGRAM % json.dumps(str(trace)))
@@ -90,7 +91,7 @@ def check_build_system(language, file, preamble, build, test):
             require(failed == (trace == FAULTY) == ("perfetto-large-record" in done.stdout), done)
 
 
-def main():
+def main() -> None:
     os.environ["PATH"] = os.path.abspath(sys.argv[1]) + os.pathsep + os.environ["PATH"]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)

@@ -9,11 +9,14 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import Any
 from urllib.parse import unquote, unquote_to_bytes
 from xml.etree import ElementTree
 
 ROOT = Path(__file__).resolve().parents[3]
 SKIPPED = 77
+Json = dict[str, Any]
+Argument = str | bytes | Path
 TEXTS = [
     b"::error::a\n::set-env name=A::b\r::stop-commands::c",
     b"%0A::error::d%25,title=e,line=9",
@@ -23,16 +26,16 @@ TEXTS = [
     b"  ::warning::m",
     b"\xc2\xa0 \xe3\x80\x80::error::n",
 ]
-MISSING = b"none\n::error::<&\"%0A,\x1b"
+MISSING = b'none\n::error::<&"%0A,\x1b'
 UNSAFE = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\uffff]|##(vso)?\\[")
 
 
-def require(condition, problem):
+def require(condition: object, problem: object) -> None:
     if not condition:
         raise SystemExit(f"check_reports: {problem!r:.2000}")
 
 
-def hostile_trace(text):
+def hostile_trace(text: bytes) -> bytes:
     """Seven begins without an end, named `text`, each with a blob argument of the same name."""
     padded = text + bytes(-len(text) % 8)
     words, name = len(padded) // 8, 0x8000 | len(text)
@@ -42,39 +45,39 @@ def hostile_trace(text):
     return struct.pack("<Q", 0x0016547846040010) + 7 * event
 
 
-def lint(fxtlint, report_format, *arguments):
+def lint(fxtlint: str, report_format: str, *arguments: Argument) -> str:
     command = [fxtlint, "--format", report_format, *arguments]
     done = subprocess.run(command, capture_output=True, check=False)
     require(done.returncode in (0, 1, 2) and done.stdout, done.stderr)
     for stream in (done.stdout, done.stderr):
-        require(not UNSAFE.search(stream.decode()), f"{report_format} has a control: {stream}")
+        require(not UNSAFE.search(stream.decode()), f"{report_format} has a control: {stream!r}")
     require(not commands_in(done.stderr.decode()), done.stderr)
     output = done.stdout.decode()
     require(report_format == "github" or not commands_in(output), output)
     return output
 
 
-def commands_in(log):
+def commands_in(log: str) -> list[str]:
     """The lines that the runner of GitHub Actions would obey."""
     return [line.lstrip() for line in log.split("\n") if line.lstrip().startswith("::")]
 
 
-def path_of(file):
+def path_of(file: Json) -> bytes:
     return bytes.fromhex(file["path_hex"]) if "path_hex" in file else file["path"].encode()
 
 
-def sarif_plain_text(message):
+def sarif_plain_text(message: Json) -> str:
     """What a viewer shows. There must be no link and no placeholder."""
     escape = r"\\[\\\[\]]|\{\{|\}\}"
     require(not re.search(r"[\[\]{}\\]", re.sub(escape, "", message["text"])), message)
     return re.sub(escape, lambda found: found[0][1], message["text"])
 
 
-def check_sarif(output, files):
+def check_sarif(output: str, files: list[Json]) -> None:
     (run,) = json.loads(output)["runs"]
     rules = {rule["id"] for rule in run["tool"]["driver"]["rules"]}
 
-    def uri(item):
+    def uri(item: Json) -> bytes:
         text = item["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
         require(re.fullmatch(r"[\w.~/%-]+", text, re.ASCII), text)
         return unquote_to_bytes(text)
@@ -82,7 +85,7 @@ def check_sarif(output, files):
     results = [result for result in run["results"] if "occurrenceCount" not in result]
     wanted = [(path_of(file), finding) for file in files for finding in file["findings"]]
     require(len(results) == len(wanted), "SARIF has other findings than JSON")
-    for result, (path, finding) in zip(results, wanted):
+    for result, (path, finding) in zip(results, wanted, strict=True):
         require((uri(result), result["ruleId"]) == (path, finding["rule"]), result)
         require(result["ruleId"] in rules and result["level"] == finding["severity"], result)
         text = sarif_plain_text(result["message"])
@@ -94,20 +97,20 @@ def check_sarif(output, files):
     require(list(map(uri, invocation["toolExecutionNotifications"])) == [MISSING], invocation)
 
 
-def check_junit(output, files):
+def check_junit(output: str, files: list[Json]) -> None:
     suites = ElementTree.fromstring(output)
     require(len(suites) == len(files), "JUnit has other files than JSON")
-    for suite, file in zip(suites, files):
+    for suite, file in zip(suites, files, strict=True):
         ((result,),) = suite
         require(result.tag == ["system-out", "failure", "error"][file["status"]], result.tag)
         require(len(result) == 0 and set(suite[0].attrib) == {"classname", "name"}, output)
         for finding in file["findings"]:
             inert = finding["message"].replace("##", "\\x23#")
-            require(inert in result.text, result.text)
+            require(inert in (result.text or ""), result.text)
     require(suites[2][0].get("name") == TEXTS[2].decode(), suites[2][0].attrib)
 
 
-def check_github(output, files):
+def check_github(output: str, files: list[Json]) -> None:
     wanted = []
     for file in files:
         wanted += [(finding["severity"], finding["message"]) for finding in file["findings"]]
@@ -115,22 +118,23 @@ def check_github(output, files):
     commands = commands_in(output)
     require(len(commands) == len(wanted), "GitHub has other annotations than JSON has findings")
     names = set()
-    for command, (severity, message) in zip(commands, wanted):
+    for command, (severity, message) in zip(commands, wanted, strict=True):
         parts = re.fullmatch(r"::(\w+) file=([^,:]*),title=fxtlint [a-z0-9 -]+::(.*)", command)
-        require(parts and parts[1] == severity, command)
+        if not parts or parts[1] != severity:
+            raise SystemExit(f"check_reports: {command!r:.2000}")
         require(message.replace("##", "\\x23#") in unquote(parts[3]), command)
         require(not commands_in(unquote(parts[3])), command)
         names.add(unquote(parts[2]))
     require(TEXTS[1].decode() in names, names)
 
 
-def hostile_arguments():
+def hostile_arguments() -> list[Argument]:
     for text in TEXTS:
         Path(os.fsdecode(text)).write_bytes(hostile_trace(text))
     return ["--target=perfetto,fuchsia-cpp", "--", *TEXTS, MISSING]
 
 
-def check_formats(fxtlint):
+def check_formats(fxtlint: str) -> None:
     arguments = hostile_arguments()
     files = json.loads(lint(fxtlint, "json", *arguments))["files"]
     require(list(map(path_of, files)) == [*TEXTS, MISSING], files)
@@ -141,7 +145,7 @@ def check_formats(fxtlint):
     check_github(lint(fxtlint, "github", *arguments), files)
 
 
-def close_objects(schema):
+def close_objects(schema: Json) -> Json:
     """The published schema allows new keys; here each key must be in it."""
     for definition in schema["$defs"].values():
         if "properties" in definition:
@@ -149,21 +153,29 @@ def close_objects(schema):
     return schema
 
 
-def check_schema(fxtlint, report_format, schema):
+def check_schema(fxtlint: str, report_format: str, schema: Json) -> None:
     try:
-        import jsonschema
+        import jsonschema  # type: ignore[import-untyped]
     except ImportError:
         print("skipped: Python's jsonschema is not installed")
         sys.exit(SKIPPED)
-    everything = ["--notes", "--target=perfetto,fuchsia-cpp,fuchsia-rust", ROOT / "corpus"]
-    runs = [hostile_arguments(), everything, [ROOT / "golden/archives/magic-only.fxt"]]
+    everything: list[Argument] = [
+        "--notes",
+        "--target=perfetto,fuchsia-cpp,fuchsia-rust",
+        ROOT / "corpus",
+    ]
+    runs: list[list[Argument]] = [
+        hostile_arguments(),
+        everything,
+        [ROOT / "golden/archives/magic-only.fxt"],
+    ]
     runs += [[f"none-{number}" for number in range(150)]]
     runs += [["--list-rules"], ["--explain=truncated"]] if report_format == "json" else []
     for arguments in runs:
         jsonschema.validate(json.loads(lint(fxtlint, report_format, *arguments)), schema)
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fxtlint", type=os.path.abspath)
     parser.add_argument("checks", nargs="+", choices=["formats", "json-schema"])

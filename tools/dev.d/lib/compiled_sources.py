@@ -1,4 +1,5 @@
 """Prints each source that a build folder compiles and did not generate, ended by NUL."""
+
 import json
 import sys
 from pathlib import Path

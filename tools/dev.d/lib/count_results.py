@@ -1,9 +1,11 @@
 """Prints how many cases passed, failed and were skipped, from meson's testlog.json."""
+
 import json
 import sys
+from typing import Any
 
 
-def count(test):
+def count(test: dict[str, Any]) -> tuple[int, int, int]:
     """Counts each case of a cmocka program, and any other test as one."""
     lines = (test.get("stdout") or "").splitlines()
     started = sum("[ RUN      ] " in line for line in lines)
@@ -21,4 +23,4 @@ with open(sys.argv[1], encoding="utf-8") as log:
     counts = [count(json.loads(line)) for line in log]
 if not counts:
     sys.exit("no test ran")
-print(*map(sum, zip(*counts)))
+print(*map(sum, zip(*counts, strict=True)))

@@ -2,6 +2,7 @@
 
 Prints the share of branches that were taken in each part, by gcov. Exits 1 if one is too low.
 """
+
 import json
 import re
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 LEAST_PERCENT = 95
+Branch = tuple[str | None, Path, int, int]
 # A file belongs to the first part that matches it.
 PARTS = {
     "recovery": r"validator/fxt/recovery[^/]*",
@@ -19,18 +21,25 @@ PARTS = {
 }
 
 
-def part_of(path):
+def part_of(path: Path) -> str | None:
     name = path.relative_to(ROOT).as_posix() if ROOT in path.parents else ""
     return next((part for part, pattern in PARTS.items() if re.fullmatch(pattern, name)), None)
 
 
-def count_branches(build):
+def count_branches(build: Path) -> Counter[Branch]:
     """Maps (part, file, line, branch) to the times taken, over every object that has the line."""
-    notes = [path for folder in ("validator", "golden", "fuzz")
-             for path in sorted((build / folder).rglob("*.gcno"))]
-    output = subprocess.run(["gcov", "--json-format", "--stdout", "--branch-probabilities", *notes],
-                            cwd=build, check=True, capture_output=True).stdout
-    taken = Counter()
+    notes = [
+        path
+        for folder in ("validator", "golden", "fuzz")
+        for path in sorted((build / folder).rglob("*.gcno"))
+    ]
+    output = subprocess.run(
+        ["gcov", "--json-format", "--stdout", "--branch-probabilities", *notes],
+        cwd=build,
+        check=True,
+        capture_output=True,
+    ).stdout
+    taken: Counter[Branch] = Counter()
     for document in output.splitlines():
         for file in json.loads(document)["files"]:
             path = (build / file["file"]).resolve()
@@ -41,14 +50,14 @@ def count_branches(build):
     return taken
 
 
-def print_missed(taken):
+def print_missed(taken: Counter[Branch]) -> None:
     missed = Counter((path, line) for (_, path, line, _), count in taken.items() if count == 0)
     for (path, line), count in sorted(missed.items()):
         source = path.read_text(encoding="utf-8").splitlines()[line - 1].strip()
         print(f"{path.relative_to(ROOT)}:{line}: {count} missed: {source}")
 
 
-def main():
+def main() -> int | str:
     taken = count_branches(Path(sys.argv[1]).resolve())
     if "--missed" in sys.argv:
         print_missed(taken)

@@ -7,28 +7,37 @@ import subprocess
 import sys
 from pathlib import Path
 
-from source_meaning import meaning_of
+from source_meaning import Json, meaning_of
 
 ROOT = Path(__file__).resolve().parents[3]
 ARCHIVES = ROOT / "golden" / "archives"
 CORPUS = ROOT / "corpus"
 WORD_BYTES = 8
-CASE_KEYS = ("triggers", "near_miss_of", "writer_fault", "compression", "timeline_memory")
-CASE_KEYS += ("target", "target_memory", "perfetto")
+Files = dict[Path, bytes | None]
+CASE_KEYS = (
+    "triggers",
+    "near_miss_of",
+    "writer_fault",
+    "compression",
+    "timeline_memory",
+    "target",
+    "target_memory",
+    "perfetto",
+)
 
 
 class Mistake(Exception):
     """A source is wrong, or the tool disagrees with it."""
 
 
-def run(*command, given=b""):
+def run(*command: str | Path, given: bytes = b"") -> bytes:
     done = subprocess.run(command, input=given, capture_output=True, check=False)
     if done.returncode != 0:
         raise Mistake(done.stderr.decode(errors="replace").strip())
     return done.stdout
 
 
-def expected_findings(fxttool, lines):
+def expected_findings(fxttool: str, lines: list[bytes]) -> list[Json]:
     """What the source states, with each line's offset: the size of the lines before it."""
     findings = []
     for number, line in enumerate(lines):
@@ -42,23 +51,23 @@ def expected_findings(fxttool, lines):
     return findings
 
 
-def verdict_of(findings):
+def verdict_of(findings: list[Json]) -> str:
     severities = {finding["severity"] for finding in findings}
     return next((name for name in ("error", "warning", "note") if name in severities), "clean")
 
 
-def checked_dump(fxttool, trace, lines):
+def checked_dump(fxttool: str, trace: bytes, lines: list[bytes]) -> bytes:
     """The resolved dump, which must say what the source means."""
     dump = run(fxttool, "dump", "-", given=trace)
     printed = [json.dumps(json.loads(line), sort_keys=True) for line in dump.splitlines()]
     meant = [json.dumps(line, sort_keys=True) for line in meaning_of(map(json.loads, lines))]
-    for got, wanted in zip(printed + ["nothing"], meant + ["nothing"]):
+    for got, wanted in zip(printed + ["nothing"], meant + ["nothing"], strict=False):
         if got != wanted:
             raise Mistake(f"the dump has {got:.300}, but the source means {wanted:.300}")
     return dump
 
 
-def build_case(fxttool, source, files):
+def build_case(fxttool: str, source: Path, files: Files) -> Json:
     """Adds the case's generated files, and returns its entry in the manifest."""
     trace = run(fxttool, "encode", source)
     lines = [line for line in source.read_bytes().splitlines() if line.strip()]
@@ -79,7 +88,7 @@ def build_case(fxttool, source, files):
     return entry
 
 
-def build_folder(fxttool, folder, files):
+def build_folder(fxttool: str, folder: Path, files: Files) -> None:
     cases = []
     for source in sorted(folder.glob("*.jsonl")):
         try:
@@ -92,7 +101,7 @@ def build_folder(fxttool, folder, files):
         files.setdefault(path, None)  # it has no source, so it goes
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--check", action="store_true", help="fail if a file would change")
     parser.add_argument("fxttool")
@@ -100,20 +109,23 @@ def main():
     parser.add_argument("make_dictionary")
     options = parser.parse_args()
 
-    files = {ROOT / "golden" / "text" / "schema.json": run(options.make_schema)}
+    files: Files = {ROOT / "golden" / "text" / "schema.json": run(options.make_schema)}
     files[ROOT / "fuzz" / "fxt.dict"] = run(options.make_dictionary)
     build_folder(options.fxttool, ARCHIVES, files)
     build_folder(options.fxttool, CORPUS, files)
     build_folder(options.fxttool, CORPUS / "targets", files)
-    stale = [path for path in files if files[path] != (path.read_bytes() if path.exists() else None)]
+    stale = [
+        path for path in files if files[path] != (path.read_bytes() if path.exists() else None)
+    ]
     for path in stale:
         print("out of date:" if options.check else "updated:", path.relative_to(ROOT))
         if options.check:
             continue
-        if files[path] is None:
+        content = files[path]
+        if content is None:
             path.unlink()
         else:
-            path.write_bytes(files[path])
+            path.write_bytes(content)
     if options.check and stale:
         sys.exit("If the change is intended, run: tools/dev regenerate")
 

@@ -4,30 +4,44 @@ Values must be spelled as `fxttool dump` prints them, or with "repeat".
 """
 
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any
 
+Json = dict[str, Any]
 EMPTY_REFERENCES = (0, 0x8000)
 UNPRINTED = {"raw", "magic", "padding", "provider_section", "string", "thread"}
 WITHOUT_ARGUMENTS = {
-    "provider_info", "provider_event", "initialization", "blob", "bare_large_blob", "log", "unknown",
-    "legacy_context_switch", "profiler_module", "profiler_mmap", "profiler_backtrace",
+    "provider_info",
+    "provider_event",
+    "initialization",
+    "blob",
+    "bare_large_blob",
+    "log",
+    "unknown",
+    "legacy_context_switch",
+    "profiler_module",
+    "profiler_mmap",
+    "profiler_backtrace",
 }
 THREAD_PREFIXES = {"thread_ref": "", "outgoing_ref": "outgoing_", "incoming_ref": "incoming_"}
 
 
 class Tables:
-    def __init__(self):
+    def __init__(self) -> None:
         self.strings = dict.fromkeys(EMPTY_REFERENCES, "")
-        self.threads = {}
+        self.threads: dict[int, tuple[str, str]] = {}
 
-    def define(self, line):
-        first = line["index"]
+    def define(self, line: Json) -> None:
+        first: int = line["index"]
         for index in range(first, line.get("through", first) + 1):
             if line["type"] == "thread":
                 self.threads[index] = (line["pid"], str(int(line["tid"]) + index - first))
             else:
-                self.strings[index] = line["text"] + str(index) if "through" in line else line["text"]
+                self.strings[index] = (
+                    line["text"] + str(index) if "through" in line else line["text"]
+                )
 
-    def expand(self, value, is_binary):
+    def expand(self, value: Any, is_binary: bool) -> Any:
         if isinstance(value, dict) and "ref" in value:
             return self.strings[value["ref"]]
         if isinstance(value, dict) and "repeat" in value:
@@ -35,9 +49,9 @@ class Tables:
             return (value["repeat"] * length)[:length]
         return value
 
-    def resolve(self, item):
+    def resolve(self, item: Json) -> Json:
         """A line or an argument, without references, repeats or comments."""
-        resolved = {}
+        resolved: Json = {}
         for key, value in item.items():
             if key in THREAD_PREFIXES:
                 prefix = THREAD_PREFIXES[key]
@@ -50,9 +64,9 @@ class Tables:
         return resolved
 
 
-def meaning_of(lines):
+def meaning_of(lines: Iterable[Json]) -> Iterator[Json]:
     provider = 0
-    tables = defaultdict(Tables)
+    tables: defaultdict[int, Tables] = defaultdict(Tables)
     for line in (line for line in lines if "type" in line):
         kind = line["type"]
         if kind != "provider_event":
