@@ -68,8 +68,7 @@ static void report_fault(struct fxtlint_parser *parser, const struct fxl_fault *
                      pass->hiding_record - 1);
     } else if (pass->hiding_record == pass->at + 1 && fault->place.word == 0 &&
                (rule == RULE_TRAILING_WORDS || rule == RULE_UNASSIGNED_TYPE)) {
-        fxl_text_add(&draft->hint, "the words that it covers read as whole records, so its size "
-                                   "may be too large, or it may be damage");
+        fxl_add_hiding_hint(&draft->hint, fault);
     } else {
         fxl_add_hint(&draft->hint, &about, fault);
     }

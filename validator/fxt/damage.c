@@ -67,7 +67,18 @@ static void word_zeros(struct fxl_draft *draft, const struct fxl_gap *gap, bool 
                      : "space that was reserved but never filled needs a filler blob over it");
 }
 
-static void word_lost_framing(struct fxl_draft *draft, const struct fxl_gap *gap, uint64_t end) {
+static bool is_printable(uint64_t word) {
+    for (int byte = 0; byte < FXT_WORD_BYTES; byte++) {
+        unsigned character = word >> 8 * byte & 0xff;
+        if ((character < ' ' || character > '~') && character != '\n') {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void word_lost_framing(struct fxl_draft *draft, const struct fxl_gap *gap, uint64_t end,
+                              bool at_end_of_input) {
     uint64_t stated = fxl_record_words(gap->suspect_header);
     if (gap->has_bad_word && gap->bad_offset <= end) {
         fxl_text_add(&draft->message,
@@ -82,11 +93,15 @@ static void word_lost_framing(struct fxl_draft *draft, const struct fxl_gap *gap
     }
     if (gap->bad_word == fxl_swap(FXT_MAGIC)) {
         fxl_text_add(&draft->hint, "a trace of the other byte order starts here; a file has one");
-    } else if ((end - gap->suspect) % FXT_WORD_BYTES) {
+    } else if ((end - gap->suspect) % FXT_WORD_BYTES == 0) {
+        fxl_add_size_hint(&draft->hint, stated, (end - gap->suspect) / FXT_WORD_BYTES);
+    } else if (!at_end_of_input) {
         fxl_text_add(&draft->hint, "what follows is out of line with the 8-byte words before it: "
                                    "bytes were lost or added, or a stream was not padded");
-    } else {
-        fxl_add_size_hint(&draft->hint, stated, (end - gap->suspect) / FXT_WORD_BYTES);
+    }
+    if (at_end_of_input && draft->hint.length == 0 && !gap->suspect_overran &&
+        is_printable(gap->bad_word)) {
+        fxl_text_add(&draft->hint, "text starts there: other output may have gone to this file");
     }
 }
 
@@ -126,7 +141,7 @@ void fxl_report_gap(struct fxtlint_parser *parser, uint64_t end, bool at_end_of_
         fxl_text_add(&draft->found, "0 words");
         fxl_add_size_hint(&draft->hint, 0, (end - gap->suspect) / FXT_WORD_BYTES);
     } else {
-        word_lost_framing(draft, gap, end);
+        word_lost_framing(draft, gap, end, at_end_of_input);
     }
     add_outcome(&draft->message, end, at_end_of_input);
     fxl_report_send(&parser->reporter);

@@ -20,6 +20,9 @@ void fxl_explain(struct fxl_draft *draft, const struct fxl_case *about,
 void fxl_add_hint(struct fxl_text *hint, const struct fxl_case *about,
                   const struct fxl_fault *fault);
 
+/* The same for a record whose unexplained words read as records. */
+void fxl_add_hiding_hint(struct fxl_text *hint, const struct fxl_fault *fault);
+
 /* The same for a size field that says `stated` words where `needed` are right. */
 void fxl_add_size_hint(struct fxl_text *hint, uint64_t stated, uint64_t needed);
 

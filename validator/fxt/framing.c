@@ -9,7 +9,9 @@ enum {
     /* The last words of a real record can pass for one record, but not for several. */
     LOOKALIKE_BYTES = 32,
     /* How much of the payload that a blob's size leaves out may have passed for records. */
-    PAYLOAD_LOOKALIKE_BYTES = 512
+    PAYLOAD_LOOKALIKE_BYTES = 512,
+    /* No extension of a record reads as this many records. */
+    SWALLOWED_RECORDS = 16
 };
 
 /* What following the size fields from a doubtful record leads to. */
@@ -371,8 +373,8 @@ static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl
     return verdict;
 }
 
-struct fxl_verdict fxl_judge(struct fxl_framing *framing, uint64_t offset, bool has_error) {
-    struct fxl_shape shape = fxl_shape_at(&framing->probe, offset);
+static struct fxl_verdict judge(struct fxl_framing *framing, struct fxl_shape shape,
+                                bool has_error) {
     if (framing->salvage && is_unassigned_over_records(&framing->probe, &shape)) {
         return garbage(framing, shape, true);
     }
@@ -387,7 +389,55 @@ struct fxl_verdict fxl_judge(struct fxl_framing *framing, uint64_t offset, bool 
         break;
     }
     /* The walk that vouched for this size did not know of faults that need the tables. */
-    bool trusted = offset < framing->trusted_until &&
+    bool trusted = shape.offset < framing->trusted_until &&
                    !(has_error && hidden_run(&framing->probe, &shape) != FXL_NOWHERE);
     return trusted ? take(framing, shape) : judge_doubtful(framing, shape, has_error);
+}
+
+/* It asks no table, so that no repair by recovery changes the answer. */
+static bool holds_many_records(struct fxl_probe *probe, uint64_t at, uint64_t end) {
+    for (int count = 0; count < SWALLOWED_RECORDS; count++) {
+        uint64_t header = at + FXT_WORD_BYTES <= end ? fxl_word_at(probe, at) : 0;
+        uint64_t next = at + fxl_record_words(header) * FXT_WORD_BYTES;
+        if (header <= UINT16_MAX || next > end || fxl_shape_at(probe, at).grade != GRADE_SOUND) {
+            return false;
+        }
+        at = next;
+    }
+    return true;
+}
+
+/* Where so many records start after the content that the size must be wrong. */
+static uint64_t swallowed_records(struct fxl_probe *probe, const struct fxl_shape *shape) {
+    if (shape->grade == GRADE_CUT || shape->unassigned || shape->layout == LAYOUT_PADDING ||
+        fxl_is_streamed(shape)) {
+        return FXL_NOWHERE;
+    }
+    for (uint64_t at = shape->explained_end; at + SWALLOWED_RECORDS * FXT_WORD_BYTES <= shape->end;
+         at++) {
+        if (holds_many_records(probe, at, shape->end)) {
+            return at;
+        }
+    }
+    return FXL_NOWHERE;
+}
+
+struct fxl_verdict fxl_judge(struct fxl_framing *framing, uint64_t offset, bool has_error) {
+    struct fxl_probe *probe = &framing->probe;
+    struct fxl_shape shape = fxl_shape_at(probe, offset);
+    struct fxl_verdict verdict = judge(framing, shape, has_error);
+    uint64_t resume = verdict.ruling == RULING_TAKE && !probe->view.wanted
+                          ? swallowed_records(probe, &shape)
+                          : FXL_NOWHERE;
+    if (resume == FXL_NOWHERE) {
+        return verdict;
+    }
+    /* The finding may show the word that the size leads to. */
+    (void)fxl_view_has(&probe->view, shape.end + FXT_WORD_BYTES);
+    uint64_t content_end = end_by_content(probe, &shape);
+    if (!probe->view.wanted) {
+        framing->trusted_until = 0;
+    }
+    return content_end <= resume ? rule(RULING_RESIZE, shape, content_end)
+                                 : rule(RULING_SUSPECT, shape, resume);
 }

@@ -53,6 +53,16 @@ void fxl_add_size_hint(struct fxl_text *hint, uint64_t stated, uint64_t needed) 
     }
 }
 
+void fxl_add_hiding_hint(struct fxl_text *hint, const struct fxl_fault *fault) {
+    fxl_text_add(hint, "the words that it covers read as whole records");
+    if (fault->rule == RULE_TRAILING_WORDS && fault->found == fault->expected * FXT_WORD_BYTES) {
+        fxl_text_add(hint, "; ");
+        fxl_add_size_hint(hint, fault->found, fault->expected);
+    } else {
+        fxl_text_add(hint, ", so its size may be too large, or it may be damage");
+    }
+}
+
 static bool length_in_words(struct fxl_text *hint, const struct fxl_case *about,
                             const struct fxl_fault *fault) {
     const struct fxl_decoded *decoded = about->decoded;
@@ -236,6 +246,33 @@ static void argument_size(struct fxl_text *hint, const struct fxl_decoded *decod
     }
 }
 
+/* A stream that fills its last word, followed by one word of zeros that the size counts. */
+static bool has_terminator_word(const struct fxl_decoded *decoded, const struct fxl_fault *fault) {
+    uint64_t extra = fault->place.word + fault->expected;
+    if (fault->found != fault->expected + 1 || extra >= decoded->frame.available ||
+        word_at(decoded, extra) != 0) {
+        return false;
+    }
+    for (size_t i = 0; i < decoded->stream_count; i++) {
+        const struct fxl_stream *stream = &decoded->streams[i];
+        if (stream->length &&
+            stream->first_word * FXT_WORD_BYTES + stream->length == extra * FXT_WORD_BYTES) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void trailing_words(struct fxl_text *hint, const struct fxl_decoded *decoded,
+                           const struct fxl_fault *fault) {
+    if (has_terminator_word(decoded, fault)) {
+        fxl_text_add(hint, "a stream whose length is a multiple of 8 gets no terminator and no "
+                           "padding");
+    } else {
+        fxl_add_size_hint(hint, fault->found, fault->expected);
+    }
+}
+
 static void reserved_bits(struct fxl_text *hint, const struct fxl_fault *fault) {
     enum fxl_layout_id layout = fault->place.layout;
     uint64_t bits = fault->place.bits;
@@ -288,6 +325,9 @@ static void record_overrun(struct fxl_text *hint, const struct fxl_case *about,
                            "to 0; past 255 threads, write the ids inline");
     } else if (fault->place.argument == FXL_IN_RECORD) {
         fxl_add_size_hint(hint, fault->found, fault->expected);
+        if (fault->found + 1 == fault->expected) {
+            fxl_text_add(hint, "; or the size is right, and a word was never written");
+        }
     } else {
         uint64_t size = fxt_field_get(fault->place.value, FXT_F_ARG_SIZE);
         if (size % FXT_WORD_BYTES == 0 &&
@@ -297,15 +337,17 @@ static void record_overrun(struct fxl_text *hint, const struct fxl_case *about,
     }
 }
 
-static const char *fixed_hint(enum fxl_rule rule) {
-    switch (rule) {
+static const char *fixed_hint(const struct fxl_fault *fault) {
+    switch (fault->rule) {
     case RULE_INDEX_ZERO:
         return "indexes start at 1; if a full table wrapped round to 0, go inline instead";
     case RULE_NEGATIVE_DURATION:
         return "the last word is the end time, not the length, and must come from the same clock "
                "as the start";
     case RULE_ARGUMENT_TYPE:
-        return "readers look this argument up by name and type, and an integer is not a koid";
+        return fault->expected == FXT_ARG_KOID
+                   ? "readers look this argument up by name and type, and an integer is not a koid"
+                   : "readers look this argument up by name and type, and convert no other type";
     case RULE_REDECLARED_PROVIDER:
         return "come back to a provider with a section record";
     default:
@@ -315,7 +357,7 @@ static const char *fixed_hint(enum fxl_rule rule) {
 
 void fxl_add_hint(struct fxl_text *hint, const struct fxl_case *about,
                   const struct fxl_fault *fault) {
-    const char *fixed = fixed_hint(fault->rule);
+    const char *fixed = fixed_hint(fault);
     if (fixed) {
         fxl_text_add(hint, "%s", fixed);
         return;
@@ -336,7 +378,7 @@ void fxl_add_hint(struct fxl_text *hint, const struct fxl_case *about,
         record_overrun(hint, about, fault);
         break;
     case RULE_TRAILING_WORDS:
-        fxl_add_size_hint(hint, fault->found, fault->expected);
+        trailing_words(hint, about->decoded, fault);
         break;
     case RULE_RESERVED_BITS:
         reserved_bits(hint, fault);

@@ -4,9 +4,7 @@
 #include "support/check.h"
 
 /* Some finding on the record has a hint with these words in it. */
-static void expect_hint(struct trace *trace, uint64_t record, const char *words) {
-    put_section(trace, PROVIDER);
-    put_filler(trace, 40);
+static void expect_hint_as_is(struct trace *trace, uint64_t record, const char *words) {
     label_trace(trace, "a hint with \"%s\" in %d", words, (int)record);
     struct outcome outcome = run_trace(trace, (struct settings){0});
     bool hinted = false;
@@ -19,6 +17,13 @@ static void expect_hint(struct trace *trace, uint64_t record, const char *words)
     CHECK(&outcome, hinted);
     free_outcome(&outcome);
     restart_trace(trace);
+}
+
+/* The same, with more records after it. */
+static void expect_hint(struct trace *trace, uint64_t record, const char *words) {
+    put_section(trace, PROVIDER);
+    put_filler(trace, 40);
+    expect_hint_as_is(trace, record, words);
 }
 
 static uint64_t put_instant_with(struct trace *trace, struct fxt_argument argument) {
@@ -45,6 +50,47 @@ static void a_record_size_in_bytes(void **state) {
     uint64_t string = put_string(*state, 9, "twenty letters long.");
     set_size(*state, string, 32);
     expect_hint(*state, string, "bytes");
+}
+
+static void a_size_in_bytes_that_leads_to_a_record(void **state) {
+    uint64_t event = put_event(*state, FXT_EVENT_INSTANT, 1, 100, 0);
+    for (int i = 0; i < 7; i++) {
+        put_event(*state, FXT_EVENT_INSTANT, 1, 100, 0);
+    }
+    set_size(*state, event, 16);
+    expect_hint(*state, event, "read as bytes");
+}
+
+static void a_terminator_after_a_full_word(void **state) {
+    uint64_t string = put_string(*state, 9, "8 letter");
+    put_number(*state, 0);
+    set_size(*state, string, 3);
+    expect_hint(*state, string, "no terminator");
+
+    struct fxt_argument argument = {FXT_ARG_NULL, .name = inline_string("8 letter")};
+    uint64_t event = put_instant_with(*state, argument);
+    put_number(*state, 0);
+    set_size(*state, event, 5);
+    set_size(*state, event + 16, 3);
+    expect_hint(*state, event, "no terminator");
+}
+
+static void an_end_time_never_written(void **state) {
+    uint64_t event = put_event(*state, FXT_EVENT_INSTANT, 1, 100, 0);
+    set_bits(*state, event, 16, 19, FXT_EVENT_DURATION_COMPLETE);
+    expect_hint(*state, event, "never written");
+}
+
+static void a_weight_of_another_type(void **state) {
+    struct fxt_argument weight = {FXT_ARG_UINT32, .name = inline_string("weight")};
+    struct fxt_record wakeup = {.kind = FXT_KIND_THREAD_WAKEUP};
+    expect_hint(*state, put_with_argument(*state, wakeup, weight), "no other type");
+}
+
+static void other_output_in_the_file(void **state) {
+    uint64_t event = put_event(*state, FXT_EVENT_INSTANT, 1, 100, 0);
+    put_stream(*state, ROLE_TEXT, "Wrote the trace to a file in 2s\n", 32);
+    expect_hint_as_is(*state, event, "other output");
 }
 
 static void a_bool_shifted_into_the_name(void **state) {
@@ -182,6 +228,11 @@ int main(void) {
         TRACE_TEST(a_length_in_words),
         TRACE_TEST(an_argument_size_in_bytes),
         TRACE_TEST(a_record_size_in_bytes),
+        TRACE_TEST(a_size_in_bytes_that_leads_to_a_record),
+        TRACE_TEST(a_terminator_after_a_full_word),
+        TRACE_TEST(an_end_time_never_written),
+        TRACE_TEST(a_weight_of_another_type),
+        TRACE_TEST(other_output_in_the_file),
         TRACE_TEST(a_bool_shifted_into_the_name),
         TRACE_TEST(a_blob_size_8_bits_low),
         TRACE_TEST(provider_id_and_name_length_swapped),

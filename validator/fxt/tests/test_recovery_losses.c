@@ -73,6 +73,40 @@ static void an_unassigned_type_over_records_is_damage(void **state) {
     free(bytes);
 }
 
+static uint64_t restart_with_instants(struct trace *trace, size_t count) {
+    restart_trace(trace);
+    uint64_t first = trace_end(trace);
+    for (size_t i = 0; i < count; i++) {
+        put_event(trace, FXT_EVENT_INSTANT, 1, 100 + i, 0);
+    }
+    return first;
+}
+
+static void a_size_that_leads_over_16_records_is_wrong(void **state) {
+    struct trace *trace = *state;
+    struct trace whole = {0};
+    for (size_t covered = 15; covered <= 2000; covered += covered < 17 ? 1 : 991) {
+        uint64_t event = restart_with_instants(trace, covered + 5);
+        restart_with_instants(&whole, covered + 5);
+        set_size(trace, event, 2 + 2 * covered);
+        EXPECT(trace, {covered < 16 ? "trailing-words" : "lost-framing", event});
+        expect_recovered_as(trace, covered < 16 ? trace : &whole);
+    }
+    free_trace(&whole);
+}
+
+static void records_after_a_stray_word_inside_a_size_are_found(void **state) {
+    struct trace *trace = *state;
+    size_t event = (size_t)put_named_instant(trace, indexed_string(1));
+    put_number(trace, UINT64_MAX);
+    put_filler(trace, 20);
+    set_size(trace, event, (trace_end(trace) - event) / 8);
+    put_filler(trace, 8);
+    uint8_t *bytes = trace_bytes(trace, false);
+    expect_dropped(bytes, (size_t)trace_end(trace), event, event + 24, "lost-framing");
+    free(bytes);
+}
+
 static void records_are_found_after_any_amount_of_noise(void **state) {
     struct trace *trace = *state;
     put_filler(trace, 20);
@@ -219,6 +253,8 @@ int main(void) {
         TRACE_TEST(a_tail_of_zeros_is_dropped),
         TRACE_TEST(the_payload_of_a_cut_record_is_not_searched),
         TRACE_TEST(an_unassigned_type_over_records_is_damage),
+        TRACE_TEST(a_size_that_leads_over_16_records_is_wrong),
+        TRACE_TEST(records_after_a_stray_word_inside_a_size_are_found),
         TRACE_TEST(records_are_found_after_any_amount_of_noise),
         TRACE_TEST(what_holds_no_record_gives_no_output),
         TRACE_TEST(a_record_too_large_to_hold_is_written_only_if_whole),
