@@ -3,6 +3,9 @@ libraries = {
   'fxtlint': [libfxtlint, fxtlint_dep, 'Parse, check and recover Fuchsia traces'],
   'fxtwriter': [libfxtwriter, fxtwriter_dep, 'Write valid Fuchsia traces'],
 }
+if has_live_tracing
+  libraries += {'fxttrace': [libfxttrace, fxttrace_dep, 'Trace a running program']}
+endif
 programs = {'fxtlint': fxtlint_exe, 'fxttool': fxttool}
 if json_dep.found()
   programs += {'fxtconform': fxtconform_exe}
@@ -11,14 +14,20 @@ endif
 installed = []
 foreach name, library : libraries
   meson.override_dependency(name, library[1])
-  import('pkgconfig').generate(name: name, description: library[2], libraries: ['-L${libdir}', '-l' + name])
+  link_args = name == 'fxttrace' ? fxttrace_link_args : []
+  import('pkgconfig').generate(
+    name: name,
+    description: library[2],
+    libraries: ['-L${libdir}', '-l' + name],
+    libraries_private: link_args,
+  )
   if get_option('default_library') != 'static'
     exports = configure_file(input: 'exports.map.in', output: name + '.map', configuration: {'name': name})
     exports_flag = '-Wl,--version-script=' + meson.current_build_dir() / name + '.map'
     installed += shared_library(
       name,
       link_whole: library[0],
-      link_args: host_machine.system() == 'darwin' ? [] : exports_flag,
+      link_args: host_machine.system() == 'darwin' ? [] : [exports_flag, link_args],
       link_depends: exports,
       version: meson.project_version(),
       soversion: 0,

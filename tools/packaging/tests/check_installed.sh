@@ -6,6 +6,7 @@ prefix=$1 docs=$2
 here=$(cd "$(dirname "$0")" && pwd)
 libdir=$(dirname "$(find "$prefix" -name libfxtlint.a)")
 programs='fxtlint fxttool fxtconform'
+libraries='fxtlint fxtwriter fxttrace'
 export PATH="$prefix/bin:$PATH" PKG_CONFIG_LIBDIR="$libdir/pkgconfig" LD_LIBRARY_PATH="$libdir" LC_ALL=C
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -70,8 +71,8 @@ check_examples() {
     awk '/^```/ { out = "" } out { print >out }
          /^```(c|cpp)$/ { out = "example-" NR "." substr($0, 4) }' "$docs"/*.md
     for example in example-*; do
-        grep -q '^int main(' "$example" && link=$(pkg-config --libs fxtlint fxtwriter) || link=-c
-        compile "${example##*.}" "$example" $(pkg-config --cflags fxtlint fxtwriter) $link ||
+        grep -q '^int main(' "$example" && link=$(pkg-config --libs $libraries) || link=-c
+        compile "${example##*.}" "$example" $(pkg-config --cflags $libraries) $link ||
             fail "an example of the manual does not build: $(head -n 20 "$example")"
     done
 }
@@ -117,6 +118,7 @@ offers() {
 
 check_symbols fxtlint fxl
 check_symbols fxtwriter fxw
+check_symbols fxttrace 'fx[bp]'
 check_consumers
 check_examples
 check_programs
