@@ -8,6 +8,7 @@ subdir('core')
 subdir('fxt')
 subdir('targets')
 subdir('provider')
+subdir('readers')
 
 libfxtlint = static_library(
   'fxtlint',
@@ -23,6 +24,7 @@ libfxtlint_input = static_library(
   'fxtlint-input',
   input_sources,
   provider_sources,
+  reader_sources,
   'core/input_parse.c',
   c_args: validator_args,
   dependencies: validator_deps,

@@ -41,8 +41,9 @@ static void print_as_text(const struct report_format *format, const struct repor
     for (size_t i = 0; i < MOST_TEXT && start + i < input.length; i++) {
         text[i] = (char)(input.data[start + i] ? input.data[start + i] : '0');
     }
+    const struct fxtlint_place place = {text, start % 2, 1, 1, start % 3 == 0};
     struct fxtlint_finding finding = {
-        fxtlint_rule_at(0), 0, start, text, text, text, text, text, 0};
+        fxtlint_rule_at(0), 0, start, text, text, text, text, text, 0, &place};
     struct file_result file = {.path = text,
                                .index = 1,
                                .follows = follows,

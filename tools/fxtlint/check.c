@@ -4,9 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/input_parse.h"
 #include "fxt/rules.h"
-#include "targets/targets.h"
 
 enum {
     TEXT_SIZE = 1024
@@ -16,13 +14,13 @@ struct check {
     const struct settings *settings;
     struct report findings; /* writes to the output, or to the held stream */
     struct output *output;
-    struct fxl_targets *targets;
     FILE *held_stream;
     char *held;
     size_t held_length;
     bool shows_progress;
     struct progress progress;
     struct file_result file;
+    uint64_t found[MOST_RULES]; /* both by the rule's position */
     uint64_t shown[MOST_RULES];
     char failure[FAILURE_SIZE];
 };
@@ -60,9 +58,10 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     return output_ok(check->output);
 }
 
-static bool on_record(void *context, const struct fxt_record *record) {
-    const struct check *check = context;
-    return fxl_targets_add(check->targets, record);
+static void on_count(void *context, const struct fxtlint_rule *rule, uint64_t count) {
+    if (count != 0) {
+        ((struct check *)context)->found[rule_position(rule)] += count;
+    }
 }
 
 static void on_progress(void *context, unsigned pass, uint64_t done, uint64_t total) {
@@ -80,50 +79,14 @@ static void fail(struct check *check, const char *cause, const char *advice) {
     check->file.failure = check->failure;
 }
 
-static bool set(struct fxtlint_parser *parser, enum fxtlint_option option, uint64_t value) {
-    return fxtlint_parser_set(parser, option, value) == FXTLINT_OK;
-}
-
-static bool configure(struct fxtlint_parser *parser, const struct settings *settings) {
-    return set(parser, FXTLINT_OPTION_NOTES, policy_needs_notes(&settings->policy)) &&
-           set(parser, FXTLINT_OPTION_TIMELINE, policy_needs_timeline(&settings->policy)) &&
-           set(parser, FXTLINT_OPTION_ACCEPT_PATH, settings->accept_path) &&
-           set(parser, FXTLINT_OPTION_MAX_PER_RULE, settings->max_per_rule) &&
-           (settings->table_memory == 0 ||
-            set(parser, FXTLINT_OPTION_TABLE_MEMORY, settings->table_memory)) &&
-           (settings->timeline_memory == 0 ||
-            set(parser, FXTLINT_OPTION_TIMELINE_MEMORY, settings->timeline_memory));
-}
-
-static bool attach_targets(struct check *check, struct fxtlint_parser *parser) {
-    const struct settings *settings = check->settings;
-    const struct fxl_targets_setup setup = {
-        .rules = policy_target_rules(&settings->policy),
-        .max_per_rule = settings->max_per_rule,
-        .table_memory = settings->table_memory,
-        .timeline_memory = settings->timeline_memory,
-        .on_finding = on_finding,
-        .context = check,
-    };
-    if (setup.rules == 0) {
-        return true;
-    }
-    check->targets = fxl_targets_new(&setup);
-    return check->targets != NULL &&
-           fxtlint_parser_on_record(parser, on_record, NULL) == FXTLINT_OK;
-}
-
-static void count_findings(struct check *check, const struct fxtlint_parser *parser) {
+static void count_findings(struct check *check) {
     struct file_result *file = &check->file;
-    file->counts.records = fxtlint_parser_record_count(parser);
     for (size_t i = 0; rule_at(i) != NULL; i++) {
         const struct fxtlint_rule *rule = rule_at(i);
-        enum fxl_target_rule number = target_rule_number(rule);
-        uint64_t count = check->targets != NULL && number != TARGET_RULE_COUNT
-                             ? fxl_targets_count(check->targets, number)
-                             : fxtlint_parser_finding_count(parser, rule);
-        enum grade grade = policy_grade(&check->settings->policy, rule);
-        if (count == 0 || grade == GRADE_IGNORED) {
+        uint64_t count = check->found[i];
+        enum grade grade =
+            count != 0 ? policy_grade(&check->settings->policy, rule) : GRADE_IGNORED;
+        if (grade == GRADE_IGNORED) {
             continue;
         }
         file->rules[file->rule_count++] = (struct rule_result){rule, grade, count, check->shown[i]};
@@ -133,45 +96,49 @@ static void count_findings(struct check *check, const struct fxtlint_parser *par
     }
 }
 
-static void check_fxt(struct check *check, struct fxl_input *input) {
-    struct fxtlint_parser *parser = fxtlint_parser_new(on_finding, check);
-    bool ready = parser != NULL && attach_targets(check, parser);
-    if (!ready || !configure(parser, check->settings)) {
-        fail(check, !ready ? "out of memory" : "a limit is out of range", "");
-        fxtlint_parser_free(parser);
-        return;
-    }
-    struct fxl_outcome outcome = fxl_parse_input(parser, input, on_progress, check);
-    if (outcome.failure != NULL) {
-        bool adjustable =
-            outcome.status == FXTLINT_LIMIT && strstr(outcome.failure, "memory limit") != NULL;
-        fail(check, outcome.failure,
-             adjustable ? "; raise the limit with --table-memory SIZE" : "");
-    }
-    if (check->targets != NULL && outcome.status == FXTLINT_OK) {
-        fxl_targets_finish(check->targets);
-    }
-    count_findings(check, parser);
-    bool unread = outcome.failure != NULL && check->file.counts.records == 0;
-    if (!unread && fxtlint_parser_finding_count(parser, &fxl_rules[RULE_NOT_A_TRACE]) == 0) {
-        check->file.format = "fxt";
-    }
-    fxtlint_parser_free(parser);
+static struct fxl_check_options options_of(const struct settings *settings) {
+    return (struct fxl_check_options){
+        .notes = policy_needs_notes(&settings->policy),
+        .max_per_rule = settings->max_per_rule,
+        .table_memory = settings->table_memory,
+        .timeline_memory = settings->timeline_memory,
+        .timeline = policy_needs_timeline(&settings->policy),
+        .accept_path = settings->accept_path,
+        .targets = policy_target_rules(&settings->policy),
+    };
 }
 
-static void check_path(struct check *check, const char *path) {
-    struct fxl_input *input = fxl_input_open(path, policy_needs_timeline(&check->settings->policy));
-    if (input == NULL) {
-        fail(check, "cannot open it: ", strerror(errno));
-        return;
+static void check_path(struct check *check, const struct check_order *order) {
+    struct fxl_check job = {
+        .path = order->path,
+        .options = options_of(check->settings),
+        .on_finding = on_finding,
+        .on_count = on_count,
+        .on_progress = on_progress,
+        .context = check,
+    };
+    if (order->folder_reader == NULL) {
+        job.input = fxl_input_open(order->path, job.options.timeline);
+        if (job.input == NULL) {
+            fail(check, "cannot open it: ", strerror(errno));
+            return;
+        }
     }
     if (check->shows_progress) {
         progress_start(&check->progress);
     }
-    check_fxt(check, input);
-    fxl_targets_free(check->targets);
+    const struct fxl_reader *reader = fxl_run_check(order->folder_reader, &job);
     progress_clear(&check->progress);
-    fxl_input_close(input);
+    fxl_input_close(job.input);
+    if (job.failure.length != 0) {
+        bool adjustable = strstr(job.failure.data, "memory limit") != NULL;
+        fail(check, job.failure.data,
+             adjustable ? "; raise the limit with --table-memory SIZE" : "");
+    }
+    check->file.format = job.foreign ? "unknown" : reader->name;
+    check->file.counted = reader->counted;
+    check->file.counts.records = job.records;
+    count_findings(check);
 }
 
 static enum exit_status judge(const struct file_result *file, const struct policy *policy) {
@@ -213,6 +180,7 @@ void check_file(const struct checker *checker, const struct check_order *order,
                  .index = order->index,
                  .follows = order->follows,
                  .format = "unknown",
+                 .counted = "record",
                  .failure = order->failure,
                  .held = ""},
     };
@@ -223,7 +191,7 @@ void check_file(const struct checker *checker, const struct check_order *order,
         hold_findings(&check);
     }
     if (check.file.failure == NULL) {
-        check_path(&check, order->path);
+        check_path(&check, order);
     }
     if (check.held_stream != NULL) {
         finish_holding(&check);

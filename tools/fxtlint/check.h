@@ -23,6 +23,7 @@ struct check_order {
     const char *failure; /* if it is known already that the path cannot be checked */
     size_t index;        /* these two are as in struct file_result */
     bool follows;
+    const struct fxl_reader *folder_reader; /* NULL for a file */
 };
 
 /* Holds no pointer, so that a worker can send it. */

@@ -8,11 +8,6 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include <fxtlint/format.h>
-
-#include "core/input.h"
-#include "core/words.h"
-
 enum {
     MOST_LEVELS = 256,
     CAUSE_SIZE = 256
@@ -35,9 +30,14 @@ struct walk {
     size_t depth;
 };
 
-static void give(struct walk *walk, const char *path, const char *failure) {
+static void give_as(struct walk *walk, const char *path, const struct fxl_reader *reader,
+                    const char *failure) {
     walk->found = true;
-    walk->stopped = !walk->visit(walk->context, path, failure);
+    walk->stopped = !walk->visit(walk->context, path, reader, failure);
+}
+
+static void give(struct walk *walk, const char *path, const char *failure) {
+    give_as(walk, path, NULL, failure);
 }
 
 static void give_error(struct walk *walk, const char *path, const char *what) {
@@ -62,20 +62,9 @@ static bool is_named_as_trace(const char *path) {
 
 static bool starts_as_trace(const char *path) {
     struct fxl_input *input = fxl_input_open(path, false);
-    uint8_t start[FXT_WORD_BYTES] = {0};
-    size_t have = 0;
-    const uint8_t *bytes = NULL;
-    size_t length = 0;
-    while (input != NULL && have < sizeof start &&
-           fxl_input_read(input, &bytes, &length) == FXL_INPUT_MORE) {
-        size_t taken = length < sizeof start - have ? length : sizeof start - have;
-        memcpy(start + have, bytes, taken);
-        have += taken;
-    }
-    if (input != NULL) {
-        fxl_input_close(input);
-    }
-    return fxl_load(start, false) == FXT_MAGIC || fxl_load(start, true) == FXT_MAGIC;
+    bool recognised = input != NULL && fxl_reader_of_input(input) != NULL;
+    fxl_input_close(input);
+    return recognised;
 }
 
 static int is_visible(const struct dirent *entry) {
@@ -86,7 +75,6 @@ static int by_bytes(const struct dirent **a, const struct dirent **b) {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-/* A format whose trace is a whole folder would be recognised here, and given instead of entered. */
 static void enter(struct walk *walk, const char *path) {
     if (walk->depth == MOST_LEVELS) {
         give(walk, path, "the folders are nested deeper than the limit of 256");
@@ -111,14 +99,17 @@ static void leave(struct walk *walk) {
     free(level->path);
 }
 
-/* A link to a folder is not followed, so there can be no loop. */
-static void consider(struct walk *walk, const char *path) {
+/* Returns true for a folder. A link to one is not followed, so there can be no loop. */
+static bool consider(struct walk *walk, const char *path) {
     struct stat info;
     if (lstat(path, &info) != 0) {
         give_error(walk, path, "cannot look at it");
-    } else if (S_ISDIR(info.st_mode)) {
-        enter(walk, path);
-    } else if (stat(path, &info) != 0) {
+        return false;
+    }
+    if (S_ISDIR(info.st_mode)) {
+        return true;
+    }
+    if (stat(path, &info) != 0) {
         if (is_named_as_trace(path)) {
             give_error(walk, path, "cannot follow the link");
         }
@@ -128,13 +119,15 @@ static void consider(struct walk *walk, const char *path) {
     } else if (S_ISREG(info.st_mode) && starts_as_trace(path)) {
         give(walk, path, NULL);
     }
+    return false;
 }
 
-static void step(struct walk *walk) {
+/* Returns the path of a folder that it comes to, which the caller frees; or NULL. */
+static char *step(struct walk *walk) {
     struct level *level = &walk->levels[walk->depth - 1];
     if (walk->stopped || level->next == level->count) {
         leave(walk);
-        return;
+        return NULL;
     }
     const char *name = level->entries[level->next++]->d_name;
     size_t length = strlen(level->path);
@@ -142,26 +135,65 @@ static void step(struct walk *walk) {
     char *path = malloc(size);
     if (path == NULL) {
         give(walk, level->path, "out of memory");
-        return;
+        return NULL;
     }
     snprintf(path, size, "%s%s%s", level->path, level->path[length - 1] == '/' ? "" : "/", name);
-    consider(walk, path);
+    if (consider(walk, path)) {
+        return path;
+    }
     free(path);
+    return NULL;
+}
+
+typedef const struct fxl_reader *claim_fn(const char *folder);
+
+static void give_or_enter(struct walk *walk, const char *folder, claim_fn *claim) {
+    const struct fxl_reader *reader = claim(folder);
+    if (reader != NULL) {
+        give_as(walk, folder, reader, NULL);
+    } else {
+        enter(walk, folder);
+    }
+}
+
+static void walk_folder(struct walk *walk, const char *path, claim_fn *claim) {
+    give_or_enter(walk, path, claim);
+    while (walk->depth != 0) {
+        char *folder = step(walk);
+        if (folder != NULL) {
+            give_or_enter(walk, folder, claim);
+            free(folder);
+        }
+    }
+}
+
+static bool note_reader(void *context, const char *path, const struct fxl_reader *folder_reader,
+                        const char *failure) {
+    const struct fxl_reader **only = context;
+    (void)path;
+    (void)failure;
+    *only = *only == NULL || *only == folder_reader ? folder_reader : NULL;
+    return *only != NULL;
+}
+
+/* The reader whose folders are the only traces under this one, or NULL. */
+static const struct fxl_reader *only_reader_under(const char *path) {
+    const struct fxl_reader *only = NULL;
+    struct walk walk = {.visit = note_reader, .context = (void *)&only};
+    walk_folder(&walk, path, fxl_reader_of_folder);
+    return only;
 }
 
 void each_trace(const char *path, trace_fn *visit, void *context) {
     struct stat info;
     if (strcmp(path, "-") == 0 || stat(path, &info) != 0 || !S_ISDIR(info.st_mode)) {
-        (void)visit(context, path, NULL);
+        (void)visit(context, path, NULL, NULL);
         return;
     }
     struct walk walk = {.visit = visit, .context = context};
-    enter(&walk, path);
-    while (walk.depth != 0) {
-        step(&walk);
-    }
+    walk_folder(&walk, path, only_reader_under);
     if (!walk.found) {
         give(&walk, path,
-             "no trace in this folder: no file under it is named *.fxt or starts with FXT's magic");
+             "no trace in this folder: no file under it is named *.fxt or starts as a trace does");
     }
 }

@@ -1,34 +1,72 @@
 #include "policy.h"
 
-#include "fxt/rules.h"
+#include <string.h>
 
-_Static_assert(RULE_COUNT + TARGET_RULE_COUNT <= MOST_RULES, "a policy has room for every rule");
+#include "fxt/rules.h"
+#include "readers/reader.h"
+
+/* Every rule once. FXT's and the targets' come first, so that their positions are known. */
+struct catalog {
+    const struct fxtlint_rule *rules[MOST_RULES];
+    size_t count;
+};
+
+static void add_rules(struct catalog *catalog, const struct fxtlint_rule *rules, size_t count) {
+    for (size_t i = 0; i < count && catalog->count < MOST_RULES; i++) {
+        if (!fxl_is_shared_rule(&rules[i])) {
+            catalog->rules[catalog->count++] = &rules[i];
+        }
+    }
+}
+
+static const struct catalog *the_catalog(void) {
+    static struct catalog catalog;
+    if (catalog.count == 0) {
+        add_rules(&catalog, fxl_rules, RULE_COUNT);
+        add_rules(&catalog, fxl_target_rules, TARGET_RULE_COUNT);
+        for (size_t i = 1; fxl_reader_at(i) != NULL; i++) {
+            add_rules(&catalog, fxl_reader_at(i)->rules, fxl_reader_at(i)->rule_count);
+        }
+    }
+    return &catalog;
+}
 
 const struct fxtlint_rule *rule_at(size_t position) {
-    if (position < RULE_COUNT) {
-        return &fxl_rules[position];
-    }
-    position -= RULE_COUNT;
-    return position < TARGET_RULE_COUNT ? &fxl_target_rules[position] : NULL;
+    const struct catalog *catalog = the_catalog();
+    return position < catalog->count ? catalog->rules[position] : NULL;
 }
 
 size_t rule_position(const struct fxtlint_rule *rule) {
+    const struct fxtlint_rule *const *rules = the_catalog()->rules;
+    bool shared = fxl_is_shared_rule(rule);
     size_t position = 0;
-    while (rule_at(position) != rule) {
+    while (shared ? strcmp(rules[position]->id, rule->id) != 0 : rules[position] != rule) {
         position++;
     }
     return position;
 }
 
-enum fxl_target_rule target_rule_number(const struct fxtlint_rule *rule) {
+/* TARGET_RULE_COUNT for a rule of a format. */
+static enum fxl_target_rule target_rule_number(const struct fxtlint_rule *rule) {
     size_t position = rule_position(rule);
-    return position < RULE_COUNT ? TARGET_RULE_COUNT
-                                 : (enum fxl_target_rule)(position - RULE_COUNT);
+    return position < RULE_COUNT || position >= RULE_COUNT + TARGET_RULE_COUNT
+               ? TARGET_RULE_COUNT
+               : (enum fxl_target_rule)(position - RULE_COUNT);
+}
+
+bool reader_has_rule(const struct fxl_reader *reader, const struct fxtlint_rule *rule) {
+    for (size_t i = 0; i < reader->rule_count; i++) {
+        if (strcmp(reader->rules[i].id, rule->id) == 0) {
+            return true;
+        }
+    }
+    return reader->holds_fxt && rule_position(rule) < RULE_COUNT + TARGET_RULE_COUNT;
 }
 
 const char *rule_target(const struct fxtlint_rule *rule) {
+    fxl_rule_set bit = FXL_RULE_BIT(target_rule_number(rule));
     for (size_t i = 0; fxl_target_at(i) != NULL; i++) {
-        if (fxl_target_at(i)->rules & FXL_RULE_BIT(target_rule_number(rule))) {
+        if (fxl_target_at(i)->rules & bit) {
             return fxl_target_at(i)->name;
         }
     }

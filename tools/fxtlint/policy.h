@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "targets/rules.h"
+#include "readers/reader.h"
 
 enum grade {
     GRADE_DEFAULT,
@@ -26,12 +26,11 @@ struct policy {
     enum grade chosen[MOST_RULES]; /* by the rule's position */
 };
 
-/* The format's rules, then the targets'. NULL past the last. */
+/* FXT's rules, the targets', then those of the other formats. NULL past the last. */
 const struct fxtlint_rule *rule_at(size_t position);
 size_t rule_position(const struct fxtlint_rule *rule);
 
-/* TARGET_RULE_COUNT for a rule of the format. */
-enum fxl_target_rule target_rule_number(const struct fxtlint_rule *rule);
+bool reader_has_rule(const struct fxl_reader *reader, const struct fxtlint_rule *rule);
 
 /* The name of the target that turns the rule on, or NULL. */
 const char *rule_target(const struct fxtlint_rule *rule);

@@ -30,6 +30,7 @@ struct file_result {
     uint64_t shown; /* findings printed so far */
     /* The rest is set when the file ends. */
     const char *format;
+    const char *counted; /* what its records are, such as "call" */
     const char *failure; /* why the check is not complete, or NULL */
     enum exit_status status;
     struct counts counts;
@@ -89,6 +90,24 @@ extern const struct report_format github_format;
 
 /* "<stdin>" for "-" */
 const char *display_path(const char *path);
+
+enum {
+    FINDING_PATH_SIZE = 8192
+};
+
+/* The path of the file that the finding is in, which for a folder is put in `room`. */
+const char *finding_path(const struct file_result *file, const struct fxtlint_finding *finding,
+                         char room[FINDING_PATH_SIZE]);
+
+/* "byte 8: ", "byte 8, call 2: " or "line 3, column 1: " */
+void write_location(FILE *stream, const struct fxtlint_finding *finding);
+
+static inline bool is_in_text(const struct fxtlint_finding *finding) {
+    return finding->place != NULL && finding->place->line != 0;
+}
+
+/* The names of the formats that have the rule, each between two `quote`, with commas. */
+void write_formats(FILE *stream, const struct fxtlint_rule *rule, const char *quote);
 
 #define UNSHOWN_FORMAT "%" PRIu64 " more not shown (--max-per-rule 0 shows all)"
 

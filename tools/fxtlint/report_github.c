@@ -13,10 +13,14 @@ static void write_message(FILE *stream, const char *text) {
 }
 
 /* The message repeats the path, since the log shows no properties. */
-static void begin_annotation(FILE *stream, const char *path, enum grade grade, const char *title) {
+static void begin_annotation(FILE *stream, const char *path, const struct fxtlint_place *line,
+                             enum grade grade, const char *title) {
     fprintf(stream, "::%s file=", grade == GRADE_NOTE ? "notice" : grade_name(grade));
     const char *shown = display_path(path);
     write_replacing(stream, shown, strlen(shown), "%:,", percent_codes);
+    if (line != NULL) {
+        fprintf(stream, ",line=%" PRIu64 ",col=%" PRIu64, line->line, line->column);
+    }
     fprintf(stream, ",title=fxtlint %s::", title);
     write_message(stream, shown);
     fputs(": ", stream);
@@ -25,8 +29,10 @@ static void begin_annotation(FILE *stream, const char *path, enum grade grade, c
 static void write_finding(const struct report *report, const struct file_result *file,
                           const struct fxtlint_finding *finding, enum grade grade) {
     FILE *stream = report->stream;
-    begin_annotation(stream, file->path, grade, finding->rule->id);
-    fprintf(stream, "byte %" PRIu64 ": ", finding->offset);
+    char room[FINDING_PATH_SIZE];
+    begin_annotation(stream, finding_path(file, finding, room),
+                     is_in_text(finding) ? finding->place : NULL, grade, finding->rule->id);
+    write_location(stream, finding);
     write_message(stream, finding->message);
     fprintf(stream, " [%s]", finding->rule->id);
     write_details(stream, finding, "%0A", write_message);
@@ -35,7 +41,7 @@ static void write_finding(const struct report *report, const struct file_result 
 
 static void end_file(const struct report *report, const struct file_result *file) {
     if (file->failure != NULL) {
-        begin_annotation(report->stream, file->path, GRADE_ERROR, "could not check it");
+        begin_annotation(report->stream, file->path, NULL, GRADE_ERROR, "could not check it");
         write_message(report->stream, file->failure);
         fputc('\n', report->stream);
     }

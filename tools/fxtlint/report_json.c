@@ -47,6 +47,17 @@ static void add_word(FILE *stream, const struct fxtlint_word *word) {
     fputs("]}", stream);
 }
 
+static void add_place(FILE *stream, const struct fxtlint_place *place) {
+    add_text(stream, "file", place->file);
+    if (place->line != 0) {
+        add_number(stream, "line", place->line);
+        add_number(stream, "column", place->column);
+    }
+    if (place->has_call) {
+        add_number(stream, "call", place->call);
+    }
+}
+
 static void begin_run(const struct report *report) {
     fputs("{\"version\": 1, \"files\": [", report->stream);
 }
@@ -71,6 +82,9 @@ static void write_finding(const struct report *report, const struct file_result 
     add_text(stream, "severity", grade_name(grade));
     add_number(stream, "record", finding->record);
     add_number(stream, "offset", finding->offset);
+    if (finding->place != NULL) {
+        add_place(stream, finding->place);
+    }
     add_text(stream, "message", finding->message);
     add_text(stream, "subject", finding->subject);
     add_text(stream, "expected", finding->expected);
@@ -118,6 +132,9 @@ static void write_rules(const struct report *report, const struct fxtlint_rule *
         separator = ",\n  ";
         open_object(stream, "rule", rule->id);
         add_text(stream, "severity", grade_name(default_grade(rule)));
+        fputs(", \"formats\": [", stream);
+        write_formats(stream, rule, "\"");
+        fputc(']', stream);
         add_text(stream, "target", rule_target(rule));
         add_text(stream, "summary", rule->summary);
         add_text(stream, "check", rule->check);

@@ -47,13 +47,16 @@ static void write_uri(FILE *stream, const char *path) {
     fputc('"', stream);
 }
 
-/* `offset` may be NULL. */
-static void add_location(FILE *stream, const char *path, const uint64_t *offset) {
+/* `finding` may be NULL. */
+static void add_location(FILE *stream, const char *path, const struct fxtlint_finding *finding) {
     fputs(", \"locations\": [{\"physicalLocation\": {\"artifactLocation\": {\"uri\": ", stream);
     write_uri(stream, path);
     fputc('}', stream);
-    if (offset != NULL) {
-        fprintf(stream, ", \"region\": {\"byteOffset\": %" PRIu64 "}", *offset);
+    if (finding != NULL && is_in_text(finding)) {
+        fprintf(stream, ", \"region\": {\"startLine\": %" PRIu64 ", \"startColumn\": %" PRIu64 "}",
+                finding->place->line, finding->place->column);
+    } else if (finding != NULL) {
+        fprintf(stream, ", \"region\": {\"byteOffset\": %" PRIu64 "}", finding->offset);
     }
     fputs("}}]", stream);
 }
@@ -100,12 +103,17 @@ static void write_finding(const struct report *report, const struct file_result 
                           const struct fxtlint_finding *finding, enum grade grade) {
     FILE *stream = report->stream;
     begin_result(stream, file, finding->rule, grade);
-    fprintf(stream, "byte %" PRIu64 ": ", finding->offset);
+    write_location(stream, finding);
     write_message_text(stream, finding->message);
     write_details(stream, finding, "\\n", write_message_text);
     fputs("\"}", stream);
-    add_location(stream, file->path, &finding->offset);
-    fprintf(stream, ", \"properties\": {\"record\": %" PRIu64 "}}", finding->record);
+    char room[FINDING_PATH_SIZE];
+    add_location(stream, finding_path(file, finding, room), finding);
+    fprintf(stream, ", \"properties\": {\"record\": %" PRIu64, finding->record);
+    if (finding->place != NULL && finding->place->has_call) {
+        fprintf(stream, ", \"call\": %" PRIu64, finding->place->call);
+    }
+    fputs("}}", stream);
 }
 
 static void end_file(const struct report *report, const struct file_result *file) {

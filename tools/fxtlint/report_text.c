@@ -56,7 +56,7 @@ static void write_row(const struct report *report, const char *label, const char
 }
 
 static void write_subject(const struct report *report, const struct fxtlint_finding *finding) {
-    bool elsewhere = finding->record != finding->offset;
+    bool elsewhere = finding->record != finding->offset && !is_in_text(finding);
     if (finding->subject == NULL && !elsewhere) {
         return;
     }
@@ -73,8 +73,9 @@ static void write_subject(const struct report *report, const struct fxtlint_find
 
 static void write_finding(const struct report *report, const struct file_result *file,
                           const struct fxtlint_finding *finding, enum grade grade) {
-    write_path(report, file->path);
-    fprintf(report->stream, "byte %" PRIu64 ": ", finding->offset);
+    char room[FINDING_PATH_SIZE];
+    write_path(report, finding_path(file, finding, room));
+    write_location(report->stream, finding);
     write_rule(report, finding->rule, grade);
     fputs(report->palette->bold, report->stream);
     write_text(report, finding->message);
@@ -95,8 +96,9 @@ static void write_count(const struct report *report, uint64_t count, enum grade 
             count, grade_name(grade), plural(count), count != 0 ? report->palette->reset : "");
 }
 
-static void write_counts(const struct report *report, const struct counts *counts) {
-    fprintf(report->stream, "%" PRIu64 " record%s", counts->records, plural(counts->records));
+static void write_counts(const struct report *report, const struct counts *counts,
+                         const char *counted) {
+    fprintf(report->stream, "%" PRIu64 " %s%s", counts->records, counted, plural(counts->records));
     write_count(report, counts->errors, GRADE_ERROR);
     write_count(report, counts->warnings, GRADE_WARNING);
     if (counts->notes != 0) {
@@ -132,7 +134,7 @@ static void write_file_summary(const struct report *report, const struct file_re
     if (!report->quiet && !unread) {
         write_path(report, file->path);
         write_verdict(report, file->status);
-        write_counts(report, &file->counts);
+        write_counts(report, &file->counts, file->counted);
     }
 }
 
@@ -152,7 +154,7 @@ static void end_run(const struct report *report, const struct run_result *run) {
         fprintf(report->stream, ", %zu not fully checked", run->unchecked);
     }
     fputs("; ", report->stream);
-    write_counts(report, &run->counts);
+    write_counts(report, &run->counts, "record");
 }
 
 static void write_paragraph(const struct report *report, const char *heading, const char *text) {
@@ -192,8 +194,11 @@ static void write_rules(const struct report *report, const struct fxtlint_rule *
     }
     write_rule(report, rule, default_grade(rule));
     fprintf(report->stream, "%s\n", rule->summary);
+    fputs("\nFormats: ", report->stream);
+    write_formats(report->stream, rule, "");
+    fputs(".\n", report->stream);
     if (rule_target(rule) != NULL) {
-        fprintf(report->stream, "\nChecked with --target %s.\n", rule_target(rule));
+        fprintf(report->stream, "Checked with --target %s.\n", rule_target(rule));
     }
     write_paragraph(report, "What is checked", rule->check);
     write_paragraph(report, "Why it matters", rule->harm);

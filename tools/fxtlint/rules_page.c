@@ -3,7 +3,7 @@
 
 #include "common/output.h"
 #include "common/program.h"
-#include "policy.h"
+#include "report.h"
 
 /* Escapes what Markdown would take for markup, except inside a code span. */
 static void write_prose(FILE *stream, const char *text) {
@@ -48,6 +48,9 @@ static void write_page(FILE *stream) {
         const struct fxtlint_rule *rule = rule_at(i);
         fprintf(stream, "\n## %s\n\n", rule->id);
         write_item(stream, "Severity", grade_name(default_grade(rule)));
+        fputs("- **Formats:** ", stream);
+        write_formats(stream, rule, "`");
+        fputc('\n', stream);
         if (rule_target(rule) != NULL) {
             fprintf(stream, "- **Checked with:** [`--target %s`](targets.md)\n", rule_target(rule));
         }

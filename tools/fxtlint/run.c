@@ -143,9 +143,11 @@ static bool hand_over(struct run *run, const struct check_order *order) {
     return true;
 }
 
-static bool on_trace(void *context, const char *path, const char *failure) {
+static bool on_trace(void *context, const char *path, const struct fxl_reader *folder_reader,
+                     const char *failure) {
     struct run *run = context;
-    struct check_order order = {.path = path, .failure = failure, .index = run->ordered++};
+    struct check_order order = {
+        .path = path, .failure = failure, .index = run->ordered++, .folder_reader = folder_reader};
     if (run->workers == NULL || !hand_over(run, &order)) {
         struct check_outcome outcome;
         order.follows = run->result.shown != 0;

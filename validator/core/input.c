@@ -33,6 +33,10 @@ struct fxl_input {
     uint64_t member_start;
     uint64_t held_zeros; /* they precede stored[at], and are not yet used */
     bool in_zero_tail;
+    uint8_t peeked[FXL_MAX_PEEK];
+    size_t peeked_length;
+    const uint8_t *unread; /* what a peek left of its last piece */
+    size_t unread_length;
     const char *problem;
     char message[FXL_PROBLEM_SIZE];
 };
@@ -237,8 +241,7 @@ static size_t take_plain(struct fxl_input *input, const uint8_t **bytes) {
     return length;
 }
 
-enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **bytes,
-                                     size_t *length) {
+static void next_piece(struct fxl_input *input, const uint8_t **bytes, size_t *length) {
     *bytes = input->decoded;
     *length = 0;
     while (*length == 0 && input->status == FXL_INPUT_MORE) {
@@ -252,7 +255,53 @@ enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **by
             *length = decode_some(input);
         }
     }
+}
+
+enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **bytes,
+                                     size_t *length) {
+    if (input->peeked_length != 0) {
+        *bytes = input->peeked;
+        *length = input->peeked_length;
+        input->peeked_length = 0;
+    } else if (input->unread_length != 0) {
+        *bytes = input->unread;
+        *length = input->unread_length;
+        input->unread_length = 0;
+    } else {
+        next_piece(input, bytes, length);
+    }
     return *length != 0 ? FXL_INPUT_MORE : input->status;
+}
+
+size_t fxl_input_peek(struct fxl_input *input, size_t wanted, const uint8_t **bytes) {
+    while (input->peeked_length < wanted && input->peeked_length < FXL_MAX_PEEK) {
+        if (input->unread_length == 0) {
+            next_piece(input, &input->unread, &input->unread_length);
+        }
+        size_t room = FXL_MAX_PEEK - input->peeked_length;
+        size_t taken = input->unread_length < room ? input->unread_length : room;
+        if (taken == 0) {
+            break;
+        }
+        memcpy(input->peeked + input->peeked_length, input->unread, taken);
+        input->peeked_length += taken;
+        input->unread += taken;
+        input->unread_length -= taken;
+    }
+    *bytes = input->peeked;
+    return input->peeked_length;
+}
+
+const char *fxl_input_compression(const struct fxl_input *input) {
+    return input->codec != NULL ? input->codec->name : NULL;
+}
+
+int fxl_input_plain_file(const struct fxl_input *input) {
+    return input->codec == NULL && input->source.start == 0 ? input->source.fd : -1;
+}
+
+void fxl_input_read_once(struct fxl_input *input) {
+    fxl_source_release(&input->source);
 }
 
 bool fxl_input_rewind(struct fxl_input *input) {
@@ -265,6 +314,8 @@ bool fxl_input_rewind(struct fxl_input *input) {
     }
     input->at = 0;
     input->end = 0;
+    input->peeked_length = 0;
+    input->unread_length = 0;
     input->in_member = false;
     input->held_zeros = 0;
     input->in_zero_tail = false;

@@ -15,6 +15,10 @@ enum fxl_input_status {
     FXL_INPUT_FAILED   /* no fault of the trace: I/O, a limit, a compression that cannot be read */
 };
 
+enum {
+    FXL_MAX_PEEK = 4096
+};
+
 struct fxl_input;
 
 /* "-" is standard input. With `replayable`, a pipe is copied to a temporary file as it is read.
@@ -29,6 +33,19 @@ void fxl_input_close(struct fxl_input *input);
 /* With FXL_INPUT_MORE comes at least one byte, valid until the next call. */
 enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **bytes,
                                      size_t *length);
+
+/* Only before the first read. Shows the first bytes without using them up: at least `wanted`, which
+ * is at most FXL_MAX_PEEK, unless the input stops before. Returns how many. */
+size_t fxl_input_peek(struct fxl_input *input, size_t wanted, const uint8_t **bytes);
+
+/* After a peek or a read: such as "gzip", or NULL for plain bytes. */
+const char *fxl_input_compression(const struct fxl_input *input);
+
+/* After a peek or a read: the descriptor, if the input is all of a plain regular file; or -1. */
+int fxl_input_plain_file(const struct fxl_input *input);
+
+/* Says that no rewind will come, so that a pipe is no longer copied. */
+void fxl_input_read_once(struct fxl_input *input);
 
 /* Starts again, for exactly the bytes read so far, even if the file has grown since. */
 bool fxl_input_rewind(struct fxl_input *input);

@@ -18,6 +18,7 @@ struct fxl_draft *fxl_report_begin(struct fxl_reporter *reporter, unsigned rule,
     fxl_text_clear(&draft->expected);
     fxl_text_clear(&draft->found);
     fxl_text_clear(&draft->hint);
+    draft->place = (struct fxtlint_place){0};
     draft->word = (struct fxtlint_word){.fields = draft->fields};
     return draft;
 }
@@ -34,5 +35,7 @@ void fxl_report_send(struct fxl_reporter *reporter) {
     draft->finding.found = unless_empty(&draft->found);
     draft->finding.hint = unless_empty(&draft->hint);
     draft->finding.word = draft->word.field_count ? &draft->word : NULL;
+    const struct fxtlint_place *place = &draft->place;
+    draft->finding.place = place->file || place->line || place->has_call ? place : NULL;
     reporter->stopped = !reporter->on_finding(reporter->context, &draft->finding);
 }

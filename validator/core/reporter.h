@@ -18,6 +18,7 @@ struct fxl_draft {
     struct fxl_text expected;
     struct fxl_text found;
     struct fxl_text hint;
+    struct fxtlint_place place;
     struct fxtlint_word word;
     struct fxtlint_field fields[FXL_MAX_FIELDS];
 };

@@ -34,8 +34,9 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .id = "truncated",
         .severity = FXTLINT_ERROR,
         .summary = "the trace ends inside a record",
-        .check = "The input ends at the end of a record, and a compressed stream is "
-                 "complete. Spans that the cut leaves open are not listed separately.",
+        .check = "The input ends at the end of a record, or of what its format has in place "
+                 "of one, and a compressed stream is complete. Spans that the cut leaves "
+                 "open are not listed separately.",
         .harm = "The last record is lost, and with it whatever should have followed. "
                 "Perfetto does not say so; trace2json fails.",
         .fix = "Flush and close the file before exit. For a trace that is still being "
@@ -45,7 +46,7 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .id = "corrupt-compression",
         .severity = FXTLINT_ERROR,
         .summary = "the compressed stream is damaged",
-        .check = "A gzip or zstd stream decodes, matches its checksum and has nothing after "
+        .check = "A compressed stream decodes, matches its checksum and has nothing after "
                  "it. What decodes is still checked.",
         .harm = "Everything after the damage is lost, and bytes before it may be wrong.",
         .fix = "Copy or compress the file again.",

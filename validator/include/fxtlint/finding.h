@@ -55,6 +55,15 @@ struct fxtlint_word {
     size_t field_count;
 };
 
+/* What else locates a finding, in a format other than FXT. */
+struct fxtlint_place {
+    const char *file; /* its path within a folder, as raw bytes; or NULL */
+    uint64_t line;    /* in a text, from 1; or 0 */
+    uint64_t column;
+    uint64_t call; /* in a trace of calls, if `has_call` */
+    int has_call;
+};
+
 /* Each text is one line of UTF-8 without control characters: text from the trace is escaped. */
 struct fxtlint_finding {
     const struct fxtlint_rule *rule;
@@ -67,6 +76,7 @@ struct fxtlint_finding {
     const char *found;
     const char *hint; /* the likely mistake in the writer */
     const struct fxtlint_word *word;
+    const struct fxtlint_place *place;
 };
 
 #ifdef __cplusplus

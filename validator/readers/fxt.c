@@ -1,0 +1,113 @@
+#include "readers/fxt.h"
+
+#include "core/words.h"
+#include "fxt/rules.h"
+#include "targets/targets.h"
+
+struct records {
+    struct fxl_check *check;
+    struct fxl_targets *targets;
+};
+
+static bool on_finding(void *context, const struct fxtlint_finding *finding) {
+    const struct fxl_check *check = ((struct records *)context)->check;
+    return check->on_finding(check->context, finding);
+}
+
+static bool on_record(void *context, const struct fxt_record *record) {
+    return fxl_targets_add(((struct records *)context)->targets, record);
+}
+
+static bool set(struct fxtlint_parser *parser, enum fxtlint_option option, uint64_t value) {
+    return fxtlint_parser_set(parser, option, value) == FXTLINT_OK;
+}
+
+static bool configure(struct fxtlint_parser *parser, const struct fxl_check_options *options) {
+    return set(parser, FXTLINT_OPTION_NOTES, options->notes) &&
+           set(parser, FXTLINT_OPTION_TIMELINE, options->timeline) &&
+           set(parser, FXTLINT_OPTION_ACCEPT_PATH, options->accept_path) &&
+           set(parser, FXTLINT_OPTION_MAX_PER_RULE, options->max_per_rule) &&
+           (options->table_memory == 0 ||
+            set(parser, FXTLINT_OPTION_TABLE_MEMORY, options->table_memory)) &&
+           (options->timeline_memory == 0 ||
+            set(parser, FXTLINT_OPTION_TIMELINE_MEMORY, options->timeline_memory));
+}
+
+static bool attach_targets(struct records *records, struct fxtlint_parser *parser) {
+    const struct fxl_check_options *options = &records->check->options;
+    const struct fxl_targets_setup setup = {
+        .rules = options->targets,
+        .max_per_rule = options->max_per_rule,
+        .table_memory = options->table_memory,
+        .timeline_memory = options->timeline_memory,
+        .on_finding = on_finding,
+        .context = records,
+    };
+    if (setup.rules == 0) {
+        return true;
+    }
+    records->targets = fxl_targets_new(&setup);
+    return records->targets != NULL &&
+           fxtlint_parser_on_record(parser, on_record, NULL) == FXTLINT_OK;
+}
+
+static void count_findings(const struct records *records, const struct fxtlint_parser *parser) {
+    struct fxl_check *check = records->check;
+    for (size_t i = 0; i < RULE_COUNT; i++) {
+        check->on_count(check->context, &fxl_rules[i],
+                        fxtlint_parser_finding_count(parser, &fxl_rules[i]));
+    }
+    for (unsigned i = 0; records->targets != NULL && i < TARGET_RULE_COUNT; i++) {
+        check->on_count(check->context, &fxl_target_rules[i],
+                        fxl_targets_count(records->targets, (enum fxl_target_rule)i));
+    }
+    check->records = fxtlint_parser_record_count(parser);
+    check->foreign = fxtlint_parser_finding_count(parser, &fxl_rules[RULE_NOT_A_TRACE]) != 0;
+}
+
+void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context) {
+    struct records records = {check, NULL};
+    struct fxtlint_parser *parser = fxtlint_parser_new(on_finding, &records);
+    bool ready = parser != NULL && attach_targets(&records, parser);
+    if (!ready || !configure(parser, &check->options)) {
+        fxl_text_add(&check->failure, "%s", !ready ? "out of memory" : "a limit is out of range");
+    } else {
+        struct fxl_outcome outcome = feed(context, parser);
+        if (outcome.failure != NULL) {
+            fxl_text_add(&check->failure, "%s", outcome.failure);
+        }
+        if (records.targets != NULL && outcome.status == FXTLINT_OK) {
+            fxl_targets_finish(records.targets);
+        }
+        count_findings(&records, parser);
+    }
+    fxl_targets_free(records.targets);
+    fxtlint_parser_free(parser);
+}
+
+static bool recognises(struct fxl_input *input) {
+    const uint8_t *bytes = NULL;
+    return fxl_input_peek(input, FXT_WORD_BYTES, &bytes) >= FXT_WORD_BYTES &&
+           (fxl_load(bytes, false) == FXT_MAGIC || fxl_load(bytes, true) == FXT_MAGIC);
+}
+
+static struct fxl_outcome feed_input(void *context, struct fxtlint_parser *parser) {
+    const struct fxl_check *check = context;
+    return fxl_parse_input(parser, check->input, check->on_progress, check->context);
+}
+
+static void check_archive(struct fxl_check *check) {
+    fxl_check_records(check, feed_input, check);
+    check->foreign |= check->failure.length != 0 && check->records == 0;
+}
+
+const struct fxl_reader fxl_fxt_reader = {
+    .name = "fxt",
+    .counted = "record",
+    .rules = fxl_rules,
+    .rule_count = RULE_COUNT,
+    .holds_fxt = true,
+    .rewinds = true,
+    .recognises = recognises,
+    .check = check_archive,
+};

@@ -1,0 +1,49 @@
+#include "readers/reader.h"
+
+/* In the order in which they are asked: those with a magic come before those that guess. */
+static const struct fxl_reader *const readers[] = {
+    &fxl_fxt_reader,
+    NULL,
+};
+
+const struct fxl_reader *fxl_reader_at(size_t index) {
+    return index < sizeof readers / sizeof readers[0] ? readers[index] : NULL;
+}
+
+const struct fxl_reader *fxl_reader_of_input(struct fxl_input *input) {
+    const struct fxl_reader *const *reader = readers;
+    while (*reader != NULL && ((*reader)->recognises == NULL || !(*reader)->recognises(input))) {
+        reader++;
+    }
+    return *reader;
+}
+
+const struct fxl_reader *fxl_reader_of_folder(const char *path) {
+    const struct fxl_reader *const *reader = readers;
+    while (*reader != NULL &&
+           ((*reader)->is_trace_folder == NULL || !(*reader)->is_trace_folder(path))) {
+        reader++;
+    }
+    return *reader;
+}
+
+const struct fxl_reader *fxl_run_check(const struct fxl_reader *reader, struct fxl_check *check) {
+    reader = reader != NULL ? reader : fxl_reader_of_input(check->input);
+    reader = reader != NULL ? reader : &fxl_fxt_reader;
+    if (check->input != NULL && !reader->rewinds) {
+        fxl_input_read_once(check->input);
+    }
+    check->reporter.rules = reader->rules;
+    check->reporter.counts = check->counts;
+    check->reporter.on_finding = check->on_finding;
+    check->reporter.context = check->context;
+    check->reporter.max_per_rule = check->options.max_per_rule;
+    check->reporter.notes = check->options.notes;
+    reader->check(check);
+    for (size_t i = 0; i < reader->rule_count; i++) {
+        if (check->counts[i] != 0) {
+            check->on_count(check->context, &reader->rules[i], check->counts[i]);
+        }
+    }
+    return reader;
+}
