@@ -8,4 +8,5 @@ if has_live_tracing
   threads_dep = dependency('threads')
   subdir('binding')
   subdir('trace')
+  subdir('manager')
 endif

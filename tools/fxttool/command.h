@@ -34,6 +34,7 @@ extern const struct command encode_command;
 extern const struct command recover_command;
 extern const struct command stats_command;
 extern const struct command cut_command;
+extern const struct command record_command;
 extern const struct command convert_command;
 
 struct job {
@@ -54,6 +55,9 @@ enum {
     JOB_READY = -1, /* the command line is read */
     JOB_DONE = -2   /* it was wrong, or asked for help: return the job's status */
 };
+
+/* `remark` is a line to follow the summary. */
+enum exit_status job_show_help(const struct job *job, const char *usage, const char *remark);
 
 /* The position of the command's next own option, or one of the above. */
 int job_next_option(struct job *job);

@@ -6,12 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static enum exit_status show_help(const struct job *job) {
+enum exit_status job_show_help(const struct job *job, const char *usage, const char *remark) {
     struct output output;
     output_open(&output, job->program, NULL);
-    fprintf(output.stream,
-            "Usage: %s [OPTION...] PATH\n%s.\nPATH may be compressed; - is standard input.\n\n",
-            job->program, job->command->summary);
+    fprintf(output.stream, "Usage: %s %s\n%s.\n%s\n\n", job->program, usage, job->command->summary,
+            remark);
     options_write_help(output.stream, job->command->options);
     return output_commit(&output) ? STATUS_CLEAN : STATUS_TROUBLE;
 }
@@ -49,7 +48,8 @@ int job_next_option(struct job *job) {
             job->output_path = job->options.value;
             break;
         case OPTION_HELP:
-            job->status = show_help(job);
+            job->status = job_show_help(job, "[OPTION...] PATH",
+                                        "PATH may be compressed; - is standard input.");
             return JOB_DONE;
         default:
             return option;

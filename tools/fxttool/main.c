@@ -4,8 +4,17 @@
 
 static const char program[] = "fxttool";
 
-static const struct command *const commands[] = {&dump_command,  &encode_command, &recover_command,
-                                                 &stats_command, &cut_command,    NULL};
+static const struct command *const commands[] = {
+    &dump_command,
+    &encode_command,
+    &recover_command,
+    &stats_command,
+    &cut_command,
+#if HAS_LIVE_TRACING
+    &record_command,
+#endif
+    NULL,
+};
 
 enum {
     MAIN_HELP,
@@ -19,9 +28,10 @@ static const struct option_spec specs[] = {
 };
 
 static void write_help(FILE *stream) {
-    fputs("Usage: fxttool COMMAND [OPTION...] PATH\nLook into, build, repair and cut Fuchsia "
-          "traces.\n\n",
-          stream);
+    fputs(
+        "Usage: fxttool COMMAND [OPTION...] PATH\nLook into, build, repair, cut and record Fuchsia "
+        "traces.\n\n",
+        stream);
     for (const struct command *const *command = commands; *command; command++) {
         fprintf(stream, "  %-8s %s\n", (*command)->name, (*command)->summary);
     }

@@ -1,3 +1,11 @@
+record_dep = declare_dependency()
+if has_live_tracing
+  record_dep = declare_dependency(
+    sources: files('record/child.c', 'record/command.c', 'record/folder.c', 'record/options.c', 'record/print.c'),
+    dependencies: fxtmanager_dep,
+  )
+endif
+
 fxttool = executable(
   'fxttool',
   'convert/command.c',
@@ -21,6 +29,7 @@ fxttool = executable(
   'stats/print.c',
   'table.c',
   'times.c',
-  dependencies: [text_dep, tools_common_dep],
+  c_args: '-DHAS_LIVE_TRACING=@0@'.format(has_live_tracing.to_int()),
+  dependencies: [text_dep, tools_common_dep, record_dep],
   install: true,
 )

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -6,6 +7,7 @@
 #include "common/escape.h"
 #include "core/input_parse.h"
 #include "fxttool/command.h"
+#include "fxttool/record/folder.h"
 
 enum {
     OPTION_CLOSE_SPANS = OPTION_FIRST_OWN,
@@ -36,6 +38,7 @@ struct session {
     struct output report;
     uint64_t changes[FXTLINT_ADDED + 1];
     uint64_t dropped_bytes;
+    struct folder_report folder;
 };
 
 static uint64_t change_count(const struct session *session) {
@@ -94,6 +97,9 @@ static void start_report(struct session *session) {
 static void end_report(struct session *session, enum exit_status status) {
     FILE *stream = session->report.stream;
     uint64_t records = fxtlint_recovery_record_count(session->recovery);
+    if (session->folder.text) {
+        fprintf(stream, "%s%s", session->json ? "],\n \"providers\": [" : "", session->folder.text);
+    }
     if (session->json) {
         fprintf(stream,
                 "],\n \"status\": %d, \"records\": %" PRIu64 ", \"dropped_bytes\": %" PRIu64
@@ -118,9 +124,26 @@ static void on_progress(void *context, unsigned pass, uint64_t done, uint64_t to
     progress_update(&job->progress, pass == 1 ? job->input_name : "second pass", done, total);
 }
 
+static bool is_folder(const struct job *job) {
+    struct stat input;
+    return HAS_LIVE_TRACING && strcmp(job->input_path, "-") != 0 &&
+           stat(job->input_path, &input) == 0 && S_ISDIR(input.st_mode);
+}
+
+static struct fxl_outcome read_input(struct session *session) {
+    struct job *job = session->job;
+#if HAS_LIVE_TRACING
+    if (!job->input) {
+        session->folder.json = session->json;
+        return recover_folder(job, session->recovery, &session->folder);
+    }
+#endif
+    return fxl_recover_input(session->recovery, job->input, on_progress, job);
+}
+
 static enum exit_status recover(struct session *session) {
     struct job *job = session->job;
-    struct fxl_outcome outcome = fxl_recover_input(session->recovery, job->input, on_progress, job);
+    struct fxl_outcome outcome = read_input(session);
     if (outcome.failure) {
         job_complain(job, "%s", outcome.failure);
     }
@@ -131,7 +154,7 @@ static enum exit_status recover(struct session *session) {
         job_complain(job, "no FXT record was found, so nothing was written");
         return STATUS_TROUBLE;
     }
-    return change_count(session) ? STATUS_FAULTY : STATUS_CLEAN;
+    return change_count(session) || session->folder.has_faults ? STATUS_FAULTY : STATUS_CLEAN;
 }
 
 /* "-" stands for the descriptor. */
@@ -217,7 +240,8 @@ static enum exit_status run_session(struct session *session) {
         return STATUS_TROUBLE;
     }
     job->may_read_twice = true;
-    if (!job_open(job)) {
+    if (is_folder(job) ? !output_open_compressing(&job->output, job->program, job->output_path)
+                       : !job_open(job)) {
         return STATUS_TROUBLE;
     }
     if (!job_can_write_trace(job) || !open_report(session)) {
@@ -246,6 +270,7 @@ static enum exit_status run(struct job *job) {
     }
     enum exit_status status = run_session(&session);
     fxtlint_recovery_free(session.recovery);
+    free(session.folder.text);
     return status;
 }
 
