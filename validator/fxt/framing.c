@@ -79,7 +79,8 @@ static bool is_giant_noise(struct fxl_framing *framing, const struct fxl_shape *
     if (shape->grade == GRADE_BROKEN && !shape->believable) {
         return true;
     }
-    return !shape->unassigned && hidden_run(&framing->probe, shape) != FXL_NOWHERE;
+    bool may_carry_records = shape->unassigned && (shape->believable || shape->sparse);
+    return !may_carry_records && hidden_run(&framing->probe, shape) != FXL_NOWHERE;
 }
 
 static bool is_unassigned_over_records(struct fxl_probe *probe, const struct fxl_shape *shape) {

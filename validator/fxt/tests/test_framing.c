@@ -313,6 +313,16 @@ static void checking_resumes_at_events_that_all_have_extra_words(void **state) {
     free_outcome(&outcome);
 }
 
+static void noise_that_claims_more_than_the_window_hides_no_records(void **state) {
+    struct trace *trace = *state;
+    uint64_t last = put_bare_events(trace, 1);
+    put_number(trace, UINT64_C(0xbf461af00dc564df)); /* unassigned, and 110 MiB long */
+    put_bare_events(trace, 80000);
+    uint64_t later = put_named_instant(trace, inline_string("\xff"));
+    put_bare_events(trace, 5);
+    EXPECT(trace, {"lost-framing", last}, {"invalid-utf8", later});
+}
+
 /* It ends with a null argument, with the value 33 and an id, or with a 64-bit argument named "k".
  */
 static void the_rest_of_a_damaged_event_is_no_record(void **state) {
@@ -401,6 +411,7 @@ int main(void) {
         TRACE_TEST(a_wrong_size_is_told_from_a_scope_word),
         TRACE_TEST(whole_words_are_missing_among_inline_events),
         TRACE_TEST(checking_resumes_at_events_that_all_have_extra_words),
+        TRACE_TEST(noise_that_claims_more_than_the_window_hides_no_records),
         TRACE_TEST(the_rest_of_a_damaged_event_is_no_record),
         TRACE_TEST(an_error_in_every_record_is_not_lost_framing),
         TRACE_TEST(runs_of_extensions_never_get_an_error),
