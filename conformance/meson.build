@@ -15,6 +15,10 @@ conform_model_dep = declare_dependency(
 )
 
 subdir('matrix')
+conform_provider_dep = declare_dependency()
+if has_live_tracing
+  subdir('provider')
+endif
 
 fxtconform_exe = executable(
   'fxtconform',
@@ -46,7 +50,7 @@ fxtconform_exe = executable(
   'runner/settings.c',
   'runner/show.c',
   'runner/suite.c',
-  dependencies: [conform_model_dep, matrix_dep, dependency('threads')],
+  dependencies: [conform_model_dep, conform_provider_dep, matrix_dep, dependency('threads')],
   install: true,
 )
 
@@ -55,4 +59,7 @@ if cmocka_dep.found()
   subdir('adapters/example/tests')
   subdir('matrix/tests')
   subdir('tests')
+  if has_live_tracing
+    subdir('provider/tests')
+  endif
 endif

@@ -4,6 +4,7 @@
 #include "common/output.h"
 #include "matrix/matrix.h"
 #include "model/pool.h"
+#include "provider/command.h"
 #include "runner/suite.h"
 
 /* Each gets the whole command line. */
@@ -14,6 +15,9 @@ static const struct {
 } commands[] = {
     {"reader", reader_command, "give traces to a reader, and check what it makes of them"},
     {"writer", writer_command, "give scenarios to a writer, and check its traces"},
+#ifdef HAS_PROVIDER_COMMAND
+    {"provider", provider_command, "play the manager of a live provider, and check what it does"},
+#endif
     {"report", matrix_command, "make one HTML page from JSON results"},
 };
 
