@@ -56,7 +56,7 @@ static bool write_help(void) {
     }
     fputs("Usage: " MATRIX_PROGRAM " [OPTION...] RESULT...\n"
           "Make one HTML page of implementations against cases. Each RESULT comes from\n"
-          "`fxtconform reader` or `writer` with --format json; - is standard input.\n\n",
+          "`fxtconform reader`, `writer` or `provider` with --format json; - is standard input.\n\n",
           output.stream);
     options_write_help(output.stream, SPECS);
     fputs("\nExit status: 0 the page was written, whatever it shows; 2 it was not.\n",

@@ -123,6 +123,7 @@ static void finish(struct trial *trial) {
            (trial->channel >= 0 || trial->session.fifo >= 0)) {
         trial_step(trial, "the adapter to exit", INT16_MAX);
     }
+    enum child_end first_end = trial->is_gone ? trial->adapter.child.end : CHILD_EXITED;
     close_sockets(trial);
     if (!trial->is_decided) {
         trial->is_gone = true;
@@ -130,6 +131,8 @@ static void finish(struct trial *trial) {
         trial->adapter.deadline_ms = ms_from_now(LAST_WORDS_MS);
     }
     struct child child = child_finish(&trial->adapter);
+    /* It may have exited since, as its input and sockets closed. */
+    child.end = first_end == CHILD_TIMED_OUT || first_end == CHILD_FLOODED ? first_end : child.end;
     errno = child.code;
     if (trial_check(trial, child.end != CHILD_NOT_RUN, trial->settings->command[0])) {
         judge_ending(trial, &child);

@@ -14,6 +14,10 @@ does. A writer gets such lines and prints a trace. The adapter exits with 0 when
 it is done, 1 if the library refuses the case, and 3 if it has no way to do what
 the case asks. Any other ending is a crash.
 
+For a live trace provider, on Linux, *fxtconform* plays the manager. The adapter
+reads commands such as *instants gfx 1 10*, one a line, writes those events with
+the library, and answers *ok* or *unsupported*.
+
 @OPTIONS@
 
 # EXIT STATUS
@@ -32,6 +36,7 @@ the case asks. Any other ending is a crash.
 ```
 fxtconform reader -- fxttool dump -
 fxtconform writer --declare writer.json -- ./my-adapter
+fxtconform provider -- ./my-provider-adapter
 ```
 
 # SEE ALSO
