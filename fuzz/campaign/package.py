@@ -2,16 +2,17 @@
 
 Lays the built targets out as OSS-Fuzz expects, each with its seeds, options and dictionary.
 """
+
 import shutil
 import sys
 import zipfile
 from pathlib import Path
 
-from project import MOST_SEED_BYTES, Project
+from project import MOST_SEED_BYTES, Project, Target
 from store import name_for
 
 
-def package(project, target, program, out):
+def package(project: Project, target: Target, program: Path, out: Path) -> None:
     shutil.copy(program, out)
     with zipfile.ZipFile(out / f"{program.name}_seed_corpus.zip", "w") as archive:
         for seed in sorted(set(project.seeds(target))):
@@ -21,7 +22,7 @@ def package(project, target, program, out):
         shutil.copy(project.dictionary, out / f"{program.name}.dict")
 
 
-def main():
+def main() -> None:
     programs, out = map(Path, sys.argv[1:])
     project = Project()
     for target in project.targets().values():

@@ -1,32 +1,34 @@
 """Starts engines so that none outlives the campaign, and all of their CPU time is counted."""
+
 import ctypes
 import os
 import resource
 import signal
 import subprocess
+from collections.abc import Mapping, Sequence
 
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
 
 
-def prctl(option, value):
+def prctl(option: int, value: int) -> None:
     call = getattr(ctypes.CDLL(None), "prctl", None)
     if call:
         call(option, ctypes.c_ulong(value), 0, 0, 0)
 
 
-def end_with_parent():
+def end_with_parent() -> None:
     prctl(PR_SET_PDEATHSIG, signal.SIGTERM)
 
 
-def become_worker():
+def become_worker() -> None:
     """AFL++ never waits for its last persistent child, which would take its time with it."""
     end_with_parent()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     prctl(PR_SET_CHILD_SUBREAPER, 1)
 
 
-def children_cpu_seconds():
+def children_cpu_seconds() -> float:
     """User and system time. For a worker, whose children have all been told to end."""
     try:
         while True:
@@ -36,17 +38,16 @@ def children_cpu_seconds():
         return usage.ru_utime + usage.ru_stime
 
 
-def run(command, environment=None, seconds=None):
-    """Returns the status, or None if the time ran out, and the output."""
-    with subprocess.Popen([str(word) for word in command], stdin=subprocess.DEVNULL,
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
-                          env={**os.environ, **(environment or {})}, start_new_session=True,
-                          preexec_fn=end_with_parent) as process:
-        try:
-            output = process.communicate(timeout=seconds)[0]
-            status = process.returncode
-        except subprocess.TimeoutExpired:
-            os.killpg(process.pid, signal.SIGKILL)
-            output = process.communicate()[0]
-            status = None
-    return status, output.decode(errors="replace")
+def run(command: Sequence[object], environment: Mapping[str, str]) -> tuple[int, str]:
+    """Returns the status and the output."""
+    process = subprocess.run(
+        [str(word) for word in command],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env={**os.environ, **environment},
+        start_new_session=True,
+        preexec_fn=end_with_parent,
+        check=False,
+    )
+    return process.returncode, process.stdout.decode(errors="replace")

@@ -1,4 +1,5 @@
 """Runs real campaigns, with the real engines, on toy.c."""
+
 import json
 import os
 import re
@@ -9,13 +10,17 @@ import sys
 import tempfile
 import time
 import unittest
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parent / "campaign"))
 
+import engines  # noqa: E402
 import main  # noqa: E402
 from project import Project, Target, from_hex  # noqa: E402
+from triage import shrink  # noqa: E402
 
 COMPILERS = {"libfuzzer": "clang", "afl": "afl-clang-fast"}
 SEEDS = [b"seed %d, like every other" % number for number in range(10)]
@@ -38,8 +43,30 @@ class Toy(Project):
 
     def build(self, engine, targets):
         if not self.program(engine, None).exists():
-            subprocess.run([COMPILERS[engine], "-g", "-fsanitize=fuzzer,address", HERE / "toy.c",
-                            "-o", self.program(engine, None)], check=True)
+            subprocess.run(
+                [
+                    COMPILERS[engine],
+                    "-g",
+                    "-fsanitize=fuzzer,address",
+                    HERE / "toy.c",
+                    "-o",
+                    self.program(engine, None),
+                ],
+                check=True,
+            )
+
+
+def is_named_by_a_process(folder):
+    for pid in filter(str.isdigit, os.listdir("/proc")):
+        with suppress(OSError):
+            if bytes(folder) in Path("/proc", pid, "cmdline").read_bytes():
+                return True
+    return False
+
+
+def run_afl_for_long(project, store, piece, run_afl=engines.run_afl):
+    """So that a kill cannot come too late."""
+    return run_afl(project, store, replace(piece, seconds=300))
 
 
 class Campaigns(unittest.TestCase):
@@ -52,10 +79,27 @@ class Campaigns(unittest.TestCase):
         self.data = Path(tempfile.mkdtemp(dir=self.root))
 
     def start(self, *arguments, seconds=1, environment=None):
-        command = [sys.executable, "-B", __file__, "--toy", self.root, "--data", self.data,
-                   "--jobs", "1", "--minutes", str(seconds / 60), *arguments]
-        return subprocess.Popen(command, env={**os.environ, **(environment or {})}, text=True,
-                                stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        command = [
+            sys.executable,
+            "-B",
+            __file__,
+            "--toy",
+            self.root,
+            "--data",
+            self.data,
+            "--jobs",
+            "1",
+            "--minutes",
+            str(seconds / 60),
+            *arguments,
+        ]
+        return subprocess.Popen(
+            command,
+            env={**os.environ, **(environment or {})},
+            text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+        )
 
     def campaign(self, status, *arguments, **options):
         with self.start(*arguments, **options) as process:
@@ -69,13 +113,19 @@ class Campaigns(unittest.TestCase):
         for name, start in enumerate([b"\x80a", b"\xffb", b"a\x80", b"b\xff"]):
             (crashes / f"afl-{name}").write_bytes(start + bytes(100))
         output = self.campaign(1, "--engine", "libfuzzer")
-        self.assertCountEqual(re.findall("^toy: (.*)", output, re.MULTILINE),
-                              ["property failed: the first byte is ASCII",
-                               "heap-buffer-overflow in read_past_the_end"])
+        self.assertCountEqual(
+            re.findall("^toy: (.*)", output, re.MULTILINE),
+            [
+                "property failed: the first byte is ASCII",
+                "heap-buffer-overflow in read_past_the_end",
+            ],
+        )
         self.assertEqual(re.findall(r"smallest has (\d+)", output), ["2", "2"])
         for line, readable in re.findall("reproduce: (.*)\n.*regressions: (.*)", output):
             command = shlex.split(line)
-            self.assertNotEqual(subprocess.run(command, capture_output=True).returncode, 0)
+            self.assertNotEqual(
+                subprocess.run(command, capture_output=True, check=False).returncode, 0
+            )
             self.assertEqual(from_hex(Path(readable).read_text()), Path(command[-1]).read_bytes())
         self.campaign(0, "--engine", "libfuzzer", environment=FIXED)
         self.assertEqual(list(crashes.iterdir()), [])
@@ -89,13 +139,15 @@ class Campaigns(unittest.TestCase):
     @needs_afl
     def test_resumes_after_a_kill_and_prunes(self):
         deadline = time.monotonic() + 120
-        with self.start(seconds=3, environment=FIXED) as process:
+        with self.start(seconds=3, environment={**FIXED, "TOY_LONG_AFL": "1"}) as process:
             while not list(self.data.glob("work/toy.afl.*/default/queue")):
                 self.assertIsNone(process.poll())
                 self.assertLess(time.monotonic(), deadline)
                 time.sleep(0.01)
             process.kill()
-        time.sleep(0.3)
+        while is_named_by_a_process(self.data):
+            self.assertLess(time.monotonic(), deadline, "an engine outlives the campaign")
+            time.sleep(0.01)
         unharvested = self.data / "work/toy.afl.left/default/crashes"
         unharvested.mkdir(parents=True)
         (unharvested / "id:0").write_bytes(b"\x80\x80")
@@ -113,7 +165,23 @@ class Campaigns(unittest.TestCase):
         self.assertIn("nothing but libc", self.campaign(2, "--engine", "msan"))
 
 
+class Shrinking(unittest.TestCase):
+    def test_a_trace_loses_whole_records(self):
+        def record(words, fill):
+            return (words << 4 | 4).to_bytes(8, "little") + fill * 8 * (words - 1)
+
+        def still_fails(trace):
+            while trace.startswith(other):
+                trace = trace.removeprefix(other)
+            return trace.startswith(faulty)
+
+        other, faulty = record(3, b"o"), record(5, b"f")
+        self.assertEqual(shrink(other * 7 + faulty + other * 9, True, still_fails), faulty)
+
+
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--toy"]:
+        if "TOY_LONG_AFL" in os.environ:
+            engines.run_afl = run_afl_for_long
         sys.exit(main.main(Toy(sys.argv[2]), sys.argv[3:]))
     unittest.main()
