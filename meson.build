@@ -50,4 +50,8 @@ if cmocka_dep.found() and json_dep.found()
   subdir('corpus/tests')
 endif
 
+if cmocka_dep.found() and has_live_tracing
+  subdir('golden/trace/tests')
+endif
+
 subdir('tools/packaging')

@@ -29,6 +29,7 @@ configure() (
     esac
     say "building in $folder"
     rm -rf "$folder"
+    [ "$compiler" != clang ] || export CXX=clang++
     quietly env CC="$compiler" meson setup "$@" "$folder" "$ROOT" || exit
     printf '%s\n' "$settings" >"$folder/dev-settings"
 )

@@ -122,7 +122,7 @@ FXTTRACE_INLINE_ struct fxttrace_argument_ fxttrace_double_(const char *name, do
 }
 
 FXTTRACE_INLINE_ const char *fxttrace_text_(const char *text) {
-    return text ? text : "";
+    return text != NULL ? text : "";
 }
 
 FXTTRACE_INLINE_ struct fxttrace_argument_ fxttrace_address_(const char *name, uint64_t type,
@@ -131,15 +131,15 @@ FXTTRACE_INLINE_ struct fxttrace_argument_ fxttrace_address_(const char *name, u
 }
 
 FXTTRACE_INLINE_ struct fxttrace_argument_ fxttrace_bool_(const char *name, bool value) {
-    return fxttrace_bits_(name, 9, value);
+    return fxttrace_bits_(name, 9, (uint64_t)value);
 }
 
 FXTTRACE_INLINE_ bool fxttrace_may_be_on_(const struct fxttrace_site_ *site) {
-    return __builtin_expect(__atomic_load_n(&site->state, __ATOMIC_RELAXED) != 0, 0) != 0;
+    return __builtin_expect((long)(__atomic_load_n(&site->state, __ATOMIC_RELAXED) != 0), 0) != 0;
 }
 
 FXTTRACE_INLINE_ void fxttrace_leave_(const struct fxttrace_scope_ *scope) {
-    if (__builtin_expect(scope->start != 0, 0) != 0) {
+    if (__builtin_expect((long)(scope->start != 0), 0) != 0) {
         if (scope->count == 0) {
             fxttrace_end_(scope->site, scope->start);
         } else {

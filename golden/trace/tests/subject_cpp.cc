@@ -1,0 +1,21 @@
+#include <stdexcept>
+#include <string>
+
+#include "every_macro.h"
+
+template <int number> static void leave_by_exception() {
+    FXTTRACE_DURATION("cpp", "thrown", FXTTRACE_INT32("n", number));
+    throw std::runtime_error("out");
+}
+
+int main() {
+    every_macro();
+    every_macro();
+    FXTTRACE_INSTANT("cpp", "temporary", FXTTRACE_STRING("s", std::string(20, 'x').c_str()));
+    try {
+        leave_by_exception<5>();
+    } catch (const std::runtime_error &) {
+        return 0;
+    }
+    return 1;
+}
