@@ -127,6 +127,9 @@ void archive_collect(struct trial *trial, struct fxt_text_buffer *records) {
     const struct fxl_buffer_header *header = &head.header;
     const struct fxl_buffer_header *early = &session->at_stopped;
     uint32_t wraps = session->mode == FXL_MODE_ONESHOT ? 0 : header->wrapped_count;
+    REQUIRE(trial, session->mode != FXL_MODE_STREAMING || wraps - session->saves <= 1,
+            "the header's wrap count is %" PRIu32 ", after %" PRIu32 " saves", wraps,
+            session->saves);
     REQUIRE(trial,
             trial->is_killed ||
                 (early->wrapped_count == header->wrapped_count &&
@@ -134,9 +137,6 @@ void archive_collect(struct trial *trial, struct fxt_text_buffer *records) {
                  early->rolling_data_end[wraps & 1] == header->rolling_data_end[wraps & 1] &&
                  early->num_records_dropped == header->num_records_dropped),
             "the header changed after STOPPED");
-    REQUIRE(trial, session->mode != FXL_MODE_STREAMING || wraps - session->saves <= 1,
-            "the header's wrap count is %" PRIu32 ", after %" PRIu32 " saves", wraps,
-            session->saves);
     buffer_add(records, session->saved.data, session->saved.length);
     copy_durable(trial, &head, header->durable_data_end, records);
     if (wraps > session->saves) {

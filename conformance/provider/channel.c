@@ -215,7 +215,8 @@ void initialize(struct trial *trial, struct offer offer) {
 void initialize_again(struct trial *trial) {
     struct session other = offer_session(trial, (struct offer){.patterns = PATTERNS("net")});
     ask_categories(trial);
-    REQUIRE(trial, other.buffer[0] == 0, "the provider wrote in the second buffer");
+    REQUIRE(trial, !other.buffer || other.buffer[0] == 0,
+            "the provider wrote in the second buffer");
     session_release(&other);
 }
 
