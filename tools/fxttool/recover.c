@@ -8,6 +8,7 @@
 #include "core/input_parse.h"
 #include "fxttool/command.h"
 #include "fxttool/record/folder.h"
+#include "provider/recover.h"
 
 enum {
     OPTION_CLOSE_SPANS = OPTION_FIRST_OWN,
@@ -34,10 +35,12 @@ struct session {
     struct job *job;
     struct fxtlint_recovery *recovery;
     bool json;
+    uint64_t table_memory;
     const char *report_path;
     struct output report;
     uint64_t changes[FXTLINT_ADDED + 1];
     uint64_t dropped_bytes;
+    struct fxl_image image; /* all zeros unless the input is one */
     struct folder_report folder;
 };
 
@@ -97,6 +100,7 @@ static void start_report(struct session *session) {
 static void end_report(struct session *session, enum exit_status status) {
     FILE *stream = session->report.stream;
     uint64_t records = fxtlint_recovery_record_count(session->recovery);
+    records -= records < session->image.added_records ? records : session->image.added_records;
     if (session->folder.text) {
         fprintf(stream, "%s%s", session->json ? "],\n \"providers\": [" : "", session->folder.text);
     }
@@ -108,7 +112,8 @@ static void end_report(struct session *session, enum exit_status status) {
                 session->changes[FXTLINT_ADDED]);
     } else if (status == STATUS_CLEAN) {
         start_line(session);
-        fprintf(stream, ": nothing to change; records: %" PRIu64 "\n", records);
+        fprintf(stream, ": nothing %s; records: %" PRIu64 "\n",
+                session->image.head.usable ? "is lost" : "to change", records);
     } else if (status == STATUS_FAULTY) {
         start_line(session);
         fprintf(stream,
@@ -122,6 +127,18 @@ static void end_report(struct session *session, enum exit_status status) {
 static void on_progress(void *context, unsigned pass, uint64_t done, uint64_t total) {
     struct job *job = context;
     progress_update(&job->progress, pass == 1 ? job->input_name : "second pass", done, total);
+}
+
+static struct fxl_outcome read_file(struct session *session) {
+    struct job *job = session->job;
+    struct fxl_image *image = &session->image;
+    if (!fxl_is_image(job->input)) {
+        return fxl_recover_input(session->recovery, job->input, on_progress, job);
+    }
+    if (!fxl_image_open(image, job->input, session->table_memory)) {
+        return (struct fxl_outcome){FXTLINT_STOPPED, image->failure.data};
+    }
+    return fxl_recover_image(session->recovery, image, on_progress, job);
 }
 
 static bool is_folder(const struct job *job) {
@@ -138,7 +155,7 @@ static struct fxl_outcome read_input(struct session *session) {
         return recover_folder(job, session->recovery, &session->folder);
     }
 #endif
-    return fxl_recover_input(session->recovery, job->input, on_progress, job);
+    return read_file(session);
 }
 
 static enum exit_status recover(struct session *session) {
@@ -218,8 +235,11 @@ static bool take_option(struct session *session, int option) {
         session->report_path = options->value;
         return true;
     default:
-        return options_size(options, &size) &&
-               fxtlint_recovery_set(session->recovery,
+        if (!options_size(options, &size)) {
+            return false;
+        }
+        session->table_memory = option == OPTION_TABLE_MEMORY ? size : session->table_memory;
+        return fxtlint_recovery_set(session->recovery,
                                     option == OPTION_TABLE_MEMORY
                                         ? FXTLINT_RECOVERY_TABLE_MEMORY
                                         : FXTLINT_RECOVERY_TIMELINE_MEMORY,
@@ -269,6 +289,7 @@ static enum exit_status run(struct job *job) {
         return STATUS_TROUBLE;
     }
     enum exit_status status = run_session(&session);
+    fxl_image_close(&session.image);
     fxtlint_recovery_free(session.recovery);
     free(session.folder.text);
     return status;

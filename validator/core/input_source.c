@@ -22,42 +22,45 @@ static void give_up_spool(struct fxl_source *source, int error) {
     source->spool_error = error;
 }
 
-static void open_spool(struct fxl_source *source) {
+int fxl_temporary_file(void) {
     const char *folder = getenv("TMPDIR");
     char path[4096];
     int length = snprintf(path, sizeof path, "%s/fxtlint-XXXXXX",
                           folder != NULL && folder[0] != '\0' ? folder : "/tmp");
     if (length < 0 || length >= (int)sizeof path) {
-        give_up_spool(source, ENAMETOOLONG);
-        return;
+        errno = ENAMETOOLONG;
+        return -1;
     }
-    source->spool = mkstemp(path);
-    if (source->spool < 0) {
-        give_up_spool(source, errno);
-        return;
+    int fd = mkstemp(path);
+    if (fd >= 0) {
+        unlink(path);
+        (void)fcntl(fd, F_SETFD, FD_CLOEXEC);
     }
-    unlink(path);
-    (void)fcntl(source->spool, F_SETFD, FD_CLOEXEC);
-
-    /* A write past this limit would raise SIGXFSZ, which a library cannot catch. */
-    struct rlimit limit;
-    bool limited = getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-    source->spool_limit = limited ? (uint64_t)limit.rlim_cur : UINT64_MAX;
+    return fd;
 }
 
-static void spool_bytes(struct fxl_source *source, const uint8_t *bytes, size_t length) {
-    if (source->position + length > source->spool_limit) {
-        give_up_spool(source, EFBIG);
-        return;
+int fxl_append_to_temporary(int fd, uint64_t size, const uint8_t *bytes, size_t length) {
+    /* A write past this limit would raise SIGXFSZ, which a library cannot catch. */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+        size + length > (uint64_t)limit.rlim_cur) {
+        return EFBIG;
     }
     for (size_t written = 0; written < length;) {
-        ssize_t count = write(source->spool, bytes + written, length - written);
+        ssize_t count = write(fd, bytes + written, length - written);
         if (count > 0) {
             written += (size_t)count;
         } else if (count == 0 || errno != EINTR) {
-            give_up_spool(source, count == 0 ? ENOSPC : errno);
-            return;
+            return count == 0 ? ENOSPC : errno;
         }
+    }
+    return 0;
+}
+
+static void spool_bytes(struct fxl_source *source, const uint8_t *bytes, size_t length) {
+    int error = fxl_append_to_temporary(source->spool, source->position, bytes, length);
+    if (error != 0) {
+        give_up_spool(source, error);
     }
 }
 
@@ -71,7 +74,8 @@ void fxl_source_start(struct fxl_source *source, int fd, bool replayable) {
         }
     }
     if (source->start < 0 && replayable) {
-        open_spool(source);
+        source->spool = fxl_temporary_file();
+        source->spool_error = errno;
     }
 }
 

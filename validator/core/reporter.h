@@ -10,8 +10,15 @@ enum {
     FXL_MAX_FIELDS = 12 /* of one word, reserved ranges included */
 };
 
+/* For records that were gathered from an input: gives an offset's place there. It may be empty. */
+struct fxl_locator {
+    uint64_t (*locate)(const void *context, uint64_t offset);
+    const void *context;
+};
+
 /* A finding while it is being worded. Texts left empty, and a word without fields, are left out. */
 struct fxl_draft {
+    struct fxl_locator locator; /* stays from one finding to the next */
     struct fxtlint_finding finding;
     struct fxl_text message;
     struct fxl_text subject;
@@ -22,6 +29,12 @@ struct fxl_draft {
     struct fxtlint_word word;
     struct fxtlint_field fields[FXL_MAX_FIELDS];
 };
+
+/* An offset as the user should see it. fxl_report_begin does this for the finding's own. */
+static inline uint64_t fxl_locate(const struct fxl_draft *draft, uint64_t offset) {
+    const struct fxl_locator *locator = &draft->locator;
+    return locator->locate ? locator->locate(locator->context, offset) : offset;
+}
 
 struct fxl_reporter {
     const struct fxtlint_rule *rules;

@@ -65,7 +65,7 @@ static void report_fault(struct fxtlint_parser *parser, const struct fxl_fault *
         fxl_text_add(&draft->hint,
                      "the definition may be among the records that the one at byte %" PRIu64
                      " swallows, so later undefined references are not listed",
-                     pass->hiding_record - 1);
+                     fxl_locate(draft, pass->hiding_record - 1));
     } else if (pass->hiding_record == pass->at + 1 && fault->place.word == 0 &&
                (rule == RULE_TRAILING_WORDS || rule == RULE_UNASSIGNED_TYPE)) {
         fxl_add_hiding_hint(&draft->hint, fault);

@@ -39,7 +39,7 @@ void fxl_report_wrong_size(struct fxtlint_parser *parser, const struct fxl_verdi
                  stated);
     fxl_text_count(&draft->message, needed, "word");
     fxl_text_add(&draft->message, " and the trace goes on after that, at byte %" PRIu64,
-                 verdict->resume);
+                 fxl_locate(draft, verdict->resume));
     show_size_field(draft, shape->header);
     fxl_text_add(&draft->expected, "a size of ");
     fxl_text_count(&draft->expected, needed, "word");
@@ -48,11 +48,12 @@ void fxl_report_wrong_size(struct fxtlint_parser *parser, const struct fxl_verdi
     fxl_report_send(&parser->reporter);
 }
 
-static void add_outcome(struct fxl_text *message, uint64_t end, bool at_end_of_input) {
+static void add_outcome(struct fxl_draft *draft, uint64_t end, bool at_end_of_input) {
+    struct fxl_text *message = &draft->message;
     if (at_end_of_input) {
         fxl_text_add(message, "; no further record was found");
     } else {
-        fxl_text_add(message, "; checking goes on at byte %" PRIu64, end);
+        fxl_text_add(message, "; checking goes on at byte %" PRIu64, fxl_locate(draft, end));
     }
 }
 
@@ -60,7 +61,7 @@ static void word_zeros(struct fxl_draft *draft, const struct fxl_gap *gap, bool 
     fxl_text_count(&draft->message, (gap->zeros_end - gap->start) / FXT_WORD_BYTES, "zero word");
     fxl_text_add(&draft->message, " where a record should start");
     fxl_text_add(&draft->expected, "a record header, whose size is at least 1");
-    fxl_text_add(&draft->found, "zeros up to byte %" PRIu64, gap->zeros_end);
+    fxl_text_add(&draft->found, "zeros up to byte %" PRIu64, fxl_locate(draft, gap->zeros_end));
     fxl_text_add(&draft->hint, "%s",
                  at_end_of_input
                      ? "a file or buffer that is sized in advance must be cut to the bytes written"
@@ -83,8 +84,8 @@ static void word_lost_framing(struct fxl_draft *draft, const struct fxl_gap *gap
     if (gap->has_bad_word && gap->bad_offset <= end) {
         fxl_text_add(&draft->message,
                      "no record starts at byte %" PRIu64 ", where this record's size leads",
-                     gap->bad_offset);
-        fxl_text_add(&draft->expected, "a record header at byte %" PRIu64, gap->bad_offset);
+                     fxl_locate(draft, gap->bad_offset));
+        fxl_text_add(&draft->expected, "a record header at byte %" PRIu64, fxl_locate(draft, gap->bad_offset));
         fxl_text_add(&draft->found, "0x%016" PRIx64, gap->bad_word);
     } else {
         fxl_text_add(&draft->message, "this record's size reaches %s",
@@ -143,7 +144,7 @@ void fxl_report_gap(struct fxtlint_parser *parser, uint64_t end, bool at_end_of_
     } else {
         word_lost_framing(draft, gap, end, at_end_of_input);
     }
-    add_outcome(&draft->message, end, at_end_of_input);
+    add_outcome(draft, end, at_end_of_input);
     fxl_report_send(&parser->reporter);
 }
 

@@ -102,7 +102,7 @@ void fxl_fail(struct fxtlint_parser *parser, enum fxtlint_status status) {
                            "memory limit of ");
         fxl_text_size(text, parser->tables.budget.limit);
     }
-    fxl_text_add(text, ", at byte %" PRIu64, parser->pass.at);
+    fxl_text_add(text, ", at byte %" PRIu64, fxl_locate(&parser->reporter.draft, parser->pass.at));
 }
 
 void fxl_fail_on_tables(struct fxtlint_parser *parser) {

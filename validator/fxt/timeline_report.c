@@ -55,7 +55,7 @@ static void word_overlap(struct fxl_draft *draft, const struct fxl_timeline_faul
     const char *unit = fault->in_ns ? "ns" : "ticks";
     fxl_text_add(&draft->message,
                  "this slice starts inside the one at byte %" PRIu64 " and ends after it",
-                 fault->other_offset);
+                 fxl_locate(draft, fault->other_offset));
     fxl_text_add(&draft->expected, "an end at or before %" PRIu64 " %s", fault->other_end, unit);
     fxl_text_add(&draft->found, "an end at %" PRIu64 " %s", fault->end, unit);
     fxl_text_add(&draft->hint, "work that overlaps on one thread needs async events; if it does "

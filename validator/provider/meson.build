@@ -1,1 +1,11 @@
-provider_sources = files('buffer.c', 'plan.c', 'rules.c', 'sieve.c', 'transcript.c', 'walk.c')
+provider_sources = files(
+  'buffer.c',
+  'image.c',
+  'plan.c',
+  'recover.c',
+  'rules.c',
+  'sieve.c',
+  'snapshot.c',
+  'transcript.c',
+  'walk.c',
+)

@@ -89,6 +89,11 @@ const struct fxtlint_rule fxl_buffer_rules[BUFFER_RULE_COUNT] = {
         .fix = "Nothing, if the region was used before. Otherwise the record at this offset is "
                "faulty.",
     },
+    [BUFFER_TRUNCATED] = {.id = "truncated", .severity = FXTLINT_ERROR},
+    [BUFFER_CORRUPT_COMPRESSION] = {.id = "corrupt-compression", .severity = FXTLINT_ERROR},
+    [BUFFER_ZERO_SIZE] = {.id = "zero-size", .severity = FXTLINT_ERROR},
+    [BUFFER_ZERO_WORDS] = {.id = "zero-words", .severity = FXTLINT_ERROR},
+    [BUFFER_FULL] = {.id = "buffer-full", .severity = FXTLINT_WARNING},
 };
 
 const struct fxtlint_rule fxl_fifo_rules[FIFO_RULE_COUNT] = {
@@ -225,5 +230,7 @@ const struct fxtlint_rule fxl_fifo_rules[FIFO_RULE_COUNT] = {
         .fix = "Nothing, if the program exited or was killed. On terminate, send STOPPED before "
                "closing.",
     },
+    [FIFO_TRUNCATED] = {.id = "truncated", .severity = FXTLINT_ERROR},
+    [FIFO_CORRUPT_COMPRESSION] = {.id = "corrupt-compression", .severity = FXTLINT_ERROR},
 };
 /* clang-format on */

@@ -14,6 +14,12 @@ enum fxl_buffer_rule {
     BUFFER_UNUSED_FIELD,
     BUFFER_UNPUBLISHED_RECORDS,
     BUFFER_STALE_BYTES,
+    /* These are FXT's, and described there. */
+    BUFFER_TRUNCATED,
+    BUFFER_CORRUPT_COMPRESSION,
+    BUFFER_ZERO_SIZE,
+    BUFFER_ZERO_WORDS,
+    BUFFER_FULL,
     BUFFER_RULE_COUNT
 };
 
@@ -33,6 +39,8 @@ enum fxl_fifo_rule {
     FIFO_WRONG_REPLY,
     FIFO_ALERT_PADDING,
     FIFO_CLOSED_EARLY,
+    FIFO_TRUNCATED, /* likewise */
+    FIFO_CORRUPT_COMPRESSION,
     FIFO_RULE_COUNT
 };
 

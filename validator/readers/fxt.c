@@ -1,11 +1,12 @@
 #include "readers/fxt.h"
 
 #include "core/words.h"
-#include "fxt/rules.h"
+#include "fxt/state.h"
 #include "targets/targets.h"
 
 struct records {
     struct fxl_check *check;
+    struct fxl_locator locator;
     struct fxl_targets *targets;
 };
 
@@ -42,6 +43,7 @@ static bool attach_targets(struct records *records, struct fxtlint_parser *parse
         .timeline_memory = options->timeline_memory,
         .on_finding = on_finding,
         .context = records,
+        .locator = records->locator,
     };
     if (setup.rules == 0) {
         return true;
@@ -65,13 +67,14 @@ static void count_findings(const struct records *records, const struct fxtlint_p
     check->foreign = fxtlint_parser_finding_count(parser, &fxl_rules[RULE_NOT_A_TRACE]) != 0;
 }
 
-void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context) {
-    struct records records = {check, NULL};
+void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context, struct fxl_locator locator) {
+    struct records records = {check, locator, NULL};
     struct fxtlint_parser *parser = fxtlint_parser_new(on_finding, &records);
     bool ready = parser != NULL && attach_targets(&records, parser);
     if (!ready || !configure(parser, &check->options)) {
         fxl_text_add(&check->failure, "%s", !ready ? "out of memory" : "a limit is out of range");
     } else {
+        parser->reporter.draft.locator = locator;
         struct fxl_outcome outcome = feed(context, parser);
         if (outcome.failure != NULL) {
             fxl_text_add(&check->failure, "%s", outcome.failure);
@@ -97,7 +100,7 @@ static struct fxl_outcome feed_input(void *context, struct fxtlint_parser *parse
 }
 
 static void check_archive(struct fxl_check *check) {
-    fxl_check_records(check, feed_input, check);
+    fxl_check_records(check, feed_input, check, (struct fxl_locator){0});
     check->foreign |= check->failure.length != 0 && check->records == 0;
 }
 

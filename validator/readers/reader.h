@@ -58,6 +58,8 @@ struct fxl_reader {
 };
 
 extern const struct fxl_reader fxl_fxt_reader;
+extern const struct fxl_reader fxl_buffer_reader;
+extern const struct fxl_reader fxl_fifo_reader;
 
 /* NULL past the last. */
 const struct fxl_reader *fxl_reader_at(size_t index);

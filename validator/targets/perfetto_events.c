@@ -31,7 +31,7 @@ static void claim_koid(struct fxl_targets *targets, struct fxl_map *map, uint64_
         fxl_target_warn(targets, PERFETTO_KOID_COLLISION,
                         "%s %#" PRIx64 " has the low 32 bits of %s %#" PRIx64 ", from byte %" PRIu64
                         ": Perfetto shows the two as one",
-                        kind, koid, kind, other->value, other->offset);
+                        kind, koid, kind, other->value, fxl_locate(&targets->reporter.draft, other->offset));
     }
 }
 
@@ -88,7 +88,7 @@ static void check_counter_series(struct fxl_targets *targets, size_t position) {
         fxl_target_warn(targets, PERFETTO_COUNTER_CATEGORY,
                         "the counter differs from that at byte %" PRIu64
                         " only in category: Perfetto mixes their values on one track",
-                        other->offset);
+                        fxl_locate(&targets->reporter.draft, other->offset));
     }
 }
 

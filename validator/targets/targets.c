@@ -16,6 +16,7 @@ struct fxl_targets *fxl_targets_new(const struct fxl_targets_setup *setup) {
     targets->reporter.counts = targets->counts;
     targets->reporter.on_finding = setup->on_finding;
     targets->reporter.context = setup->context;
+    targets->reporter.draft.locator = setup->locator;
     targets->reporter.max_per_rule = setup->max_per_rule;
 
     struct fxl_budget *budget = &targets->budget;

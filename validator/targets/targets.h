@@ -4,6 +4,7 @@
 
 #include <fxtlint/parser.h>
 
+#include "core/reporter.h"
 #include "targets/rules.h"
 
 struct fxl_targets_setup {
@@ -13,6 +14,7 @@ struct fxl_targets_setup {
     uint64_t timeline_memory;
     fxtlint_finding_fn *on_finding;
     void *context;
+    struct fxl_locator locator;
 };
 
 struct fxl_targets;

@@ -1,17 +1,20 @@
 """Rebuilds what is generated in golden/archives, corpus and golden/text (see docs/corpus.md)."""
 
 import argparse
+import functools
 import hashlib
 import json
 import subprocess
 import sys
 from pathlib import Path
 
+from provider_cases import encode_case
 from source_meaning import Json, meaning_of
 
 ROOT = Path(__file__).resolve().parents[3]
 ARCHIVES = ROOT / "golden" / "archives"
 CORPUS = ROOT / "corpus"
+PROVIDER_FORMATS = ("buffer", "fifo")
 WORD_BYTES = 8
 Files = dict[Path, bytes | None]
 CASE_KEYS = (
@@ -23,6 +26,7 @@ CASE_KEYS = (
     "target",
     "target_memory",
     "perfetto",
+    "records",
 )
 
 
@@ -35,6 +39,11 @@ def run(*command: str | Path, given: bytes = b"") -> bytes:
     if done.returncode != 0:
         raise Mistake(done.stderr.decode(errors="replace").strip())
     return done.stdout
+
+
+@functools.cache
+def encode(fxttool: str, lines: bytes) -> bytes:
+    return run(fxttool, "encode", "-", given=lines)
 
 
 def expected_findings(fxttool: str, lines: list[bytes]) -> list[Json]:
@@ -69,16 +78,20 @@ def checked_dump(fxttool: str, trace: bytes, lines: list[bytes]) -> bytes:
 
 def build_case(fxttool: str, source: Path, files: Files) -> Json:
     """Adds the case's generated files, and returns its entry in the manifest."""
-    trace = run(fxttool, "encode", source)
     lines = [line for line in source.read_bytes().splitlines() if line.strip()]
     head = json.loads(lines[0]) if lines else {}
     if "#" not in head:
         raise Mistake('the first line must describe the trace: {"#": "..."}')
-    findings = expected_findings(fxttool, lines)
+    if source.parent.name in PROVIDER_FORMATS:
+        suffix = "." + source.parent.name
+        trace, findings = encode_case(lines, functools.partial(encode, fxttool))
+    else:
+        suffix = ".fxt"
+        trace, findings = run(fxttool, "encode", source), expected_findings(fxttool, lines)
     entry = {"name": source.stem, "description": head["#"], "verdict": verdict_of(findings)}
     entry.update({key: head["#" + key] for key in CASE_KEYS if "#" + key in head})
-    entry.update(source=source.name, trace=source.stem + ".fxt")
-    files[source.with_suffix(".fxt")] = trace
+    entry.update(source=source.name, trace=source.stem + suffix)
+    files[source.with_suffix(suffix)] = trace
     if source.parent == ARCHIVES:
         entry["dump"] = source.stem + ".dump"
         files[source.with_suffix(".dump")] = checked_dump(fxttool, trace, lines)
@@ -97,7 +110,7 @@ def build_folder(fxttool: str, folder: Path, files: Files) -> None:
             sys.exit(f"{source.relative_to(ROOT)}: {mistake}")
     manifest = json.dumps({"version": 1, "cases": cases}, indent=2) + "\n"
     files[folder / "manifest.json"] = manifest.encode()
-    for path in [*folder.glob("*.fxt"), *folder.glob("*.dump")]:
+    for path in [*folder.glob("*.fxt"), *folder.glob("*.dump"), *folder.glob("*." + folder.name)]:
         files.setdefault(path, None)  # it has no source, so it goes
 
 
@@ -114,6 +127,8 @@ def main() -> None:
     build_folder(options.fxttool, ARCHIVES, files)
     build_folder(options.fxttool, CORPUS, files)
     build_folder(options.fxttool, CORPUS / "targets", files)
+    for name in PROVIDER_FORMATS:
+        build_folder(options.fxttool, CORPUS / name, files)
     stale = [
         path for path in files if files[path] != (path.read_bytes() if path.exists() else None)
     ]
