@@ -38,6 +38,9 @@ if json_dep.found()
   subdir('conformance')
 endif
 subdir('fuzz')
+if cmocka_dep.found() and has_live_tracing
+  subdir('golden/manager/tests')
+endif
 
 # These tests read the stored traces, and need the helpers and programs from above.
 if cmocka_dep.found() and json_dep.found()

@@ -74,7 +74,8 @@ static bool is_answer_due(const struct fxtmanager *manager) {
 }
 
 static void ask_providers(struct fxtmanager *manager, uint64_t timeout_ms) {
-    struct fxb_message request = {.head = {FXB_GET_CATEGORIES, .value = ++manager->survey.number}};
+    struct fxb_message request = {
+        .head = {.type = FXB_GET_CATEGORIES, .value = ++manager->survey.number}};
     for (struct fxm_provider *at = manager->providers; at; at = at->next) {
         if (at->info.id != 0) {
             at->owes_categories = true;

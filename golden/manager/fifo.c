@@ -59,12 +59,7 @@ static void take_stopped(struct fxtmanager *manager, struct fxm_provider *provid
 static void save(struct fxtmanager *manager, struct fxm_provider *provider,
                  const struct fxl_packet *packet) {
     struct fxm_transfer transfer = fxm_transfer_for(manager, provider);
-    bool is_saved = fxm_transfer_half(&transfer, packet);
-    if (transfer.head.valid) {
-        fxm_transcribe_command(manager, provider, FXL_ENTRY_HEADER, 0,
-                               transfer.head.header.durable_buffer_size);
-    }
-    if (!is_saved) {
+    if (!fxm_transfer_half(&transfer, packet)) {
         expel(manager, provider, transfer.fault);
         return;
     }
@@ -93,8 +88,23 @@ static void take_save(struct fxtmanager *manager, struct fxm_provider *provider,
     }
 }
 
+/* So that the transcript's reader can judge a save's durable end. */
+static void transcribe_header(struct fxtmanager *manager, struct fxm_provider *provider) {
+    struct fxl_buffer buffer = {fxl_read_descriptor, &provider->buffer,
+                                fxm_account_of(manager, provider)->buffer_bytes};
+    struct fxl_buffer_head head;
+    if (fxl_read_head(&buffer, &head) && head.usable) {
+        fxm_transcribe_command(manager, provider, FXL_ENTRY_HEADER, 0,
+                               head.header.durable_buffer_size);
+    }
+}
+
 static void take_packet(struct fxtmanager *manager, struct fxm_provider *provider,
                         const struct fxl_packet *packet, size_t length) {
+    if (manager->on_transcript && packet->request == FXL_PACKET_SAVE_BUFFER &&
+        packet->data32 == 0) {
+        transcribe_header(manager, provider);
+    }
     fxm_transcribe_packet(manager, provider, FXL_ENTRY_FROM_PROVIDER, packet, length);
     if (length != sizeof *packet) {
         expel(manager, provider, "a packet is not 16 bytes long");

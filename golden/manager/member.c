@@ -89,7 +89,7 @@ void fxm_enroll(struct fxtmanager *manager, struct fxm_provider *provider, bool 
     bool starts = joins && (state == FXTMANAGER_STARTING || state == FXTMANAGER_STARTED);
     if (is_new) {
         fxm_send(manager, provider,
-                 &(struct fxb_message){.head = {FXB_REGISTERED, .value = starts}});
+                 &(struct fxb_message){.head = {.type = FXB_REGISTERED, .value = starts}});
     }
     if (joins) {
         fxm_transcribe_command(manager, provider, FXL_ENTRY_INITIALIZE, manager->settings.mode,
@@ -106,7 +106,7 @@ void fxm_enroll(struct fxtmanager *manager, struct fxm_provider *provider, bool 
 void fxm_start_provider(struct fxtmanager *manager, struct fxm_provider *provider,
                         enum fxtmanager_disposition disposition) {
     struct fxm_transfer transfer = fxm_transfer_for(manager, provider);
-    struct fxb_message command = {.head = {FXB_START}, .fd_count = 1};
+    struct fxb_message command = {.head = {.type = FXB_START}, .fd_count = 1};
     command.fds[0] = fxm_run_patterns(&manager->settings, provider->name, &manager->additional);
     if (command.fds[0] < 0) {
         fxm_report_failure(manager, provider, "it cannot be started", errno);
@@ -132,7 +132,7 @@ void fxm_stop_provider(struct fxtmanager *manager, struct fxm_provider *provider
     if (provider->phase == FXM_STARTING || provider->phase == FXM_STARTED) {
         provider->phase = FXM_STOPPING;
         fxm_transcribe_command(manager, provider, FXL_ENTRY_STOP, 0, 0);
-        fxm_send(manager, provider, &(struct fxb_message){.head = {FXB_STOP}});
+        fxm_send(manager, provider, &(struct fxb_message){.head = {.type = FXB_STOP}});
     }
 }
 
@@ -140,7 +140,7 @@ void fxm_terminate_provider(struct fxtmanager *manager, struct fxm_provider *pro
     if (provider->phase != FXM_OUTSIDE && provider->phase != FXM_TERMINATING) {
         provider->phase = FXM_TERMINATING;
         fxm_transcribe_command(manager, provider, FXL_ENTRY_TERMINATE, 0, 0);
-        fxm_send(manager, provider, &(struct fxb_message){.head = {FXB_TERMINATE}});
+        fxm_send(manager, provider, &(struct fxb_message){.head = {.type = FXB_TERMINATE}});
     }
 }
 

@@ -246,12 +246,18 @@ static bool survey_records(void *context, uint64_t offset, const uint8_t *bytes,
     return survey->wants_time || !survey->has_news;
 }
 
+/* A provider may be emptying a saved half, and then what follows a break has no true times. */
+static bool survey_skip(void *context, const struct fxl_skip *skip) {
+    ((struct survey *)context)->has_news = true;
+    return skip->cause == FXL_SKIP_METADATA || skip->cause == FXL_SKIP_UNFINISHED;
+}
+
 static struct survey survey_plan(struct fxm_transfer *transfer, const struct fxl_plan *plan,
                                  bool wants_time) {
     struct survey survey = {.wants_time = wants_time};
     for (size_t i = 0; i < FXL_MAX_REGIONS && (wants_time || !survey.has_news); i++) {
         walk(transfer, &plan->regions[i],
-             &(struct fxl_visitor){survey_records, note_skip, &survey});
+             &(struct fxl_visitor){survey_records, survey_skip, &survey});
     }
     return survey;
 }

@@ -5,6 +5,7 @@ libraries = {
 }
 if has_live_tracing
   libraries += {'fxttrace': [libfxttrace, fxttrace_dep, 'Trace a running program']}
+  libraries += {'fxtmanager': [libfxtmanager, fxtmanager_dep, 'Control a trace of running programs']}
 endif
 programs = {'fxtlint': fxtlint_exe, 'fxttool': fxttool}
 if json_dep.found()

@@ -6,7 +6,7 @@ prefix=$1 docs=$2
 here=$(cd "$(dirname "$0")" && pwd)
 libdir=$(dirname "$(find "$prefix" -name libfxtlint.a)")
 programs='fxtlint fxttool fxtconform'
-libraries='fxtlint fxtwriter fxttrace'
+libraries='fxtlint fxtwriter fxttrace fxtmanager'
 export PATH="$prefix/bin:$PATH" PKG_CONFIG_LIBDIR="$libdir/pkgconfig" LD_LIBRARY_PATH="$libdir" LC_ALL=C
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -119,6 +119,7 @@ offers() {
 check_symbols fxtlint fxl
 check_symbols fxtwriter fxw
 check_symbols fxttrace 'fx[bp]'
+check_symbols fxtmanager 'fx[blm]_|fxtlint'
 check_consumers
 check_examples
 check_programs
