@@ -41,8 +41,11 @@ static char **environment_with(struct pool *pool, const char *address) {
 void adapter_start(struct trial *trial, const char *address) {
     const struct settings *settings = trial->settings;
     const char *path = pool_format(&trial->pool, "%s/commands", trial->folder);
+    if (trial->is_decided) {
+        return;
+    }
     /* Open for reading too, so that neither end waits for the other. */
-    if (!trial->is_decided && mkfifo(path, S_IRUSR | S_IWUSR) == 0) {
+    if (mkfifo(path, S_IRUSR | S_IWUSR) == 0) {
         trial->commands = open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC);
     }
     if (trial_check(trial, trial->commands >= 0, "a case without a named pipe")) {
