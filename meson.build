@@ -24,6 +24,12 @@ add_project_arguments(
 
 zlib_dep = dependency('zlib', required: get_option('zlib'))
 zstd_dep = dependency('libzstd', required: get_option('zstd'))
+snappy_dep = dependency('snappy', required: get_option('snappy'))
+# libsnappy is C++, which its pkg-config file does not say.
+if snappy_dep.found() and get_option('prefer_static')
+  snappy_dep = declare_dependency(dependencies: [snappy_dep, cc.find_library('stdc++', required: false)])
+endif
+brotli_dep = dependency('libbrotlidec', required: get_option('brotli'))
 json_dep = dependency('json-c', version: '>=0.15', required: get_option('json'))
 cmocka_dep = dependency(
   'cmocka',

@@ -9,8 +9,10 @@ libraries=enabled
 
 build=$WORK/build
 rm -rf "$build"
-# The targets run in another image, which has none of the libraries.
+# The targets run in another image, which has none of the libraries. Debian's static libsnappy needs
+# another C++ library than the engine does.
 meson setup "$build" --buildtype=plain --prefer-static -Db_lundef=false -Dtests=disabled \
-    -Dzlib=$libraries -Dzstd=$libraries -Djson=$libraries -Dfuzz_engine="$LIB_FUZZING_ENGINE"
+    -Dzlib=$libraries -Dzstd=$libraries -Djson=$libraries -Dbrotli=$libraries -Dsnappy=disabled \
+    -Dfuzz_engine="$LIB_FUZZING_ENGINE"
 ninja -C "$build" fuzzers
 python3 -B fuzz/campaign/package.py "$build/fuzz" "$OUT"

@@ -56,7 +56,8 @@ make_dictionary = executable('make-dictionary', 'mutator/make_dictionary.c', dep
 
 available = {'libc': true, 'json': json_dep.found(), 'zlib,zstd': zlib_dep.found() and zstd_dep.found()}
 own_deps = {
-  'compressed': [zlib_dep, zstd_dep],
+  'apitrace': declare_dependency(sources: convert_apitrace_sources, dependencies: [text_dep, tools_common_dep]),
+  'compressed': [zlib_dep, zstd_dep, snappy_dep],
   'report': fxtlint_command_dep,
   'writer': declare_dependency(sources: files(writer_tests / 'calls.c', writer_tests / 'draw.c')),
 }

@@ -9,6 +9,7 @@ subdir('fxt')
 subdir('targets')
 subdir('provider')
 subdir('readers')
+subdir('apitrace')
 
 libfxtlint = static_library(
   'fxtlint',
@@ -25,6 +26,7 @@ libfxtlint_input = static_library(
   input_sources,
   provider_sources,
   reader_sources,
+  apitrace_sources,
   'core/input_parse.c',
   c_args: validator_args,
   dependencies: validator_deps,
@@ -51,6 +53,7 @@ validator_dep = declare_dependency(
 )
 
 if cmocka_dep.found()
+  subdir('apitrace/tests')
   subdir('core/tests')
   subdir('fxt/tests')
   subdir('targets/tests')

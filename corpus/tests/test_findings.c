@@ -151,13 +151,31 @@ static struct json_object *load_cases(const char *folder) {
     return cases;
 }
 
+static bool can_decompress(const char *compression) {
+    static const char available[] = ""
+#ifdef FXL_HAVE_ZLIB
+                                    " gzip"
+#endif
+#ifdef FXL_HAVE_ZSTD
+                                    " zstd"
+#endif
+#ifdef FXL_HAVE_SNAPPY
+                                    " snappy"
+#endif
+#ifdef FXL_HAVE_BROTLI
+                                    " brotli"
+#endif
+        ;
+    return strstr(available, compression) != NULL;
+}
+
 static void check_folder(const struct fxl_reader *reader, const char *folder) {
     struct json_object *cases = load_cases(folder);
     size_t failed = 0;
     for (size_t i = 0; i < json_object_array_length(cases); i++) {
         struct json_object *entry = json_object_array_get_idx(cases, i);
-        if (!HAS_GZIP && *text_of(entry, "compression")) {
-            print_message("%s: skipped, as this build lacks zlib\n", text_of(entry, "name"));
+        if (!can_decompress(text_of(entry, "compression"))) {
+            print_message("%s: skipped, as this build lacks its library\n", text_of(entry, "name"));
             continue;
         }
         failed += count_differences(reader, folder, entry, false) > 0 ||

@@ -47,6 +47,7 @@ done
 {
     configure "fuzz-$engine" "$compiler" -Doptimization=1 -Ddebug=false -Dtests=disabled \
         -Db_sanitize=$sanitizers -Db_lundef=false -Dc_args="-gline-tables-only $flags" \
-        -Dfuzz_engine=-fsanitize=fuzzer -Dzlib=$libraries -Dzstd=$libraries -Djson=$libraries &&
+        -Dfuzz_engine=-fsanitize=fuzzer -Dzlib=$libraries -Dzstd=$libraries -Djson=$libraries \
+        -Dsnappy=$libraries -Dbrotli=$libraries &&
         build "fuzz-$engine" "$@"
 } || die "the build failed"

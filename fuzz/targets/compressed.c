@@ -2,8 +2,12 @@
  * a checksum right, and then read whole, cut and damaged. */
 #define ZLIB_CONST
 #include <stdlib.h>
+#include <string.h>
 #include <zlib.h>
 #include <zstd.h>
+#ifdef FXL_HAVE_SNAPPY
+#include <snappy-c.h>
+#endif
 
 #include "core/input.h"
 #include "harness/harness.h"
@@ -111,10 +115,33 @@ static void check_compressed(struct fxt_bytes plain, struct choices *choices) {
     buffer_free(&file);
 }
 
+#ifdef FXL_HAVE_SNAPPY
+static void check_snappy(struct fxt_bytes plain, struct choices *choices) {
+    const size_t header = 6;
+    size_t length = snappy_max_compressed_length(plain.length);
+    uint8_t *file = malloc(header + length);
+    REQUIRE(file && snappy_compress((const char *)plain.data, plain.length, (char *)file + header,
+                                    &length) == SNAPPY_OK,
+            "the harness can compress");
+    const uint8_t start[] = {
+        'a', 't', (uint8_t)length, (uint8_t)(length >> 8), (uint8_t)(length >> 16), 0};
+    memcpy(file, start, header);
+    struct reading whole = read_twice((struct fxt_bytes){file, header + length});
+    REQUIRE(whole.status == FXL_INPUT_END, "a whole stream gives its content");
+    require_same_bytes(plain, bytes_of(&whole.bytes), "a whole stream gives its content");
+    buffer_free(&whole.bytes);
+    check_cut(plain, (struct fxt_bytes){file, header + choose_below(choices, length)}, SIZE_MAX);
+    free(file);
+}
+#endif
+
 void check_input(struct fxt_bytes input, struct choices *choices) {
     struct reading reading = read_twice(input);
     buffer_free(&reading.bytes);
     if (input.length < MOST_OUTPUT) {
         check_compressed(input, choices);
+#ifdef FXL_HAVE_SNAPPY
+        check_snappy(input, choices);
+#endif
     }
 }

@@ -23,7 +23,8 @@ tally() {
 }
 
 configure_tests() {
-    configure "$@" -Dwerror=true -Dtests=enabled -Dzlib=enabled -Dzstd=enabled
+    configure "$@" -Dwerror=true -Dtests=enabled -Dzlib=enabled -Dzstd=enabled -Dsnappy=enabled \
+        -Dbrotli=enabled
 }
 
 configure_clang() {

@@ -116,7 +116,11 @@ void job_complain(struct job *job, const char *format, ...) {
 }
 
 bool job_list_error(void *job, const struct fxtlint_finding *finding) {
-    job_complain(job, "byte %" PRIu64 ": %s [%s]", finding->offset, finding->message,
+    char call[32] = "";
+    if (finding->place && finding->place->has_call) {
+        snprintf(call, sizeof call, ", call %" PRIu64, finding->place->call);
+    }
+    job_complain(job, "byte %" PRIu64 "%s: %s [%s]", finding->offset, call, finding->message,
                  finding->rule->id);
     return true;
 }

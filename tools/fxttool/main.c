@@ -10,6 +10,7 @@ static const struct command *const commands[] = {
     &recover_command,
     &stats_command,
     &cut_command,
+    &convert_command,
 #if HAS_LIVE_TRACING
     &record_command,
 #endif
@@ -28,10 +29,9 @@ static const struct option_spec specs[] = {
 };
 
 static void write_help(FILE *stream) {
-    fputs(
-        "Usage: fxttool COMMAND [OPTION...] PATH\nLook into, build, repair, cut and record Fuchsia "
-        "traces.\n\n",
-        stream);
+    fputs("Usage: fxttool COMMAND [OPTION...] PATH\n"
+          "Look into, build, repair, cut, convert and record Fuchsia traces.\n\n",
+          stream);
     for (const struct command *const *command = commands; *command; command++) {
         fprintf(stream, "  %-8s %s\n", (*command)->name, (*command)->summary);
     }

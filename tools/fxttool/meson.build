@@ -6,11 +6,20 @@ if has_live_tracing
   )
 endif
 
-fxttool = executable(
-  'fxttool',
-  'convert/command.c',
+# The fuzz target builds these too.
+convert_apitrace_sources = files(
+  'convert/apitrace.c',
+  'convert/apitrace_marks.c',
+  'convert/apitrace_values.c',
   'convert/conversion.c',
   'convert/flatten.c',
+  'table.c',
+)
+
+fxttool = executable(
+  'fxttool',
+  convert_apitrace_sources,
+  'convert/command.c',
   'cut/command.c',
   'cut/edge.c',
   'cut/excerpt.c',
@@ -27,7 +36,6 @@ fxttool = executable(
   'stats/command.c',
   'stats/count.c',
   'stats/print.c',
-  'table.c',
   'times.c',
   c_args: '-DHAS_LIVE_TRACING=@0@'.format(has_live_tracing.to_int()),
   dependencies: [text_dep, tools_common_dep, record_dep],

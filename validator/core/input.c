@@ -8,14 +8,17 @@
 #include <string.h>
 #include <unistd.h>
 
+#include <fxtlint/format.h>
+
 #include "core/input_codec.h"
 #include "core/input_source.h"
+#include "core/words.h"
 
 enum {
     /* Few system calls, yet the bytes are still in the second-level cache when they are parsed. */
     BUFFER_SIZE = 128 * 1024,
-    /* This many zeros at the end of a compressed file were never written; fewer may be content. */
-    ZERO_TAIL_BYTES = 64
+    /* Room for the code tables that come before the first byte of content. */
+    BROTLI_TRIAL_BYTES = 64 * 1024
 };
 
 struct fxl_input {
@@ -119,12 +122,20 @@ static bool fill(struct fxl_input *input, size_t wanted) {
     return true;
 }
 
+static bool starts_fxt(const struct fxl_input *input) {
+    return available(input) >= FXT_WORD_BYTES && (fxl_load(input->stored, false) == FXT_MAGIC ||
+                                                  fxl_load(input->stored, true) == FXT_MAGIC);
+}
+
 static void identify(struct fxl_input *input) {
     input->identified = true;
     if (!fill(input, FXL_SIGNATURE_SIZE)) {
         return;
     }
     input->codec = fxl_codec_for(input->stored, available(input));
+    if (input->codec == NULL && !starts_fxt(input) && fill(input, BROTLI_TRIAL_BYTES)) {
+        input->codec = fxl_try_brotli(input->stored, available(input));
+    }
     if (input->codec == NULL) {
         return;
     }
@@ -144,7 +155,7 @@ static void hold_zeros(struct fxl_input *input) {
         input->at++;
         input->held_zeros++;
     }
-    input->in_zero_tail = available(input) == 0 && input->held_zeros >= ZERO_TAIL_BYTES;
+    input->in_zero_tail = available(input) == 0 && input->held_zeros >= FXL_ZERO_TAIL_BYTES;
 }
 
 /* Judges what follows the last member. */
@@ -167,12 +178,22 @@ static void read_tail(struct fxl_input *input) {
     stop(input, FXL_INPUT_CORRUPT, input->message);
 }
 
+static bool starts_member(const struct fxl_input *input) {
+    const struct fxl_codec *codec = input->codec;
+    const uint8_t *bytes = input->stored + input->at;
+    return codec->starts_member != NULL
+               ? codec->starts_member(bytes, available(input), fxl_input_position(input))
+               : fxl_codec_for(bytes, available(input)) == codec;
+}
+
 static void begin_member(struct fxl_input *input) {
     if (!fill(input, FXL_SIGNATURE_SIZE)) {
         return;
     }
-    if (input->held_zeros != 0 ||
-        fxl_codec_for(input->stored + input->at, available(input)) != input->codec) {
+    if (fxl_input_position(input) == 0 && available(input) >= input->codec->header_bytes) {
+        input->at += input->codec->header_bytes;
+    }
+    if (input->held_zeros != 0 || !starts_member(input)) {
         read_tail(input);
         return;
     }

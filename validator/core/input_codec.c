@@ -40,6 +40,16 @@ static bool starts_bzip2(const uint8_t *bytes, size_t length) {
            (memcmp(bytes + 4, "1AY&SY", 6) == 0 || memcmp(bytes + 4, "\x17rE8P\x90", 6) == 0);
 }
 
+/* Text can start with "at" too, but the length of a chunk is no text. */
+static bool starts_snappy(const uint8_t *bytes, size_t length) {
+    const size_t first_chunk = 6;
+    bool text = length > 2;
+    for (size_t at = 2; text && at < first_chunk && at < length; at++) {
+        text = bytes[at] >= '\t' && bytes[at] != 0xff;
+    }
+    return length >= 2 && memcmp(bytes, "at", 2) == 0 && !text;
+}
+
 const struct fxl_codec *fxl_codec_for(const uint8_t *bytes, size_t length) {
     for (size_t i = 0; i < sizeof signatures / sizeof signatures[0]; i++) {
         const struct signature *signature = &signatures[i];
@@ -50,6 +60,9 @@ const struct fxl_codec *fxl_codec_for(const uint8_t *bytes, size_t length) {
     }
     if (starts_skippable_frame(bytes, length)) {
         return &fxl_zstd_codec;
+    }
+    if (starts_snappy(bytes, length)) {
+        return &fxl_snappy_codec;
     }
     return starts_bzip2(bytes, length) ? &bzip2 : NULL;
 }

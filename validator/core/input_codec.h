@@ -8,13 +8,15 @@
 
 enum {
     FXL_SIGNATURE_SIZE = 10, /* the longest that fxl_codec_for looks at */
+    /* This many zeros at the end of a compressed file were never written; fewer may be content. */
+    FXL_ZERO_TAIL_BYTES = 64,
     FXL_ZSTD_WINDOW_LOG = 27 /* 128 MiB: what `zstd --long` writes, and all that `zstd -d` allows */
 };
 
 /* A decoder fills in the second half, also when it fails. */
 struct fxl_transfer {
     const uint8_t *in;
-    size_t in_length; /* may be 0, to collect what is still to come out */
+    size_t in_length; /* may be 0; without `ends_with_checksum`, only at the file's end */
     uint8_t *out;
     size_t out_capacity;
 
@@ -35,6 +37,9 @@ struct fxl_codec {
     const char *member;      /* what the format calls one of its concatenated parts */
     bool zero_padded;        /* the format's own tool accepts zeros after the last member */
     bool ends_with_checksum; /* always, so zeros that reach the file's end hold no content */
+    size_t header_bytes;     /* before the first member */
+    /* For a format whose members do not start with its signature. */
+    bool (*starts_member)(const uint8_t *bytes, size_t length, uint64_t position);
     /* Either why it cannot be read, or the four functions. */
     const char *refusal;
     void *(*create)(void);
@@ -44,10 +49,14 @@ struct fxl_codec {
 };
 
 extern const struct fxl_codec fxl_gzip_codec;
+extern const struct fxl_codec fxl_snappy_codec;
 extern const struct fxl_codec fxl_zstd_codec;
 
 /* The format that these bytes start, or NULL. Fewer than FXL_SIGNATURE_SIZE must be all there is.
  */
 const struct fxl_codec *fxl_codec_for(const uint8_t *bytes, size_t length);
+
+/* The codec for Brotli if these bytes decode to the start of an apitrace stream, or NULL. */
+const struct fxl_codec *fxl_try_brotli(const uint8_t *bytes, size_t length);
 
 #endif

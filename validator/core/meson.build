@@ -1,17 +1,25 @@
-validator_sources += files('memory.c')
+validator_sources += files('map.c', 'memory.c')
 input_sources = files(
   'input.c',
+  'input_brotli.c',
   'input_codec.c',
   'input_gzip.c',
+  'input_snappy.c',
   'input_source.c',
   'input_zstd.c',
 )
 
-validator_deps += [zlib_dep, zstd_dep]
+validator_deps += [zlib_dep, zstd_dep, snappy_dep, brotli_dep]
 if zlib_dep.found()
   validator_args += '-DFXL_HAVE_ZLIB'
 endif
 if zstd_dep.found()
   validator_args += '-DFXL_HAVE_ZSTD'
+endif
+if snappy_dep.found()
+  validator_args += '-DFXL_HAVE_SNAPPY'
+endif
+if brotli_dep.found()
+  validator_args += '-DFXL_HAVE_BROTLI'
 endif
 validator_sources += files('backlog.c', 'reporter.c', 'sniff.c', 'text.c')

@@ -5,6 +5,12 @@
 
 #include "core/utf8.h"
 
+#ifdef FXL_HAVE_BROTLI
+#define UNKNOWN_ADVICE ""
+#else
+#define UNKNOWN_ADVICE "this build has no libbrotli, so it cannot tell an apitrace trace in Brotli"
+#endif
+
 enum {
     SAMPLE_BYTES = 4096
 };
@@ -56,6 +62,49 @@ static bool is_perfetto(const uint8_t *bytes, size_t length) {
     return length > 2;
 }
 
+static size_t past_varint(const uint8_t *bytes, size_t length, size_t at) {
+    while (at < length && bytes[at] >= 0x80) {
+        at++;
+    }
+    return at + 1;
+}
+
+static bool starts_name(const uint8_t *bytes, size_t length, size_t at) {
+    if (at + 1 >= length || bytes[at] == 0) {
+        return false;
+    }
+    size_t start = past_varint(bytes, length, at);
+    size_t end = start + bytes[at] < length ? start + bytes[at] : length;
+    for (at = start; at < end; at++) {
+        if (bytes[at] <= ' ' || bytes[at] > '~') {
+            return false;
+        }
+    }
+    return start < end;
+}
+
+bool fxl_starts_apitrace(const uint8_t *bytes, size_t length) {
+    const uint8_t first_with_threads = 4;
+    const uint8_t first_with_properties = 6;
+    const uint8_t last_plausible = 15;
+    if (length < 3 || bytes[0] > last_plausible) {
+        return false;
+    }
+    size_t at = 1;
+    if (bytes[0] >= first_with_properties) {
+        if (bytes[1] > last_plausible || bytes[2] != 0) {
+            return bytes[1] <= last_plausible && starts_name(bytes, length, 2);
+        }
+        at = 3;
+    }
+    if (at == length || bytes[at] != 0) {
+        return at == length && bytes[0] == first_with_properties;
+    }
+    at = past_varint(bytes, length, at + 1);
+    return starts_name(bytes, length,
+                       bytes[0] >= first_with_threads ? past_varint(bytes, length, at) : at);
+}
+
 static struct fxl_guess guess_text(const uint8_t *bytes, size_t length) {
     if (starts_with(bytes, length, "version https://git-lfs")) {
         return (struct fxl_guess){"a Git LFS pointer", "fetch the file itself with: git lfs pull"};
@@ -86,6 +135,9 @@ struct fxl_guess fxl_sniff(const uint8_t *bytes, size_t length) {
     if (is_text(bytes, sample)) {
         return guess_text(bytes, sample);
     }
+    if (fxl_starts_apitrace(bytes, sample)) {
+        return (struct fxl_guess){"an apitrace trace", "make FXT of it with: fxttool convert"};
+    }
     if (is_perfetto(bytes, sample)) {
         return (struct fxl_guess){"a Perfetto protobuf trace",
                                   "Perfetto opens both formats, but they are unrelated"};
@@ -97,5 +149,5 @@ struct fxl_guess fxl_sniff(const uint8_t *bytes, size_t length) {
         return (struct fxl_guess){"a run of zeros",
                                   "the file may have been sized in advance and never written"};
     }
-    return (struct fxl_guess){"data of an unknown kind", ""};
+    return (struct fxl_guess){"data of an unknown kind", UNKNOWN_ADVICE};
 }

@@ -1,7 +1,7 @@
 /* Checks a transcript of FIFO packets. */
 #include <inttypes.h>
 
-#include "targets/map.h"
+#include "core/map.h"
 #include "core/words.h"
 #include "provider/transcript.h"
 #include "readers/reader.h"
@@ -38,7 +38,8 @@ static struct fxl_entry decode_entry(const uint8_t *bytes, bool big) {
     };
     /* A name has no byte order. */
     if (entry.kind == FXL_ENTRY_FROM_PROVIDER && entry.packet.request == FXL_PACKET_ALERT) {
-        memcpy((uint8_t *)&entry + AT(packet.data16), bytes + AT(packet.data16), FXL_MAX_ALERT_BYTES);
+        memcpy((uint8_t *)&entry + AT(packet.data16), bytes + AT(packet.data16),
+               FXL_MAX_ALERT_BYTES);
     }
     return entry;
 }
@@ -48,8 +49,8 @@ static void check_head(struct transcript *transcript) {
     uint64_t version = fxl_load(transcript->gathered + FXT_WORD_BYTES, transcript->big_endian);
     if (version != FXL_TRANSCRIPT_VERSION) {
         fxl_text_add(&transcript->check->failure,
-                     "this transcript has version %" PRIu64 ", and only version %d is read", version,
-                     FXL_TRANSCRIPT_VERSION);
+                     "this transcript has version %" PRIu64 ", and only version %d is read",
+                     version, FXL_TRANSCRIPT_VERSION);
     }
 }
 
@@ -68,10 +69,11 @@ static void check_entry(struct transcript *transcript) {
     }
     check->records++;
     struct fxl_fifo_fault fault;
-    struct fxl_draft *draft = fxl_fifo_check(state, &entry, &fault)
-                                  ? NULL
-                                  : fxl_report_begin(&check->reporter, fault.rule, transcript->offset,
-                                                     transcript->offset + fault.offset);
+    struct fxl_draft *draft =
+        fxl_fifo_check(state, &entry, &fault)
+            ? NULL
+            : fxl_report_begin(&check->reporter, fault.rule, transcript->offset,
+                               transcript->offset + fault.offset);
     if (draft != NULL) {
         fxl_text_add(&draft->message, "provider %" PRIu32 ": %s", entry.provider, fault.message);
         fxl_report_send(&check->reporter);

@@ -57,6 +57,7 @@ struct fxl_reader {
     void (*check)(struct fxl_check *check);
 };
 
+extern const struct fxl_reader fxl_apitrace_reader;
 extern const struct fxl_reader fxl_fxt_reader;
 extern const struct fxl_reader fxl_buffer_reader;
 extern const struct fxl_reader fxl_fifo_reader;

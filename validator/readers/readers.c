@@ -3,6 +3,7 @@
 /* In the order in which they are asked: those with a magic come before those that guess. */
 static const struct fxl_reader *const readers[] = {
     &fxl_fxt_reader,
+    &fxl_apitrace_reader,
     &fxl_buffer_reader,
     &fxl_fifo_reader,
     NULL,

@@ -1,7 +1,6 @@
 validator_sources += files(
   'fuchsia_cpp.c',
   'fuchsia_rust.c',
-  'map.c',
   'order.c',
   'order_ids.c',
   'order_slices.c',

@@ -3,8 +3,8 @@
 #ifndef FXL_TARGETS_ORDER_H
 #define FXL_TARGETS_ORDER_H
 
+#include "core/map.h"
 #include "fxt/timeline_add.h"
-#include "targets/map.h"
 #include "targets/rules.h"
 
 enum {

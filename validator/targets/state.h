@@ -2,8 +2,8 @@
 #ifndef FXL_TARGETS_STATE_H
 #define FXL_TARGETS_STATE_H
 
+#include "core/map.h"
 #include "core/reporter.h"
-#include "targets/map.h"
 #include "targets/order.h"
 #include "targets/targets.h"
 

@@ -50,7 +50,8 @@ build_release() (
     fi
     want_build_tools
     install_wanted
-    configure release "${CC:-cc}" -Doptimization=2 -Dtests=disabled -Dzlib=enabled -Dzstd=enabled &&
+    configure release "${CC:-cc}" -Doptimization=2 -Dtests=disabled -Dzlib=enabled -Dzstd=enabled \
+        -Dsnappy=enabled -Dbrotli=enabled &&
         build release "$@" && exit
     die "the build failed"
 )

@@ -47,6 +47,8 @@ want_build_tools() {
     want_program ninja ninja-build
     want_library zlib zlib1g-dev
     want_library libzstd libzstd-dev
+    want_library snappy libsnappy-dev
+    want_library libbrotlidec libbrotli-dev
 }
 
 # Call once clang is installed: the package is named after its version.

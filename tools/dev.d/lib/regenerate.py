@@ -8,6 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import apitrace_source
 from provider_cases import encode_case
 from source_meaning import Json, meaning_of
 
@@ -101,6 +102,11 @@ def build_case(fxttool: str, source: Path, files: Files) -> Json:
     return entry
 
 
+def add_manifest(folder: Path, cases: list[Json], files: Files) -> None:
+    manifest = json.dumps({"version": 1, "cases": cases}, indent=2) + "\n"
+    files[folder / "manifest.json"] = manifest.encode()
+
+
 def build_folder(fxttool: str, folder: Path, files: Files) -> None:
     cases = []
     for source in sorted(folder.glob("*.jsonl")):
@@ -108,10 +114,21 @@ def build_folder(fxttool: str, folder: Path, files: Files) -> None:
             cases.append(build_case(fxttool, source, files))
         except Mistake as mistake:
             sys.exit(f"{source.relative_to(ROOT)}: {mistake}")
-    manifest = json.dumps({"version": 1, "cases": cases}, indent=2) + "\n"
-    files[folder / "manifest.json"] = manifest.encode()
+    add_manifest(folder, cases, files)
     for path in [*folder.glob("*.fxt"), *folder.glob("*.dump"), *folder.glob("*." + folder.name)]:
         files.setdefault(path, None)  # it has no source, so it goes
+
+
+def build_apitrace_folder(folder: Path, files: Files) -> None:
+    cases = []
+    for source in sorted(folder.glob("*.txt")):
+        try:
+            cases.append(apitrace_source.build_case(source, ROOT / "fuzz" / "seeds", files))
+        except (KeyError, ValueError) as mistake:
+            sys.exit(f"{source.relative_to(ROOT)}: {mistake!r}")
+    add_manifest(folder, cases, files)
+    for path in folder.glob("*.trace"):
+        files.setdefault(path, None)
 
 
 def main() -> None:
@@ -129,6 +146,7 @@ def main() -> None:
     build_folder(options.fxttool, CORPUS / "targets", files)
     for name in PROVIDER_FORMATS:
         build_folder(options.fxttool, CORPUS / name, files)
+    build_apitrace_folder(CORPUS / "apitrace", files)
     stale = [
         path for path in files if files[path] != (path.read_bytes() if path.exists() else None)
     ]

@@ -1,12 +1,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "core/sniff.h"
 #include "fxttool/convert/conversion.h"
+#include "readers/reader.h"
 
 static const struct option_spec specs[] = {COMMON_OPTIONS, {0}};
 
 /* The first that recognises the input converts it. */
-static const struct converter *const converters[] = {NULL};
+static const struct converter *const converters[] = {&apitrace_converter, NULL};
 
 static const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
@@ -31,13 +33,27 @@ static void report(const struct conversion *conversion, const struct converter *
     report_loss(job, losses->escaped, "text", "with NUL or invalid UTF-8 written as \\xNN");
 }
 
+static void explain_refusal(struct job *job) {
+    const uint8_t *bytes = NULL;
+    size_t length = fxl_input_peek(job->input, FXL_MAX_PEEK, &bytes);
+    if (length == 0 && fxl_input_problem(job->input)) {
+        job_complain(job, "%s", fxl_input_problem(job->input));
+    } else if (fxl_reader_of_input(job->input) == &fxl_fxt_reader) {
+        job_complain(job, "this is FXT already");
+    } else {
+        struct fxl_guess guess = fxl_sniff(bytes, length);
+        job_complain(job, "this is %s, which cannot be converted%s%s", guess.name,
+                     guess.advice[0] != '\0' ? "; " : "", guess.advice);
+    }
+}
+
 static const struct converter *find_converter(struct job *job) {
     for (const struct converter *const *converter = converters; *converter; converter++) {
         if ((*converter)->recognises(job)) {
             return *converter;
         }
     }
-    job_complain(job, "this is no trace that can be converted");
+    explain_refusal(job);
     return NULL;
 }
 

@@ -24,6 +24,8 @@ struct converter {
     bool (*convert)(struct conversion *conversion);
 };
 
+extern const struct converter apitrace_converter;
+
 /* Each returns false if the conversion must stop, and has said why. */
 bool conversion_provider(struct conversion *conversion, const char *name,
                          uint64_t ticks_per_second);

@@ -314,6 +314,10 @@ void flatten_blob(struct flattener *flat, uint64_t size) {
     flatten_unsigned(flat, size);
 }
 
+void flatten_omit(struct flattener *flat, uint64_t count) {
+    flat->omitted += count;
+}
+
 void flatten_finish(struct flattener *flat, struct fxt_record *record) {
     struct text_output *out = &flat->rest;
     if (flat->omitted > 0) {

@@ -53,6 +53,9 @@ void flatten_pointer(struct flattener *flat, uint64_t address);
 void flatten_text(struct flattener *flat, const char *bytes, size_t length);
 void flatten_blob(struct flattener *flat, uint64_t size);
 
+/* Counts values that the caller did not keep, since no record would have room for them. */
+void flatten_omit(struct flattener *flat, uint64_t count);
+
 /* Gives the record its arguments, which last until the next value, and starts afresh. It leaves
  * room for a name and a category of FLAT_NAME_BYTES each. */
 void flatten_finish(struct flattener *flat, struct fxt_record *record);

@@ -47,3 +47,22 @@ test(
     dependencies: [test_support_dep, tools_common_dep, text_dep, fxtwriter_dep, json_dep],
   ),
 )
+
+if zlib_dep.found() and zstd_dep.found() and snappy_dep.found() and brotli_dep.found()
+  test(
+    'fxttool-convert-apitrace',
+    executable(
+      'test_convert_apitrace',
+      'test_convert_apitrace.c',
+      c_args: [
+        stored_trace_args,
+        '-DFXTTOOL="@0@"'.format(fxttool.full_path()),
+        '-DFXTLINT="@0@"'.format(fxtlint_exe.full_path()),
+      ],
+      dependencies: test_support_dep,
+    ),
+    depends: [fxttool, fxtlint_exe],
+    env: ['MALLOC_PERTURB_=0'],
+    timeout: 300,
+  )
+endif

@@ -10,6 +10,8 @@ Checks each trace (FXT, plain or compressed with gzip or zstd), and names the
 byte, the rule and the likely mistake of each finding. A _PATH_ of - is standard
 input, and a folder stands for the traces under it.
 
+apitrace traces are checked too, in Snappy, gzip, zstd or Brotli.
+
 An *error* means that the bytes break the format. A *warning* is readable, but
 almost surely a bug or a loss. A *note* is a known dialect.
 

@@ -1,6 +1,6 @@
 # NAME
 
-fxttool - look into, build, repair and cut Fuchsia traces
+fxttool - look into, build, repair, cut and convert Fuchsia traces
 
 @SYNOPSIS@
 
@@ -13,6 +13,9 @@ Output goes to standard output, or to the file that *-o* names, which appears
 whole or not at all. A trace or a dump whose name ends in .gz or .zst is
 compressed.
 
+*convert* takes an apitrace trace. That format records no times, so call N is
+drawn at N microseconds.
+
 A _SIZE_ is in bytes, or ends in K, M or G. A _TIME_ ends in s, ms, us or ns.
 
 @OPTIONS@
@@ -23,8 +26,8 @@ A _SIZE_ is in bytes, or ends in K, M or G. A _TIME_ ends in s, ms, us or ns.
 	Nothing is wrong.
 
 *1*
-	The input is at fault. *dump*, *stats*, *cut* and *recover* still write what
-	they could read.
+	The input is at fault. *dump*, *stats*, *cut*, *convert* and *recover* still
+	write what they could read.
 
 *2*
 	The job was not done: usage, I/O or a limit.
@@ -40,6 +43,7 @@ A _SIZE_ is in bytes, or ends in K, M or G. A _TIME_ ends in s, ms, us or ns.
 fxttool stats big.fxt.zst
 fxttool cut big.fxt.zst --from 1.5s --to 1.75s -o part.fxt.gz
 fxttool recover crashed.fxt -o whole.fxt
+fxttool convert app.trace -o app.fxt
 fxttool dump --raw trace.fxt -o trace.jsonl
 fxttool encode trace.jsonl -o trace.fxt
 ```

@@ -16,7 +16,7 @@ test(
     'test_input_refusals',
     'test_input_refusals.c',
     input_sources,
-    include_directories: validator_include,
+    include_directories: [fxtlint_include, validator_include],
     dependencies: cmocka_dep,
   ),
   suite: 'input',

@@ -1,4 +1,4 @@
-/* Built without zlib and libzstd. */
+/* Built without the compression libraries. */
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -32,6 +32,7 @@ static void names_the_missing_library(void **state) {
     (void)state;
     assert_named("\x1f\x8b\x08", 3, "no zlib");
     assert_named("\x28\xb5\x2f\xfd", 4, "no libzstd");
+    assert_named("at\x10\0\0\0", 6, "no libsnappy");
 }
 
 static void names_other_containers(void **state) {

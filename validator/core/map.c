@@ -1,4 +1,4 @@
-#include "targets/map.h"
+#include "core/map.h"
 
 #include <string.h>
 

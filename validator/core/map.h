@@ -1,6 +1,6 @@
 /* A hash map from two words to a value of fixed size. Nothing is ever removed. */
-#ifndef FXL_TARGETS_MAP_H
-#define FXL_TARGETS_MAP_H
+#ifndef FXL_CORE_MAP_H
+#define FXL_CORE_MAP_H
 
 #include "core/memory.h"
 

@@ -1,0 +1,96 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "apitrace/state.h"
+#include "core/input_codec.h"
+#include "core/sniff.h"
+
+bool fxl_apitrace_recognises(struct fxl_input *input) {
+    const uint8_t *bytes = NULL;
+    size_t length = fxl_input_peek(input, FXL_APITRACE_START_BYTES, &bytes);
+    const char *container = fxl_input_compression(input);
+    return (container && strcmp(container, fxl_snappy_codec.name) == 0) ||
+           fxl_starts_apitrace(bytes, length);
+}
+
+static bool is_running(const struct apitrace_reader *reader) {
+    return reader->result->status == FXTLINT_OK && !reader->reporter.stopped;
+}
+
+/* After a fault in the stream, the container can still tell that it is the cause. */
+static void check_rest_of_container(struct apitrace_reader *reader) {
+    do {
+        reader->at = reader->end;
+    } while (fxl_apitrace_refill(reader));
+    fxl_apitrace_between_events(reader);
+    fxl_apitrace_report_end(reader);
+}
+
+static void report_open_call(struct apitrace_reader *reader) {
+    reader->place = IN_ENTER;
+    reader->numbered = true;
+    reader->event_offset = reader->call.offset;
+    struct fxl_draft *draft = fxl_apitrace_begin(reader, APITRACE_OPEN_CALL, reader->call.offset);
+    if (draft) {
+        fxl_text_add(&draft->message, "the call has not returned when the trace ends");
+        fxl_report_send(&reader->reporter);
+    }
+}
+
+/* After damage, open calls are part of that finding. */
+static void end_open_calls(struct apitrace_reader *reader, bool whole) {
+    struct open_calls *open = &reader->open;
+    for (size_t i = 0; i < open->count; i++) {
+        reader->call = open->calls[i];
+        if (!reader->call.closed && is_running(reader)) {
+            if (whole) {
+                report_open_call(reader);
+            }
+            fxl_apitrace_deliver(reader, false);
+        }
+        fxl_apitrace_free_call(reader, &reader->call);
+    }
+    fxl_release(&reader->budget, open->calls, open->capacity * sizeof *open->calls);
+}
+
+static void read_stream(struct apitrace_reader *reader) {
+    const struct apitrace_setup *setup = reader->setup;
+    bool whole = fxl_apitrace_header(reader);
+    if (whole && setup->on_header && !setup->on_header(setup->context, &reader->header)) {
+        reader->reporter.stopped = true;
+    }
+    whole = whole && fxl_apitrace_events(reader);
+    fxl_apitrace_free_call(reader, &reader->call);
+    if (is_running(reader) && reader->input == FXL_INPUT_MORE) {
+        check_rest_of_container(reader);
+    }
+    end_open_calls(reader, whole);
+    if (reader->reporter.stopped && reader->result->status == FXTLINT_OK) {
+        reader->result->status = FXTLINT_STOPPED;
+    }
+}
+
+void fxl_apitrace_read(const struct apitrace_setup *setup, struct apitrace_result *result) {
+    *result = (struct apitrace_result){.status = FXTLINT_OK};
+    struct apitrace_reader *reader = calloc(1, sizeof *reader);
+    if (!reader) {
+        result->status = FXTLINT_NO_MEMORY;
+        snprintf(result->failure, sizeof result->failure, "out of memory");
+        return;
+    }
+    reader->at = reader->end = (const uint8_t *)reader->scratch;
+    reader->setup = setup;
+    reader->result = result;
+    reader->budget.limit = setup->memory ? setup->memory : APITRACE_DEFAULT_MEMORY;
+    reader->signatures = (struct fxl_map){.budget = &reader->budget, .value_size = sizeof(void *)};
+    reader->reporter.rules = fxl_apitrace_rules;
+    reader->reporter.counts = result->counts;
+    reader->reporter.on_finding = setup->on_finding;
+    reader->reporter.context = setup->context;
+    reader->reporter.max_per_rule = setup->max_per_rule;
+    read_stream(reader);
+    fxl_apitrace_free_signatures(reader);
+    fxl_apitrace_free_header(reader);
+    free(reader);
+}

@@ -1,0 +1,29 @@
+/* The apitrace rules, by number. rules.c describes each. */
+#ifndef FXL_APITRACE_RULES_H
+#define FXL_APITRACE_RULES_H
+
+#include <fxtlint/finding.h>
+
+enum apitrace_rule {
+    APITRACE_TRUNCATED,
+    APITRACE_CORRUPT_COMPRESSION,
+    APITRACE_NO_CONTAINER,
+    APITRACE_VERSION,
+    APITRACE_LONG_VARINT,
+    APITRACE_UNKNOWN_TAG,
+    APITRACE_OUT_OF_RANGE,
+    APITRACE_ARGUMENT_INDEX,
+    APITRACE_UNMATCHED_LEAVE,
+
+    APITRACE_OPEN_CALL,
+    APITRACE_BAD_NAME,
+    APITRACE_REPEATED_PROPERTY,
+    APITRACE_UNKNOWN_FLAGS,
+    APITRACE_EARLY_BACKTRACE,
+
+    APITRACE_RULE_COUNT
+};
+
+extern const struct fxtlint_rule fxl_apitrace_rules[APITRACE_RULE_COUNT];
+
+#endif
