@@ -36,8 +36,14 @@ static struct fxt_record begin_at(uint8_t thread, uint64_t time) {
     return begin;
 }
 
+static struct fxt_record end_of(struct fxt_record begin) {
+    bool is_async = begin.as.event.type == FXT_EVENT_ASYNC_BEGIN;
+    begin.as.event.type = is_async ? FXT_EVENT_ASYNC_END : FXT_EVENT_DURATION_END;
+    return begin;
+}
+
 static void put_closing(struct trace *trace, struct fxt_record begin, uint64_t time) {
-    begin.as.event.type = FXT_EVENT_DURATION_END;
+    begin = end_of(begin);
     begin.timestamp = time;
     put_with_argument(
         trace, begin,
@@ -62,14 +68,16 @@ static void each_of_many_spans_gets_its_own_names(void **state) {
     expect_output(&result, trace);
 }
 
-static void the_names_of_ended_spans_are_forgotten(void **state) {
-    struct trace *trace = *state;
+static void expect_names_forgotten(struct trace *trace, uint8_t begin_type) {
     struct fxt_record open = begin_at(2, 10000);
+    open.as.event.type = begin_type;
     for (uint64_t time = 0; time < 20000; time++) {
         struct fxt_record event = time == open.timestamp ? open : begin_at(1, time);
         event.thread.pid += time == open.timestamp ? 0 : time;
+        event.as.event.type = begin_type;
+        event.as.event.id = time == open.timestamp ? 0 : 1;
         put_record(trace, &event);
-        event.as.event.type = FXT_EVENT_DURATION_END;
+        event = end_of(event);
         if (time != open.timestamp) {
             put_record(trace, &event);
         }
@@ -81,6 +89,14 @@ static void the_names_of_ended_spans_are_forgotten(void **state) {
     free(bytes);
     put_closing(trace, open, 19999);
     expect_output(&result, trace);
+}
+
+static void the_names_of_ended_spans_are_forgotten(void **state) {
+    expect_names_forgotten(*state, FXT_EVENT_DURATION_BEGIN);
+}
+
+static void the_names_of_ended_async_operations_are_forgotten(void **state) {
+    expect_names_forgotten(*state, FXT_EVENT_ASYNC_BEGIN);
 }
 
 static void a_long_name_is_cut_between_characters(void **state) {
@@ -239,6 +255,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(each_of_many_spans_gets_its_own_names),
         TRACE_TEST(the_names_of_ended_spans_are_forgotten),
+        TRACE_TEST(the_names_of_ended_async_operations_are_forgotten),
         TRACE_TEST(a_long_name_is_cut_between_characters),
         TRACE_TEST(a_span_ends_with_the_slice_around_it),
         TRACE_TEST(it_does_so_even_if_other_threads_go_on),
