@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "binding/counter.h"
@@ -207,20 +208,30 @@ static void keep_from_child(const struct output *output) {
     }
 }
 
-static bool is_same_place(const char *one, const char *other) {
-    return one && other && strcmp(one, other) == 0;
+static const char *last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
 }
 
-/* The program's own output must not land in the trace. */
+/* Each temporary file lies in the folder of its target. */
+static bool is_same_place(const struct output *one, const struct output *other) {
+    struct stat here;
+    struct stat there;
+    if (!one->temporary || !other->temporary) {
+        return one->stream && one->stream == other->stream;
+    }
+    char twin[2 * PATH_MAX];
+    snprintf(twin, sizeof twin, "%.*s%s", (int)(last_part(other->target) - other->target),
+             other->target, last_part(one->temporary));
+    return strcmp(last_part(one->target), last_part(other->target)) == 0 &&
+           stat(one->temporary, &here) == 0 && stat(twin, &there) == 0 &&
+           here.st_dev == there.st_dev && here.st_ino == there.st_ino;
+}
+
 static bool open_outputs(struct recording *recording) {
     struct job *job = recording->job;
     const char *transcript = recording->request.transcript_path;
     const char *report = recording->request.report_path;
-    if (is_same_place(job->output_path, transcript) || is_same_place(job->output_path, report) ||
-        is_same_place(transcript, report)) {
-        usage_error(job->program, "the trace, the transcript and the report each need a place");
-        return false;
-    }
     if (!output_open_compressing(&job->output, job->program, job->output_path) ||
         !job_can_write_trace(job) ||
         (transcript &&
@@ -230,6 +241,12 @@ static bool open_outputs(struct recording *recording) {
     }
     if (!report) {
         output_open_stderr(&recording->report, job->program);
+    }
+    if (is_same_place(&job->output, &recording->transcript) ||
+        is_same_place(&job->output, &recording->report) ||
+        is_same_place(&recording->transcript, &recording->report)) {
+        usage_error(job->program, "the trace, the transcript and the report each need a place");
+        return false;
     }
     recording->child.spares_stdout =
         job->output.stream == stdout || recording->transcript.stream == stdout;

@@ -66,3 +66,30 @@ if zlib_dep.found() and zstd_dep.found() and snappy_dep.found() and brotli_dep.f
     timeout: 300,
   )
 endif
+
+if has_live_tracing
+  controller_example_source = custom_target(
+    input: meson.project_source_root() / 'docs/controller.md',
+    output: 'controller_example.c',
+    command: [find_program('sed'), '-n', '/^```c$/,/^```$/{/^```/!p;}', '@INPUT@'],
+    capture: true,
+  )
+  record_programs = {
+    'EXAMPLE': executable('controller-example', controller_example_source, dependencies: fxtmanager_dep),
+    'FXTLINT': fxtlint_exe,
+    'FXTTOOL': fxttool,
+    'RECORDED': executable('recorded', 'recorded.c', dependencies: fxttrace_dep),
+  }
+  record_args = stored_trace_args
+  record_depends = []
+  foreach name, program : record_programs
+    record_args += '-D@0@="@1@"'.format(name, program.full_path())
+    record_depends += program
+  endforeach
+  test(
+    'fxttool-record',
+    executable('test_record', 'test_record.c', c_args: record_args, dependencies: [test_support_dep, json_dep]),
+    depends: record_depends,
+    timeout: 300,
+  )
+endif

@@ -1,13 +1,13 @@
 # NAME
 
-fxttool - look into, build, repair, cut and convert Fuchsia traces
+fxttool - look into, build, repair, cut, convert and record Fuchsia traces
 
 @SYNOPSIS@
 
 # DESCRIPTION
 
-Each command streams one _PATH_, or standard input for - or no path. gzip and
-zstd are told from the bytes.
+Each command but *record* streams one _PATH_, or standard input for - or no
+path. gzip and zstd are told from the bytes.
 
 Output goes to standard output, or to the file that *-o* names, which appears
 whole or not at all. A trace or a dump whose name ends in .gz or .zst is
@@ -15,6 +15,10 @@ compressed.
 
 *convert* takes an apitrace trace. That format records no times, so call N is
 drawn at N microseconds.
+
+*record*, on Linux, runs a program and traces each process below it that is a
+trace provider. Ctrl-C leaves a whole trace. If it was killed, *recover* takes
+the folder of its *--buffer-dir* as _PATH_.
 
 A _SIZE_ is in bytes, or ends in K, M or G. A _TIME_ ends in s, ms, us or ns.
 
@@ -32,10 +36,17 @@ A _SIZE_ is in bytes, or ends in K, M or G. A _TIME_ ends in s, ms, us or ns.
 *2*
 	The job was not done: usage, I/O or a limit.
 
+*record* returns its program's status, or 2 if tracing failed. It is 126 or 127
+if the program cannot be run.
+
 # ENVIRONMENT
 
+*FXT_MANAGER*
+	Set by *record*, for the providers to find it.
+
 *TMPDIR*
-	Where a pipe is copied to by a command that reads it more than once.
+	Where a pipe is copied to by a command that reads it more than once, and where
+	*record* holds streamed data for a pipe or a compressor.
 
 # EXAMPLES
 
@@ -44,6 +55,7 @@ fxttool stats big.fxt.zst
 fxttool cut big.fxt.zst --from 1.5s --to 1.75s -o part.fxt.gz
 fxttool recover crashed.fxt -o whole.fxt
 fxttool convert app.trace -o app.fxt
+fxttool record --buffering-mode streaming -o trace.fxt -- ./server
 fxttool dump --raw trace.fxt -o trace.jsonl
 fxttool encode trace.jsonl -o trace.fxt
 ```
