@@ -61,6 +61,11 @@ own_deps = {
   'report': fxtlint_command_dep,
   'writer': declare_dependency(sources: files(writer_tests / 'calls.c', writer_tests / 'draw.c')),
 }
+available += {'linux': has_live_tracing}
+if has_live_tracing
+  managing_dep = declare_dependency(sources: files('harness/managing.c'), dependencies: manager_mock_dep)
+  own_deps += {'controller': managing_dep, 'packets': managing_dep}
+endif
 
 # Filling each allocation would touch all of the tables that the writer reserves.
 untouched = {'MALLOC_PERTURB_': '0'}

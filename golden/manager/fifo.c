@@ -49,7 +49,7 @@ static void take_stopped(struct fxtmanager *manager, struct fxm_provider *provid
         provider->owes_started = false;
         if (manager->writes_results) {
             fxm_account_of(manager, provider)->has_reported = true;
-            fxm_take_buffer(manager, provider);
+            fxm_take_buffer(manager, provider, false);
         }
     } else if (provider->phase != FXM_TERMINATING) {
         fxm_report_fault(manager, provider, "STOPPED answers no stop");

@@ -1,5 +1,6 @@
 /* One provider's way through a session. */
 #include <errno.h>
+#include <poll.h>
 #include <string.h>
 
 #include "manager/files.h"
@@ -144,8 +145,10 @@ void fxm_terminate_provider(struct fxtmanager *manager, struct fxm_provider *pro
     }
 }
 
-void fxm_take_buffer(struct fxtmanager *manager, struct fxm_provider *provider) {
+void fxm_take_buffer(struct fxtmanager *manager, struct fxm_provider *provider,
+                     bool may_be_running) {
     struct fxm_transfer transfer = fxm_transfer_for(manager, provider);
+    transfer.may_be_running = may_be_running;
     if (provider->is_ignored) {
         transfer.account->content = FXM_SPENT;
     } else if (!manager->archive.failure) {
@@ -161,13 +164,14 @@ void fxm_dismiss(struct fxtmanager *manager, struct fxm_provider *provider) {
     if (provider->phase == FXM_OUTSIDE) {
         return;
     }
+    bool has_closed = poll(&(struct pollfd){.fd = provider->fifo.fd}, 1, 0) > 0;
     /* What it has sent still counts, and it can send no more. */
     shutdown(provider->fifo.fd, SHUT_RD);
     while (fxm_read_fifo(manager, provider) == FXM_MORE) {
     }
     fxm_terminate_provider(manager, provider);
     fxm_transcribe_command(manager, provider, FXL_ENTRY_CLOSE, 0, 0);
-    fxm_take_buffer(manager, provider);
+    fxm_take_buffer(manager, provider, !has_closed);
     release(manager, provider);
     fxm_ledger_close(&manager->ledger, provider->slot);
 }

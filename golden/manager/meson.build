@@ -4,7 +4,7 @@ fxtmanager_include = include_directories('include')
 libfxtmanager = static_library(
   'fxtmanager',
   binding_manager_sources,
-  provider_sources,
+  buffer_sources,
   files(
     'archive.c',
     'categories.c',

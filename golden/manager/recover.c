@@ -74,6 +74,7 @@ static void copy_buffer(struct recovery *recovery, struct fxm_account *account) 
     struct fxm_transfer transfer = {.archive = &recovery->archive,
                                     .walker = recovery->walker,
                                     .account = account,
+                                    .may_be_running = true,
                                     .fd = fxm_folder_open_buffer(&recovery->folder, account->id)};
     if (transfer.fd < 0) {
         account->faults++;

@@ -155,7 +155,8 @@ void fxm_terminate_provider(struct fxtmanager *manager, struct fxm_provider *pro
 struct fxm_transfer fxm_transfer_for(struct fxtmanager *manager,
                                      const struct fxm_provider *provider);
 void fxm_commit(struct fxtmanager *manager, const struct fxm_provider *provider);
-void fxm_take_buffer(struct fxtmanager *manager, struct fxm_provider *provider);
+void fxm_take_buffer(struct fxtmanager *manager, struct fxm_provider *provider,
+                     bool may_be_running);
 void fxm_dismiss(struct fxtmanager *manager, struct fxm_provider *provider);
 
 /* fifo.c */

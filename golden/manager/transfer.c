@@ -1,10 +1,12 @@
 #include "manager/transfer.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "core/words.h"
+#include "provider/snapshot.h"
 
 enum {
     HEADER_BYTES = sizeof(struct fxl_buffer_header),
@@ -18,17 +20,30 @@ static bool blame(struct fxm_transfer *transfer, const char *fault, const char *
     return false;
 }
 
+static void open_buffer(struct fxm_transfer *transfer) {
+    uint64_t size = transfer->account->buffer_bytes;
+    struct stat file = {0};
+    if (fstat(transfer->fd, &file) == 0 && (uint64_t)file.st_size < size) {
+        size = (uint64_t)file.st_size;
+    }
+    transfer->buffer = (struct fxl_buffer){fxl_read_descriptor, &transfer->fd, size};
+}
+
+/* If that cannot be done, the buffer is read in place. */
+static void hold_still(struct fxm_transfer *transfer) {
+    uint64_t size = transfer->buffer.size;
+    transfer->snapshot = size <= FXL_MAX_SNAPSHOT_MEMORY ? malloc((size_t)size + 1) : NULL;
+    if (transfer->snapshot &&
+        fxl_copy_live_buffer(&transfer->buffer, transfer->snapshot) == FXL_COPIED) {
+        transfer->buffer = (struct fxl_buffer){fxl_read_memory, transfer->snapshot, size};
+    }
+}
+
 /* Whether the regions can be found. The header may be at fault even so. */
 static bool read_head(struct fxm_transfer *transfer) {
     static const char bad_header[] = "its buffer's header is wrong: ";
     const struct fxm_account *account = transfer->account;
     struct fxl_buffer_head *head = &transfer->head;
-    struct stat file = {0};
-    transfer->buffer =
-        (struct fxl_buffer){fxl_read_descriptor, &transfer->fd, account->buffer_bytes};
-    if (fstat(transfer->fd, &file) == 0 && (uint64_t)file.st_size < account->buffer_bytes) {
-        transfer->buffer.size = (uint64_t)file.st_size;
-    }
     if (!fxl_read_head(&transfer->buffer, head)) {
         return blame(transfer, "its buffer cannot be read", "");
     }
@@ -206,6 +221,7 @@ static struct fxl_region full_half(struct fxm_transfer *transfer, uint32_t count
 bool fxm_transfer_half(struct fxm_transfer *transfer, const struct fxl_packet *request) {
     struct fxm_account *account = transfer->account;
     uint64_t durable_end = request->data64;
+    open_buffer(transfer);
     if (!read_head(transfer) || !transfer->head.valid) {
         return false;
     }
@@ -289,6 +305,10 @@ void fxm_transfer_rest(struct fxm_transfer *transfer) {
     if (account->content == FXM_SPENT) {
         return;
     }
+    open_buffer(transfer);
+    if (transfer->may_be_running) {
+        hold_still(transfer);
+    }
     if (read_head(transfer) && make_plan(transfer, &plan)) {
         leave_out_saved(transfer, &plan);
         if (is_worth_copying(transfer, &plan)) {
@@ -301,11 +321,13 @@ void fxm_transfer_rest(struct fxm_transfer *transfer) {
         transfer->fault[0] = '\0'; /* it died while it wrote the header */
     }
     account->content = FXM_SPENT;
+    free(transfer->snapshot);
 }
 
 void fxm_expect_clear(struct fxm_transfer *transfer, enum fxl_disposition disposition) {
     struct fxm_account *account = transfer->account;
     struct fxl_plan plan;
+    open_buffer(transfer);
     if (read_head(transfer) && make_plan(transfer, &plan)) {
         uint64_t time = survey_plan(transfer, &plan, true).newest_time;
         account->newest_old_time =

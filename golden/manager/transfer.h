@@ -7,15 +7,17 @@
 #include "provider/buffer.h"
 #include "provider/packet.h"
 
-/* The caller sets the first four, and uses it for one call. */
+/* The caller sets the first five, and uses it for one call. */
 struct fxm_transfer {
     struct fxm_archive *archive;
     struct fxl_walker *walker;
     struct fxm_account *account;
     int fd;
+    bool may_be_running; /* the provider */
 
     char fault[224]; /* the first thing that the provider did wrong, or empty */
     struct fxl_buffer buffer;
+    uint8_t *snapshot;
     struct fxl_buffer_head head;
     bool has_section;
     uint64_t copied;

@@ -1,11 +1,3 @@
-provider_sources = files(
-  'buffer.c',
-  'image.c',
-  'plan.c',
-  'recover.c',
-  'rules.c',
-  'sieve.c',
-  'snapshot.c',
-  'transcript.c',
-  'walk.c',
-)
+# These need no input, and the manager's library holds them too.
+buffer_sources = files('buffer.c', 'live.c', 'plan.c', 'rules.c', 'sieve.c', 'transcript.c', 'walk.c')
+provider_sources = buffer_sources + files('image.c', 'recover.c', 'snapshot.c')

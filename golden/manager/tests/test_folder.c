@@ -23,7 +23,6 @@ int __wrap_unlinkat(int folder, const char *name, int flags);
 #define WRAP_PWRITE __wrap_pwrite
 #endif
 
-static const char *const names[] = {"a", "b", "c"};
 static struct rig *watched;
 static size_t instants;
 static size_t writes_left = SIZE_MAX;
@@ -47,7 +46,8 @@ static void expect_all_to_be_recovered(const struct rig *rig) {
     require(copy, "out of memory");
     ok(recover(copy));
     for (size_t i = 0; i < rig->mock_count; i++) {
-        struct tally found = expect_events(copy, names[i], 1, rig->mocks[i].serial);
+        struct tally found =
+            expect_events(copy, (char[]){(char)('a' + i), '\0'}, 1, rig->mocks[i].serial);
         assert_true((found.buffer_full_events > 0) == (rig->mocks[i].dropped > 0));
         drops += rig->mocks[i].dropped;
     }

@@ -216,6 +216,25 @@ static void a_crashed_buffer_of_fuchsias_kind_is_read_past_its_ends(void **state
     }
 }
 
+static bool take_output_and_write(void *rig, const uint8_t *bytes, size_t length) {
+    struct mock *mock = &((struct rig *)rig)->mocks[0];
+    mock_write(mock, mock->size / MOCK_EVENT_BYTES);
+    return take_output(rig, bytes, length);
+}
+
+static void a_buffer_that_wraps_during_its_transfer_gives_one_moment(void **state) {
+    struct rig *rig = *state;
+    rig->config.buffer_bytes = 2 << 20;
+    rig->config.on_output = take_output_and_write;
+    begin(rig, FXTMANAGER_CIRCULAR);
+    struct mock *mock = join(rig, "a");
+    mock_write(mock, 50000);
+    fxtmanager_free(rig->manager);
+    rig->manager = NULL;
+    assert_true(mock->header->wrapped_count > 4);
+    expect_events(rig, "a", 1, 50000);
+}
+
 static void deferred_transfer_holds_saves_back(void **state) {
     struct rig *rig = *state;
     struct mock *mock = join(rig, "a");
@@ -330,6 +349,7 @@ int main(void) {
         rig_test(drops_add_up_over_runs),
         rig_test(a_death_during_a_clear_repeats_nothing_and_loses_nothing),
         rig_test(a_crashed_buffer_of_fuchsias_kind_is_read_past_its_ends),
+        rig_test(a_buffer_that_wraps_during_its_transfer_gives_one_moment),
         rig_test(deferred_transfer_holds_saves_back),
         rig_test(a_wrong_header_costs_only_that_providers_data),
         rig_test(an_impossible_end_is_found_anew),

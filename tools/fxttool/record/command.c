@@ -139,7 +139,6 @@ static bool start_tracing(struct recording *recording) {
 
 static bool finish_tracing(struct recording *recording) {
     struct job *job = recording->job;
-    const char *folder = recording->request.config.buffer_dir;
     fxtmanager_terminate(recording->manager);
     if (fxtmanager_wait(recording->manager) == FXTMANAGER_OK) {
         return true;
@@ -148,9 +147,6 @@ static bool finish_tracing(struct recording *recording) {
     if (output_ok(&job->output) &&
         (!recording->transcript.stream || output_ok(&recording->transcript))) {
         complain(job->program, "%s", fxtmanager_failure(recording->manager));
-    }
-    if (folder) {
-        complain(job->program, "fxttool recover can still read %s", folder);
     }
     return false;
 }
@@ -195,6 +191,10 @@ static int record(struct recording *recording) {
     }
     trace(recording);
     bool is_written = finish_tracing(recording) && commit_outputs(recording);
+    if (!is_written && recording->request.config.buffer_dir) {
+        complain(recording->job->program, "fxttool recover can still read %s",
+                 recording->request.config.buffer_dir);
+    }
     /* So that a process that starts now does not wait for an answer. */
     fxtmanager_free(recording->manager);
     recording->manager = NULL;
