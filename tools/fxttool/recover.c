@@ -148,11 +148,10 @@ static bool is_folder(const struct job *job) {
 }
 
 static struct fxl_outcome read_input(struct session *session) {
-    struct job *job = session->job;
 #if HAS_LIVE_TRACING
-    if (!job->input) {
+    if (!session->job->input) {
         session->folder.json = session->json;
-        return recover_folder(job, session->recovery, &session->folder);
+        return recover_folder(session->job, session->recovery, &session->folder);
     }
 #endif
     return read_file(session);
