@@ -208,8 +208,8 @@ static void a_job_that_is_not_done_leaves_no_file(void **state) {
     expect(TOOL("convert", "deep", "-o", "out.fxt"), 2, "", "levels of nesting");
     expect(RUN(.argv = STRINGS(FXTLINT, "deep")), 2, "not fully checked", "levels of nesting");
     expect(TOOL("convert", "text", "-o", "out.fxt"), 2, "", "this is a text file");
-    expect(TOOL("convert", SOURCE_ROOT "/golden/archives/showcase.fxt", "-o", "out.fxt"), 2, "",
-           "FXT already");
+    const char *archive = SOURCE_ROOT "/golden/archives/showcase.fxt";
+    expect(TOOL("convert", archive, "-o", "out.fxt"), 2, "", "FXT already");
     expect(TOOL("convert", "deep", "-o", "deep"), 2, "", "would replace the input");
     assert_int_equal(count_entries("."), 2);
     expect(RUN(.argv = STRINGS(FXTTOOL, "convert", CASE("clean-snappy")), .out = RUN_FULL_DISK), 2,
