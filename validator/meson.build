@@ -57,4 +57,5 @@ if cmocka_dep.found()
   subdir('core/tests')
   subdir('fxt/tests')
   subdir('targets/tests')
+  subdir('provider/tests')
 endif

@@ -70,6 +70,7 @@ struct fxl_region {
     uint64_t unsettled; /* how many of the last bytes may hold holes and torn records */
     uint64_t floor;     /* there, a record with an earlier time is stale; 0 if none is */
     bool soft_floor;    /* unless it is its thread's first */
+    uint64_t typical_time; /* with a floor: one far past it needs a second to agree */
     uint64_t published; /* the end that the header gives if it is before `end`, or else 0 */
     uint64_t stale;     /* how many bytes after `end` are left from earlier records */
 };
@@ -91,7 +92,7 @@ struct fxl_walker;
 struct fxl_walker *fxl_walker_new(void);
 void fxl_walker_free(struct fxl_walker *walker);
 
-/* The head must be usable. Reads nothing for a chunked buffer; otherwise, at most three times the
+/* The head must be usable. Reads nothing for a chunked buffer; otherwise, at most about twice the
  * buffer. False if it cannot be read. */
 bool fxl_plan_buffer(struct fxl_walker *walker, const struct fxl_buffer *buffer,
                      const struct fxl_buffer_head *head, struct fxl_plan *plan);

@@ -3,6 +3,10 @@
  * the region's first record. */
 #include "provider/walker.h"
 
+enum {
+    OPENING_RECORDS = 15
+};
+
 /* A region as the header has it. */
 struct area {
     uint64_t start;
@@ -17,16 +21,26 @@ struct planner {
     bool unreadable;
 };
 
+/* All are 0 if no record has a time. */
+struct opening {
+    uint64_t first;
+    uint64_t typical;
+};
+
 /* What a pass through an area found. */
 struct survey {
-    uint64_t certain_end;  /* of the last record with a time that is not early */
-    uint64_t likely_end;   /* and of the records without a time right after it */
+    uint64_t vouched_end; /* of the last record with a time that is neither early nor doubtful */
+    uint64_t likely_end;   /* of the last that is not early, and those without a time after it */
     uint64_t end;          /* of the last record of any kind */
     uint64_t used_end;     /* of the last word that is not zero */
     struct fxl_piece next; /* the first piece after `end` that is not zero, if there is one */
-    bool stale_tail;       /* a stale record follows `certain_end` */
+    bool stale_tail;       /* a stale record follows `likely_end` */
     uint64_t newest;
 };
+
+static bool has_end(const struct area *area) {
+    return area->published != area->start;
+}
 
 static void aim(struct planner *planner, uint64_t limit) {
     planner->unreadable |= planner->walker->unreadable;
@@ -38,27 +52,45 @@ static bool more(const struct planner *planner, const struct fxl_sieve *sieve) {
     return sieve->at < planner->walker->limit && !planner->walker->unreadable;
 }
 
-/* 0 if no record has a time. */
-static uint64_t first_time(struct planner *planner, const struct area *area) {
+/* The times of an area's first records, any one of which may be torn or stale. */
+static struct opening read_opening(struct planner *planner, const struct area *area) {
+    uint64_t times[OPENING_RECORDS];
+    uint64_t sorted[OPENING_RECORDS];
+    size_t count = 0;
     struct fxl_sieve sieve = {.at = area->start, .expected = area->start, .wary = true};
     aim(planner, area->limit);
-    while (more(planner, &sieve)) {
+    while (count < OPENING_RECORDS && more(planner, &sieve)) {
         struct fxl_piece piece = fxl_sieve_next(planner->walker, &sieve);
         if (piece.timed) {
-            return piece.time;
+            size_t place = count;
+            for (; place != 0 && sorted[place - 1] > piece.time; place--) {
+                sorted[place] = sorted[place - 1];
+            }
+            sorted[place] = piece.time;
+            times[count++] = piece.time;
         }
     }
-    return 0;
+    struct opening opening = {.typical = count != 0 ? sorted[(count - 1) / 2] : 0};
+    for (size_t i = count; i-- > 0;) {
+        if (times[i] <= opening.typical || times[i] - opening.typical <= FXL_WILD_TICKS) {
+            opening.first = times[i];
+        }
+    }
+    return opening;
+}
+
+static struct fxl_sieve own_floor(struct opening opening) {
+    return (struct fxl_sieve){.floor = opening.first, .latest = opening.typical, .soft_floor = true};
 }
 
 static void add_record(struct survey *found, const struct fxl_piece *piece) {
     uint64_t end = piece->offset + piece->size;
     if (piece->timed && piece->kind == PIECE_RECORD) {
-        found->certain_end = end;
+        found->vouched_end = piece->doubtful ? found->vouched_end : end;
         found->likely_end = end;
         found->stale_tail = false;
         found->newest = piece->time > found->newest ? piece->time : found->newest;
-    } else if (!piece->timed && piece->offset == found->likely_end) {
+    } else if (!piece->timed && !piece->doubtful && piece->offset == found->likely_end) {
         found->likely_end = end;
     }
     found->end = end;
@@ -111,7 +143,7 @@ static struct fxl_region extend(const struct area *area, uint64_t end, uint64_t 
         region.end = end;
     }
     region.unsettled = region.end - (settled ? area->published : area->start);
-    if ((region.unsettled != 0 || area->published == area->start) && used_end > region.end) {
+    if ((region.unsettled != 0 || !has_end(area)) && used_end > region.end) {
         region.stale = used_end - region.end;
     }
     return region;
@@ -121,10 +153,11 @@ static struct fxl_region plan_rolling(const struct area *area, const struct surv
                                       struct fxl_sieve sieve, bool settled) {
     bool reused = found->stale_tail || (sieve.floor != 0 && !sieve.soft_floor);
     /* Past a settled end, only a time shows that tracing went on. */
-    bool went_on = !settled || found->certain_end > area->published || found->newest == 0;
+    bool went_on = !settled || found->vouched_end > area->published || found->newest == 0;
     struct fxl_region region =
         extend(area, went_on ? end_of_records(found, reused) : 0, found->used_end, settled);
     region.floor = reused ? sieve.floor : 0;
+    region.typical_time = sieve.latest;
     region.soft_floor = sieve.soft_floor;
     return region;
 }
@@ -163,69 +196,59 @@ static void plan_oneshot(struct planner *planner, const struct area *area, struc
     /* The end is published at a stop, but also when a record is refused for lack of room. */
     bool settled = planner->head->header.num_records_dropped != 0 ||
                    area->limit - area->published >= FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES;
-    struct fxl_sieve sieve = {.floor = first_time(planner, area), .soft_floor = true};
+    struct fxl_sieve sieve = own_floor(read_opening(planner, area));
     struct survey found = survey(planner, area, sieve);
-    settled &= area->published != area->start;
+    settled &= has_end(area);
     plan->regions[FXL_REGION_NEWER] = plan_rolling(area, &found, sieve, settled);
 }
 
-static uint64_t between(uint64_t earlier, uint64_t later) {
-    return later - (later - earlier) / 2;
-}
-
-/* The half whose records come first, if both have any. */
-static uint32_t first_half(const struct fxl_buffer_header *header) {
-    bool has_end[2] = {header->rolling_data_end[0] != 0, header->rolling_data_end[1] != 0};
-    if (has_end[0] != has_end[1]) {
-        return has_end[1];
+static uint32_t newer_half(const struct fxl_buffer_header *header, const struct area halves[2],
+                           const struct survey found[2]) {
+    bool both_have_ends = has_end(&halves[0]) && has_end(&halves[1]);
+    if (both_have_ends && header->wrapped_count != 0) {
+        return header->wrapped_count % 2;
     }
-    if (has_end[0]) {
-        return header->wrapped_count != 0 && header->wrapped_count % 2 == 0;
+    /* Until it stops, circular mode publishes an end only for the half that it leaves. */
+    if (header->buffering_mode == FXL_MODE_CIRCULAR && header->durable_data_end == 0 &&
+        has_end(&halves[0]) != has_end(&halves[1])) {
+        return has_end(&halves[0]);
     }
-    return header->wrapped_count % 2;
+    if (found[0].newest == found[1].newest || found[0].newest == 0 || found[1].newest == 0) {
+        return header->wrapped_count % 2;
+    }
+    return found[1].newest > found[0].newest;
 }
 
 static void plan_halves(struct planner *planner, const struct area halves[2],
                         struct fxl_plan *plan) {
     const struct fxl_buffer_header *header = &planner->head->header;
-    uint32_t index = first_half(header);
-    const struct area *first = &halves[index];
-    struct area second = halves[!index];
     bool stopped = header->durable_data_end != 0;
-    if (header->wrapped_count == 0 && first->published != first->start) {
-        second.published = second.start; /* a clear leaves it behind */
+    struct opening openings[2];
+    struct survey found[2];
+    for (size_t i = 0; i < 2; i++) {
+        openings[i] = read_opening(planner, &halves[i]);
+        found[i] = survey(planner, &halves[i], own_floor(openings[i]));
     }
-
-    uint64_t oldest = first_time(planner, first);
-    uint64_t other = first_time(planner, &second);
-    struct fxl_sieve sieve = {.floor = oldest, .soft_floor = true, .rolling = true};
-    if (other != 0 && other < oldest && header->wrapped_count != 0) {
-        sieve = (struct fxl_sieve){.floor = between(other, oldest), .rolling = true};
+    uint32_t newer = newer_half(header, halves, found);
+    uint32_t older = !newer;
+    /* Streaming zeroes the end of a half that is saved, and a clear may leave half 1's behind. */
+    bool leftover = newer == 0 && header->wrapped_count == 0 && has_end(&halves[0]) && stopped;
+    bool keeps_older = has_end(&halves[older]) && !leftover;
+    if (keeps_older) {
+        struct fxl_region *region = &plan->regions[FXL_REGION_OLDER];
+        *region = extend(&halves[older], 0, 0, stopped);
+        region->floor = openings[older].first;
+        region->typical_time = openings[older].typical;
+        region->soft_floor = true;
     }
-    struct survey found = survey(planner, first, sieve);
-    struct fxl_region older = plan_rolling(first, &found, sieve, stopped);
-
-    uint64_t newest = found.newest;
-    sieve = (struct fxl_sieve){.floor = between(oldest, newest > oldest ? newest : oldest),
-                               .rolling = true};
-    found = survey(planner, &second, sieve);
-    bool switched = header->buffering_mode == FXL_MODE_CIRCULAR
-                        ? !stopped && first->published != first->start
-                        : header->wrapped_count % 2 != index;
-    if (switched || second.published != second.start || found.newest > newest) {
-        /* What a switch has published is exact. */
-        if (first->published != first->start && found.newest > newest &&
-            (header->buffering_mode == FXL_MODE_CIRCULAR || second.published != second.start)) {
-            older.end = first->published;
-            older.unsettled = stopped ? 0 : older.end - older.start;
-            older.published = 0;
-            older.stale = 0;
-        }
-        plan->regions[FXL_REGION_OLDER] = older;
-        plan->regions[FXL_REGION_NEWER] = plan_rolling(&second, &found, sieve, stopped);
-    } else {
-        plan->regions[FXL_REGION_NEWER] = older;
+    struct fxl_sieve sieve = own_floor(openings[newer]);
+    if ((keeps_older || header->wrapped_count != 0) && openings[older].typical != 0) {
+        /* What is stale here was written before the other half was begun. */
+        sieve = (struct fxl_sieve){
+            .floor = openings[older].typical, .latest = found[older].newest};
+        found[newer] = survey(planner, &halves[newer], sieve);
     }
+    plan->regions[FXL_REGION_NEWER] = plan_rolling(&halves[newer], &found[newer], sieve, stopped);
 }
 
 static struct area area_at(uint64_t start, uint64_t size, uint64_t end) {
@@ -260,8 +283,7 @@ bool fxl_plan_buffer(struct fxl_walker *walker, const struct fxl_buffer *buffer,
     } else {
         plan_halves(&planner, halves, plan);
     }
-    bool went_on = plan->regions[FXL_REGION_OLDER].published != 0 ||
-                   plan->regions[FXL_REGION_NEWER].published != 0;
+    bool went_on = plan->regions[FXL_REGION_NEWER].published != 0;
     if (!oneshot && (header->durable_data_end == 0 || went_on)) {
         plan->regions[FXL_REGION_DURABLE] = plan_durable(&planner, &durable);
     }

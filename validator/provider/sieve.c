@@ -2,6 +2,10 @@
  * header first, commit nothing and never zero a region again, so only the content can tell. */
 #include "provider/walker.h"
 
+enum {
+    SMALL_WORDS = 64
+};
+
 void fxl_sieve_start(struct fxl_walker *walker) {
     memset(walker->threads_seen, 0, sizeof walker->threads_seen);
 }
@@ -52,21 +56,54 @@ static bool is_torn(const struct fxl_decoded *decoded) {
 /* An argument's header has a type and a size where a record's has them, and often nothing in its
  * upper half. Small numbers look the same. */
 static bool could_be_argument(const struct fxl_decoded *decoded) {
-    return decoded->frame.header >> 32 == 0 && decoded->frame.words <= 2;
+    return decoded->frame.header >> 32 == 0 && decoded->frame.words <= 2 && decoded->record.kind != FXT_KIND_INITIALIZATION;
 }
 
-static enum fxl_piece_kind judge_time(struct fxl_walker *walker, const struct fxl_sieve *sieve,
+/* The start of a stale complete event can reach over a fresh header, and take the fresh time for
+ * its end. */
+static bool hides_event(const struct fxl_decoded *decoded) {
+    const struct fxl_frame *frame = &decoded->frame;
+    if (!is_complete_event(&decoded->record)) {
+        return false;
+    }
+    uint64_t word = fxl_load(frame->bytes + (frame->words - 2) * FXT_WORD_BYTES, frame->big_endian);
+    return fxt_field_get(word, FXT_F_RECORD_TYPE) == FXT_RECORD_EVENT &&
+           fxt_field_get(word, FXT_F_EVENT_NAME) != 0 && fxl_record_words(word) <= SMALL_WORDS;
+}
+
+/* A stale word in the place of a time may be any number. After a real pause, a second one agrees. */
+static bool is_wild(struct fxl_sieve *sieve, const struct fxl_piece *piece) {
+    uint64_t reach = piece->doubtful ? UINT32_MAX : FXL_WILD_TICKS;
+    uint64_t leap = sieve->leap;
+    sieve->leap = 0;
+    if (sieve->latest == 0 || piece->time <= sieve->latest) {
+        return false;
+    }
+    bool agrees = !piece->doubtful && piece->offset == sieve->expected && leap != 0 &&
+                  piece->time > leap && piece->time - leap < UINT32_MAX;
+    if (piece->time - sieve->latest > reach && !agrees) {
+        sieve->leap = piece->time;
+        return true;
+    }
+    sieve->latest = piece->time;
+    return false;
+}
+
+static enum fxl_piece_kind judge_time(struct fxl_walker *walker, struct fxl_sieve *sieve,
                                       const struct fxl_piece *piece) {
+    if (is_wild(sieve, piece)) {
+        return piece->offset == sieve->expected ? PIECE_FAULTY : PIECE_JUNK;
+    }
     bool seen = note_thread(walker, &walker->decoded.record.thread);
     if (piece->time >= sieve->floor) {
         return PIECE_RECORD;
     }
     /* A thread reads the clock before it takes space, so its first record may be early. */
-    return sieve->soft_floor && !seen && piece->offset == sieve->expected ? PIECE_EARLY
+    return sieve->soft_floor && !seen && !piece->doubtful && piece->offset == sieve->expected ? PIECE_EARLY
                                                                           : PIECE_STALE;
 }
 
-static enum fxl_piece_kind judge(struct fxl_walker *walker, const struct fxl_sieve *sieve,
+static enum fxl_piece_kind judge(struct fxl_walker *walker, struct fxl_sieve *sieve,
                                  struct fxl_piece *piece) {
     struct fxl_decoded *decoded = &walker->decoded;
     bool expected = piece->offset == sieve->expected;
@@ -83,11 +120,12 @@ static enum fxl_piece_kind judge(struct fxl_walker *walker, const struct fxl_sie
     if (!fxl_fits(decoded) || decoded->has_error) {
         return expected ? PIECE_FAULTY : PIECE_JUNK;
     }
-    if (!expected && (could_be_argument(decoded) || (sieve->wary && !decoded->timed))) {
+    piece->doubtful = could_be_argument(decoded);
+    if (!expected && (piece->doubtful || hides_event(decoded) || decoded->record.kind == FXT_KIND_INITIALIZATION || (sieve->wary && !decoded->timed))) {
         return PIECE_JUNK;
     }
     if (!decoded->timed) {
-        return sieve->wary && sieve->rolling && could_be_argument(decoded) ? PIECE_FAULTY
+        return sieve->floor != 0 && piece->doubtful ? PIECE_FAULTY
                                                                            : PIECE_RECORD;
     }
     const struct fxt_record *record = &decoded->record;
@@ -104,7 +142,7 @@ struct fxl_piece fxl_sieve_next(struct fxl_walker *walker, struct fxl_sieve *sie
     } else {
         piece.kind = piece.header == 0 ? PIECE_ZERO : PIECE_JUNK;
     }
-    bool whole = piece.kind <= PIECE_EARLY || (piece.kind == PIECE_FAULTY && !sieve->wary);
+    bool whole = piece.kind <= PIECE_EARLY || (piece.kind <= PIECE_TORN && !sieve->wary);
     sieve->at += whole ? piece.size : FXT_WORD_BYTES;
     if (piece.kind <= PIECE_TORN) {
         sieve->expected = piece.offset + piece.size;

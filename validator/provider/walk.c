@@ -180,9 +180,9 @@ static void walk_unsettled(struct walk *walk, const struct fxl_region *region) {
     struct fxl_sieve sieve = {.at = walk->at,
                               .expected = walk->at,
                               .floor = region->floor,
+.latest = region->floor != 0 ? region->typical_time : 0,
                               .soft_floor = region->soft_floor,
-                              .wary = region->floor != 0,
-                              .rolling = region->floor != 0 && !region->soft_floor};
+                              .wary = region->floor != 0};
     struct fxl_piece first_bad = {0};
     while (sieve.at < walker->limit && goes_on(walk)) {
         /* While a run is open, the sieve is at its end, and must not move the window. */

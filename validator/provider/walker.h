@@ -37,10 +37,13 @@ static inline size_t fxl_walker_size(const struct fxl_walker *walker, uint64_t o
     return size <= FXL_MAX_BUFFER_RECORD_BYTES && size <= walker->limit - offset ? (size_t)size : 0;
 }
 
+/* Over 4 hours of nanoseconds. Headers and pointers, read as times, are further off than this. */
+#define FXL_WILD_TICKS (UINT64_C(1) << 44)
+
 enum fxl_piece_kind {
     PIECE_RECORD,
     PIECE_EARLY,  /* a record before a soft floor, and its thread's first */
-    PIECE_FAULTY, /* framed and not torn, but its content does not confirm its size */
+    PIECE_FAULTY, /* framed and not torn, but its content does not confirm it */
     PIECE_TORN,
     PIECE_STALE, /* this and the last two are one word each */
     PIECE_ZERO,
@@ -52,6 +55,7 @@ struct fxl_piece {
     uint64_t offset;
     uint64_t header;
     size_t size; /* as the header says; 0 if that is impossible */
+    bool doubtful; /* it could be the middle of a stale record */
     bool timed;
     uint64_t time; /* when it was written */
 };
@@ -61,15 +65,16 @@ struct fxl_sieve {
     uint64_t at;
     uint64_t expected; /* where a record should start, by what came before */
     uint64_t floor;
+    uint64_t latest; /* of the times so far; 0 if any is believed */
+    uint64_t leap;   /* the last time that was not believed */
     bool soft_floor;
     bool wary; /* stale bytes may be about, so only a time vouches for a record found by search */
-    bool rolling; /* durable records have no place here */
 };
 
 void fxl_sieve_start(struct fxl_walker *walker);
 
 /* The piece at `sieve->at`, which is before the limit. Moves past it, or one word into what may
- * hide records. A wary sieve does so with a faulty piece too. */
+ * hide records. A wary sieve does so with a faulty or torn piece too. */
 struct fxl_piece fxl_sieve_next(struct fxl_walker *walker, struct fxl_sieve *sieve);
 
 #endif
