@@ -67,12 +67,12 @@ struct fxl_region {
     uint64_t start;
     uint64_t end;
     /* The rest is for Fuchsia's own buffers, whose writers may have died inside a record. */
-    uint64_t unsettled; /* how many of the last bytes may hold holes and torn records */
-    uint64_t floor;     /* there, a record with an earlier time is stale; 0 if none is */
-    bool soft_floor;    /* unless it is its thread's first */
+    uint64_t unsettled;    /* how many of the last bytes may hold holes and torn records */
+    uint64_t floor;        /* there, a record with an earlier time is stale; 0 if none is */
+    bool soft_floor;       /* unless it is its thread's first */
     uint64_t typical_time; /* with a floor: one far past it needs a second to agree */
-    uint64_t published; /* the end that the header gives if it is before `end`, or else 0 */
-    uint64_t stale;     /* how many bytes after `end` are left from earlier records */
+    uint64_t published;    /* the end that the header gives if it is before `end`, or else 0 */
+    uint64_t stale;        /* how many bytes after `end` are left from earlier records */
 };
 
 enum fxl_region_name {

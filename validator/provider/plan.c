@@ -29,7 +29,7 @@ struct opening {
 
 /* What a pass through an area found. */
 struct survey {
-    uint64_t vouched_end; /* of the last record with a time that is neither early nor doubtful */
+    uint64_t vouched_end;  /* of the last record with a time that is neither early nor doubtful */
     uint64_t likely_end;   /* of the last that is not early, and those without a time after it */
     uint64_t end;          /* of the last record of any kind */
     uint64_t used_end;     /* of the last word that is not zero */
@@ -80,7 +80,8 @@ static struct opening read_opening(struct planner *planner, const struct area *a
 }
 
 static struct fxl_sieve own_floor(struct opening opening) {
-    return (struct fxl_sieve){.floor = opening.first, .latest = opening.typical, .soft_floor = true};
+    return (struct fxl_sieve){
+        .floor = opening.first, .latest = opening.typical, .soft_floor = true};
 }
 
 static void add_record(struct survey *found, const struct fxl_piece *piece) {
@@ -244,8 +245,7 @@ static void plan_halves(struct planner *planner, const struct area halves[2],
     struct fxl_sieve sieve = own_floor(openings[newer]);
     if ((keeps_older || header->wrapped_count != 0) && openings[older].typical != 0) {
         /* What is stale here was written before the other half was begun. */
-        sieve = (struct fxl_sieve){
-            .floor = openings[older].typical, .latest = found[older].newest};
+        sieve = (struct fxl_sieve){.floor = openings[older].typical, .latest = found[older].newest};
         found[newer] = survey(planner, &halves[newer], sieve);
     }
     plan->regions[FXL_REGION_NEWER] = plan_rolling(&halves[newer], &found[newer], sieve, stopped);

@@ -56,7 +56,8 @@ static bool is_torn(const struct fxl_decoded *decoded) {
 /* An argument's header has a type and a size where a record's has them, and often nothing in its
  * upper half. Small numbers look the same. */
 static bool could_be_argument(const struct fxl_decoded *decoded) {
-    return decoded->frame.header >> 32 == 0 && decoded->frame.words <= 2 && decoded->record.kind != FXT_KIND_INITIALIZATION;
+    return decoded->frame.header >> 32 == 0 && decoded->frame.words <= 2 &&
+           decoded->record.kind != FXT_KIND_INITIALIZATION;
 }
 
 /* The start of a stale complete event can reach over a fresh header, and take the fresh time for
@@ -71,7 +72,8 @@ static bool hides_event(const struct fxl_decoded *decoded) {
            fxt_field_get(word, FXT_F_EVENT_NAME) != 0 && fxl_record_words(word) <= SMALL_WORDS;
 }
 
-/* A stale word in the place of a time may be any number. After a real pause, a second one agrees. */
+/* A stale word in the place of a time may be any number. After a real pause, a second one agrees.
+ */
 static bool is_wild(struct fxl_sieve *sieve, const struct fxl_piece *piece) {
     uint64_t reach = piece->doubtful ? UINT32_MAX : FXL_WILD_TICKS;
     uint64_t leap = sieve->leap;
@@ -99,8 +101,9 @@ static enum fxl_piece_kind judge_time(struct fxl_walker *walker, struct fxl_siev
         return PIECE_RECORD;
     }
     /* A thread reads the clock before it takes space, so its first record may be early. */
-    return sieve->soft_floor && !seen && !piece->doubtful && piece->offset == sieve->expected ? PIECE_EARLY
-                                                                          : PIECE_STALE;
+    return sieve->soft_floor && !seen && !piece->doubtful && piece->offset == sieve->expected
+               ? PIECE_EARLY
+               : PIECE_STALE;
 }
 
 static enum fxl_piece_kind judge(struct fxl_walker *walker, struct fxl_sieve *sieve,
@@ -121,12 +124,13 @@ static enum fxl_piece_kind judge(struct fxl_walker *walker, struct fxl_sieve *si
         return expected ? PIECE_FAULTY : PIECE_JUNK;
     }
     piece->doubtful = could_be_argument(decoded);
-    if (!expected && (piece->doubtful || hides_event(decoded) || decoded->record.kind == FXT_KIND_INITIALIZATION || (sieve->wary && !decoded->timed))) {
+    if (!expected &&
+        (piece->doubtful || hides_event(decoded) ||
+         decoded->record.kind == FXT_KIND_INITIALIZATION || (sieve->wary && !decoded->timed))) {
         return PIECE_JUNK;
     }
     if (!decoded->timed) {
-        return sieve->floor != 0 && piece->doubtful ? PIECE_FAULTY
-                                                                           : PIECE_RECORD;
+        return sieve->floor != 0 && piece->doubtful ? PIECE_FAULTY : PIECE_RECORD;
     }
     const struct fxt_record *record = &decoded->record;
     piece->timed = true;

@@ -180,7 +180,7 @@ static void walk_unsettled(struct walk *walk, const struct fxl_region *region) {
     struct fxl_sieve sieve = {.at = walk->at,
                               .expected = walk->at,
                               .floor = region->floor,
-.latest = region->floor != 0 ? region->typical_time : 0,
+                              .latest = region->floor != 0 ? region->typical_time : 0,
                               .soft_floor = region->soft_floor,
                               .wary = region->floor != 0};
     struct fxl_piece first_bad = {0};

@@ -54,7 +54,7 @@ struct fxl_piece {
     enum fxl_piece_kind kind;
     uint64_t offset;
     uint64_t header;
-    size_t size; /* as the header says; 0 if that is impossible */
+    size_t size;   /* as the header says; 0 if that is impossible */
     bool doubtful; /* it could be the middle of a stale record */
     bool timed;
     uint64_t time; /* when it was written */

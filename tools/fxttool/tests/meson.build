@@ -93,3 +93,19 @@ if has_live_tracing
     timeout: 300,
   )
 endif
+
+test(
+  'fxttool-images',
+  executable(
+    'test_images',
+    'test_images.c',
+    c_args: [
+      stored_trace_args,
+      '-DFXTLINT="@0@"'.format(fxtlint_exe.full_path()),
+      '-DFXTTOOL="@0@"'.format(fxttool.full_path()),
+    ],
+    dependencies: [test_support_dep, validator_dep],
+  ),
+  depends: [fxtlint_exe, fxttool],
+  timeout: 120,
+)

@@ -33,8 +33,8 @@ static bool on_records(void *context, uint64_t offset, const uint8_t *bytes, siz
         at += (size_t)fxt_field_get(engine->words[at], FXT_F_RECORD_SIZE);
     }
     assert_int_equal(at * 8, offset + length);
-    bool active =
-        offset - fxl_half_start(&engine->header, engine->wraps) < engine->header.rolling_buffer_size;
+    bool active = offset - fxl_half_start(&engine->header, engine->wraps) <
+                  engine->header.rolling_buffer_size;
     trial->score->misordered += trial->reached_active_half && !active;
     trial->reached_active_half |= active;
     return true;
@@ -115,7 +115,8 @@ static void a_crash_keeps_the_finished_records(void **state) {
             bool never_reused = mode == FXL_MODE_ONESHOT && !restarts;
             assert_true(score.skips != 0 && score.misordered == 0);
             assert_in_range(score.lost, 0, never_reused ? 0 : score.finished / 5000);
-            assert_in_range(score.false_records + score.torn, 0, never_reused ? 0 : score.finished / 1000);
+            assert_in_range(score.false_records + score.torn, 0,
+                            never_reused ? 0 : score.finished / 1000);
         }
     }
 }

@@ -92,8 +92,9 @@ static void records_of_every_size_cross_the_window(void **state) {
         struct tape found = {0};
         size_t end = fill(bytes, &wanted, seed, seed & 1);
         struct fxl_region region = {START, end, .unsettled = seed & 2 ? end - START : 0};
-        assert_int_equal(walk((struct fxl_buffer){fxl_read_memory, bytes, SIZE}, region, seed & 1, &found),
-                         FXL_WALKED);
+        assert_int_equal(
+            walk((struct fxl_buffer){fxl_read_memory, bytes, SIZE}, region, seed & 1, &found),
+            FXL_WALKED);
         assert_int_equal(found.skips, 0);
         assert_int_equal(found.length, wanted.length);
         assert_true(memcmp(found.bytes, wanted.bytes, wanted.length) == 0);
@@ -134,8 +135,9 @@ static void a_failed_read_or_the_visitor_ends_the_walk(void **state) {
                      FXL_WALK_UNREADABLE);
     assert_int_equal(cut.skips, 0);
     assert_true(cut.length != 0 && memcmp(cut.bytes, wanted.bytes, cut.length) == 0);
-    assert_int_equal(walk((struct fxl_buffer){fxl_read_memory, bytes, SIZE}, region, false, &stopped),
-                     FXL_WALK_STOPPED);
+    assert_int_equal(
+        walk((struct fxl_buffer){fxl_read_memory, bytes, SIZE}, region, false, &stopped),
+        FXL_WALK_STOPPED);
     assert_int_equal(stopped.calls_left, 0);
     free(stopped.bytes);
     free(cut.bytes);
