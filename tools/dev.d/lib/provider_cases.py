@@ -72,8 +72,8 @@ def encode_entry(line: Json, order: str) -> bytes:
         packet += [line.get(key, 0) for key in ("data16", "data32", "data64")]
     else:
         start = [number(kind, COMMANDS), 0]
-        data32 = number(line.get("mode", line.get("disposition", 0)), MODES | DISPOSITIONS)
-        packet = [0, 0, data32, line.get("size", 0)]
+        data32 = line["mode"] if "mode" in line else line.get("disposition", 0)
+        packet = [0, 0, number(data32, MODES | DISPOSITIONS), line.get("size", 0)]
     entry = struct.pack(order + "HHIQHHIQ", *start, line.get("id", 1), 0, *packet)
     return entry[:18] + line["name"].encode().ljust(14, b"\0") if "name" in line else entry
 

@@ -12,6 +12,8 @@ input, and a folder stands for the traces under it.
 
 apitrace traces are checked too, in Snappy, gzip, zstd or Brotli.
 
+So are the image of a trace provider's buffer, and a transcript of FIFO packets.
+
 An *error* means that the bytes break the format. A *warning* is readable, but
 almost surely a bug or a loss. A *note* is a known dialect.
 
