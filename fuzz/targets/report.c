@@ -95,11 +95,20 @@ static void require_own_markup(const char *xml) {
             "text adds no tag to a JUnit report");
 }
 
+static const char *skip_number_property(const char *comma, const char *start) {
+    if (!comma || strncmp(comma, start, strlen(start)) != 0) {
+        return comma;
+    }
+    const char *digits = comma + strlen(start);
+    return digits + strspn(digits, "0123456789");
+}
+
 static void require_own_commands(const char *log, bool annotates) {
     for (const char *line = log; *line != '\0'; line += strcspn(line, "\n") + 1) {
         const char *start = line + strspn(line, " ");
         const char *end = strncmp(start, "::", 2) == 0 ? strstr(start + 2, "::") : start;
         const char *comma = strchr(start, ',');
+        comma = skip_number_property(skip_number_property(comma, ",line="), ",col=");
         REQUIRE(end == start || (annotates && end && comma && comma < end &&
                                  strncmp(comma, ",title=fxtlint ", 15) == 0 &&
                                  !memchr(comma + 1, ',', (size_t)(end - comma - 1))),
