@@ -55,6 +55,7 @@ static const struct option_spec specs[OPTION_COUNT + 1] = {
 void write_help(FILE *stream) {
     fputs("Usage: " PROGRAM " [OPTION...] PATH...\n"
           "Check traces in the Fuchsia trace format (FXT): plain, gzip or zstd.\n"
+          "Other formats, such as apitrace's, are told from the bytes and checked too.\n"
           "A PATH of - is standard input; a folder stands for the traces under it.\n\n",
           stream);
     options_write_help(stream, specs);

@@ -96,6 +96,15 @@ const struct fxtlint_rule fxl_apitrace_rules[APITRACE_RULE_COUNT] = {
                 "all: an id was damaged, and reads as a new one.",
         .fix = "Write a signature after the first use of its id, and only there.",
     },
+    [APITRACE_LARGE_ID] = {
+        .id = "apitrace-large-id",
+        .severity = FXTLINT_WARNING,
+        .summary = "a signature's id is far larger than a tracer's",
+        .check = "Each signature's id is below 2^24.",
+        .harm = "apitrace keeps a table as long as the largest id, and aborts if it has no "
+                "memory for it.",
+        .fix = "Number the signatures of each kind from 0.",
+    },
     [APITRACE_REPEATED_PROPERTY] = {
         .id = "apitrace-repeated-property",
         .severity = FXTLINT_WARNING,

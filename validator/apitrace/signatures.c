@@ -1,10 +1,12 @@
 /* Signatures: each follows the first use of its id. No count is trusted before its entries come. */
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "apitrace/state.h"
 
 enum {
-    FIRST_VERSION_WITH_WHOLE_ENUMS = 3
+    FIRST_VERSION_WITH_WHOLE_ENUMS = 3,
+    FIRST_LARGE_ID = 1 << 24
 };
 
 struct definition {
@@ -155,6 +157,17 @@ const struct apitrace_entry *fxl_apitrace_enumerator(const struct apitrace_signa
     return found ? &enumeration->entries[low] : NULL;
 }
 
+static void check_id(struct apitrace_reader *reader, uint64_t id, uint64_t offset) {
+    struct fxl_draft *draft =
+        id >= FIRST_LARGE_ID ? fxl_apitrace_begin(reader, APITRACE_LARGE_ID, offset) : NULL;
+    if (draft) {
+        fxl_text_add(&draft->message,
+                     "a signature's id is %" PRIu64 ", for which apitrace takes %" PRIu64 " MiB",
+                     id, id * sizeof(uint64_t) >> 20);
+        fxl_report_send(&reader->reporter);
+    }
+}
+
 static bool read_definition(struct definition *definition) {
     switch (definition->space) {
     case SPACE_ENUM:
@@ -184,6 +197,7 @@ const struct apitrace_signature *fxl_apitrace_signature_slowly(struct apitrace_r
         fxl_apitrace_no_memory(reader);
         return NULL;
     }
+    check_id(reader, id, offset);
     signature->id = id;
     signature->older = reader->newest_signature;
     reader->newest_signature = signature;

@@ -11,8 +11,9 @@ from typing import Any
 Values = dict[str, Any]
 Calls = dict[int, tuple[str, str, Values]]
 
-CALL = re.compile(r"(\d+) @([0-9a-f]+) ([\w:]+)\((.*)")
+CALL = re.compile(r"(\d+) @([0-9a-f]+) ([^ (]+)\((.*)")
 TOKEN = re.compile(r'L?"(?:[^"\\]|\\.)*"|blob\(\d+\)|\w+ = |[&{}),]|[^\s{}),]+(?: \| \w+)*')
+UNPRINTED = re.compile(r"^backtrace\.|\.machine\b")
 NAMED_TRUTHS = {"true": True, "false": False, "NULL": None}
 
 
@@ -42,7 +43,7 @@ def members(tokens: list[str], prefix: str, closing: str) -> Iterator[tuple[str,
 
 def dumped_calls(path: str) -> Calls:
     command = ["apitrace", "dump", "-v", "--thread-ids", "--multiline=no", path]
-    output = subprocess.run(command, capture_output=True, check=True).stdout.decode("latin-1")
+    output = subprocess.run(command, capture_output=True, check=False).stdout.decode("latin-1")
     calls: Calls = {}
     for call in filter(None, map(CALL.fullmatch, output.split("\n"))):
         tokens = TOKEN.findall(call[4])[::-1]
@@ -50,7 +51,8 @@ def dumped_calls(path: str) -> Calls:
         if tokens[-1:] == ["="]:
             values.update(leaves(tokens[:-1], "return"))
         values.update({mark: "true" for mark in ("fake", "incomplete") if mark in tokens})
-        calls[int(call[1])] = (f"thread {int(call[2], 16)}", call[3], values)
+        name = call[3].encode("latin-1").decode(errors="backslashreplace")
+        calls[int(call[1])] = (f"thread {int(call[2], 16)}", name, values)
     return calls
 
 
@@ -65,7 +67,7 @@ def converted_calls(fxttool: str, path: str) -> Calls:
         elif record.get("category") == "call":
             values = {argument["name"]: argument.get("value") for argument in record["args"]}
             values.update(json.loads(values.pop("(more)", "{}")))
-            values = {key: value for key, value in values.items() if "backtrace." not in key}
+            values = {key: value for key, value in values.items() if not UNPRINTED.search(key)}
             calls[values.pop("call")] = (threads[record["tid"]], record["name"], values)
     return calls
 
