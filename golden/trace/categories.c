@@ -124,5 +124,8 @@ void fxp_send_categories(uint32_t request) {
         is_sent = fxp_send_message(&message);
     }
     fxp_categories_unlock();
-    fxp_send_message(&(struct fxb_message){.head = {.type = FXB_CATEGORIES_END, .value = request}});
+    if (is_sent) {
+        message = (struct fxb_message){.head = {.type = FXB_CATEGORIES_END, .value = request}};
+        fxp_send_message(&message);
+    }
 }

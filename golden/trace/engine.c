@@ -127,8 +127,8 @@ void fxp_start(const struct fxb_message *message) {
     }
     begin_epoch(FXP_RECORDING, fxp_runtime.header->wrapped_count);
     fxp_sites_reset(false);
-    fxp_send_packet(&(struct fxl_packet){.request = FXL_PACKET_STARTED, .data32 = FXL_FIFO_VERSION},
-                    0);
+    fxp_send_packet(
+        &(struct fxl_packet){.request = FXL_PACKET_STARTED, .data32 = FXL_FIFO_VERSION});
 }
 
 static bool is_save_due(uint32_t wraps) {
@@ -139,8 +139,7 @@ static void send_save(void) {
     is_saving = true;
     fxp_send_packet(&(struct fxl_packet){.request = FXL_PACKET_SAVE_BUFFER,
                                          .data32 = saves,
-                                         .data64 = LOAD(fxp_runtime.header->durable_data_end)},
-                    0);
+                                         .data64 = LOAD(fxp_runtime.header->durable_data_end)});
 }
 
 bool fxp_request_save(void) {
@@ -168,7 +167,7 @@ void fxp_stop(void) {
     if (is_save_due(fxp_runtime.header->wrapped_count)) {
         send_save();
     }
-    fxp_send_packet(&(struct fxl_packet){.request = FXL_PACKET_STOPPED}, 0);
+    fxp_send_packet(&(struct fxl_packet){.request = FXL_PACKET_STOPPED});
 }
 
 void fxp_terminate(void) {

@@ -5,6 +5,7 @@
 #include "trace/definitions.h"
 #include "trace/encode.h"
 #include "trace/rolling.h"
+#include "trace/service.h"
 #include "trace/sites.h"
 
 struct event {
@@ -221,4 +222,14 @@ void fxttrace_emit_(struct fxttrace_site_ *site, uint64_t data,
     if (count != 0 || !emit_fast(site, data, false)) {
         emit_in_general(site, data, arguments, count);
     }
+}
+
+/* Whatever includes the header refers to this, so a static link takes this file and with it all the
+ * others. Of two copies in a process, one then stands in for the whole of the other. */
+void fxttrace_unload_(const void *module) {
+    fxp_sites_forget(module);
+}
+
+__attribute__((constructor(101))) static void connect_at_start(void) {
+    fxp_connect();
 }

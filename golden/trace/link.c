@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -16,7 +18,7 @@ enum {
 
 static struct {
     int fd; /* 0 if closed */
-    ino_t inode;
+    _Alignas(8) ino_t inode;
 } sockets[FXP_SOCKETS];
 
 bool fxp_adopt_socket(enum fxp_socket socket, int fd) {
@@ -51,23 +53,30 @@ bool fxp_send_message(const struct fxb_message *message) {
     return fxb_send(fxp_socket_fd(FXP_CHANNEL), message, 0) == 0;
 }
 
-static bool send_bytes(enum fxp_socket socket, const void *bytes, size_t length, int flags) {
-    int error = errno;
-    int fd = fxp_socket_fd(socket);
-    ssize_t sent = -1;
-    while (fd >= 0 && (sent = send(fd, bytes, length, flags | MSG_NOSIGNAL)) < 0 &&
+void fxp_send_packet(const struct fxl_packet *packet) {
+    while (send(fxp_socket_fd(FXP_FIFO), packet, sizeof *packet, MSG_NOSIGNAL) < 0 &&
            errno == EINTR) {
     }
-    errno = error;
-    return sent >= 0;
 }
 
-bool fxp_send_packet(const struct fxl_packet *packet, int flags) {
-    return send_bytes(FXP_FIFO, packet, sizeof *packet, flags);
+/* For writers, which must not be cancelled while they hold a pin. A socket polls as writable only
+ * while most of its room is free, which leaves the rest to the packets that cannot be dropped. */
+static bool offer(enum fxp_socket socket, const void *bytes, size_t length) {
+    int error = errno;
+    int cancel_state = 0;
+    struct pollfd room = {.fd = fxp_socket_fd(socket), .events = POLLOUT};
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    while (poll(&room, 1, 0) < 0 && errno == EINTR) {
+    }
+    bool is_sent = (room.revents & POLLOUT) != 0 &&
+                   send(room.fd, bytes, length, MSG_DONTWAIT | MSG_NOSIGNAL) >= 0;
+    pthread_setcancelstate(cancel_state, &cancel_state);
+    errno = error;
+    return is_sent;
 }
 
 void fxp_wake_service(void) {
-    send_bytes(FXP_WAKE_OUT, "", 1, MSG_DONTWAIT);
+    offer(FXP_WAKE_OUT, "", 1);
 }
 
 bool fxttrace_alert(const char *name) {
@@ -77,7 +86,7 @@ bool fxttrace_alert(const char *name) {
         return false;
     }
     memcpy((char *)&packet + sizeof packet.request, name, length);
-    bool is_sent = fxp_send_packet(&packet, MSG_DONTWAIT);
+    bool is_sent = offer(FXP_FIFO, &packet, sizeof packet);
     fxp_end_visit();
     return is_sent;
 }

@@ -22,7 +22,7 @@ void fxp_close_socket(enum fxp_socket socket);
 int fxp_socket_fd(enum fxp_socket socket);
 
 bool fxp_send_message(const struct fxb_message *message);
-bool fxp_send_packet(const struct fxl_packet *packet, int flags);
+void fxp_send_packet(const struct fxl_packet *packet);
 
 /* For writers: it never blocks. */
 void fxp_wake_service(void);

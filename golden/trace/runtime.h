@@ -13,13 +13,17 @@
 #include "binding/binding.h"
 #include "provider/layout.h"
 
+/* On 32-bit x86, clang must be told that a word is aligned, or it calls libatomic. */
+typedef uint64_t fxp_aligned_word __attribute__((aligned(8)));
+#define AT(place) _Generic((place), uint64_t : (fxp_aligned_word *)&(place), default : &(place))
+
 /* Builtins, since the buffer and the public structures cannot have C11 atomic types. */
-#define LOAD(place) __atomic_load_n(&(place), __ATOMIC_SEQ_CST)
-#define STORE(place, value) __atomic_store_n(&(place), value, __ATOMIC_SEQ_CST)
-#define PUBLISH(place, value) __atomic_store_n(&(place), value, __ATOMIC_RELEASE)
-#define EXCHANGE(place, value) __atomic_exchange_n(&(place), value, __ATOMIC_SEQ_CST)
-#define ADD(place, amount) __atomic_fetch_add(&(place), amount, __ATOMIC_SEQ_CST)
-#define REPLACE(place, old, new) __sync_bool_compare_and_swap(&(place), old, new)
+#define LOAD(place) __atomic_load_n(AT(place), __ATOMIC_SEQ_CST)
+#define STORE(place, value) __atomic_store_n(AT(place), value, __ATOMIC_SEQ_CST)
+#define PUBLISH(place, value) __atomic_store_n(AT(place), value, __ATOMIC_RELEASE)
+#define EXCHANGE(place, value) __atomic_exchange_n(AT(place), value, __ATOMIC_SEQ_CST)
+#define ADD(place, amount) __atomic_fetch_add(AT(place), amount, __ATOMIC_SEQ_CST)
+#define REPLACE(place, old, new) __sync_bool_compare_and_swap(AT(place), old, new)
 
 #define FXP_HIDDEN __attribute__((visibility("hidden")))
 

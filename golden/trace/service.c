@@ -8,7 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/time.h>
+#include <unistd.h>
 
 #include "binding/counter.h"
 #include "trace/categories.h"
@@ -18,9 +20,11 @@
 #include "trace/sites.h"
 
 enum {
-    PATIENCE_SECONDS = 5, /* with a manager that does not answer a new process */
+    PATIENCE_SECONDS = 5, /* with a manager that does not answer a new process, or does not read */
     MILLISECONDS_PER_SECOND = 1000,
-    RETRY_SAVE_MS = 1
+    RETRY_SAVE_MS = 1,
+    /* Nothing wakes the thread when the program takes its descriptors or ends its last thread. */
+    LOOK_AROUND_MS = 250
 };
 
 enum progress {
@@ -36,6 +40,7 @@ static socklen_t address_length;
 static char process_name[FXB_MAX_NAME_BYTES + 1];
 static enum progress progress;
 static bool is_save_delayed;
+static sigset_t signals_before_fork;
 
 static void obey(struct fxb_message *message) {
     switch (message->head.type) {
@@ -107,20 +112,35 @@ static bool serve(int timeout_ms) {
     return is_connected;
 }
 
+/* An ended main thread is still listed, but the link to its program is gone. */
+static bool is_last_thread(void) {
+    enum {
+        LINKS_WITH_TWO_THREADS = 4
+    };
+    struct stat threads = {0};
+    char program = 0;
+    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink == LINKS_WITH_TWO_THREADS &&
+           readlink("/proc/self/exe", &program, 1) < 0 && errno == ENOENT;
+}
+
 static void *serve_to_the_end(void *unused) {
     prctl(PR_SET_NAME, "fxttrace");
-    while (serve(-1)) {
+    while (serve(LOOK_AROUND_MS) && !is_last_thread()) {
     }
     return unused;
+}
+
+static void block_signals(sigset_t *earlier) {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, earlier);
 }
 
 /* Signals are the program's, so the thread blocks them all. */
 static bool start_thread(void) {
     pthread_t thread;
-    sigset_t all;
     sigset_t earlier;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &earlier);
+    block_signals(&earlier);
     bool is_started = pthread_create(&thread, NULL, serve_to_the_end, NULL) == 0;
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
     return is_started && pthread_detach(thread) == 0;
@@ -128,7 +148,6 @@ static bool start_thread(void) {
 
 static bool open_sockets(void) {
     struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
-    struct timeval forever = {0};
     int ends[2] = {-1, -1};
     int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
     if (fd < 0 || !fxp_adopt_socket(FXP_CHANNEL, fd)) {
@@ -137,7 +156,6 @@ static bool open_sockets(void) {
     fd = fxp_socket_fd(FXP_CHANNEL);
     if (setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) != 0 ||
         connect(fd, (const struct sockaddr *)&address, address_length) != 0 ||
-        setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &forever, sizeof forever) != 0 ||
         !fxb_peer_is_same_user(fd, NULL) ||
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
         return false;
@@ -163,8 +181,8 @@ static void join_trace(void) {
     memcpy(hello.text, process_name, hello.text_length);
     progress = REGISTERING;
     is_save_delayed = false;
-    bool is_connected = fxp_threads_set_up() && open_sockets() && fxp_send_message(&hello);
     uint64_t deadline = now_ms() + PATIENCE_SECONDS * MILLISECONDS_PER_SECOND;
+    bool is_connected = fxp_threads_set_up() && open_sockets() && fxp_send_message(&hello);
     for (uint64_t now = now_ms(); is_connected && progress != SETTLED && now < deadline;
          now = now_ms()) {
         is_connected = serve((int)(deadline - now));
@@ -175,28 +193,44 @@ static void join_trace(void) {
     }
 }
 
+/* Signals wait: a handler could exit or fork with the locks held, or write the child's events into
+ * the parent's chunk. */
 static void before_fork(void) {
     pthread_mutex_lock(&serving);
+    block_signals(&signals_before_fork);
     fxp_categories_lock();
     fxp_sites_lock();
 }
 
-static void after_fork(void) {
+static void unlock_after_fork(void) {
     fxp_sites_unlock();
     fxp_categories_unlock();
     pthread_mutex_unlock(&serving);
 }
 
+static void after_fork(void) {
+    sigset_t signals = signals_before_fork;
+    unlock_after_fork();
+    pthread_sigmask(SIG_SETMASK, &signals, NULL);
+}
+
 static void after_fork_in_child(void) {
     int error = errno;
-    after_fork();
+    int cancel_state = 0;
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    unlock_after_fork();
     fxp_disown_trace();
     close_sockets();
     join_trace();
+    pthread_setcancelstate(cancel_state, &cancel_state);
+    pthread_sigmask(SIG_SETMASK, &signals_before_fork, NULL);
     errno = error;
 }
 
 void fxp_connect(void) {
+    if (address_length != 0) {
+        return; /* called for a second copy of the library */
+    }
     int error = errno;
     const char *text = secure_getenv(FXB_ADDRESS_VARIABLE);
     address_length = text ? fxb_address(&address, text) : 0;

@@ -7,7 +7,6 @@
 #include "trace/categories.h"
 #include "trace/definitions.h"
 #include "trace/encode.h"
-#include "trace/service.h"
 
 enum listing {
     UNLISTED,
@@ -26,11 +25,6 @@ _Static_assert(sizeof(struct cache) <= sizeof((struct fxttrace_site_){0}.cache),
 static struct fxttrace_site_ *sites;
 static pthread_mutex_t walking = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t resets;
-
-/* Here, since a static link takes this file whenever the header is included. */
-__attribute__((constructor(101))) static void connect_at_start(void) {
-    fxp_connect();
-}
 
 static struct cache *cache_of(struct fxttrace_site_ *site) {
     return (struct cache *)site->cache;
@@ -158,7 +152,7 @@ void fxp_sites_each_category(void (*take)(const char *category)) {
     fxp_sites_unlock();
 }
 
-void fxttrace_unload_(const void *module) {
+void fxp_sites_forget(const void *module) {
     fxp_sites_lock();
     uint64_t unknown = new_unknown_state();
     for (struct fxttrace_site_ *next = EXCHANGE(sites, NULL); next;) {

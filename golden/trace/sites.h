@@ -32,6 +32,9 @@ const uint16_t *fxp_site_references(struct fxttrace_site_ *site,
 /* Makes sites ask again: after a start those that are off, and after a stop all of them. */
 void fxp_sites_reset(bool all);
 
+/* Takes the sites of a program or shared library off the list. */
+void fxp_sites_forget(const void *module);
+
 void fxp_sites_each_category(void (*take)(const char *category));
 
 /* Around a fork. */

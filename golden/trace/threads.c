@@ -152,7 +152,10 @@ bool fxp_has_stragglers(uint64_t epoch) {
         int error = errno;
         if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0) {
             /* A sandbox came later. No store stays in a processor's queue for this long. */
+            int cancel_state = 0;
+            pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
             usleep(1000);
+            pthread_setcancelstate(cancel_state, &cancel_state);
         }
         errno = error;
         STORE(fenced_epoch, epoch);

@@ -24,7 +24,7 @@ enum fxl_buffer_mode {
 
 /* In the byte order of the machine that wrote it. An end counts from the start of its region. */
 struct fxl_buffer_header {
-    uint64_t magic;
+    _Alignas(8) uint64_t magic;
     uint16_t version;
     uint8_t buffering_mode;
     uint8_t reserved1;

@@ -1,6 +1,11 @@
 plugin = shared_module('plugin', 'plugin.c', include_directories: fxttrace_include, build_by_default: false)
-subject_sources = files('subject.c', 'subject_threads.c')
-subject_args = ['-D_GNU_SOURCE', '-DPLUGIN="@0@"'.format(plugin.full_path())]
+plugin_with_copy = shared_module('plugin-with-copy', 'plugin.c', dependencies: fxttrace_dep, build_by_default: false)
+subject_sources = files('subject.c', 'subject_process.c', 'subject_threads.c')
+subject_args = [
+  '-D_GNU_SOURCE',
+  '-DPLUGIN="@0@"'.format(plugin.full_path()),
+  '-DPLUGIN_WITH_COPY="@0@"'.format(plugin_with_copy.full_path()),
+]
 dl_dep = cc.find_library('dl', required: false)
 
 subjects = [
@@ -13,16 +18,21 @@ subjects = [
     dependencies: [fxttrace_dep, dl_dep],
   ),
   plugin,
+  plugin_with_copy,
 ]
+test_header = find_program('test_header.sh')
+test('trace-header-c', test_header, args: ['c', cc.cmd_array()], suite: 'trace')
 subject_cpp = ''
 if add_languages('cpp', native: false, required: false)
   subjects += executable(
     'subject-cpp',
     'subject_cpp.cc',
+    'subject_cpp_other.cc',
     override_options: 'cpp_std=c++11',
     dependencies: fxttrace_dep,
   )
-  subject_cpp = subjects[2].full_path()
+  subject_cpp = subjects[-1].full_path()
+  test('trace-header-cpp', test_header, args: ['c++', meson.get_compiler('cpp').cmd_array()], suite: 'trace')
 endif
 
 trace_test_args = [
@@ -40,7 +50,7 @@ libtrace_session = static_library(
 )
 
 trace_tests = {}
-foreach name : ['events', 'kill', 'threads']
+foreach name : ['events', 'kill', 'process', 'threads']
   trace_tests += {
     name: executable(
       'test_' + name,

@@ -1,12 +1,9 @@
 #include "subject.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "every_macro.h"
@@ -117,59 +114,6 @@ static void durations(void) {
     one_duration();
 }
 
-static void mark(uint64_t id) {
-    FXTTRACE_ASYNC_INSTANT("mark", "mark", id);
-}
-
-static void forks(void) {
-    int status = -1;
-    mark(1);
-    pid_t child = fork();
-    mark(child == 0 ? 2 : 3);
-    if (child == 0) {
-        _exit(0);
-    }
-    CHECK(waitpid(child, &status, 0) == child && status == 0);
-    mark(4);
-}
-
-static void unloads(void) {
-    for (int i = 0; i < 2; i++) {
-        void (*run)(void) = NULL;
-        void *plugin = dlopen(PLUGIN, RTLD_NOW);
-        CHECK(plugin != NULL);
-        void *symbol = dlsym(plugin, "plugin_run");
-        CHECK(symbol != NULL);
-        memcpy(&run, &symbol, sizeof run);
-        run();
-        CHECK(dlclose(plugin) == 0);
-        checkpoint();
-    }
-}
-
-static void reuses_descriptors(void) {
-    enum {
-        FIRST = 10,
-        LAST = 64
-    };
-    int ends[2] = {-1, -1};
-    char byte = 0;
-    mark(1);
-    CHECK(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_NONBLOCK, 0, ends) == 0 && ends[1] < FIRST);
-    for (int fd = FIRST; fd < LAST; fd++) {
-        CHECK(dup2(ends[0], fd) == fd);
-    }
-    CHECK(!fxttrace_alert("alert"));
-    for (int i = 0; i < 1000; i++) {
-        mark(2);
-    }
-    checkpoint();
-    CHECK(read(ends[1], &byte, 1) < 0);
-    for (int fd = FIRST; fd < LAST; fd++) {
-        CHECK(fcntl(fd, F_GETFD) >= 0);
-    }
-}
-
 int main(int argc, char **argv) {
 #define SCENARIO(name) \
     { #name, name }
@@ -186,6 +130,11 @@ int main(int argc, char **argv) {
         SCENARIO(phases),
         SCENARIO(durations),
         SCENARIO(forks),
+        SCENARIO(signals_inside_fork),
+        SCENARIO(forks_among_writers),
+        SCENARIO(forks_beside_a_deaf_manager),
+        SCENARIO(main_thread_ends_first),
+        SCENARIO(cancelled_thread),
         SCENARIO(unloads),
         SCENARIO(reuses_descriptors),
         SCENARIO(many_threads),

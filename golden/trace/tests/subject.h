@@ -18,6 +18,17 @@ _Noreturn void give_up(const char *condition);
 /* Tells the test, and waits until it may go on. */
 void checkpoint(void);
 
+void mark(uint64_t id);
+
+void forks(void);
+void signals_inside_fork(void);
+void forks_among_writers(void);
+void forks_beside_a_deaf_manager(void);
+void unloads(void);
+void reuses_descriptors(void);
+void main_thread_ends_first(void);
+void cancelled_thread(void);
+
 void many_threads(void);
 void thread_churn(void);
 void idle_thread(void);

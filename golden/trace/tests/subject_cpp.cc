@@ -1,6 +1,8 @@
 #include <stdexcept>
 #include <string>
 
+#include "inline_scopes.h"
+
 #include "every_macro.h"
 
 template <int number> static void leave_by_exception() {
@@ -12,6 +14,8 @@ int main() {
     every_macro();
     every_macro();
     FXTTRACE_INSTANT("cpp", "temporary", FXTTRACE_STRING("s", std::string(20, 'x').c_str()));
+    inline_scopes();
+    inline_scopes_elsewhere();
     try {
         leave_by_exception<5>();
     } catch (const std::runtime_error &) {

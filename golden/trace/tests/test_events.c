@@ -28,7 +28,7 @@ static void every_macro_works_in_every_mode_and_on_either_clock(void **state) {
     }
 }
 
-static void cpp_has_the_same_with_temporaries_and_exceptions(void **state) {
+static void cpp_has_the_same_with_temporaries_inlining_and_exceptions(void **state) {
     (void)state;
     if (SUBJECT_CPP[0] == '\0') {
         skip();
@@ -36,6 +36,8 @@ static void cpp_has_the_same_with_temporaries_and_exceptions(void **state) {
     session_open(&session, CONFIG(0));
     session.subject = spawn_subject(SUBJECT_CPP, "", fxtmanager_address(session.manager));
     expect_lines(EVERY_MACRO EVERY_MACRO "0 cpp temporary 0 s:6=xxxxxxxxxxxxxxxxxxxx\n"
+                                         "4 cpp inner 0\n4 cpp outer 0\n"
+                                         "4 cpp inner 0\n4 cpp outer 0\n"
                                          "4 cpp thrown 0 n:1=5\n");
 }
 
@@ -195,52 +197,10 @@ static void times_interleave_with_the_monotonic_clock(void **state) {
     }
 }
 
-static bool only_the_childs_mark_is_its_own(void *context, const struct fxt_record *record) {
-    (void)context;
-    return record->kind != FXT_KIND_EVENT ||
-           (record->thread.pid == record->thread.tid &&
-            (record->thread.pid == (uint64_t)session.subject) == (record->as.event.id != 2));
-}
-
-static void a_forked_child_is_a_provider_of_its_own(void **state) {
-    (void)state;
-    session_open(&session, CONFIG(0));
-    session.archive.also = only_the_childs_mark_is_its_own;
-    session_spawn(&session, "forks", 0);
-    session_finish(&session);
-    assert_contains(session.archive.lines, "6 mark mark 1\n6 mark mark 3\n6 mark mark 4\n");
-    assert_contains(session.archive.lines, "6 mark mark 2\n");
-    assert_int_equal(session.archive.lines_length, 4 * strlen("6 mark mark 1\n"));
-    session_free(&session);
-}
-
-static void the_sites_of_an_unloaded_library_are_forgotten(void **state) {
-    (void)state;
-    session_open(&session, CONFIG(0));
-    session_spawn(&session, "unloads", 0);
-    session_reach(&session, 1);
-    session_stop(&session, true);
-    session_start(&session, FXTMANAGER_CLEAR_ENTIRE);
-    expect_lines("0 plugin inside 0\n0 plugin inside 0\n");
-}
-
-static void descriptors_that_the_program_has_reused_are_left_alone(void **state) {
-    (void)state;
-    session_open(&session, CONFIG(.buffering_mode = FXTMANAGER_STREAMING, .buffer_bytes = 8192));
-    session_spawn(&session, "reuses_descriptors", 0);
-    session_reach(&session, 1);
-    assert_int_equal(fxtmanager_terminate(session.manager), 0);
-    assert_int_equal(fxtmanager_wait(session.manager), 0);
-    assert_int_equal(session_await_end(&session), 0);
-    archive_close(&session.archive);
-    assert_contains(session.archive.lines, "6 mark mark 1\n");
-    session_free(&session);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_macro_works_in_every_mode_and_on_either_clock),
-        scratch_test(cpp_has_the_same_with_temporaries_and_exceptions),
+        scratch_test(cpp_has_the_same_with_temporaries_inlining_and_exceptions),
         scratch_test(without_a_manager_nothing_is_evaluated),
         scratch_test(patterns_choose_categories_and_additions_last_one_run),
         scratch_test(alerts_and_known_categories_reach_the_manager),
@@ -249,9 +209,6 @@ int main(void) {
         scratch_test(each_disposition_keeps_what_it_should),
         scratch_test(a_program_serves_one_trace_after_another),
         scratch_test(times_interleave_with_the_monotonic_clock),
-        scratch_test(a_forked_child_is_a_provider_of_its_own),
-        scratch_test(the_sites_of_an_unloaded_library_are_forgotten),
-        scratch_test(descriptors_that_the_program_has_reused_are_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -10,7 +10,9 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
+extern "C++" {
 #include <initializer_list>
+}
 extern "C" {
 #endif
 
@@ -63,8 +65,13 @@ void fxttrace_name_thread(const char *name);
 
 /* What the macros are made of. */
 
+#pragma GCC diagnostic push
+#ifdef __cplusplus
+#pragma GCC diagnostic ignored "-Wold-style-cast"
+#endif
+
 struct fxttrace_site_ {
-    uint64_t state; /* 0 while the category is off */
+    uint64_t state __attribute__((aligned(8))); /* 0 while the category is off */
     const char *category;
     const char *name;
     const void *module;
@@ -92,10 +99,10 @@ void fxttrace_emit_(struct fxttrace_site_ *site, uint64_t data,
                     const struct fxttrace_argument_ *arguments, size_t count);
 void fxttrace_unload_(const void *module);
 
-/* The compiler's own name for the program or shared library that this code is part of. */
-extern void *__dso_handle __attribute__((visibility("hidden")));
+/* The program or shared library that this code is part of. C++ may have declared the symbol. */
+extern const char fxttrace_module_ __asm__("__dso_handle") __attribute__((visibility("hidden")));
 
-#define FXTTRACE_INLINE_ static inline __attribute__((always_inline, unused))
+#define FXTTRACE_INLINE_ static inline __attribute__((always_inline))
 
 FXTTRACE_INLINE_ struct fxttrace_argument_ fxttrace_bits_(const char *name, uint64_t type,
                                                           uint64_t bits) {
@@ -122,7 +129,7 @@ FXTTRACE_INLINE_ struct fxttrace_argument_ fxttrace_double_(const char *name, do
 }
 
 FXTTRACE_INLINE_ const char *fxttrace_text_(const char *text) {
-    return text != NULL ? text : "";
+    return text ? text : "";
 }
 
 FXTTRACE_INLINE_ struct fxttrace_argument_ fxttrace_address_(const char *name, uint64_t type,
@@ -150,19 +157,34 @@ FXTTRACE_INLINE_ void fxttrace_leave_(const struct fxttrace_scope_ *scope) {
 
 /* The library keeps a list of call sites, which must not outlast a dlclose. */
 __attribute__((destructor(101))) static void fxttrace_unload_module_(void) {
-    fxttrace_unload_(&__dso_handle);
+    fxttrace_unload_(&fxttrace_module_);
 }
+
+#pragma GCC diagnostic pop
 
 /* clang-format off */
 
 /* The arguments are built inside the call that takes them, so that temporaries are still alive. */
 #ifdef __cplusplus
+#define FXTTRACE_NONE_ nullptr
 #define FXTTRACE_ARRAY_(...) (std::initializer_list<fxttrace_argument_>{__VA_ARGS__}.begin())
 #define FXTTRACE_CONSTANT_(category, name) \
-    static_assert(*(category) == *(category) && *(name) == *(name), "names must be constant");
+    constexpr const char *fxttrace_constant_names_[] __attribute__((unused)) = {category, name};
 #else
+#define FXTTRACE_NONE_ NULL
 #define FXTTRACE_ARRAY_(...) ((const struct fxttrace_argument_[]){__VA_ARGS__})
 #define FXTTRACE_CONSTANT_(category, name)
+#endif
+
+/* In C, gcc would let a goto or a case skip a scope's start and still run its end. It does refuse a
+ * jump past a type of variable length. */
+#if defined(__cplusplus) || defined(__clang__)
+#define FXTTRACE_BAR_JUMPS_(scope)
+#else
+#define FXTTRACE_BAR_JUMPS_(scope) \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wvla\"") \
+    typedef char FXTTRACE_JOIN_(scope, _needs_a_block)[scope.count + 1] __attribute__((unused)); \
+    _Pragma("GCC diagnostic pop")
 #endif
 
 #define FXTTRACE_LAST_ FXTTRACE_NULL("")
@@ -173,35 +195,43 @@ __attribute__((destructor(101))) static void fxttrace_unload_module_(void) {
     FXTTRACE_PICK_(__VA_ARGS__, an_event_takes_at_most_15_arguments, \
                    15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0, ~)
 
-#define FXTTRACE_SITE_(site, type, category, name, ...) \
+/* Its name is the same in every file, since the linker merges those of an inline function by name. */
+#define FXTTRACE_SITE_(type, category, name, ...) \
     FXTTRACE_CONSTANT_(category, name) \
-    typedef char FXTTRACE_JOIN_(site, fits)[FXTTRACE_COUNT_(__VA_ARGS__) + 1] \
-        __attribute__((unused)); \
-    static struct fxttrace_site_ site = {1, category, name, &__dso_handle, type, {0}}
+    typedef char fxttrace_fits_[FXTTRACE_COUNT_(__VA_ARGS__) + 1] __attribute__((unused)); \
+    static struct fxttrace_site_ fxttrace_here_ = {1, category, name, &fxttrace_module_, type, {0}}
 
 #define FXTTRACE_PLAIN_(type, category, name, ...) \
     FXTTRACE_EVENT_(type, category, name, 0, __VA_ARGS__)
 
 #define FXTTRACE_EVENT_(type, category, name, id, ...) \
     do { \
-        FXTTRACE_SITE_(fxttrace_here_, type, category, name, __VA_ARGS__); \
+        FXTTRACE_SITE_(type, category, name, __VA_ARGS__); \
         if (fxttrace_may_be_on_(&fxttrace_here_) && fxttrace_is_on_(&fxttrace_here_)) { \
             fxttrace_emit_(&fxttrace_here_, (id), \
-                           FXTTRACE_COUNT_(__VA_ARGS__) == 0 ? NULL : FXTTRACE_ARRAY_(__VA_ARGS__), \
+                           FXTTRACE_COUNT_(__VA_ARGS__) == 0 ? FXTTRACE_NONE_ \
+                                                             : FXTTRACE_ARRAY_(__VA_ARGS__), \
                            FXTTRACE_COUNT_(__VA_ARGS__)); \
         } \
     } while (0)
 
 #define FXTTRACE_SCOPE_(scope, category, name, ...) \
-    FXTTRACE_SITE_(FXTTRACE_JOIN_(scope, site), 4, category, name, __VA_ARGS__); \
-    struct fxttrace_argument_ FXTTRACE_JOIN_(scope, held)[FXTTRACE_COUNT_(__VA_ARGS__) + 1]; \
-    const struct fxttrace_scope_ scope __attribute__((cleanup(fxttrace_leave_))) = { \
-        &FXTTRACE_JOIN_(scope, site), FXTTRACE_JOIN_(scope, held), FXTTRACE_COUNT_(__VA_ARGS__), \
-        fxttrace_may_be_on_(&FXTTRACE_JOIN_(scope, site)) \
-            ? fxttrace_begin_(&FXTTRACE_JOIN_(scope, site)) : 0}; \
-    (void)(FXTTRACE_COUNT_(__VA_ARGS__) != 0 && scope.start != 0 && \
-           __builtin_memcpy(FXTTRACE_JOIN_(scope, held), FXTTRACE_ARRAY_(__VA_ARGS__), \
-                            sizeof FXTTRACE_JOIN_(scope, held)) != NULL)
+    struct fxttrace_argument_ FXTTRACE_JOIN_(scope, _held)[FXTTRACE_COUNT_(__VA_ARGS__) + 1]; \
+    struct fxttrace_scope_ scope __attribute__((cleanup(fxttrace_leave_))) = { \
+        FXTTRACE_NONE_, FXTTRACE_JOIN_(scope, _held), FXTTRACE_COUNT_(__VA_ARGS__), 0}; \
+    FXTTRACE_BAR_JUMPS_(scope) \
+    do { \
+        FXTTRACE_SITE_(4, category, name, __VA_ARGS__); \
+        scope.site = &fxttrace_here_; \
+        if (fxttrace_may_be_on_(&fxttrace_here_)) { \
+            uint64_t fxttrace_start_ = fxttrace_begin_(&fxttrace_here_); \
+            if (FXTTRACE_COUNT_(__VA_ARGS__) != 0 && fxttrace_start_ != 0) { \
+                __builtin_memcpy(FXTTRACE_JOIN_(scope, _held), FXTTRACE_ARRAY_(__VA_ARGS__), \
+                                 sizeof FXTTRACE_JOIN_(scope, _held)); \
+            } \
+            scope.start = fxttrace_start_; \
+        } \
+    } while (0)
 
 /* clang-format on */
 
