@@ -196,6 +196,39 @@ static void a_death_during_a_clear_repeats_nothing_and_loses_nothing(void **stat
     }
 }
 
+static void a_half_that_is_being_emptied_gives_no_false_time(void **state) {
+    struct rig *rig = *state;
+    struct mock *mock = begin_with_one(rig, FXTMANAGER_STREAMING);
+    uint64_t *half =
+        (uint64_t *)((uint8_t *)(mock->header + 1) + mock->header->durable_buffer_size);
+    mock_write(mock, HALF_EVENTS + 1);
+    stop(rig, true);
+    mock->header->rolling_data_end[0] = HALF_EVENTS * MOCK_EVENT_BYTES;
+    half[0] = 0;
+    half[21] = UINT64_MAX;
+    ok(fxtmanager_start(rig->manager, 0, NULL));
+    clear_partly(mock, RECORDING_AGAIN);
+    mock_close(mock);
+    settle(rig);
+    expect_events(rig, "a", 1, HALF_EVENTS + 5);
+}
+
+static void definitions_are_taken_again_after_an_entire_clear_only(void **state) {
+    struct rig *rig = *state;
+    for (enum fxtmanager_disposition how = FXTMANAGER_CLEAR_ENTIRE; how <= FXTMANAGER_RETAIN;
+         how++) {
+        struct mock *mock = begin_with_one(rig, FXTMANAGER_STREAMING);
+        stream(rig, mock, HALF_EVENTS + 1);
+        stop(rig, false);
+        start(rig, how);
+        ((char *)(mock->header + 1))[MOCK_DEFINITION_BYTES - 7] = 'o';
+        mock_write(mock, 1);
+        finish(rig);
+        assert_true((memmem(rig->archive.data, rig->archive.length, "tock", 4) != NULL) ==
+                    (how == FXTMANAGER_CLEAR_ENTIRE));
+    }
+}
+
 /* Fuchsia's provider has no filler name, and publishes its ends only now and then. */
 static void a_crashed_buffer_of_fuchsias_kind_is_read_past_its_ends(void **state) {
     struct rig *rig = *state;
@@ -348,6 +381,8 @@ int main(void) {
         rig_test(saves_count_from_0_again_after_a_clear_only),
         rig_test(drops_add_up_over_runs),
         rig_test(a_death_during_a_clear_repeats_nothing_and_loses_nothing),
+        rig_test(a_half_that_is_being_emptied_gives_no_false_time),
+        rig_test(definitions_are_taken_again_after_an_entire_clear_only),
         rig_test(a_crashed_buffer_of_fuchsias_kind_is_read_past_its_ends),
         rig_test(a_buffer_that_wraps_during_its_transfer_gives_one_moment),
         rig_test(deferred_transfer_holds_saves_back),
