@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -39,21 +38,17 @@ bool fxl_starts_buffer(const uint8_t *bytes, size_t length) {
                                         fxl_load(bytes, true) == FXL_BUFFER_MAGIC);
 }
 
-__attribute__((format(printf, 4, 5))) static void add_fault(struct fxl_buffer_head *head,
-                                                            enum fxl_buffer_rule rule,
-                                                            uint64_t offset, const char *format,
-                                                            ...) {
-    if (head->fault_count == FXL_MAX_HEADER_FAULTS) {
-        return;
-    }
+/* Returns the room for its message. A header has at most one fault of size, three of ends and
+ * four of unused fields. */
+static char *new_fault(struct fxl_buffer_head *head, enum fxl_buffer_rule rule, uint64_t offset) {
     struct fxl_header_fault *fault = &head->faults[head->fault_count++];
     fault->rule = rule;
     fault->offset = offset;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(fault->message, sizeof fault->message, format, arguments);
-    va_end(arguments);
+    return fault->message;
 }
+
+#define ADD_FAULT(head, rule, offset, ...) \
+    snprintf(new_fault(head, rule, offset), sizeof((head)->faults[0].message), __VA_ARGS__)
 
 static void decode_header(const uint8_t *bytes, struct fxl_buffer_head *head) {
     uint64_t words[HEADER_BYTES / FXT_WORD_BYTES];
@@ -84,14 +79,14 @@ static bool has_mark(const uint8_t *bytes, bool big_endian) {
 static bool check_identity(struct fxl_buffer_head *head) {
     const struct fxl_buffer_header *header = &head->header;
     if (header->magic != FXL_BUFFER_MAGIC) {
-        add_fault(head, BUFFER_HEADER, AT(magic),
+        ADD_FAULT(head, BUFFER_HEADER, AT(magic),
                   "the magic is 0x%016" PRIx64 ", not 0x%016" PRIx64, header->magic,
                   FXL_BUFFER_MAGIC);
     } else if (header->version != FXL_BUFFER_VERSION) {
-        add_fault(head, BUFFER_HEADER, AT(version), "the buffer's version is %u, not %d",
+        ADD_FAULT(head, BUFFER_HEADER, AT(version), "the buffer's version is %u, not %d",
                   header->version, FXL_BUFFER_VERSION);
     } else if (header->buffering_mode > FXL_MODE_STREAMING) {
-        add_fault(head, BUFFER_HEADER, AT(buffering_mode), "the mode is %u, not 0, 1 or 2",
+        ADD_FAULT(head, BUFFER_HEADER, AT(buffering_mode), "the mode is %u, not 0, 1 or 2",
                   header->buffering_mode);
     }
     return head->fault_count == 0;
@@ -103,21 +98,21 @@ static bool check_layout(struct fxl_buffer_head *head) {
     uint64_t rolling = head->header.rolling_buffer_size;
     bool oneshot = head->header.buffering_mode == FXL_MODE_ONESHOT;
     if (total < HEADER_BYTES || total > FXL_MAX_BUFFER_BYTES || total % FXT_WORD_BYTES != 0) {
-        add_fault(head, BUFFER_LAYOUT, AT(total_size),
+        ADD_FAULT(head, BUFFER_LAYOUT, AT(total_size),
                   "the total size is %" PRIu64 ", not a multiple of 8 from 128 to 4 GiB", total);
     } else if (oneshot && durable != 0) {
-        add_fault(head, BUFFER_LAYOUT, AT(durable_buffer_size),
+        ADD_FAULT(head, BUFFER_LAYOUT, AT(durable_buffer_size),
                   "oneshot mode has no durable region, but its size is %" PRIu64, durable);
     } else if (durable % FXT_WORD_BYTES != 0 || (!oneshot && durable >= rolling)) {
-        add_fault(head, BUFFER_LAYOUT, AT(durable_buffer_size),
+        ADD_FAULT(head, BUFFER_LAYOUT, AT(durable_buffer_size),
                   "the durable size is %" PRIu64 ", not a multiple of 8 below a half's %" PRIu64,
                   durable, rolling);
     } else if (rolling % FXT_WORD_BYTES != 0 || rolling > total) {
-        add_fault(head, BUFFER_LAYOUT, AT(rolling_buffer_size),
+        ADD_FAULT(head, BUFFER_LAYOUT, AT(rolling_buffer_size),
                   "the rolling size is %" PRIu64 ", not a multiple of 8 within the total %" PRIu64,
                   rolling, total);
     } else if (HEADER_BYTES + durable + (oneshot ? 1 : 2) * rolling != total) {
-        add_fault(head, BUFFER_LAYOUT, AT(rolling_buffer_size),
+        ADD_FAULT(head, BUFFER_LAYOUT, AT(rolling_buffer_size),
                   "the header and the regions have %" PRIu64 " bytes, but the total is %" PRIu64,
                   HEADER_BYTES + durable + (oneshot ? 1 : 2) * rolling, total);
     }
@@ -129,7 +124,7 @@ static void check_end(struct fxl_buffer_head *head, uint64_t *end, uint64_t size
     if (*end <= size && *end % FXT_WORD_BYTES == 0) {
         return;
     }
-    add_fault(head, BUFFER_DATA_END, (uint64_t)((uint8_t *)end - (uint8_t *)&head->header),
+    ADD_FAULT(head, BUFFER_DATA_END, (uint64_t)((uint8_t *)end - (uint8_t *)&head->header),
               "the end of %s is %" PRIu64 ", not a multiple of 8 up to its size, %" PRIu64, region,
               *end, size);
     *end = 0;
@@ -141,20 +136,20 @@ static void check_unused(struct fxl_buffer_head *head) {
     const struct fxl_buffer_header *header = &head->header;
     bool oneshot = header->buffering_mode == FXL_MODE_ONESHOT;
     if (header->reserved1 != 0) {
-        add_fault(head, BUFFER_UNUSED_FIELD, AT(reserved1), "a reserved byte is not zero");
+        ADD_FAULT(head, BUFFER_UNUSED_FIELD, AT(reserved1), "a reserved byte is not zero");
     }
     if (oneshot && header->wrapped_count != 0) {
-        add_fault(head, BUFFER_UNUSED_FIELD, AT(wrapped_count),
+        ADD_FAULT(head, BUFFER_UNUSED_FIELD, AT(wrapped_count),
                   "oneshot mode never wraps, but the count is %" PRIu32, header->wrapped_count);
     }
     if (oneshot && header->rolling_data_end[1] != 0) {
-        add_fault(head, BUFFER_UNUSED_FIELD, AT(rolling_data_end) + FXT_WORD_BYTES,
+        ADD_FAULT(head, BUFFER_UNUSED_FIELD, AT(rolling_data_end) + FXT_WORD_BYTES,
                   "oneshot mode has no half 1, but its end is %" PRIu64,
                   header->rolling_data_end[1]);
     }
     for (size_t i = 0; i < sizeof header->reserved / sizeof header->reserved[0]; i++) {
         if (header->reserved[i] != 0) {
-            add_fault(head, BUFFER_UNUSED_FIELD, AT(reserved) + i * FXT_WORD_BYTES,
+            ADD_FAULT(head, BUFFER_UNUSED_FIELD, AT(reserved) + i * FXT_WORD_BYTES,
                       "a reserved word is not zero");
             return;
         }
@@ -178,7 +173,7 @@ bool fxl_read_head(const struct fxl_buffer *buffer, struct fxl_buffer_head *head
     head->chunked = has_mark(bytes + HEADER_BYTES, head->big_endian);
     head->cut = buffer->size < header->total_size;
     if (buffer->size > header->total_size) {
-        add_fault(head, BUFFER_LAYOUT, AT(total_size),
+        ADD_FAULT(head, BUFFER_LAYOUT, AT(total_size),
                   "the total size is %" PRIu64 ", but more bytes follow", header->total_size);
     }
     check_end(head, &header->durable_data_end, header->durable_buffer_size, "the durable region");

@@ -1,7 +1,6 @@
 #include "provider/transcript.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -25,25 +24,24 @@ struct fxl_entry fxl_command_entry(enum fxl_entry_kind kind, uint32_t provider, 
     return (struct fxl_entry){(uint16_t)kind, 0, provider, time, {0, 0, data32, data64}};
 }
 
-/* Keeps the first. */
-__attribute__((format(printf, 4, 5))) static void blame(struct fxl_fifo_fault *fault,
-                                                        enum fxl_fifo_rule rule, size_t offset,
-                                                        const char *format, ...) {
+static bool is_first(struct fxl_fifo_fault *fault, enum fxl_fifo_rule rule, size_t offset) {
     if (fault->rule != FIFO_RULE_COUNT) {
-        return;
+        return false;
     }
     fault->rule = rule;
     fault->offset = offset;
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(fault->message, sizeof fault->message, format, arguments);
-    va_end(arguments);
+    return true;
 }
+
+/* Keeps the first fault of an entry. */
+#define BLAME(fault, rule, offset, ...)     \
+    (void)(is_first(fault, rule, offset) && \
+           snprintf((fault)->message, sizeof((fault)->message), __VA_ARGS__))
 
 static void require_zero(struct fxl_fifo_fault *fault, const char *request, const char *field,
                          size_t offset, uint64_t value) {
     if (value != 0) {
-        blame(fault, FIFO_UNUSED_FIELD, offset, "%s has %s %" PRIu64 ", not 0", request, field,
+        BLAME(fault, FIFO_UNUSED_FIELD, offset, "%s has %s %" PRIu64 ", not 0", request, field,
               value);
     }
 }
@@ -62,14 +60,14 @@ static void on_started(struct fxl_fifo_state *state, const struct fxl_packet *pa
                        struct fxl_fifo_fault *fault) {
     require_zero(fault, "STARTED", "data16", AT(packet.data16), packet->data16);
     if (packet->data32 != FXL_FIFO_VERSION) {
-        blame(fault, FIFO_VERSION, AT(packet.data32), "STARTED has version %" PRIu32 ", not %d",
+        BLAME(fault, FIFO_VERSION, AT(packet.data32), "STARTED has version %" PRIu32 ", not %d",
               packet->data32, FXL_FIFO_VERSION);
     }
     require_zero(fault, "STARTED", "data64", AT(packet.data64), packet->data64);
     if (state->answers % 2 == 0 && state->answers < state->commands) {
         state->answers++;
     } else {
-        blame(fault, FIFO_UNEXPECTED_STARTED, AT(packet), "STARTED comes %s",
+        BLAME(fault, FIFO_UNEXPECTED_STARTED, AT(packet), "STARTED comes %s",
               state->answers % 2 ? "twice in one run" : "without a start");
     }
 }
@@ -81,11 +79,11 @@ static void on_stopped(struct fxl_fifo_state *state, const struct fxl_packet *pa
     require_zero(fault, "STOPPED", "data64", AT(packet.data64), packet->data64);
     uint64_t answers = (state->answers | 1) + 1;
     if (answers > state->commands) {
-        blame(fault, FIFO_UNEXPECTED_STOPPED, AT(packet), "STOPPED comes without a stop to answer");
+        BLAME(fault, FIFO_UNEXPECTED_STOPPED, AT(packet), "STOPPED comes without a stop to answer");
         return;
     }
     if (state->answers % 2 == 0) {
-        blame(fault, FIFO_UNEXPECTED_STOPPED, AT(packet), "STOPPED comes before STARTED");
+        BLAME(fault, FIFO_UNEXPECTED_STOPPED, AT(packet), "STOPPED comes before STARTED");
     }
     state->answers = answers;
     if (state->answers < state->commands) {
@@ -97,13 +95,13 @@ static void on_stopped(struct fxl_fifo_state *state, const struct fxl_packet *pa
 static void check_durable_end(struct fxl_fifo_state *state, uint64_t end,
                               struct fxl_fifo_fault *fault) {
     if (end < LEAST_DURABLE_END || end > state->durable_size || end % FXT_WORD_BYTES != 0) {
-        blame(fault, FIFO_SAVE_DURABLE_END, AT(packet.data64),
+        BLAME(fault, FIFO_SAVE_DURABLE_END, AT(packet.data64),
               "SAVE_BUFFER has durable end %" PRIu64 ", not a multiple of 8 from 16 to %" PRIu64,
               end, state->durable_size);
         return;
     }
     if (end < state->durable_end) {
-        blame(fault, FIFO_SAVE_DURABLE_END, AT(packet.data64),
+        BLAME(fault, FIFO_SAVE_DURABLE_END, AT(packet.data64),
               "SAVE_BUFFER has durable end %" PRIu64 ", after %" PRIu64, end, state->durable_end);
     }
     state->durable_end = end;
@@ -115,16 +113,16 @@ static void on_save(struct fxl_fifo_state *state, const struct fxl_packet *packe
     /* Recording begins before STARTED is sent. */
     bool recording = state->answers % 2 == 1 || state->answers < state->commands;
     if (state->mode != FXL_MODE_STREAMING || !recording) {
-        blame(fault, FIFO_UNEXPECTED_SAVE, AT(packet), "SAVE_BUFFER comes %s",
+        BLAME(fault, FIFO_UNEXPECTED_SAVE, AT(packet), "SAVE_BUFFER comes %s",
               recording ? "in a mode other than streaming" : "while the provider is stopped");
         return;
     }
     if (state->save_outstanding) {
-        blame(fault, FIFO_SAVE_OUTSTANDING, AT(packet),
+        BLAME(fault, FIFO_SAVE_OUTSTANDING, AT(packet),
               "SAVE_BUFFER comes before the reply to that with count %" PRIu32, state->save.data32);
     }
     if (packet->data32 != state->next_count) {
-        blame(fault, FIFO_SAVE_COUNT, AT(packet.data32),
+        BLAME(fault, FIFO_SAVE_COUNT, AT(packet.data32),
               "SAVE_BUFFER has wrap count %" PRIu32 ", not %" PRIu32, packet->data32,
               state->next_count);
     }
@@ -140,7 +138,7 @@ static void on_alert(const struct fxl_packet *packet, struct fxl_fifo_fault *fau
     const uint8_t *name = (const uint8_t *)packet + sizeof packet->request;
     for (size_t i = 1; i < FXL_MAX_ALERT_BYTES; i++) {
         if (name[i - 1] == 0 && name[i] != 0) {
-            blame(fault, FIFO_ALERT_PADDING, AT(packet.data16) + i,
+            BLAME(fault, FIFO_ALERT_PADDING, AT(packet.data16) + i,
                   "ALERT has a byte that is not zero after the end of its name");
         }
     }
@@ -155,9 +153,9 @@ static void on_saved(struct fxl_fifo_state *state, const struct fxl_packet *pack
         return; /* it answers an earlier request */
     }
     if (!state->reply_allowed && !state->saves_overlap) {
-        blame(fault, FIFO_WRONG_REPLY, AT(packet), "BUFFER_SAVED comes with no save outstanding");
+        BLAME(fault, FIFO_WRONG_REPLY, AT(packet), "BUFFER_SAVED comes with no save outstanding");
     } else if (!matches) {
-        blame(fault, FIFO_WRONG_REPLY, same_count ? AT(packet.data64) : AT(packet.data32),
+        BLAME(fault, FIFO_WRONG_REPLY, same_count ? AT(packet.data64) : AT(packet.data32),
               "BUFFER_SAVED has %" PRIu32 " and %" PRIu64 ", but the request had %" PRIu32
               " and %" PRIu64,
               packet->data32, packet->data64, state->save.data32, state->save.data64);
@@ -171,7 +169,7 @@ static void on_packet(struct fxl_fifo_state *state, const struct fxl_entry *entr
     const struct fxl_packet *packet = &entry->packet;
     bool from_provider = entry->kind == FXL_ENTRY_FROM_PROVIDER;
     if (entry->length != sizeof *packet) {
-        blame(fault, FIFO_PACKET_SIZE, AT(length), "a message has %u bytes, not 16", entry->length);
+        BLAME(fault, FIFO_PACKET_SIZE, AT(length), "a message has %u bytes, not 16", entry->length);
     }
     if (from_provider && packet->request == FXL_PACKET_STARTED) {
         on_started(state, packet, fault);
@@ -184,7 +182,7 @@ static void on_packet(struct fxl_fifo_state *state, const struct fxl_entry *entr
     } else if (!from_provider && packet->request == FXL_PACKET_BUFFER_SAVED) {
         on_saved(state, packet, fault);
     } else {
-        blame(fault, FIFO_UNKNOWN_REQUEST, AT(packet), "request 0x%x is none that %s may send",
+        BLAME(fault, FIFO_UNKNOWN_REQUEST, AT(packet), "request 0x%x is none that %s may send",
               packet->request, from_provider ? "a provider" : "the manager");
     }
 }
@@ -193,11 +191,11 @@ static void on_initialize(struct fxl_fifo_state *state, const struct fxl_packet 
                           struct fxl_fifo_fault *fault) {
     uint64_t size = values->data64;
     if (values->data32 > FXL_MODE_STREAMING) {
-        blame(fault, FIFO_TRANSCRIPT_ENTRY, AT(packet.data32),
+        BLAME(fault, FIFO_TRANSCRIPT_ENTRY, AT(packet.data32),
               "initialize has mode %" PRIu32 ", not 0, 1 or 2", values->data32);
     }
     if (size == 0 || size > FXL_MAX_BUFFER_BYTES || size % FXL_BUFFER_PAGE_BYTES != 0) {
-        blame(fault, FIFO_TRANSCRIPT_ENTRY, AT(packet.data64),
+        BLAME(fault, FIFO_TRANSCRIPT_ENTRY, AT(packet.data64),
               "initialize has size %" PRIu64 ", not a multiple of 4096 up to 4 GiB", size);
         size = FXL_MAX_BUFFER_BYTES;
     }
@@ -214,7 +212,7 @@ static void on_initialize(struct fxl_fifo_state *state, const struct fxl_packet 
 static void on_start(struct fxl_fifo_state *state, uint32_t disposition,
                      struct fxl_fifo_fault *fault) {
     if (disposition < FXL_CLEAR_ENTIRE || disposition > FXL_RETAIN) {
-        blame(fault, FIFO_TRANSCRIPT_ENTRY, AT(packet.data32),
+        BLAME(fault, FIFO_TRANSCRIPT_ENTRY, AT(packet.data32),
               "start has disposition %" PRIu32 ", not 1, 2 or 3", disposition);
         disposition = FXL_RETAIN;
     }
@@ -232,7 +230,7 @@ static void on_start(struct fxl_fifo_state *state, uint32_t disposition,
 
 static void on_close(struct fxl_fifo_state *state, struct fxl_fifo_fault *fault) {
     if (state->open && (state->answers < state->commands || state->answers % 2 == 1)) {
-        blame(fault, FIFO_CLOSED_EARLY, AT(kind), "the FIFO closes before %s",
+        BLAME(fault, FIFO_CLOSED_EARLY, AT(kind), "the FIFO closes before %s",
               state->answers % 2 ? "STOPPED" : "STARTED");
     }
     state->open = false;
@@ -241,7 +239,7 @@ static void on_close(struct fxl_fifo_state *state, struct fxl_fifo_fault *fault)
 static void require_fifo(struct fxl_fifo_state *state, const char *what,
                          struct fxl_fifo_fault *fault) {
     if (!state->open) {
-        blame(fault, FIFO_COMMAND_ORDER, AT(kind), "%s comes while the provider is not initialized",
+        BLAME(fault, FIFO_COMMAND_ORDER, AT(kind), "%s comes while the provider is not initialized",
               what);
         on_initialize(state, &(struct fxl_packet){0, 0, FXL_MODE_STREAMING, FXL_MAX_BUFFER_BYTES},
                       fault);
@@ -276,7 +274,7 @@ bool fxl_fifo_check(struct fxl_fifo_state *state, const struct fxl_entry *entry,
         state->durable_size = entry->packet.data64;
         break;
     default:
-        blame(fault, FIFO_TRANSCRIPT_ENTRY, AT(kind), "an entry is of kind %u, not 1 to 8",
+        BLAME(fault, FIFO_TRANSCRIPT_ENTRY, AT(kind), "an entry is of kind %u, not 1 to 8",
               entry->kind);
     }
     return fault->rule == FIFO_RULE_COUNT;
