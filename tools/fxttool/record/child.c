@@ -99,12 +99,12 @@ void child_end(struct child *child, int number) {
     bool is_shared = false;
     child_poll(child, &is_shared);
     if (child->pid != 0 && number != 0) {
-        kill(child->pid, number);
+        signal_family(child->pid, number);
     }
     while (child->pid != 0 && poll(&wait, 1, GRACE_MS) != 0 && child_poll(child, &is_shared) == 0) {
     }
     if (child->pid != 0) {
-        kill(child->pid, SIGKILL);
+        signal_family(child->pid, SIGKILL);
         reap(child, 0);
     }
 }

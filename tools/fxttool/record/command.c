@@ -72,7 +72,7 @@ static void write_report(struct recording *recording) {
     fxtmanager_get_stats(recording->manager, on_stats, recording);
     if (recording->request.json) {
         fputs("]}\n", stream);
-    } else if (recording->listed == 0) {
+    } else if (recording->listed == 0 && !recording->has_failure) {
         fputs("Nothing was recorded: no process is a provider, or no event matched.\n", stream);
     } else if (recording->has_drops) {
         fprintf(stream, "To drop fewer records, raise --buffer-size%s.\n",

@@ -58,6 +58,9 @@ int child_poll(struct child *child, bool *is_shared);
 /* Sends the signal, unless it is 0, and waits; after some seconds, or another signal, it kills. */
 void child_end(struct child *child, int number);
 
+/* To a process and all that are below it now. */
+void signal_family(pid_t head, int number);
+
 /* One line of text, or the element of a JSON array at that position. */
 void write_provider_stats(FILE *stream, const struct fxtmanager_stats *stats, bool json,
                           size_t position);

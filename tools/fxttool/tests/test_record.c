@@ -111,6 +111,15 @@ static void a_trigger_or_a_duration_ends_the_program(void **state) {
     expect(RECORD("--duration", "0.05", RECORDED, FOR_A_MINUTE, "exit", "9"), 0, "", "Nothing");
 }
 
+/* A survivor would hold the pipes until it had waited out its minute, and create the file. */
+static void the_programs_descendants_end_with_it(void **state) {
+    (void)state;
+    expect(RECORD("--trigger=up:stop", "sh", "-c",
+                  "(\"$0\" alert up await-file never create survived; :) | cat; :", RECORDED),
+           0, "", "Nothing");
+    assert_int_not_equal(access("survived", F_OK), 0);
+}
+
 static void detach_and_decouple(void **state) {
     (void)state;
     expect(
@@ -230,6 +239,7 @@ int main(void) {
         scratch_test(the_status_is_the_programs),
         scratch_test(children_join_and_silent_ones_leave_no_mark),
         scratch_test(a_trigger_or_a_duration_ends_the_program),
+        scratch_test(the_programs_descendants_end_with_it),
         scratch_test(detach_and_decouple),
         scratch_test(a_signal_leaves_a_whole_archive_and_reaches_the_program),
         scratch_test(the_trace_is_kept_apart_from_the_program),
