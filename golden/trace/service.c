@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -41,6 +42,7 @@ static char process_name[FXB_MAX_NAME_BYTES + 1];
 static enum progress progress;
 static bool is_save_delayed;
 static sigset_t signals_before_fork;
+static sem_t thread_runs;
 
 static void obey(struct fxb_message *message) {
     switch (message->head.type) {
@@ -125,6 +127,7 @@ static bool is_last_thread(void) {
 
 static void *serve_to_the_end(void *unused) {
     prctl(PR_SET_NAME, "fxttrace");
+    sem_post(&thread_runs);
     while (serve(LOOK_AROUND_MS) && !is_last_thread()) {
     }
     return unused;
@@ -136,12 +139,16 @@ static void block_signals(sigset_t *earlier) {
     pthread_sigmask(SIG_SETMASK, &all, earlier);
 }
 
-/* Signals are the program's, so the thread blocks them all. */
+/* Signals are the program's, so the thread blocks them all. It is awaited, since a sanitizer holds
+ * locks while a thread starts, which an early fork would leave locked in the child. */
 static bool start_thread(void) {
     pthread_t thread;
     sigset_t earlier;
     block_signals(&earlier);
-    bool is_started = pthread_create(&thread, NULL, serve_to_the_end, NULL) == 0;
+    bool is_started = sem_init(&thread_runs, 0, 0) == 0 &&
+                      pthread_create(&thread, NULL, serve_to_the_end, NULL) == 0;
+    while (is_started && sem_wait(&thread_runs) != 0 && errno == EINTR) {
+    }
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
     return is_started && pthread_detach(thread) == 0;
 }

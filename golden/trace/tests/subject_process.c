@@ -71,6 +71,7 @@ void reuses_descriptors(void) {
 
 static bool raises_inside_fork;
 static pid_t parent;
+static pthread_barrier_t all_begun;
 
 static void raise_if_asked(void) {
     if (raises_inside_fork) {
@@ -85,8 +86,12 @@ __attribute__((constructor(101))) static void hook_into_fork(void) {
 
 static void mark_and_exit(int number) {
     (void)number;
-    mark(getpid() == parent ? 3 : 2);
-    CHECK(getpid() != parent || wait(NULL) > 0);
+    if (getpid() != parent) {
+        mark(2);
+        _exit(0);
+    }
+    mark(3);
+    CHECK(wait(NULL) > 0);
     exit(0);
 }
 
@@ -102,12 +107,13 @@ static void fork_and_mark(void) {
     pid_t child = fork();
     if (child == 0) {
         mark(2);
-        exit(0);
+        _exit(0);
     }
     await_success(child);
 }
 
 static void *write_for_ever(void *unused) {
+    pthread_barrier_wait(&all_begun);
     for (;;) {
         FXTTRACE_DURATION("busy", "plain");
         FXTTRACE_INSTANT("busy", "text", FXTTRACE_STRING("s", "some text"));
@@ -120,10 +126,12 @@ static void *write_for_ever(void *unused) {
 
 /* It exits with them still at work, too. */
 void forks_among_writers(void) {
+    CHECK(pthread_barrier_init(&all_begun, NULL, 3) == 0);
     for (int i = 0; i < 2; i++) {
         pthread_t thread;
         CHECK(pthread_create(&thread, NULL, write_for_ever, NULL) == 0);
     }
+    pthread_barrier_wait(&all_begun);
     for (uint64_t i = 0; i < board->parameter; i++) {
         fork_and_mark();
     }
