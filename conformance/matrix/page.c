@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/plural.h"
 #include "core/utf8.h"
 
 static const struct {
@@ -205,7 +206,7 @@ static void write_table(struct page *page, enum results_mode mode) {
         fputs("</span>", page->stream);
     }
     fprintf(page->stream, "</div>\n<div class='row overall'><span>%zu case%s</span>",
-            table->row_count, table->row_count == 1 ? "" : "s");
+            table->row_count, plural(table->row_count));
     write_totals(page, rows);
     fputs("</div>\n", page->stream);
     for (struct rows part = {rows.first, rows.first}; part.end < rows.end; part.first = part.end) {

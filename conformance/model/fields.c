@@ -131,12 +131,6 @@ void set_value(void *owner, const struct text_key *key, struct value value) {
     }
 }
 
-int compare_bytes(struct fxt_bytes a, struct fxt_bytes b) {
-    size_t shared = a.length < b.length ? a.length : b.length;
-    int order = shared > 0 ? memcmp(a.data, b.data, shared) : 0;
-    return order != 0 ? order : (a.length > b.length) - (a.length < b.length);
-}
-
 static void own_bytes(struct pool *pool, void *owner, const struct text_type *type) {
     FOR_EACH_KEY (key, type) {
         if (holds_bytes(key)) {

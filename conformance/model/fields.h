@@ -43,8 +43,6 @@ static inline struct fxt_bytes bytes_of(struct fxt_string string) {
     return (struct fxt_bytes){(const uint8_t *)string.text, string.length};
 }
 
-int compare_bytes(struct fxt_bytes a, struct fxt_bytes b);
-
 /* A copy that lives in the pool, without extra words or arguments of unassigned types. */
 struct fxt_record copy_meaning(struct pool *pool, const struct fxt_record *record);
 

@@ -18,14 +18,8 @@ enum {
 };
 
 static bool is_text(const char *text, size_t length, size_t most) {
-    for (size_t at = 0, size = 0; at < length; at += size) {
-        uint32_t code_point = 0;
-        size = fxl_utf8_decode((const uint8_t *)text + at, length - at, &code_point);
-        if (size == 0 || code_point == 0) {
-            return false;
-        }
-    }
-    return length <= most;
+    return length <= most && memchr(text, 0, length) == NULL &&
+           fxl_utf8_valid_prefix((const uint8_t *)text, length) == length;
 }
 
 static void take_registration(struct trial *trial, const struct fxb_message *message) {

@@ -52,13 +52,6 @@ void trial_log(struct trial *trial, const char *format, ...) {
     va_end(arguments);
 }
 
-void close_fd(int *fd) {
-    if (*fd >= 0) {
-        close(*fd);
-    }
-    *fd = -1;
-}
-
 void trial_step(struct trial *trial, const char *awaited, int wait_ms) {
     if (trial->is_gone) {
         trial_miss(trial, awaited, "the adapter ended");

@@ -4,6 +4,7 @@
 #define CONFORM_PROVIDER_TRIAL_H
 
 #include "binding/binding.h"
+#include "common/system.h"
 #include "provider/buffer.h"
 #include "provider/transcript.h"
 #include "runner/grade.h"
@@ -121,8 +122,6 @@ void trial_step(struct trial *trial, const char *awaited, int wait_ms);
 
 /* Gives a fault time to show. No right provider depends on how long this takes. */
 void trial_linger(struct trial *trial);
-
-void close_fd(int *fd);
 
 typedef void script_fn(struct trial *trial);
 

@@ -13,6 +13,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "common/system.h"
+
 extern char **environ; /* NOLINT(readability-redundant-declaration): only some headers have it */
 
 enum {
@@ -113,12 +115,6 @@ static int start(pid_t *pid, char **argv, char **environment, const char *input_
     }
     pthread_mutex_unlock(&spawning);
     return error;
-}
-
-static uint64_t now_ms(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
 
 static void keep_end(struct fxt_text_buffer *buffer, size_t length) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/order.h"
 #include "fxt/ticks.h"
 #include "runner/show.h"
 #include "text/output.h"
@@ -143,10 +144,6 @@ static const char *compare_row(const struct comparison *how, const struct row *e
         }
     }
     return difference;
-}
-
-static int compare_numbers(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
 }
 
 static uint64_t time_of(const struct row *row) {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/plural.h"
 #include "runner/compare.h"
 
 enum {
@@ -115,7 +116,7 @@ static void grade_survival(struct grader *grader) {
         decide(grader, VERDICT_FAIL, "refused a valid trace with status %d", status);
     } else {
         decide(grader, grader->grading == GRADE_OBSERVE ? VERDICT_OBSERVED : VERDICT_PASS,
-               "status %d after %zu line%s", status, lines, lines == 1 ? "" : "s");
+               "status %d after %zu line%s", status, lines, plural(lines));
     }
 }
 

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/options.h"
+#include "common/system.h"
 #include "core/utf8.h"
 
 enum {
@@ -213,18 +213,10 @@ static const char *contradiction(const struct settings *settings, bool seeded) {
     return NULL;
 }
 
-static uint64_t processor_count(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    if (count < 1) {
-        return 1;
-    }
-    return count < MAX_JOBS ? (uint64_t)count : MAX_JOBS;
-}
-
 bool settings_read(struct settings *settings, enum side side, char **argv) {
     *settings = (struct settings){.self = argv[0],
                                   .side = side,
-                                  .jobs = processor_count(),
+                                  .jobs = processor_count(MAX_JOBS),
                                   .timeout_ms = DEFAULT_TIMEOUT_MS,
                                   .seed = 1};
     struct options options = {.program =

@@ -6,6 +6,7 @@ libtools_common = static_library(
   'options.c',
   'output.c',
   'program.c',
+  'system.c',
   'terminal.c',
   c_args: validator_args,
   dependencies: [zlib_dep, zstd_dep],

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "common/escape.h"
+#include "common/system.h"
 
 enum {
     FIRST_DELAY_MS = 500,
@@ -35,12 +35,6 @@ const struct palette *palette_for(FILE *stream) {
     const char *no_color = getenv("NO_COLOR");
     bool declined = no_color != NULL && no_color[0] != '\0';
     return !declined && is_capable_terminal(stream) ? &coloured : &plain;
-}
-
-static uint64_t now_ms(void) {
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
 }
 
 void progress_start(struct progress *progress) {

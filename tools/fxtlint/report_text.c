@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "common/escape.h"
+#include "common/plural.h"
 #include "report.h"
 #include "word_picture.h"
 
@@ -16,10 +17,6 @@ static const char *grade_colour(const struct report *report, enum grade grade) {
         return report->palette->cyan;
     }
     return grade == GRADE_WARNING ? report->palette->yellow : report->palette->red;
-}
-
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
 }
 
 static void write_text(const struct report *report, const char *text) {

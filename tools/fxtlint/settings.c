@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/options.h"
+#include "common/system.h"
 #include "report.h"
 
 enum {
@@ -126,8 +126,7 @@ static bool read_jobs(struct settings *settings, const struct options *options) 
         return false;
     }
     if (jobs == 0) {
-        long processors = sysconf(_SC_NPROCESSORS_ONLN);
-        jobs = processors > 0 ? (uint64_t)processors : 1;
+        jobs = processor_count(MOST_JOBS);
     }
     settings->jobs = jobs < MOST_JOBS ? (size_t)jobs : MOST_JOBS;
     return true;

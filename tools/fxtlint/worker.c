@@ -7,12 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-static void close_if_open(int *fd) {
-    if (*fd >= 0) {
-        close(*fd);
-    }
-    *fd = -1;
-}
+#include "common/system.h"
 
 /* Standard output is the pipe by now. The palette stays that of the real one. */
 static _Noreturn void work(const struct checker *checker, const struct check_order *order,
@@ -37,8 +32,8 @@ bool worker_start(struct worker *worker, const struct checker *checker,
     if (pid == 0) {
         for (size_t i = 0; i < count; i++) {
             struct worker other = others[i];
-            close_if_open(&other.output_fd);
-            close_if_open(&other.outcome_fd);
+            close_fd(&other.output_fd);
+            close_fd(&other.outcome_fd);
         }
         close(output[0]);
         close(outcome[0]);
@@ -48,8 +43,8 @@ bool worker_start(struct worker *worker, const struct checker *checker,
         close(output[1]);
         work(checker, order, outcome[1]);
     }
-    close_if_open(&output[1]);
-    close_if_open(&outcome[1]);
+    close_fd(&output[1]);
+    close_fd(&outcome[1]);
     *worker = (struct worker){
         .path = path, .pid = pid > 0 ? pid : 0, .output_fd = output[0], .outcome_fd = outcome[0]};
     if (pid < 0) {
@@ -76,7 +71,7 @@ void worker_collect(struct worker *worker) {
         }
         have += got > 0 ? (size_t)got : 0;
     }
-    close_if_open(&worker->outcome_fd);
+    close_fd(&worker->outcome_fd);
     int status = reap(worker);
     worker->lost = have < sizeof worker->outcome;
     if (worker->lost) {
@@ -92,8 +87,8 @@ void worker_release(struct worker *worker) {
         kill(worker->pid, SIGKILL);
         (void)reap(worker);
     }
-    close_if_open(&worker->output_fd);
-    close_if_open(&worker->outcome_fd);
+    close_fd(&worker->output_fd);
+    close_fd(&worker->outcome_fd);
     free(worker->path);
     worker->path = NULL;
 }

@@ -7,6 +7,7 @@
 #ifndef TOOLS_FXTTOOL_CUT_H
 #define TOOLS_FXTTOOL_CUT_H
 
+#include "common/order.h"
 #include "fxt/ticks.h"
 #include "fxttool/scan.h"
 #include "fxttool/table.h"
@@ -111,10 +112,6 @@ static inline enum fate cut_fate(const struct cut *cut, uint64_t position) {
 /* A record has at most one fate other than FATE_DROP. */
 static inline void cut_set_fate(struct cut *cut, uint64_t position, enum fate fate) {
     cut->fates[position / 4] |= (uint8_t)((unsigned)fate << position % 4 * 2);
-}
-
-static inline int compare_numbers(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
 }
 
 static inline int compare_moments(struct moment a, struct moment b) {

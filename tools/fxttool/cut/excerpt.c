@@ -1,6 +1,7 @@
 /* The last pass: clips the records that are kept, and writes them. */
 #include <inttypes.h>
 
+#include "common/plural.h"
 #include "fxttool/cut/edge.h"
 #include "fxttool/cut/rewrite.h"
 
@@ -113,7 +114,7 @@ bool cut_write(struct cut *cut) {
     }
     if (ok && excerpt.timeless > 0) {
         job_complain(cut->scan.job, "left out %" PRIu64 " blob or unknown record%s without a time",
-                     excerpt.timeless, excerpt.timeless == 1 ? "" : "s");
+                     excerpt.timeless, plural(excerpt.timeless));
     }
     return ok;
 }

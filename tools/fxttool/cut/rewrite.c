@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/plural.h"
 #include "core/utf8.h"
 #include "writer/copy.h"
 
@@ -137,7 +138,7 @@ bool rewriter_end(struct rewriter *rewriter, bool ok) {
     if (ok && rewriter->shortened > 0) {
         job_complain(rewriter->cut->scan.job,
                      "text is cut before invalid UTF-8 in %" PRIu64 " record%s",
-                     rewriter->shortened, rewriter->shortened == 1 ? "" : "s");
+                     rewriter->shortened, plural(rewriter->shortened));
     }
     table_free(&rewriter->providers);
     return fxtwriter_close(rewriter->writer) == FXTWRITER_OK && ok;

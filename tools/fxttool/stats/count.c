@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/order.h"
 #include "text/keys.h"
 #include "writer/state.h"
 
@@ -137,17 +138,10 @@ static struct line describe(const struct stats *stats, enum breakdown_kind kind,
 static int most_bytes_first(const void *left, const void *right) {
     const struct line *a = left;
     const struct line *b = right;
-    if (a->row.share.bytes != b->row.share.bytes) {
-        return a->row.share.bytes > b->row.share.bytes ? -1 : 1;
-    }
-    for (size_t i = 0; i < 2; i++) {
-        if (a->ids[i] != b->ids[i]) {
-            return a->ids[i] < b->ids[i] ? -1 : 1;
-        }
-    }
-    size_t common = a->name.length < b->name.length ? a->name.length : b->name.length;
-    int order = common > 0 ? memcmp(a->name.data, b->name.data, common) : 0;
-    return order != 0 ? order : (a->name.length > common) - (b->name.length > common);
+    int order = compare_numbers(b->row.share.bytes, a->row.share.bytes);
+    order = order != 0 ? order : compare_numbers(a->ids[0], b->ids[0]);
+    order = order != 0 ? order : compare_numbers(a->ids[1], b->ids[1]);
+    return order != 0 ? order : compare_bytes(a->name, b->name);
 }
 
 bool stats_finish(struct stats *stats, uint64_t top) {

@@ -1,0 +1,16 @@
+/* Small calls on the operating system. */
+#ifndef TOOLS_COMMON_SYSTEM_H
+#define TOOLS_COMMON_SYSTEM_H
+
+#include <stdint.h>
+
+/* On a clock that is never set. */
+uint64_t now_ms(void);
+
+/* From 1 to `most`. */
+uint64_t processor_count(uint64_t most);
+
+/* Closes it unless it is -1, and leaves it -1. */
+void close_fd(int *fd);
+
+#endif
