@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/options.h"
+#include "common/help.h"
 #include "common/output.h"
 #include "page.h"
 
@@ -12,7 +12,7 @@ enum option {
     OPTION_COUNT
 };
 
-static const struct option_spec SPECS[OPTION_COUNT + 1] = {
+static const struct option_spec specs[OPTION_COUNT + 1] = {
     [OUTPUT] = {"output", "FILE", "write the page there, not to standard output", 'o'},
     [HELP] = {"help", NULL, "show this help", 'h'},
 };
@@ -25,7 +25,7 @@ struct request {
 };
 
 static bool read_request(struct request *request, char **arguments) {
-    struct options options = {.program = MATRIX_PROGRAM, .specs = SPECS, .rest = arguments};
+    struct options options = {.program = MATRIX_PROGRAM, .specs = specs, .rest = arguments};
     for (int option = 0; (option = options_next(&options)) != OPTIONS_END;) {
         if (option == OPTIONS_ERROR) {
             return false;
@@ -49,19 +49,14 @@ static bool read_request(struct request *request, char **arguments) {
     return request->path_count > 0;
 }
 
-static bool write_help(void) {
-    struct output output;
-    if (!output_open(&output, MATRIX_PROGRAM, NULL)) {
-        return false;
-    }
-    fputs("Usage: " MATRIX_PROGRAM " [OPTION...] RESULT...\n"
-          "Make one HTML page of implementations against cases. Each RESULT comes from\n"
-          "`fxtconform reader`, `writer` or `provider` with --format json; - is standard input.\n\n",
-          output.stream);
-    options_write_help(output.stream, SPECS);
-    fputs("\nExit status: 0 the page was written, whatever it shows; 2 it was not.\n",
-          output.stream);
-    return output_commit(&output);
+static void write_help(FILE *stream) {
+    fputs(
+        "Usage: " MATRIX_PROGRAM " [OPTION...] RESULT...\n"
+        "Make one HTML page of implementations against cases. Each RESULT comes from\n"
+        "`fxtconform reader`, `writer` or `provider` with --format json; - is standard input.\n\n",
+        stream);
+    options_write_help(stream, specs);
+    fputs("\nExit status: 0 the page was written, whatever it shows; 2 it was not.\n", stream);
 }
 
 static bool write_tables(const char *path, const struct results *files, size_t file_count) {
@@ -97,7 +92,11 @@ static bool write_matrix(const struct request *request) {
 
 enum exit_status matrix_command(char **argv) {
     struct request request = {0};
-    bool done =
-        read_request(&request, argv + 2) && (request.help ? write_help() : write_matrix(&request));
-    return done ? STATUS_CLEAN : STATUS_TROUBLE;
+    if (!read_request(&request, argv + 2)) {
+        return STATUS_TROUBLE;
+    }
+    if (request.help) {
+        return show_help(MATRIX_PROGRAM, write_help);
+    }
+    return write_matrix(&request) ? STATUS_CLEAN : STATUS_TROUBLE;
 }

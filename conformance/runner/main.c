@@ -1,7 +1,6 @@
 #include <string.h>
 
-#include "common/options.h"
-#include "common/output.h"
+#include "common/help.h"
 #include "matrix/matrix.h"
 #include "model/pool.h"
 #include "provider/command.h"
@@ -21,17 +20,6 @@ static const struct {
     {"report", matrix_command, "make one HTML page from JSON results"},
 };
 
-enum {
-    MAIN_HELP,
-    MAIN_VERSION
-};
-
-static const struct option_spec specs[] = {
-    [MAIN_HELP] = {"help", NULL, "show this help; each command has its own", 'h'},
-    [MAIN_VERSION] = {"version", NULL, "show the version", 0},
-    {0},
-};
-
 static void write_help(FILE *stream) {
     fputs("Usage: " PROGRAM " COMMAND [OPTION...]\n"
           "Tests an implementation of the Fuchsia trace format.\n\n",
@@ -40,21 +28,8 @@ static void write_help(FILE *stream) {
         fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
     }
     fputc('\n', stream);
-    options_write_help(stream, specs);
+    options_write_help(stream, main_specs);
     fputs("\nTry: " PROGRAM " reader -- fxttool dump -\n", stream);
-}
-
-static enum exit_status inform(bool version) {
-    struct output output;
-    if (!output_open(&output, PROGRAM, NULL)) {
-        return STATUS_TROUBLE;
-    }
-    if (version) {
-        fputs(PROGRAM " " FXTLINT_VERSION "\n", output.stream);
-    } else {
-        write_help(output.stream);
-    }
-    return output_commit(&output) ? STATUS_CLEAN : STATUS_TROUBLE;
 }
 
 int main(int argc, char **argv) {
@@ -63,10 +38,11 @@ int main(int argc, char **argv) {
         write_help(stderr);
         return STATUS_TROUBLE;
     }
-    struct options options = {.program = PROGRAM, .specs = specs, .rest = argv + 1};
+    struct options options = {.program = PROGRAM, .specs = main_specs, .rest = argv + 1};
     int option = options_next(&options);
     if (option >= 0) {
-        return (int)inform(option == MAIN_VERSION);
+        return (int)(option == MAIN_VERSION ? show_version(PROGRAM)
+                                            : show_help(PROGRAM, write_help));
     }
     if (option == OPTIONS_ERROR) {
         return STATUS_TROUBLE;

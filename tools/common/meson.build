@@ -2,6 +2,7 @@ libtools_common = static_library(
   'tools-common',
   'compress.c',
   'escape.c',
+  'help.c',
   'nearest.c',
   'options.c',
   'output.c',

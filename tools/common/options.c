@@ -104,7 +104,7 @@ const char *options_read_digits(const char *text, uint64_t *number) {
     return at == text ? NULL : at;
 }
 
-static bool refuse_value(const struct options *options, const char *wanted) {
+bool options_refuse(const struct options *options, const char *wanted) {
     usage_error(options->program, "--%s takes %s, not '%s'", options->current->name, wanted,
                 options->value);
     return false;
@@ -113,7 +113,7 @@ static bool refuse_value(const struct options *options, const char *wanted) {
 bool options_number(const struct options *options, uint64_t *number) {
     const char *rest = options_read_digits(options->value, number);
     return (rest != NULL && *rest == '\0') ||
-           refuse_value(options, "a whole number from 0 to 2^64-1");
+           options_refuse(options, "a whole number from 0 to 2^64-1");
 }
 
 /* The power of two that a unit stands for, or -1. */
@@ -133,7 +133,7 @@ bool options_size(const struct options *options, uint64_t *bytes) {
     const char *unit = options_read_digits(options->value, bytes);
     int shift = unit == NULL ? -1 : unit_shift(unit);
     if (shift < 0 || *bytes > UINT64_MAX >> shift) {
-        return refuse_value(options, "a size such as 65536, 64K, 512M or 4G");
+        return options_refuse(options, "a size such as 65536, 64K, 512M or 4G");
     }
     *bytes <<= shift;
     return true;
@@ -149,8 +149,15 @@ int options_choice(const struct options *options, const char *const *choices) {
         size_t used = strlen(list);
         snprintf(list + used, sizeof list - used, "%s%s", i == 0 ? "" : joint, choices[i]);
     }
-    refuse_value(options, list);
+    options_refuse(options, list);
     return -1;
+}
+
+bool options_wants_json(const struct options *options, bool *json) {
+    static const char *const formats[] = {"text", "json", NULL};
+    int choice = options_choice(options, formats);
+    *json = choice == 1;
+    return choice >= 0;
 }
 
 static int label_width(const struct option_spec *spec) {

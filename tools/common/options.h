@@ -43,6 +43,11 @@ bool options_number(const struct options *options, uint64_t *number);
 bool options_size(const struct options *options, uint64_t *bytes);
 /* The value's position in a list that ends with NULL, or -1. */
 int options_choice(const struct options *options, const char *const *choices);
+/* "text" or "json". */
+bool options_wants_json(const struct options *options, bool *json);
+
+/* Says that the current option takes something else, and returns false. */
+bool options_refuse(const struct options *options, const char *wanted);
 
 /* One aligned line for each option. */
 void options_write_help(FILE *stream, const struct option_spec *specs);

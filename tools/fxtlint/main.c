@@ -1,28 +1,22 @@
+#include "common/help.h"
 #include "run.h"
 
 static enum exit_status perform(const struct settings *settings) {
-    struct output output;
-    if (!output_open(&output, PROGRAM, NULL)) {
-        return STATUS_TROUBLE;
+    if (settings->task == TASK_HELP) {
+        return show_help(PROGRAM, write_help);
     }
+    if (settings->task == TASK_VERSION) {
+        return show_version(PROGRAM);
+    }
+    struct output output;
+    output_open(&output, PROGRAM, NULL);
     const struct report report = {output.stream, palette_for(output.stream), settings->quiet};
     enum exit_status status = STATUS_CLEAN;
-    switch (settings->task) {
-    case TASK_CHECK:
+    if (settings->task == TASK_CHECK) {
         status = check_paths(settings, &report, &output);
-        break;
-    case TASK_HELP:
-        write_help(output.stream);
-        break;
-    case TASK_VERSION:
-        fputs(PROGRAM " " FXTLINT_VERSION "\n", output.stream);
-        break;
-    case TASK_LIST_RULES:
-        settings->format->rules(&report, NULL);
-        break;
-    case TASK_EXPLAIN:
-        settings->format->rules(&report, settings->explained);
-        break;
+    } else {
+        settings->format->rules(&report,
+                                settings->task == TASK_EXPLAIN ? settings->explained : NULL);
     }
     return output_commit(&output) ? status : STATUS_TROUBLE;
 }

@@ -1,5 +1,6 @@
 #include <string.h>
 
+#include "common/help.h"
 #include "fxttool/command.h"
 
 static const char program[] = "fxttool";
@@ -17,17 +18,6 @@ static const struct command *const commands[] = {
     NULL,
 };
 
-enum {
-    MAIN_HELP,
-    MAIN_VERSION
-};
-
-static const struct option_spec specs[] = {
-    [MAIN_HELP] = {"help", NULL, "show this help; each command has its own", 'h'},
-    [MAIN_VERSION] = {"version", NULL, "show the version", 0},
-    {0},
-};
-
 static void write_help(FILE *stream) {
     fputs("Usage: fxttool COMMAND [OPTION...] PATH\n"
           "Look into, build, repair, cut, convert and record Fuchsia traces.\n\n",
@@ -36,20 +26,9 @@ static void write_help(FILE *stream) {
         fprintf(stream, "  %-8s %s\n", (*command)->name, (*command)->summary);
     }
     fputs("\n", stream);
-    options_write_help(stream, specs);
+    options_write_help(stream, main_specs);
     fputs("\nExit status: 0 nothing wrong, 1 the input is at fault, 2 the job was not done.\n",
           stream);
-}
-
-static enum exit_status show(int option) {
-    struct output output;
-    output_open(&output, program, NULL);
-    if (option == MAIN_HELP) {
-        write_help(output.stream);
-    } else {
-        fprintf(output.stream, "%s %s\n", program, FXTLINT_VERSION);
-    }
-    return output_commit(&output) ? STATUS_CLEAN : STATUS_TROUBLE;
 }
 
 static enum exit_status run(const char *name, char **arguments) {
@@ -70,7 +49,7 @@ static enum exit_status run(const char *name, char **arguments) {
 
 int main(int argc, char **argv) {
     program_start();
-    struct options options = {.program = program, .specs = specs, .rest = argv + (argc > 0)};
+    struct options options = {.program = program, .specs = main_specs, .rest = argv + (argc > 0)};
     int option = options_next(&options);
     switch (option) {
     case OPTIONS_OPERAND:
@@ -80,7 +59,9 @@ int main(int argc, char **argv) {
         return STATUS_TROUBLE;
     case OPTIONS_ERROR:
         return STATUS_TROUBLE;
+    case MAIN_VERSION:
+        return (int)show_version(program);
     default:
-        return (int)show(option);
+        return (int)show_help(program, write_help);
     }
 }

@@ -219,7 +219,6 @@ static bool open_report(struct session *session) {
 }
 
 static bool take_option(struct session *session, int option) {
-    static const char *const formats[] = {"text", "json", NULL};
     const struct options *options = &session->job->options;
     uint64_t size = 0;
     switch (option) {
@@ -227,9 +226,7 @@ static bool take_option(struct session *session, int option) {
         return fxtlint_recovery_set(session->recovery, FXTLINT_RECOVERY_CLOSE_SPANS, 1) ==
                FXTLINT_OK;
     case OPTION_FORMAT:
-        option = options_choice(options, formats);
-        session->json = option == 1;
-        return option >= 0;
+        return options_wants_json(options, &session->json);
     case OPTION_REPORT:
         session->report_path = options->value;
         return true;

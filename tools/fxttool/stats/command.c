@@ -30,11 +30,8 @@ struct request {
 };
 
 static bool read_option(struct request *request, const struct options *options, int option) {
-    static const char *const formats[] = {"text", "json", NULL};
     if (option == OPTION_FORMAT) {
-        int choice = options_choice(options, formats);
-        request->json = choice == 1;
-        return choice >= 0;
+        return options_wants_json(options, &request->json);
     }
     request->has_top |= option == OPTION_TOP;
     return option == OPTION_TOP ? options_number(options, &request->top)
