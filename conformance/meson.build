@@ -36,6 +36,7 @@ fxtconform_exe = executable(
   'cases/streams.c',
   'cases/tables.c',
   'runner/child.c',
+  'runner/command_lines.c',
   'runner/compare.c',
   'runner/export.c',
   'runner/files.c',

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "cases/random.h"
+#include "runner/command_lines.h"
 #include "runner/export.h"
 #include "runner/files.h"
 

@@ -62,9 +62,4 @@ void write_run_help(FILE *stream, const struct settings *settings);
 const char *side_name(enum side side);
 const char *mode_name(const struct settings *settings);
 
-/* Each is a line for a shell. */
-const char *adapter_command(const struct settings *settings, struct pool *pool);
-const char *rerun_command(const struct settings *settings, struct pool *pool, const char *name);
-const char *update_command(char **argv, struct pool *pool);
-
 #endif

@@ -5,6 +5,7 @@
 #include "cases/random.h"
 #include "common/options.h"
 #include "common/output.h"
+#include "runner/command_lines.h"
 #include "runner/export.h"
 #include "runner/jobs.h"
 #include "runner/report.h"

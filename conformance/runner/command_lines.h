@@ -1,0 +1,11 @@
+/* The commands that reports show, quoted for a shell. */
+#ifndef CONFORM_COMMAND_LINES_H
+#define CONFORM_COMMAND_LINES_H
+
+#include "runner/settings.h"
+
+const char *adapter_command(const struct settings *settings, struct pool *pool);
+const char *rerun_command(const struct settings *settings, struct pool *pool, const char *name);
+const char *update_command(char **argv, struct pool *pool);
+
+#endif
