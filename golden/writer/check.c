@@ -9,35 +9,6 @@ enum {
     LONG_INITIALIZATION_EXTRA = 2 * FXT_WORD_BYTES
 };
 
-unsigned fxw_members(enum fxt_kind kind) {
-    enum {
-        WHEN_AND_WHO = FXW_TIMESTAMP | FXW_THREAD_REF,
-        NAMES = FXW_CATEGORY_REF | FXW_NAME_REF
-    };
-    static const uint8_t members[] = {
-        [FXT_KIND_MAGIC] = FXW_METADATA,
-        [FXT_KIND_PROVIDER_INFO] = FXW_METADATA | FXW_NAME_TEXT,
-        [FXT_KIND_PROVIDER_SECTION] = FXW_METADATA,
-        [FXT_KIND_PROVIDER_EVENT] = FXW_METADATA,
-        [FXT_KIND_PADDING] = FXW_METADATA,
-        [FXT_KIND_STRING] = FXW_NAME_TEXT,
-        [FXT_KIND_EVENT] = WHEN_AND_WHO | NAMES | FXW_ARGUMENTS,
-        [FXT_KIND_BLOB] = FXW_NAME_REF | FXW_PAYLOAD,
-        [FXT_KIND_USERSPACE_OBJECT] = FXW_THREAD_REF | FXW_NAME_REF | FXW_ARGUMENTS,
-        [FXT_KIND_KERNEL_OBJECT] = FXW_NAME_REF | FXW_ARGUMENTS,
-        [FXT_KIND_LEGACY_SWITCH] = WHEN_AND_WHO,
-        [FXT_KIND_CONTEXT_SWITCH] = FXW_TIMESTAMP | FXW_ARGUMENTS,
-        [FXT_KIND_THREAD_WAKEUP] = FXW_TIMESTAMP | FXW_ARGUMENTS,
-        [FXT_KIND_LOG] = WHEN_AND_WHO | FXW_NAME_TEXT,
-        [FXT_KIND_PROFILER_MODULE] = WHEN_AND_WHO | FXW_NAME_TEXT,
-        [FXT_KIND_PROFILER_MMAP] = WHEN_AND_WHO,
-        [FXT_KIND_PROFILER_BACKTRACE] = WHEN_AND_WHO,
-        [FXT_KIND_LARGE_BLOB] = WHEN_AND_WHO | NAMES | FXW_ARGUMENTS | FXW_PAYLOAD,
-        [FXT_KIND_BARE_LARGE_BLOB] = NAMES | FXW_PAYLOAD,
-    };
-    return (unsigned)kind < sizeof members ? members[kind] : 0;
-}
-
 static enum fxtwriter_status check_pointer(struct fxtwriter *writer, const void *data,
                                            size_t length) {
     return fxw_refuse_if(writer, length && !data, FXTWRITER_MISUSE, "a length with a null pointer");

@@ -1,11 +1,6 @@
 /* The checked call for events. What the short path cannot vouch for goes the way of any record. */
+#include "core/compiler.h"
 #include "writer/state.h"
-
-#if defined(__GNUC__)
-#define OUT_OF_LINE __attribute__((noinline))
-#else
-#define OUT_OF_LINE
-#endif
 
 static struct fxt_argument argument_of(const struct fxtwriter_argument *given) {
     struct fxt_argument argument = {.type = given->type_, .name = fxtwriter_string(given->name_)};
@@ -59,9 +54,9 @@ static void remember_all(struct fxtwriter_event *event, const struct fxt_record 
     }
 }
 
-OUT_OF_LINE static enum fxtwriter_status write_as_record(struct fxtwriter *writer,
-                                                         struct fxtwriter_event *event,
-                                                         uint64_t timestamp, uint64_t data) {
+FXL_NEVER_INLINE static enum fxtwriter_status write_as_record(struct fxtwriter *writer,
+                                                              struct fxtwriter_event *event,
+                                                              uint64_t timestamp, uint64_t data) {
     struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
     const struct fxt_record record = {
         .kind = FXT_KIND_EVENT,
@@ -136,9 +131,9 @@ static inline enum fxtwriter_status finish(struct fxtwriter *writer, uint8_t *st
     return FXTWRITER_OK;
 }
 
-OUT_OF_LINE static enum fxtwriter_status write_any(struct fxtwriter *writer,
-                                                   struct fxtwriter_event *event,
-                                                   uint64_t timestamp, uint64_t data) {
+FXL_NEVER_INLINE static enum fxtwriter_status write_any(struct fxtwriter *writer,
+                                                        struct fxtwriter_event *event,
+                                                        uint64_t timestamp, uint64_t data) {
     const struct fxtwriter_argument *arguments = event->arguments;
     size_t count = event->argument_count;
     unsigned type = event->type;

@@ -9,6 +9,7 @@ libfxtwriter = static_library(
     'encoder_arguments.c',
     'event.c',
     'hosted.c',
+    'members.c',
     'output.c',
     'plan.c',
     'prepared.c',

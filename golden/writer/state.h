@@ -5,6 +5,7 @@
 #include <fxtwriter/events.h>
 
 #include "writer/encoder.h"
+#include "writer/members.h"
 #include "writer/tables.h"
 
 struct fxtwriter {
@@ -100,20 +101,7 @@ static inline bool fxw_is_numeric(unsigned type) {
     return type >= FXT_ARG_INT32 && type <= FXT_ARG_DOUBLE;
 }
 
-/* Which members of a record its kind uses. */
-enum fxw_member {
-    FXW_TIMESTAMP = 1,
-    FXW_THREAD_REF = 2,
-    FXW_CATEGORY_REF = 4,
-    FXW_NAME_REF = 8,
-    FXW_NAME_TEXT = 16,
-    FXW_ARGUMENTS = 32,
-    FXW_PAYLOAD = 64,
-    FXW_METADATA = 128 /* belongs to no provider */
-};
-
 /* check.c: the rules on values and order. None of these changes anything but the reason. */
-unsigned fxw_members(enum fxt_kind kind);
 enum fxtwriter_status fxw_check_record(struct fxtwriter *writer, const struct fxt_record *record);
 enum fxtwriter_status fxw_check_text(struct fxtwriter *writer, const struct fxt_string *string);
 enum fxtwriter_status fxw_check_rate(struct fxtwriter *writer, uint64_t rate);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fxt/ticks.h"
-#include "writer/state.h"
+#include "writer/members.h"
 
 static const struct unit {
     const char *name;

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "writer/state.h"
+#include "writer/members.h"
 
 struct survey {
     struct cut *cut;

@@ -5,7 +5,7 @@
 
 #include "common/order.h"
 #include "text/keys.h"
-#include "writer/state.h"
+#include "writer/members.h"
 
 enum {
     PROVIDER_NAME = 0 /* beside FXT_OBJECT_PROCESS and FXT_OBJECT_THREAD */
