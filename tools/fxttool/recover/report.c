@@ -1,0 +1,129 @@
+/* What recovery changed, as text or JSON, and where that is written. */
+#include <inttypes.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "common/escape.h"
+#include "fxttool/recover/session.h"
+
+uint64_t report_change_count(const struct session *session) {
+    return session->changes[FXTLINT_DROPPED] + session->changes[FXTLINT_REPAIRED] +
+           session->changes[FXTLINT_ADDED];
+}
+
+static void start_line(struct session *session) {
+    const char *name = session->job->input_name;
+    progress_clear(&session->job->progress);
+    write_terminal_text(session->report.stream, name, strlen(name));
+}
+
+bool report_change(void *context, const struct fxtlint_change *change) {
+    static const char *const kinds[] = {"dropped", "repaired", "added"};
+    struct session *session = context;
+    FILE *stream = session->report.stream;
+    if (session->json) {
+        fprintf(stream,
+                "%s\n  {\"kind\": \"%s\", \"cause\": \"%s\", \"offset\": %" PRIu64
+                ", \"length\": %" PRIu64 ", \"message\": ",
+                report_change_count(session) ? "," : "", kinds[change->kind], change->cause->id,
+                change->offset, change->length);
+        write_json_string(stream, change->message, strlen(change->message));
+        fputc('}', stream);
+    } else {
+        start_line(session);
+        if (change->length) {
+            fprintf(stream, ": bytes %" PRIu64 "-%" PRIu64, change->offset,
+                    change->offset + change->length - 1);
+        } else {
+            fprintf(stream, ": byte %" PRIu64, change->offset);
+        }
+        fprintf(stream, ": %s[%s]: ", kinds[change->kind], change->cause->id);
+        write_terminal_text(stream, change->message, strlen(change->message));
+        fputc('\n', stream);
+    }
+    session->changes[change->kind]++;
+    session->dropped_bytes += change->kind == FXTLINT_DROPPED ? change->length : 0;
+    return output_ok(&session->report);
+}
+
+void report_start(struct session *session) {
+    const char *path = session->job->input_path;
+    if (session->json) {
+        fputs("{\"version\": 1, \"path\": ", session->report.stream);
+        write_json_string(session->report.stream, path, strlen(path));
+        fputs(", \"changes\": [", session->report.stream);
+    }
+}
+
+void report_end(struct session *session, enum exit_status status) {
+    FILE *stream = session->report.stream;
+    uint64_t records = fxtlint_recovery_record_count(session->recovery);
+    records -= records < session->image.added_records ? records : session->image.added_records;
+    if (session->folder.text) {
+        fprintf(stream, "%s%s", session->json ? "],\n \"providers\": [" : "", session->folder.text);
+    }
+    if (session->json) {
+        fprintf(stream,
+                "],\n \"status\": %d, \"records\": %" PRIu64 ", \"dropped_bytes\": %" PRIu64
+                ", \"repairs\": %" PRIu64 ", \"additions\": %" PRIu64 "}\n",
+                status, records, session->dropped_bytes, session->changes[FXTLINT_REPAIRED],
+                session->changes[FXTLINT_ADDED]);
+    } else if (status == STATUS_CLEAN) {
+        start_line(session);
+        fprintf(stream, ": nothing %s; records: %" PRIu64 "\n",
+                session->image.head.usable ? "is lost" : "to change", records);
+    } else if (status == STATUS_FAULTY) {
+        start_line(session);
+        fprintf(stream,
+                ": recovered; records: %" PRIu64 ", bytes dropped: %" PRIu64 ", repairs: %" PRIu64
+                ", additions: %" PRIu64 "\n",
+                records, session->dropped_bytes, session->changes[FXTLINT_REPAIRED],
+                session->changes[FXTLINT_ADDED]);
+    }
+}
+
+/* "-" stands for the descriptor. */
+static bool find_file(const char *path, int fd, struct stat *file) {
+    return (strcmp(path, "-") == 0 ? fstat(fd, file) : stat(path, file)) == 0 &&
+           !S_ISCHR(file->st_mode) && !S_ISSOCK(file->st_mode);
+}
+
+static bool same_file(const char *a, int a_fd, const char *b, int b_fd) {
+    struct stat one;
+    struct stat other;
+    return find_file(a, a_fd, &one) && find_file(b, b_fd, &other) && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
+}
+
+bool names_input(const struct job *job, const char *path) {
+    return same_file(job->input_path, STDIN_FILENO, path, STDOUT_FILENO);
+}
+
+static bool names_output(const struct job *job, const char *path) {
+    const char *output = job->output_path ? job->output_path : "-";
+    return strcmp(output, path) == 0 || same_file(output, STDOUT_FILENO, path, STDOUT_FILENO);
+}
+
+bool report_has_own_place(const struct session *session) {
+    const struct job *job = session->job;
+    const char *path = session->report_path;
+    if (path && (names_input(job, path) || names_output(job, path))) {
+        usage_error(job->program, "the report needs a place of its own, not '%s'", path);
+        return false;
+    }
+    return true;
+}
+
+bool report_open(struct session *session) {
+    const struct job *job = session->job;
+    const char *path = session->report_path;
+    if (!report_has_own_place(session)) {
+        return false;
+    }
+    if (!path && names_output(job, "-")) {
+        output_open_stderr(&session->report, job->program);
+        return true;
+    }
+    return output_open(&session->report, job->program, path);
+}
