@@ -12,8 +12,4 @@ static inline struct run run_script(const char *side, const char *name, const ch
     return CONFORM(side, "--case", name, "--", "sh", "-c", script);
 }
 
-static inline void write_text(const char *path, const char *text) {
-    write_file(path, text, strlen(text));
-}
-
 #endif

@@ -1,7 +1,7 @@
 /* The command line, the reports and the known-failures file. */
-#include <json.h>
 
 #include "harness.h"
+#include "support/json_pointer.h"
 
 /* Fails the cases with a log, and prints what would be markup somewhere. */
 static const char no_logs[] = "'" READER "' | grep -v '\"log\"'\n"
@@ -39,12 +39,6 @@ static void a_failure_shows_requirement_difference_and_rerun(void **state) {
            "--case basic/log -- echo 'it'\\''s' '' '$x'\n", "");
 }
 
-static const char *text_at(struct json_object *root, const char *pointer) {
-    struct json_object *found = NULL;
-    require(json_pointer_get(root, pointer, &found) == 0, "nothing at %s", pointer);
-    return json_object_get_string(found);
-}
-
 static void json_has_expected_and_observed(void **state) {
     (void)state;
     write_text("declared.json", "{\"name\": \"toy\", \"version\": \"1.2\"}");
@@ -55,7 +49,7 @@ static void json_has_expected_and_observed(void **state) {
     assert_string_equal(text_at(report, "/mode"), "reader");
     assert_string_equal(text_at(report, "/implementation/version"), "1.2");
     assert_string_equal(text_at(report, "/command/2"), no_logs);
-    assert_string_equal(text_at(report, "/totals/fail"), "1");
+    assert_int_equal(number_at(report, "/totals/fail"), 1);
     assert_string_equal(text_at(report, "/cases/0/verdict"), "pass");
     assert_contains(text_at(report, "/cases/0/observed"), "\"payload\": \"a5ca");
     assert_string_equal(text_at(report, "/cases/1/name"), "basic/log");

@@ -2,6 +2,7 @@
 
 #include "support/files.h"
 #include "support/run.h"
+#include "support/text.h"
 
 #define REPORT(...) RUN(.argv = STRINGS(FXTCONFORM, "report", __VA_ARGS__))
 
@@ -20,21 +21,9 @@
 #define FAILED "title='failed'>&#x2717;"
 
 static void write_json(const char *path, const char *text) {
-    char *json = strdup(text);
-    require(json != NULL, "out of memory");
-    for (char *quote = json; (quote = strchr(quote, '`')) != NULL;) {
-        *quote = '"';
-    }
-    write_file(path, json, strlen(json));
+    char *json = with_quotes(text, '`');
+    write_text(path, json);
     free(json);
-}
-
-static size_t occurrences(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)) != NULL; text++) {
-        count++;
-    }
-    return count;
 }
 
 /* Checks that the page has these parts in this order, and frees it. */

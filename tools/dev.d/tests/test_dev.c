@@ -8,7 +8,7 @@
 static void add_program(const char *name, const char *body) {
     char script[200];
     snprintf(script, sizeof script, "#!/bin/sh\n%s\n", body);
-    write_file(name, script, strlen(script));
+    write_text(name, script);
     assert_int_equal(chmod(name, 0700), 0);
 }
 

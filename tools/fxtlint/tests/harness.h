@@ -2,9 +2,8 @@
 #ifndef TOOLS_FXTLINT_TESTS_HARNESS_H
 #define TOOLS_FXTLINT_TESTS_HARNESS_H
 
-#include <json.h>
-
 #include "support/files.h"
+#include "support/json_pointer.h"
 #include "support/run.h"
 
 #define LINT(...) RUN(.argv = STRINGS(FXTLINT, __VA_ARGS__))
@@ -30,11 +29,5 @@ void save(const struct trace *trace, const char *path);
 
 /* Parses the output strictly, as one document, and frees the run. */
 json_object *parse_report(struct run run, int status);
-
-/* Each takes a JSON Pointer, such as "/files/0/errors", and fails if nothing is there. */
-json_object *json_at(json_object *root, const char *pointer);
-const char *text_at(json_object *root, const char *pointer);
-int64_t number_at(json_object *root, const char *pointer);
-size_t length_at(json_object *root, const char *pointer);
 
 #endif

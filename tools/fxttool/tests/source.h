@@ -4,6 +4,7 @@
 
 #include "support/files.h"
 #include "support/run.h"
+#include "support/text.h"
 
 #define LINE(type, rest) "{'type': '" type "', " rest "}\n"
 #define EVENT(type, ts, tid, category, name, rest)                                \
@@ -16,11 +17,7 @@
 
 /* Writes in.fxt. */
 static inline void make_input(const char *source) {
-    char *text = strdup(source);
-    require(text, "out of memory");
-    for (char *quote = text; (quote = strchr(quote, '\''));) {
-        *quote = '"';
-    }
+    char *text = with_quotes(source, '\'');
     expect(RUN(.argv = STRINGS(FXTTOOL, "encode", "-o", "in.fxt"), .input = text,
                .input_length = strlen(text)),
            0, "", "");

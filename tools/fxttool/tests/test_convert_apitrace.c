@@ -15,15 +15,6 @@ static void add(const char *bytes, size_t length) {
     stream_length += length;
 }
 
-static size_t occurrences(const char *text, const char *part) {
-    size_t count = 0;
-    size_t length = strlen(part);
-    for (; *text != '\0'; text++) {
-        count += text[0] == part[0] && text[1] == part[1] && strncmp(text, part, length) == 0;
-    }
-    return count;
-}
-
 /* The output must lint cleanly. Returns its dump for people. */
 static struct run convert(const char *path, int status, const char *message) {
     expect(TOOL("convert", path, "-o", "out.fxt"), status, "", message);

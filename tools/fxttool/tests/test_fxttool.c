@@ -83,7 +83,7 @@ static void dump_reads_compressed_input(void **state) {
 static void a_refused_line_leaves_the_output_as_it_was(void **state) {
     (void)state;
     const char text[] = "\n{\"type\": \"log\"}\n";
-    write_file("in", text, strlen(text));
+    write_text("in", text);
     write_file("out", "old", 3);
     assert_fails(RUN(.argv = STRINGS(tool, "encode", "in", "-o", "out")), 1,
                  "fxttool encode: in: line 2, key \"ts\": missing");

@@ -6,27 +6,16 @@
 
 #include "support/files.h"
 #include "support/run.h"
+#include "support/text.h"
 
 #define RECORD(...) RUN(.argv = STRINGS(FXTTOOL, "record", __VA_ARGS__))
 #define FOR_A_MINUTE "await-file", "never"
-
-static size_t count_in(const char *text, const char *part) {
-    size_t count = 0;
-    for (const char *at = strchr(text, part[0]); at; at = strchr(at + 1, part[0])) {
-        size_t same = 0;
-        while (part[same] && at[same] == part[same]) {
-            same++;
-        }
-        count += part[same] == '\0';
-    }
-    return count;
-}
 
 /* The trace must have no error. */
 static size_t count_in_trace(const char *path, const char *part) {
     struct run dump = RUN(.argv = STRINGS(FXTTOOL, "dump", path));
     assert_status(dump, 0);
-    size_t count = count_in(dump.out, part);
+    size_t count = occurrences(dump.out, part);
     run_free(&dump);
     return count;
 }
@@ -94,7 +83,7 @@ static void children_join_and_silent_ones_leave_no_mark(void **state) {
     (void)state;
     struct run run =
         RECORD("sh", "-c", "\"$0\" events 2 & \"$0\" helpers 20 events 3; wait", RECORDED);
-    assert_int_equal(count_in(run.err, "\n"), 2);
+    assert_int_equal(occurrences(run.err, "\n"), 2);
     expect(run, 0, "", "recorded (pid ");
     assert_int_equal(draws("trace.fxt"), 5);
     assert_int_equal(count_in_trace("trace.fxt", "provider_info"), 2);

@@ -1,9 +1,9 @@
 /* fxttool recover, as a user runs it. */
-#include <json.h>
 #include <stdio.h>
 #include <unistd.h>
 
 #include "support/files.h"
+#include "support/json_pointer.h"
 #include "support/run.h"
 
 #if HAS_GZIP
@@ -81,10 +81,6 @@ static void in_a_pipe_the_report_goes_to_standard_error(void **state) {
     free(whole);
 }
 
-static int64_t number(struct json_object *object, const char *key) {
-    return json_object_get_int64(json_object_object_get(object, key));
-}
-
 static void the_json_report_accounts_for_every_byte(void **state) {
     (void)state;
     char *whole = make_cut_trace();
@@ -94,12 +90,11 @@ static void the_json_report_accounts_for_every_byte(void **state) {
            1, "", "");
     struct json_object *report = json_object_from_file("r.json");
     require(report != NULL, "the report is not JSON");
-    struct json_object *change =
-        json_object_array_get_idx(json_object_object_get(report, "changes"), 0);
-    assert_string_equal(json_object_get_string(json_object_object_get(change, "kind")), "dropped");
-    assert_int_equal(number(change, "offset"), expect_prefix("out", whole));
-    assert_int_equal(number(change, "offset") + number(report, "dropped_bytes"), CUT);
-    assert_int_equal(number(report, "status"), 1);
+    assert_string_equal(text_at(report, "/changes/0/kind"), "dropped");
+    assert_int_equal(number_at(report, "/changes/0/offset"), expect_prefix("out", whole));
+    assert_int_equal(number_at(report, "/changes/0/offset") + number_at(report, "/dropped_bytes"),
+                     CUT);
+    assert_int_equal(number_at(report, "/status"), 1);
     json_object_put(report);
     free(whole);
 }

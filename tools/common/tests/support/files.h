@@ -12,6 +12,7 @@ int scratch_leave(void **state);
     cmocka_unit_test_setup_teardown(function, scratch_enter, scratch_leave)
 
 void write_file(const char *path, const void *bytes, size_t length);
+void write_text(const char *path, const char *text);
 
 /* The bytes and a NUL after them, to be freed. `length` may be NULL. */
 char *read_file(const char *path, size_t *length);
