@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/random.h"
+
 enum {
     PROVIDERS = 3
 };
@@ -12,22 +14,14 @@ struct dice {
     struct scenario *scenario;
 };
 
-/* SplitMix64: the same on every host, so a seed names the same cases everywhere. */
-static uint64_t roll(struct dice *dice) {
-    uint64_t mixed = dice->state += UINT64_C(0x9e3779b97f4a7c15);
-    mixed = (mixed ^ mixed >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94d049bb133111eb);
-    return mixed ^ mixed >> 31;
-}
-
 static unsigned below(struct dice *dice, size_t bound) {
-    return (unsigned)(roll(dice) % bound);
+    return (unsigned)(next_random(&dice->state) % bound);
 }
 
 /* Each width is as likely as another. */
 static uint64_t any_width(struct dice *dice) {
     unsigned shift = below(dice, 64);
-    return roll(dice) >> shift;
+    return next_random(&dice->state) >> shift;
 }
 
 static struct fxt_bytes random_text(struct dice *dice) {
@@ -47,7 +41,7 @@ static struct value random_value(struct dice *dice, const struct text_key *key) 
     } else if (holds_bytes(key)) {
         value.bytes = noise(dice->scenario, below(dice, 100));
     } else if (key->value == VALUE_DOUBLE) {
-        value.number = roll(dice);
+        value.number = next_random(&dice->state);
     } else {
         value.number = any_width(dice) & (key->value == VALUE_BOOL ? 1 : key->max);
         bool is_signed = key->value == VALUE_INT32 || key->value == VALUE_INT64;
@@ -102,7 +96,7 @@ static struct fxt_record random_record(struct dice *dice, const char *type) {
 
 struct plan make_plan(struct scenario *scenario, const struct test_case *test) {
     struct dice dice = {test->number, scenario};
-    dice.state = roll(&dice) ^ test->variant;
+    dice.state = next_random(&dice.state) ^ test->variant;
     const char *types[64];
     size_t type_count = 0;
     for (const char *const *type = record_types; *type; type++) {

@@ -2,6 +2,8 @@
 
 #include <fxtwriter/events.h>
 
+#include "common/random.h"
+
 enum {
     THREADS = 8,
     STRINGS = 256,
@@ -42,16 +44,8 @@ struct generator {
     struct fxtwriter_name names[STRINGS];
 };
 
-/* SplitMix64 */
-static uint64_t next_word(struct generator *generator) {
-    uint64_t word = generator->random += UINT64_C(0x9e3779b97f4a7c15);
-    word = (word ^ word >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    word = (word ^ word >> 27) * UINT64_C(0x94d049bb133111eb);
-    return word ^ word >> 31;
-}
-
 static unsigned below(struct generator *generator, unsigned bound) {
-    return (unsigned)((next_word(generator) >> 32) * bound >> 32);
+    return (unsigned)((next_random(&generator->random) >> 32) * bound >> 32);
 }
 
 static struct fxt_string string_at(struct generator *generator, unsigned position) {
@@ -64,7 +58,7 @@ static struct fxt_string string_at(struct generator *generator, unsigned positio
 static struct fxt_argument random_argument(struct generator *generator, unsigned type) {
     struct fxt_argument argument = {.type = (uint8_t)type,
                                     .name = string_at(generator, below(generator, STRINGS))};
-    uint64_t word = next_word(generator);
+    uint64_t word = next_random(&generator->random);
     switch (type) {
     case FXT_ARG_INT32:
         argument.as.int_value = (int64_t)(word >> 32) + INT32_MIN;

@@ -1,4 +1,4 @@
 test(
   'targets-order',
-  executable('test_order', 'test_order.c', dependencies: [validator_dep, cmocka_dep]),
+  executable('test_order', 'test_order.c', dependencies: fxt_test_support_dep),
 )

@@ -7,6 +7,7 @@
 
 #include <cmocka.h>
 
+#include "support/trace.h"
 #include "targets/targets.h"
 
 enum {
@@ -82,8 +83,7 @@ static const uint64_t faults[TARGET_RULE_COUNT] = {
 
 static void shuffle(uint64_t seed) {
     for (size_t i = event_count; i > 1; i--) {
-        seed = seed * UINT64_C(6364136223846793005) + 1;
-        size_t other = (size_t)(seed >> 33) % i;
+        size_t other = random_below(&seed, i);
         struct event moved = events[i - 1];
         events[i - 1] = events[other];
         events[other] = moved;
