@@ -1,8 +1,8 @@
 # shellcheck shell=sh
 # Test implementations and make the matrix: conformance [fxtlint|go|python|perfetto]...
 
-RUNNER=build-conformance/conformance/fxtconform
-OUR_ADAPTERS=build-conformance/$ADAPTERS/fxtlint
+RUNNER=build-json/conformance/fxtconform
+OUR_ADAPTERS=build-json/$ADAPTERS/fxtlint
 RESULTS=$ADAPTER_BUILD/results
 result_files=
 status=0
@@ -56,14 +56,8 @@ for name; do
     *) die "unknown implementation '$name'; there are fxtlint, go, python and perfetto" ;;
     esac
 done
-want_build_tools
-want_library json-c libjson-c-dev
-install_wanted
-{
-    configure conformance "${CC:-cc}" -Dtests=disabled -Djson=enabled &&
-        build conformance conformance/fxtconform "$ADAPTERS/fxtlint/fxt-reader-adapter" \
-            "$ADAPTERS/fxtlint/fxt-writer-adapter"
-} || die "the build failed"
+build_with_json conformance/fxtconform "$ADAPTERS/fxtlint/fxt-reader-adapter" \
+    "$ADAPTERS/fxtlint/fxt-writer-adapter"
 
 cd "$ROOT" || exit 2
 mkdir -p "$RESULTS"

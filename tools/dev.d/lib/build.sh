@@ -41,6 +41,15 @@ build() (
     quietly ninja -C "$folder" "$@"
 )
 
+# build_with_json TARGET...: the build in build-json, which has fxttool encode and fxtconform.
+build_with_json() {
+    want_build_tools
+    want_library json-c libjson-c-dev
+    install_wanted
+    { configure json "${CC:-cc}" -Dtests=disabled -Djson=enabled && build json "$@"; } ||
+        die "the build failed"
+}
+
 # build_release [TARGET...]: the optimised build in build-release, which needs no test packages.
 # Commands that start together take turns.
 build_release() (
