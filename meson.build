@@ -64,3 +64,16 @@ if cmocka_dep.found() and has_live_tracing
 endif
 
 subdir('tools/packaging')
+
+summary(
+  {
+    'gzip (zlib)': zlib_dep.found(),
+    'zstd (libzstd)': zstd_dep.found(),
+    'apitrace in Snappy (libsnappy)': snappy_dep.found(),
+    'apitrace in Brotli (libbrotli)': brotli_dep.found(),
+    'fxtconform, fxttool encode (json-c)': json_dep.found(),
+    'live tracing (Linux)': has_live_tracing,
+  },
+  section: 'Features',
+  bool_yn: true,
+)
