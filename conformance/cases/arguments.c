@@ -130,13 +130,13 @@ void add_argument_cases(struct catalog *catalog) {
     for (const char *const *type = argument_hosts; *type; type++) {
         add_host(catalog, *type);
     }
-    for (size_t i = 0; i < COUNT(other_events); i++) {
+    for (size_t i = 0; i < COUNT_OF(other_events); i++) {
         add_case(catalog, CASE(count, .type = other_events[i], .number = FXT_MAX_ARGUMENTS),
                  "argument-count/%s/15", other_events[i]);
     }
     add_both_encodings(catalog, CASE(mixture, .variant = 0), INDEX_ALL, "argument/instant/rising");
     add_both_encodings(catalog, CASE(mixture, .variant = 1), INDEX_ALL, "argument/instant/falling");
-    for (size_t i = 0; i < COUNT(values); i++) {
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
         add_case(catalog, CASE(value, .variant = values[i].type, .number = values[i].bits),
                  "value/%s/%s", fxt_text_argument_types[values[i].type].name, values[i].label);
     }

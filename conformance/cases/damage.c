@@ -270,7 +270,7 @@ static void add_victim(struct catalog *catalog, const char *type) {
     /* Events are framed alike: one without a word after its arguments and one with are enough. */
     const struct text_type *layout = type_named(type);
     bool in_full = !layout || layout->kind != FXT_KIND_EVENT || layout->number <= FXT_EVENT_COUNTER;
-    for (unsigned i = 0; i < COUNT(cuts); i++) {
+    for (unsigned i = 0; i < COUNT_OF(cuts); i++) {
         if (in_full || i == LAST_WORD) {
             add_case(catalog, CASE(cut, .type = type, .variant = i), "cut/%s/%s", type, cuts[i]);
         }
@@ -287,16 +287,16 @@ void add_damage_cases(struct catalog *catalog) {
     }
     add_victim(catalog, "string");
     add_victim(catalog, "thread");
-    for (unsigned i = 0; i < COUNT(patches); i++) {
+    for (unsigned i = 0; i < COUNT_OF(patches); i++) {
         add_case(catalog, CASE(wrong_field, .variant = i), "faulty/%s", patches[i].name);
     }
-    for (unsigned i = 0; i < COUNT(dangling); i++) {
+    for (unsigned i = 0; i < COUNT_OF(dangling); i++) {
         add_case(catalog, CASE(undefined, .variant = i), "faulty/%s", dangling[i].name);
     }
     add_whole_file_cases(catalog);
-    for (unsigned i = 0; i < COUNT(open_questions); i++) {
+    for (unsigned i = 0; i < COUNT_OF(open_questions); i++) {
         add_case(catalog, CASE(open_question, .variant = i), "unspecified/%s",
                  open_questions[i].name);
     }
-    add_singles(catalog, singles, COUNT(singles));
+    add_singles(catalog, singles, COUNT_OF(singles));
 }

@@ -155,7 +155,7 @@ void add_limit_cases(struct catalog *catalog) {
     for (const struct place *place = text_places; place->label; place++) {
         add_long_text(catalog, place);
     }
-    for (size_t i = 0; i < COUNT(blob_lengths); i++) {
+    for (size_t i = 0; i < COUNT_OF(blob_lengths); i++) {
         add_case(catalog,
                  CASE(payload, .type = "blob", .key = "payload", .number = blob_lengths[i]),
                  "limit/blob/%u-bytes", blob_lengths[i]);
@@ -164,8 +164,8 @@ void add_limit_cases(struct catalog *catalog) {
              "limit/blob-argument/32768-bytes");
     add_case(catalog, CASE(long_values, .number = 2), "limit/record/2-long-values");
     add_case(catalog, CASE(long_values, .number = 15), "limit/record/15-long-values");
-    add_singles(catalog, singles, COUNT(singles));
-    for (unsigned i = 0; i < COUNT(earlier); i++) {
+    add_singles(catalog, singles, COUNT_OF(singles));
+    for (unsigned i = 0; i < COUNT_OF(earlier); i++) {
         add_case(catalog, CASE(second_trace, .type = "instant", .variant = i), "second-trace/%s",
                  earlier[i]);
     }

@@ -170,10 +170,10 @@ static void add_rates(struct catalog *catalog) {
         const char *label;
         uint64_t ticks_per_second;
     } rates[] = {{"1-hz", 1}, {"1-mhz", 1000000}, {"24-mhz", 24000000}, {"5-ghz", 5 * NANOSECONDS}};
-    for (size_t i = 0; i < COUNT(rates); i++) {
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
         uint64_t ticks = rates[i].ticks_per_second;
         /* One rate for every type; every rate for the first two. */
-        for (size_t j = 0; j < (ticks == 24000000 ? COUNT(timed) : 2); j++) {
+        for (size_t j = 0; j < (ticks == 24000000 ? COUNT_OF(timed) : 2); j++) {
             add_case(catalog, CASE(rate, .type = timed[j], .number = ticks), "time/%s/%s", timed[j],
                      rates[i].label);
         }
@@ -196,5 +196,5 @@ void add_provider_cases(struct catalog *catalog) {
     add_rates(catalog);
     add_case(catalog, CASE(two_rates, .number = 1000000), "time/rate-per-provider");
     add_case(catalog, CASE(two_rates, .number = 0), "time/rate-not-inherited");
-    add_singles(catalog, singles, COUNT(singles));
+    add_singles(catalog, singles, COUNT_OF(singles));
 }

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/random.h"
+#include "core/random.h"
 
 enum {
     PROVIDERS = 3
@@ -15,19 +15,19 @@ struct dice {
 };
 
 static unsigned below(struct dice *dice, size_t bound) {
-    return (unsigned)(next_random(&dice->state) % bound);
+    return (unsigned)(fxl_random(&dice->state) % bound);
 }
 
 /* Each width is as likely as another. */
 static uint64_t any_width(struct dice *dice) {
     unsigned shift = below(dice, 64);
-    return next_random(&dice->state) >> shift;
+    return fxl_random(&dice->state) >> shift;
 }
 
 static struct fxt_bytes random_text(struct dice *dice) {
     static const char *const patterns[] = {"draw", "net.read ", "\xc3\xa9t\xc3\xa9",
                                            "a\xf0\x9f\x8e\xa8", "\"q\\\n"};
-    const char *pattern = patterns[below(dice, COUNT(patterns))];
+    const char *pattern = patterns[below(dice, COUNT_OF(patterns))];
     size_t longest = below(dice, 8) == 0 ? 256 : 20;
     return bytes_of(repeated(dice->scenario, pattern, below(dice, longest)));
 }
@@ -41,7 +41,7 @@ static struct value random_value(struct dice *dice, const struct text_key *key) 
     } else if (holds_bytes(key)) {
         value.bytes = noise(dice->scenario, below(dice, 100));
     } else if (key->value == VALUE_DOUBLE) {
-        value.number = next_random(&dice->state);
+        value.number = fxl_random(&dice->state);
     } else {
         value.number = any_width(dice) & (key->value == VALUE_BOOL ? 1 : key->max);
         bool is_signed = key->value == VALUE_INT32 || key->value == VALUE_INT64;
@@ -68,7 +68,7 @@ bool varies_freely(const struct text_key *key) {
     static const char *const fixed[] = {
         "provider",       "ts",          "end",      "id", "koid", "pointer",
         "outgoing_state", "object_type", "blob_type"};
-    for (size_t i = 0; i < COUNT(fixed); i++) {
+    for (size_t i = 0; i < COUNT_OF(fixed); i++) {
         if (strcmp(key->name, fixed[i]) == 0) {
             return false;
         }
@@ -96,7 +96,7 @@ static struct fxt_record random_record(struct dice *dice, const char *type) {
 
 struct plan make_plan(struct scenario *scenario, const struct test_case *test) {
     struct dice dice = {test->number, scenario};
-    dice.state = next_random(&dice.state) ^ test->variant;
+    dice.state = fxl_random(&dice.state) ^ test->variant;
     const char *types[64];
     size_t type_count = 0;
     for (const char *const *type = record_types; *type; type++) {

@@ -43,7 +43,7 @@ static void add_encodings(struct catalog *catalog, const char *type) {
         NULL,     "category",        "name",        "category-name",
         "thread", "category-thread", "name-thread", "category-name-thread"};
     unsigned references = references_of(type_named(type));
-    for (unsigned indexed = 1; indexed < COUNT(names); indexed++) {
+    for (unsigned indexed = 1; indexed < COUNT_OF(names); indexed++) {
         if ((indexed & references) == indexed) {
             const char *key = indexed <= INDEX_NAME ? names[indexed] : NULL;
             add_case(catalog, CASE(encoding, .type = type, .key = key, .encoding = indexed),
@@ -83,7 +83,7 @@ static void add_field(struct catalog *catalog, const char *type, const struct te
         /* Odd, so that a double does not hold it. */
         add_field_value(catalog, type, key->name, "63-bits", UINT64_C(0x4321765487a9cbed));
     } else if (strcmp(key->name, "outgoing_state") == 0) {
-        for (unsigned state = 0; state < COUNT(states); state++) {
+        for (unsigned state = 0; state < COUNT_OF(states); state++) {
             /* The basic case is blocked, and a legacy switch must not be running. */
             if (state != FXT_STATE_BLOCKED &&
                 (state != FXT_STATE_RUNNING || strcmp(type, "context_switch") == 0)) {
@@ -258,5 +258,5 @@ void add_record_cases(struct catalog *catalog) {
     add_case(catalog, CASE(unassigned_object, .number = 255), "kernel-object/other-255");
     add_case(catalog, CASE(nested, .number = 2), "sequence/nested-2");
     add_case(catalog, CASE(nested, .number = 100), "sequence/nested-100");
-    add_singles(catalog, singles, COUNT(singles));
+    add_singles(catalog, singles, COUNT_OF(singles));
 }

@@ -158,7 +158,7 @@ static struct value sample_value(struct scenario *scenario, const struct text_ke
     if (holds_bytes(key)) {
         return (struct value){.bytes = noise(scenario, 20)};
     }
-    for (size_t i = 0; i < COUNT(numbers); i++) {
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         if (strcmp(numbers[i].key, key->name) == 0) {
             return (struct value){.number =
                                       numbers[i].number + (numbers[i].moves ? scenario->clock : 0)};

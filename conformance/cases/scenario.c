@@ -90,7 +90,7 @@ static void start(struct scenario *scenario) {
     encode(scenario, &(struct fxt_record){.kind = FXT_KIND_MAGIC});
     struct fxt_record usual[] = {provider_info(scenario, 1),
                                  initialization(FXT_DEFAULT_TICKS_PER_SECOND)};
-    for (size_t i = 0; i < COUNT(usual) && !scenario->bare; i++) {
+    for (size_t i = 0; i < COUNT_OF(usual) && !scenario->bare; i++) {
         encode(scenario, &usual[i]);
         note_meaning(scenario, usual[i]);
     }

@@ -44,7 +44,7 @@ static void add_unknown_records(struct catalog *catalog) {
         {"large-type", FXT_RECORD_LARGE, FXT_F_LARGE_TYPE, 1, 15, 5000},
         {"large-blob-format", FXT_RECORD_LARGE, FXT_F_LARGE_BLOB_FORMAT, 2, 15, 5000},
     };
-    for (size_t i = 0; i < COUNT(kinds); i++) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         const unsigned numbers[] = {kinds[i].first, kinds[i].last};
         const unsigned sizes[] = {1, kinds[i].longest};
         for (unsigned pick = 0; pick < 4; pick++) {
@@ -107,7 +107,7 @@ static void build_longer_setting(struct scenario *scenario, const struct test_ca
         {.kind = FXT_KIND_THREAD, .thread = event.thread, .as.definition.index = 1},
     };
     scenario->bare = true;
-    for (size_t i = 0; i < COUNT(records); i++) {
+    for (size_t i = 0; i < COUNT_OF(records); i++) {
         records[i].extra = filler(scenario, records[i].kind == test->variant ? 2 : 0);
         if (is_setting(fxt_text_record_type(&records[i]))) {
             put_aside(scenario, records[i]);
@@ -151,7 +151,7 @@ static const struct family scope = {
 
 static void add_dialects(struct catalog *catalog) {
     static const char *const scopes[] = {"thread", "process", "global"};
-    for (size_t i = 0; i < COUNT(scopes); i++) {
+    for (size_t i = 0; i < COUNT_OF(scopes); i++) {
         add_case(catalog, CASE(scope, .number = i), "dialect/scope-%s", scopes[i]);
     }
     add_case(catalog, CASE(scope, .number = 1, .variant = 1), "dialect/scope-after-arguments");
@@ -180,7 +180,7 @@ void add_skip_cases(struct catalog *catalog) {
         add_case(catalog, CASE(longer_record, .type = *type, .variant = 2), "extra/%s/2-words",
                  *type);
     }
-    for (size_t i = 0; i < COUNT(settings); i++) {
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
         add_case(catalog, CASE(longer_setting, .variant = settings[i]), "extra/%s/2-words",
                  fxt_text_record_type(&(struct fxt_record){.kind = settings[i]})->name);
     }

@@ -82,14 +82,14 @@ static void add_text(struct catalog *catalog, const struct place *place) {
     const size_t lengths[] = {0, 1, 7, 8, 9, 255, 256, 4096, FXT_MAX_STRING_BYTES};
     struct test_case test = CASE(text_length, .type = place->type, .key = place->key,
                                  .text = "abcdefghijklmnopqrstuvw");
-    for (size_t i = 0; i < COUNT(lengths) && lengths[i] <= place->most; i++) {
+    for (size_t i = 0; i < COUNT_OF(lengths) && lengths[i] <= place->most; i++) {
         test.number = lengths[i];
         add_both_encodings(
             catalog, test, lengths[i] > 0 ? place->encoding : 0,
             pool_format(&catalog->pool, "text/%s/%zu-bytes", place->label, lengths[i]));
     }
     test.family = &text_content;
-    for (size_t i = 0; i < COUNT(contents); i++) {
+    for (size_t i = 0; i < COUNT_OF(contents); i++) {
         test.text = contents[i].text;
         test.number = strlen(test.text);
         add_both_encodings(
@@ -112,7 +112,7 @@ static const struct family large_payload = {
 
 static void add_payload(struct catalog *catalog, const struct place *place) {
     const size_t lengths[] = {0, 1, 7, 8, 9, 256, 4096, 32768, 100001, place->most};
-    for (size_t i = 0; i < COUNT(lengths); i++) {
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
         bool large = lengths[i] > (size_t)FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES;
         if (lengths[i] <= place->most) {
             add_case(catalog,
@@ -140,7 +140,7 @@ void add_stream_cases(struct catalog *catalog) {
     for (const struct place *place = payload_places; place->label; place++) {
         add_payload(catalog, place);
     }
-    for (size_t i = 0; i < COUNT(frame_counts); i++) {
+    for (size_t i = 0; i < COUNT_OF(frame_counts); i++) {
         add_case(catalog, CASE(frames, .number = frame_counts[i]), "payload/backtrace/%u-frames",
                  frame_counts[i]);
     }

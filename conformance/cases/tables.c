@@ -176,7 +176,7 @@ static void build_one_string_everywhere(struct scenario *scenario, const struct 
 static void build_similar_strings(struct scenario *scenario, const struct test_case *test) {
     static const char *const names[] = {"draw", "draw frame", "Draw", "dra", "ward", "draw"};
     (void)test;
-    for (size_t i = 0; i < COUNT(names); i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         put_named(scenario, text_of(names[i]));
     }
 }
@@ -188,7 +188,7 @@ static void build_similar_threads(struct scenario *scenario, const struct test_c
                                                 {.pid = 10, .tid = (UINT64_C(1) << 32) + 11},
                                                 {.pid = 10, .tid = 11}};
     (void)test;
-    for (size_t i = 0; i < COUNT(threads); i++) {
+    for (size_t i = 0; i < COUNT_OF(threads); i++) {
         put_on(scenario, threads[i]);
     }
 }
@@ -252,18 +252,18 @@ void add_table_cases(struct catalog *catalog) {
         [STRINGS] = {"string", {1, 256, 16384, FXT_MAX_STRING_INDEX}, {100, 1100, 4200, 32768}},
         [THREADS] = {"thread", {1, 127, 128, FXT_MAX_THREAD_INDEX}, {129, 255, 256, 600}},
     };
-    for (unsigned table = 0; table < COUNT(tables); table++) {
+    for (unsigned table = 0; table < COUNT_OF(tables); table++) {
         const char *name = tables[table].name;
         const unsigned *indexes = tables[table].indexes;
-        for (size_t i = 0; i < COUNT(tables->indexes); i++) {
+        for (size_t i = 0; i < COUNT_OF(tables->indexes); i++) {
             add_case(catalog, CASE(index_range, .variant = table, .number = indexes[i]),
                      "table/%s/index-%u", name, indexes[i]);
             add_many(catalog, table, name, tables[table].counts[i], indexes[3]);
         }
-        for (size_t i = 0; i < COUNT(of_each_table); i++) {
+        for (size_t i = 0; i < COUNT_OF(of_each_table); i++) {
             add_case(catalog, CASE(of_each_table[i].family, .variant = table), "table/%s/%s", name,
                      of_each_table[i].name);
         }
     }
-    add_singles(catalog, singles, COUNT(singles));
+    add_singles(catalog, singles, COUNT_OF(singles));
 }

@@ -5,10 +5,10 @@
 #include <stddef.h>
 
 #include "common/program.h"
+#include "core/array.h"
 #include "text/buffer.h"
 
 #define PROGRAM "fxtconform"
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 /* All zeros is an empty pool. */
 struct pool {

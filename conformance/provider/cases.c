@@ -7,7 +7,7 @@ enum {
 void add_recipes(struct catalog *catalog, const struct recipe *recipes, size_t count) {
     static const char *const suffixes[] = {"-oneshot", "-circular", "-streaming"};
     for (const struct recipe *recipe = recipes; recipe < recipes + count; recipe++) {
-        for (unsigned mode = 0; mode < COUNT(suffixes); mode++) {
+        for (unsigned mode = 0; mode < COUNT_OF(suffixes); mode++) {
             if (recipe->modes & 1U << mode) {
                 add_case(catalog,
                          CASE(recipe->script.family, .variant = mode, .number = recipe->number,

@@ -250,7 +250,7 @@ static const struct recipe recipes[] = {
 
 void add_buffer_cases(struct catalog *catalog) {
     static const struct recipe of_type = {"", ONESHOT, PLAY(writes_type, AS_ASKED)};
-    add_recipes(catalog, recipes, COUNT(recipes));
+    add_recipes(catalog, recipes, COUNT_OF(recipes));
     for (unsigned type = 0; type < EVENT_TYPES; type++) {
         add_case(catalog, CASE(of_type.script.family, .number = type), "record/%s",
                  event_type_name(type));

@@ -13,7 +13,7 @@ enum categories {
 static void run_categories(struct trial *trial, const char *const *more, uint64_t enabled) {
     static const char *const names[] = {"gfx", "gfx.draw", "net"};
     start_with(trial, FXL_RETAIN, more);
-    for (size_t i = 0; i < COUNT(names); i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *reason = pool_format(&trial->pool, "its category \"%s\" is off", names[i]);
         write_wish(trial, (struct wish){.count = 2,
                                         .category = names[i],
@@ -110,10 +110,10 @@ static void stop_after_alerts(struct trial *trial, size_t count) {
 static void alerts(struct trial *trial) {
     static const char *const names[] = {"fourteen-bytes", "a", "ab", "abc", "sixsix", "seven-7"};
     begin(trial, usual(trial));
-    for (size_t i = 0; i < COUNT(names); i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         raise_alert(trial, names[i]);
     }
-    stop_after_alerts(trial, COUNT(names));
+    stop_after_alerts(trial, COUNT_OF(names));
 }
 
 static void discards_long_alert(struct trial *trial) {
@@ -168,5 +168,5 @@ static const struct recipe recipes[] = {
 };
 
 void add_name_cases(struct catalog *catalog) {
-    add_recipes(catalog, recipes, COUNT(recipes));
+    add_recipes(catalog, recipes, COUNT_OF(recipes));
 }

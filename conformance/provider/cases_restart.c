@@ -95,5 +95,5 @@ static const struct recipe recipes[] = {
 };
 
 void add_restart_cases(struct catalog *catalog) {
-    add_recipes(catalog, recipes, COUNT(recipes));
+    add_recipes(catalog, recipes, COUNT_OF(recipes));
 }

@@ -244,5 +244,5 @@ static const struct recipe recipes[] = {
 };
 
 void add_session_cases(struct catalog *catalog) {
-    add_recipes(catalog, recipes, COUNT(recipes));
+    add_recipes(catalog, recipes, COUNT_OF(recipes));
 }

@@ -121,7 +121,7 @@ static void send_and_close(struct trial *trial, struct fxb_message *message) {
     }
     if (!trial->is_decided) {
         trial_log(trial, "manager:  %s %" PRIu32,
-                  head->type < COUNT(names) ? names[head->type] : "a message of unknown type",
+                  head->type < COUNT_OF(names) ? names[head->type] : "a message of unknown type",
                   head->value);
         (void)fxb_send(trial->channel, message, MSG_DONTWAIT);
     }

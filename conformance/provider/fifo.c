@@ -31,7 +31,7 @@ static void log_packet(struct trial *trial, const char *sender, const struct fxl
     static const char *const names[] = {"request 0", "STARTED", "SAVE_BUFFER", "STOPPED", "ALERT"};
     const char *other = packet->request == FXL_PACKET_BUFFER_SAVED ? "BUFFER_SAVED" : "unknown";
     trial_log(trial, "%-9s %s %u %" PRIu32 " %" PRIu64, sender,
-              packet->request < COUNT(names) ? names[packet->request] : other, packet->data16,
+              packet->request < COUNT_OF(names) ? names[packet->request] : other, packet->data16,
               packet->data32, packet->data64);
 }
 

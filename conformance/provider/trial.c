@@ -62,7 +62,7 @@ void trial_step(struct trial *trial, const char *awaited, int wait_ms) {
     const struct pollfd sockets[] = {
         {.fd = trial->listener >= 0 ? trial->listener : trial->channel, .events = POLLIN},
         {.fd = trial->session.fifo, .events = POLLIN}};
-    trial->is_gone = !child_listen(&trial->adapter, sockets, COUNT(sockets), wait_ms);
+    trial->is_gone = !child_listen(&trial->adapter, sockets, COUNT_OF(sockets), wait_ms);
     adapter_take_answers(trial);
     /* The FIFO last: what the provider sent there before it answered has then been seen. */
     channel_take_messages(trial, awaited);

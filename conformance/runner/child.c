@@ -25,7 +25,7 @@ enum {
 };
 
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-static struct sigaction earlier_actions[COUNT(ending_signals)];
+static struct sigaction earlier_actions[COUNT_OF(ending_signals)];
 static atomic_int ending_signal;
 
 /* Held from making a pipe to closing its other end, so that no other child inherits it. */
@@ -38,7 +38,7 @@ static void note_signal(int number) {
 void children_begin(void) {
     struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESTART};
     sigemptyset(&action.sa_mask);
-    for (size_t i = 0; i < COUNT(ending_signals); i++) {
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
         sigaction(ending_signals[i], NULL, &earlier_actions[i]);
         if (earlier_actions[i].sa_handler != SIG_IGN) {
             sigaction(ending_signals[i], &action, NULL);
@@ -49,7 +49,7 @@ void children_begin(void) {
 }
 
 int children_end(void) {
-    for (size_t i = 0; i < COUNT(ending_signals); i++) {
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
         sigaction(ending_signals[i], &earlier_actions[i], NULL);
     }
     return ending_signal;

@@ -73,7 +73,7 @@ static const char *crash_report(const struct child *child) {
         {" panicked at ", "a panic"},
     };
     /* Backwards, since a panic in Go may say "runtime error" too. */
-    for (size_t i = COUNT(marks); i-- > 0 && child->code != 0;) {
+    for (size_t i = COUNT_OF(marks); i-- > 0 && child->code != 0;) {
         if (mentions(&child->err, marks[i][0])) {
             return marks[i][1];
         }

@@ -24,7 +24,7 @@ static void write_help(FILE *stream) {
     fputs("Usage: " PROGRAM " COMMAND [OPTION...]\n"
           "Tests an implementation of the Fuchsia trace format.\n\n",
           stream);
-    for (size_t i = 0; i < COUNT(commands); i++) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
         fprintf(stream, "  %-10s%s\n", commands[i].name, commands[i].summary);
     }
     fputc('\n', stream);
@@ -48,7 +48,7 @@ int main(int argc, char **argv) {
         return STATUS_TROUBLE;
     }
     struct nearest nearest = {.word = argv[1]};
-    for (size_t i = 0; i < COUNT(commands); i++) {
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
         if (strcmp(argv[1], commands[i].name) == 0) {
             return (int)commands[i].run(argv);
         }

@@ -68,8 +68,8 @@ static bool needs_files(size_t option) {
 }
 
 void write_run_help(FILE *stream, const struct settings *settings) {
-    struct option_spec offered[COUNT(specs)] = {0};
-    for (size_t i = 0, count = 0; i < COUNT(specs); i++) {
+    struct option_spec offered[COUNT_OF(specs)] = {0};
+    for (size_t i = 0, count = 0; i < COUNT_OF(specs); i++) {
         if (!settings->live || !needs_files(i)) {
             offered[count++] = specs[i];
         }

@@ -3,7 +3,7 @@ executable(
   'make-workload',
   'make_workload.c',
   workload_source,
-  dependencies: [fxtwriter_dep, tools_common_dep],
+  dependencies: [encoder_dep, tools_common_dep],
 )
 
 barectf = find_program('barectf', required: get_option('barectf'))

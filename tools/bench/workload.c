@@ -2,7 +2,7 @@
 
 #include <fxtwriter/events.h>
 
-#include "common/random.h"
+#include "core/random.h"
 
 enum {
     THREADS = 8,
@@ -45,7 +45,7 @@ struct generator {
 };
 
 static unsigned below(struct generator *generator, unsigned bound) {
-    return (unsigned)((next_random(&generator->random) >> 32) * bound >> 32);
+    return (unsigned)((fxl_random(&generator->random) >> 32) * bound >> 32);
 }
 
 static struct fxt_string string_at(struct generator *generator, unsigned position) {
@@ -58,7 +58,7 @@ static struct fxt_string string_at(struct generator *generator, unsigned positio
 static struct fxt_argument random_argument(struct generator *generator, unsigned type) {
     struct fxt_argument argument = {.type = (uint8_t)type,
                                     .name = string_at(generator, below(generator, STRINGS))};
-    uint64_t word = next_random(&generator->random);
+    uint64_t word = fxl_random(&generator->random);
     switch (type) {
     case FXT_ARG_INT32:
         argument.as.int_value = (int64_t)(word >> 32) + INT32_MIN;

@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "core/array.h"
 #include "helpers.h"
 #include "text/encode.h"
 #include "text/parse.h"
@@ -12,7 +13,6 @@
 #define WITH_VALUE(type, value) \
     WITH("`args`: [{`name`: `n`, `type`: `" type "`, `value`: " value "}]")
 #define RAW "{`type`: `raw`, `byte_order`: `little`}\n"
-#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 static char *quoted(const char *text) {
     char *copy = strdup(text);
@@ -140,7 +140,7 @@ static const char *const refusals[][2] = {
 
 static void other_spellings_give_the_right_value(void **state) {
     (void)state;
-    for (size_t i = 0; i < COUNT(spellings); i++) {
+    for (size_t i = 0; i < COUNT_OF(spellings); i++) {
         struct fxt_text_buffer trace = encode_quoted(spellings[i][0]);
         struct fxt_text_buffer dump = dumped(trace, FXT_TEXT_RESOLVED, NULL);
         char *wanted = quoted(spellings[i][1]);
@@ -153,7 +153,7 @@ static void other_spellings_give_the_right_value(void **state) {
 
 static void refusals_name_the_line_and_the_key(void **state) {
     (void)state;
-    for (size_t i = 0; i < COUNT(refusals); i++) {
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
         assert_refused(refusals[i][0], FXT_TEXT_INVALID, refusals[i][1]);
     }
 }

@@ -131,7 +131,7 @@ static size_t do_harm(uint8_t *bytes, size_t length, enum harm harm, size_t from
         return length - (to - from);
     }
     for (size_t at = from; at < to; at++) {
-        bytes[at] = harm == NOISE ? (uint8_t)random_word(seed) : 0;
+        bytes[at] = harm == NOISE ? (uint8_t)fxl_random(seed) : 0;
     }
     return length;
 }

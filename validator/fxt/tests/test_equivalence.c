@@ -42,7 +42,7 @@ static void mutate(struct trace *trace, uint64_t *seed) {
     struct word *word = word_at(trace, at);
     switch (random_below(seed, 8)) {
     case 0:
-        word->value = random_word(seed);
+        word->value = fxl_random(seed);
         break;
     case 1:
         word->value = 0;

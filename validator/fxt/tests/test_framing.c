@@ -116,7 +116,7 @@ static uint8_t *make_content(enum content content, size_t length, uint64_t seed)
         generate_trace(&words, seed, length / 8 + 1, IN_TIME_ORDER);
     }
     while (words.count <= length / 8) {
-        put_number(&words, content == NOISE            ? random_word(&seed)
+        put_number(&words, content == NOISE            ? fxl_random(&seed)
                            : content == SMALL_INTEGERS ? random_below(&seed, 300)
                                                        : 0);
     }
@@ -179,7 +179,7 @@ static void overwrite_blocks(struct trace *trace, bool noise) {
         put_filler(trace, BEFORE + words / 2);
         uint64_t later = put_later_fault(trace);
         for (size_t i = first; i < first + words + 5; i++) {
-            trace->words[i].value = noise ? random_word(&seed) : 0;
+            trace->words[i].value = noise ? fxl_random(&seed) : 0;
         }
         label_trace(trace, "seed %d, %zu words at %zu", (int)start, words + 5, first * 8);
         expect_contained(trace, ANY_RECORD, later, false);
@@ -365,11 +365,11 @@ static void an_error_in_every_record_is_not_lost_framing(void **state) {
 }
 
 static void put_extension(struct trace *trace, uint64_t *seed, bool unassigned) {
-    uint64_t record = unassigned ? put_raw_record(trace, (random_word(seed) & BITS(16, 63)) | 0x10 |
+    uint64_t record = unassigned ? put_raw_record(trace, (fxl_random(seed) & BITS(16, 63)) | 0x10 |
                                                              (11 + random_below(seed, 4)))
                                  : put_event(trace, FXT_EVENT_DURATION_COMPLETE, 1, 100, 200);
     for (size_t extra = 1 + random_below(seed, 6); extra > 0; extra--) {
-        put_extra_word(trace, record, random_word(seed) >> random_below(seed, 64));
+        put_extra_word(trace, record, fxl_random(seed) >> random_below(seed, 64));
     }
 }
 

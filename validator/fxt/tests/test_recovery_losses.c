@@ -117,7 +117,7 @@ static void records_are_found_after_any_amount_of_noise(void **state) {
         uint8_t *bytes = resize(NULL, noise + length);
         uint64_t seed = 7;
         for (size_t at = 0; at < noise; at++) {
-            bytes[at] = (uint8_t)random_word(&seed);
+            bytes[at] = (uint8_t)fxl_random(&seed);
         }
         memcpy(bytes + noise, whole + 8, length - 8);
         struct recovered result =

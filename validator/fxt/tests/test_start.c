@@ -39,7 +39,7 @@ static void any_other_file_gets_one_finding(void **state) {
         uint64_t seed = start;
         size_t length = start < 2 ? sizeof bytes : 8 + random_below(&seed, 3000);
         for (size_t i = 0; i < length; i++) {
-            bytes[i] = (char)(start % 2 ? random_word(&seed) & 0x7f : random_word(&seed) & 0xff);
+            bytes[i] = (char)(start % 2 ? fxl_random(&seed) & 0x7f : fxl_random(&seed) & 0xff);
         }
         expect_not_a_trace(bytes, length, "");
     }

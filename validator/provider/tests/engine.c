@@ -49,7 +49,7 @@ static void compose(struct engine *engine, struct engine_thread *thread) {
         thread->words[thread->count++] =
             types[random_below(&engine->seed, COUNT_OF(types))] | 0x20 | ARGUMENT_NAME << 16;
         thread->words[thread->count++] =
-            random_word(&engine->seed) >> random_below(&engine->seed, 64) >> 1;
+            fxl_random(&engine->seed) >> random_below(&engine->seed, 64) >> 1;
     }
     if (complete) {
         thread->words[thread->count++] = engine->clock;

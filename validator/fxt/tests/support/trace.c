@@ -123,14 +123,6 @@ uint8_t *trace_bytes(const struct trace *trace, bool big_endian) {
     return bytes;
 }
 
-/* SplitMix64. */
-uint64_t random_word(uint64_t *seed) {
-    *seed += UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t mixed = (*seed ^ *seed >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94d049bb133111eb);
-    return mixed ^ mixed >> 31;
-}
-
 size_t random_below(uint64_t *seed, size_t bound) {
-    return (size_t)(random_word(seed) % bound);
+    return (size_t)(fxl_random(seed) % bound);
 }

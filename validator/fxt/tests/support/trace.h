@@ -7,9 +7,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/array.h"
+#include "core/random.h"
+
 #define BITS(low, high) (UINT64_MAX >> (63 - (high)) & UINT64_MAX << (low))
 #define BIT(position) (UINT64_C(1) << (position))
-#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define WORDS(count) (UINT64_C(8) * (count))
 
 enum role {
@@ -75,8 +77,6 @@ void set_size(struct trace *trace, uint64_t offset, uint64_t words);
 /* Returns trace_end() bytes for the caller to free. */
 uint8_t *trace_bytes(const struct trace *trace, bool big_endian);
 
-/* A seeded sequence that is the same on every host. */
-uint64_t random_word(uint64_t *seed);
 size_t random_below(uint64_t *seed, size_t bound);
 
 /* realloc that ends the test program rather than fail. */
