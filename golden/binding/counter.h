@@ -8,6 +8,7 @@
 #include "binding/binding.h"
 
 enum {
+    FXB_NANOSECONDS_PER_MS = 1000000,
     FXB_NANOSECONDS_PER_SECOND = 1000000000
 };
 

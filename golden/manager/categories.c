@@ -8,8 +8,7 @@
 #include "manager/state.h"
 
 enum {
-    DEFAULT_TIMEOUT_MS = 1000,
-    NANOSECONDS_PER_MS = 1000000
+    DEFAULT_TIMEOUT_MS = 1000
 };
 
 static const char *description_of(const char *entry) {
@@ -85,7 +84,7 @@ static void ask_providers(struct fxtmanager *manager, uint64_t timeout_ms) {
     }
     uint64_t start = fxb_monotonic();
     for (uint64_t spent_ms = 0; is_answer_due(manager) && spent_ms < timeout_ms;
-         spent_ms = (fxb_monotonic() - start) / NANOSECONDS_PER_MS) {
+         spent_ms = (fxb_monotonic() - start) / FXB_NANOSECONDS_PER_MS) {
         uint64_t left_ms = timeout_ms - spent_ms;
         fxm_turn(manager, left_ms < INT_MAX ? (int)left_ms : INT_MAX);
     }

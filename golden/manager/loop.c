@@ -75,7 +75,7 @@ bool fxm_enter(struct fxtmanager *manager) {
     return true;
 }
 
-enum fxtmanager_status fxm_outcome(struct fxtmanager *manager) {
+static enum fxtmanager_status outcome(struct fxtmanager *manager) {
     const struct fxm_archive *archive = &manager->archive;
     return archive->failure
                ? fxm_refuse(manager, FXTMANAGER_ERROR_ABORTED, archive->failure, archive->error)
@@ -85,7 +85,7 @@ enum fxtmanager_status fxm_outcome(struct fxtmanager *manager) {
 enum fxtmanager_status fxm_leave(struct fxtmanager *manager, enum fxtmanager_status status) {
     tidy(manager);
     manager->is_busy = false;
-    return status == FXTMANAGER_OK ? fxm_outcome(manager) : status;
+    return status == FXTMANAGER_OK ? outcome(manager) : status;
 }
 
 enum fxtmanager_status fxtmanager_run(struct fxtmanager *manager, int timeout_ms) {

@@ -128,7 +128,6 @@ void fxm_take_alert(struct fxtmanager *manager, const struct fxl_packet *packet)
 /* loop.c. A request starts with fxm_enter, and if that lets it, ends with fxm_leave. */
 bool fxm_enter(struct fxtmanager *manager);
 enum fxtmanager_status fxm_leave(struct fxtmanager *manager, enum fxtmanager_status status);
-enum fxtmanager_status fxm_outcome(struct fxtmanager *manager);
 bool fxm_watch(struct fxtmanager *manager, struct fxm_watch *watch);
 void fxm_unwatch(struct fxtmanager *manager, struct fxm_watch *watch);
 void fxm_set_timer(struct fxtmanager *manager, uint64_t timeout_ms); /* 0 clears it */

@@ -12,7 +12,6 @@
 
 enum {
     STOP_TIMEOUT_MS = 10000,
-    NANOSECONDS_PER_MS = 1000000,
     CANNOT_RUN = 126, /* as in a shell */
     NOT_FOUND = 127
 };
@@ -88,7 +87,8 @@ static int milliseconds_left(uint64_t duration_ns, uint64_t start) {
     if (duration_ns == 0) {
         return -1;
     }
-    uint64_t left = spent < duration_ns ? (duration_ns - spent - 1) / NANOSECONDS_PER_MS + 1 : 0;
+    uint64_t left =
+        spent < duration_ns ? (duration_ns - spent - 1) / FXB_NANOSECONDS_PER_MS + 1 : 0;
     return left < INT_MAX ? (int)left : INT_MAX;
 }
 

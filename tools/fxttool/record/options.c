@@ -66,17 +66,11 @@ static char *copy_part(struct request *request, const char *text, size_t length,
     return copy;
 }
 
-static bool refuse(const struct options *options, const char *wanted) {
-    usage_error(options->program, "--%s takes %s, not '%s'", options->current->name, wanted,
-                options->value);
-    return false;
-}
-
 static bool take_categories(struct request *request, const struct options *options) {
     for (const char *at = options->value;; at++) {
         size_t length = strcspn(at, ",");
         if (length == 0 || length > FXTMANAGER_MAX_NAME_BYTES) {
-            return refuse(options, "names of 1 to 100 bytes with commas between them");
+            return options_refuse(options, "names of 1 to 100 bytes with commas between them");
         }
         const char *pattern = copy_part(request, at, length, options->program);
         if (!pattern || !add_word(&request->categories, pattern, options->program)) {
@@ -98,7 +92,7 @@ static bool read_buffer_size(const struct options *options, const char *text, ui
         return false;
     }
     if (!unit || *bytes == 0 || *bytes > UINT64_C(1) << (32 - shift)) {
-        return refuse(&part, "1 to 4096 (MiB), or a size from 4K to 4G");
+        return options_refuse(&part, "1 to 4096 (MiB), or a size from 4K to 4G");
     }
     *bytes <<= shift;
     return true;
@@ -107,7 +101,7 @@ static bool read_buffer_size(const struct options *options, const char *text, ui
 static bool take_spec(struct request *request, const struct options *options) {
     const char *colon = strrchr(options->value, ':');
     if (!colon || colon == options->value) {
-        return refuse(options, "a name and a size, such as server:16");
+        return options_refuse(options, "a name and a size, such as server:16");
     }
     if (request->config.spec_count == FXTMANAGER_MAX_SPECS) {
         usage_error(options->program, "more than 100 providers have a size of their own");
@@ -124,7 +118,7 @@ static bool take_trigger(struct request *request, const struct options *options)
     size_t length = colon ? (size_t)(colon - options->value) : 0;
     if (length == 0 || length > FXTMANAGER_MAX_ALERT_BYTES ||
         (strcmp(colon, ":stop") != 0 && strcmp(colon, ":terminate") != 0)) {
-        return refuse(options, "an alert of 1 to 14 bytes, then :stop");
+        return options_refuse(options, "an alert of 1 to 14 bytes, then :stop");
     }
     const char *alert = copy_part(request, options->value, length, options->program);
     return alert && add_word(&request->triggers, alert, options->program);
@@ -139,13 +133,12 @@ static bool take_duration(struct request *request, const struct options *options
         in_seconds.value = text;
     }
     return options_time(&in_seconds, &request->duration_ns) &&
-           (request->duration_ns > 0 || refuse(options, "a time above 0"));
+           (request->duration_ns > 0 || options_refuse(options, "a time above 0"));
 }
 
 static bool take_choice(struct request *request, const struct options *options, int option) {
     static const char *const modes[] = {"oneshot", "circular", "streaming", NULL};
     static const char *const clocks[] = {"auto", "monotonic", NULL};
-    static const char *const formats[] = {"text", "json", NULL};
     int choice = 0;
     if (option == OPTION_MODE) {
         choice = options_choice(options, modes);
@@ -154,8 +147,7 @@ static bool take_choice(struct request *request, const struct options *options, 
         choice = options_choice(options, clocks);
         request->config.monotonic_clock = choice == 1;
     } else {
-        choice = options_choice(options, formats);
-        request->json = choice == 1;
+        return options_wants_json(options, &request->json);
     }
     return choice >= 0;
 }
