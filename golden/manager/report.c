@@ -75,7 +75,7 @@ void fxm_transcribe_packet(struct fxtmanager *manager, const struct fxm_provider
 }
 
 static void drop_oldest(struct fxm_alerts *alerts) {
-    alerts->oldest = (alerts->oldest + 1) % FXTMANAGER_MAX_QUEUED_ALERTS;
+    alerts->oldest = (alerts->oldest + 1) % FXM_MAX_QUEUED_ALERTS;
     alerts->count--;
 }
 
@@ -92,10 +92,10 @@ static void answer_watchers(struct fxtmanager *manager) {
 
 void fxm_take_alert(struct fxtmanager *manager, const struct fxl_packet *packet) {
     struct fxm_alerts *alerts = &manager->alerts;
-    if (alerts->count == FXTMANAGER_MAX_QUEUED_ALERTS) {
+    if (alerts->count == FXM_MAX_QUEUED_ALERTS) {
         drop_oldest(alerts);
     }
-    memcpy(alerts->names[(alerts->oldest + alerts->count++) % FXTMANAGER_MAX_QUEUED_ALERTS],
+    memcpy(alerts->names[(alerts->oldest + alerts->count++) % FXM_MAX_QUEUED_ALERTS],
            (const char *)packet + sizeof packet->request, FXL_MAX_ALERT_BYTES);
     answer_watchers(manager);
 }

@@ -13,6 +13,7 @@
 #include "provider/transcript.h"
 
 enum {
+    FXM_MAX_QUEUED_ALERTS = 16,
     FXM_BATCH = 64, /* messages from one socket, before the others get their turn */
     FXM_FAILURE_BYTES = 256
 };
@@ -56,7 +57,7 @@ struct fxm_provider {
 };
 
 struct fxm_alerts {
-    char names[FXTMANAGER_MAX_QUEUED_ALERTS][FXTMANAGER_MAX_ALERT_BYTES + 1];
+    char names[FXM_MAX_QUEUED_ALERTS][FXTMANAGER_MAX_ALERT_BYTES + 1];
     size_t oldest;
     size_t count;
     uint64_t watchers;

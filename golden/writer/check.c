@@ -2,6 +2,7 @@
  * fits a field is the encoder's business. */
 #include "core/utf8.h"
 #include "core/words.h"
+#include "fxt/object_types.h"
 #include "writer/state.h"
 
 enum {
@@ -286,7 +287,7 @@ static enum fxtwriter_status check_kind(struct fxtwriter *writer, const struct f
     case FXT_KIND_USERSPACE_OBJECT:
         return fxw_unportable_if(writer, true, "a userspace object");
     case FXT_KIND_KERNEL_OBJECT:
-        return fxw_suspect_if(writer, !fxt_object_type_is_assigned(record->as.kernel_object.type),
+        return fxw_suspect_if(writer, !fxl_object_type_is_assigned(record->as.kernel_object.type),
                               "an unassigned kernel object type");
     case FXT_KIND_LEGACY_SWITCH:
     case FXT_KIND_CONTEXT_SWITCH:

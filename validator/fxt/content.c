@@ -2,6 +2,7 @@
 
 #include "core/utf8.h"
 #include "core/words.h"
+#include "fxt/object_types.h"
 
 static void add_byte_fault(struct fxl_decoded *decoded, enum fxl_rule rule,
                            const struct fxl_stream *stream, size_t position) {
@@ -87,7 +88,7 @@ static void check_event(struct fxl_decoded *decoded) {
 
 static void check_kernel_object(struct fxl_decoded *decoded) {
     uint8_t type = decoded->record.as.kernel_object.type;
-    if (!fxt_object_type_is_assigned(type)) {
+    if (!fxl_object_type_is_assigned(type)) {
         flag_field(decoded, RULE_UNASSIGNED_VALUE, FXT_F_OBJECT_TYPE, "kernel object type");
     } else if (type == FXT_OBJECT_THREAD) {
         expect_type(decoded, "process", FXT_ARG_KOID);

@@ -52,9 +52,9 @@
     L(ANY_LARGE, "large record header", LARGE, NONE, NONE, NONE, NONE)
 
 #define FXL_EACH_FIELD(F, a, b, c, d, e) \
-    FXT_GROUP_##a(F) FXT_GROUP_##b(F) FXT_GROUP_##c(F) FXT_GROUP_##d(F) FXT_GROUP_##e(F)
+    FXT_GROUP_##a##_(F) FXT_GROUP_##b##_(F) FXT_GROUP_##c##_(F) FXT_GROUP_##d##_(F) FXT_GROUP_##e##_(F)
 #define FXL_OR_BITS(name, low, high, label) (UINT64_MAX >> (63 - (high)) & UINT64_MAX << (low)) |
-#define FXL_GROUP_BITS(group) (FXT_GROUP_##group(FXL_OR_BITS) 0)
+#define FXL_GROUP_BITS(group) (FXT_GROUP_##group##_(FXL_OR_BITS) 0)
 
 #define FXL_DECLARE_LAYOUT(name, ...) LAYOUT_##name,
 enum fxl_layout_id {

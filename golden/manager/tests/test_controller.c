@@ -148,7 +148,7 @@ static void a_full_queue_loses_its_oldest_alert(void **state) {
     struct rig *rig = *state;
     join(rig, "a");
     begin(rig, 0);
-    for (int i = 0; i < FXTMANAGER_MAX_QUEUED_ALERTS + 2; i++) {
+    for (int i = 0; i < 16 + 2; i++) { /* two more than the queue holds */
         alert(rig, (char[]){(char)('a' + i), '\0'});
     }
     rig->on_event = watch_again;

@@ -1,4 +1,5 @@
-/* The numbers and bit ranges of the Fuchsia trace format. Every range is stated here, once. */
+/* The numbers and bit ranges of the Fuchsia trace format. Every range is stated here, once.
+ * Names that end in an underscore are the library's own, and may change. */
 #ifndef FXTLINT_FORMAT_H
 #define FXTLINT_FORMAT_H
 
@@ -110,115 +111,115 @@ enum {
 /* clang-format off */
 
 /* Field groups: F(name, lowest bit, highest bit, label). A word is made of several groups. */
-#define FXT_GROUP_NONE(F)
-#define FXT_GROUP_RECORD(F) \
+#define FXT_GROUP_NONE_(F)
+#define FXT_GROUP_RECORD_(F) \
     F(RECORD_TYPE, 0, 3, "record type") \
     F(RECORD_SIZE, 4, 15, "size in words")
-#define FXT_GROUP_METADATA(F) \
+#define FXT_GROUP_METADATA_(F) \
     F(METADATA_TYPE, 16, 19, "metadata type")
-#define FXT_GROUP_PROVIDER(F) \
+#define FXT_GROUP_PROVIDER_(F) \
     F(PROVIDER_ID, 20, 51, "provider id")
-#define FXT_GROUP_PROVIDER_INFO(F) \
+#define FXT_GROUP_PROVIDER_INFO_(F) \
     F(PROVIDER_NAME_LENGTH, 52, 59, "name length")
-#define FXT_GROUP_PROVIDER_EVENT(F) \
+#define FXT_GROUP_PROVIDER_EVENT_(F) \
     F(PROVIDER_EVENT, 52, 55, "event id")
-#define FXT_GROUP_TRACE_INFO(F) \
+#define FXT_GROUP_TRACE_INFO_(F) \
     F(TRACE_INFO_TYPE, 20, 23, "trace info type")
-#define FXT_GROUP_MAGIC(F) \
+#define FXT_GROUP_MAGIC_(F) \
     F(MAGIC_NUMBER, 24, 55, "magic number")
-#define FXT_GROUP_STRING(F) \
+#define FXT_GROUP_STRING_(F) \
     F(STRING_INDEX, 16, 30, "string index") \
     F(STRING_LENGTH, 32, 46, "string length")
-#define FXT_GROUP_THREAD(F) \
+#define FXT_GROUP_THREAD_(F) \
     F(THREAD_INDEX, 16, 23, "thread index")
-#define FXT_GROUP_EVENT(F) \
+#define FXT_GROUP_EVENT_(F) \
     F(EVENT_TYPE, 16, 19, "event type") \
     F(EVENT_ARGUMENT_COUNT, 20, 23, "argument count") \
     F(EVENT_THREAD, 24, 31, "thread ref") \
     F(EVENT_CATEGORY, 32, 47, "category ref") \
     F(EVENT_NAME, 48, 63, "name ref")
-#define FXT_GROUP_BLOB(F) \
+#define FXT_GROUP_BLOB_(F) \
     F(BLOB_NAME, 16, 31, "name ref") \
     F(BLOB_LENGTH, 32, 46, "payload length") \
     F(BLOB_TYPE, 48, 55, "blob type")
-#define FXT_GROUP_USERSPACE_OBJECT(F) \
+#define FXT_GROUP_USERSPACE_OBJECT_(F) \
     F(OBJECT_PROCESS, 16, 23, "process ref")
-#define FXT_GROUP_KERNEL_OBJECT(F) \
+#define FXT_GROUP_KERNEL_OBJECT_(F) \
     F(OBJECT_TYPE, 16, 23, "object type")
-#define FXT_GROUP_OBJECT(F) \
+#define FXT_GROUP_OBJECT_(F) \
     F(OBJECT_NAME, 24, 39, "name ref") \
     F(OBJECT_ARGUMENT_COUNT, 40, 43, "argument count")
-#define FXT_GROUP_SCHEDULING(F) \
+#define FXT_GROUP_SCHEDULING_(F) \
     F(SCHEDULING_TYPE, 60, 63, "scheduling type")
-#define FXT_GROUP_LEGACY_SWITCH(F) \
+#define FXT_GROUP_LEGACY_SWITCH_(F) \
     F(LEGACY_CPU, 16, 23, "cpu") \
     F(LEGACY_OUTGOING_STATE, 24, 27, "outgoing state") \
     F(LEGACY_OUTGOING_THREAD, 28, 35, "outgoing thread ref") \
     F(LEGACY_INCOMING_THREAD, 36, 43, "incoming thread ref") \
     F(LEGACY_OUTGOING_PRIORITY, 44, 51, "outgoing priority") \
     F(LEGACY_INCOMING_PRIORITY, 52, 59, "incoming priority")
-#define FXT_GROUP_CPU(F) \
+#define FXT_GROUP_CPU_(F) \
     F(SCHEDULING_ARGUMENT_COUNT, 16, 19, "argument count") \
     F(SCHEDULING_CPU, 20, 35, "cpu")
-#define FXT_GROUP_SWITCH(F) \
+#define FXT_GROUP_SWITCH_(F) \
     F(SWITCH_OUTGOING_STATE, 36, 39, "outgoing state")
-#define FXT_GROUP_LOG(F) \
+#define FXT_GROUP_LOG_(F) \
     F(LOG_LENGTH, 16, 30, "message length") \
     F(LOG_THREAD, 32, 39, "thread ref")
-#define FXT_GROUP_PROFILER(F) \
+#define FXT_GROUP_PROFILER_(F) \
     F(PROFILER_TYPE, 16, 19, "profiler type") \
     F(PROFILER_THREAD, 20, 27, "thread ref")
-#define FXT_GROUP_MODULE_ID(F) \
+#define FXT_GROUP_MODULE_ID_(F) \
     F(MODULE_ID, 28, 43, "module id")
-#define FXT_GROUP_MODULE(F) \
+#define FXT_GROUP_MODULE_(F) \
     F(MODULE_NAME_LENGTH, 44, 51, "name length") \
     F(MODULE_BUILD_ID_LENGTH, 52, 59, "build id length")
-#define FXT_GROUP_MMAP(F) \
+#define FXT_GROUP_MMAP_(F) \
     F(MMAP_FLAGS, 44, 46, "flags")
-#define FXT_GROUP_BACKTRACE(F) \
+#define FXT_GROUP_BACKTRACE_(F) \
     F(BACKTRACE_FRAME_COUNT, 28, 35, "frame count")
-#define FXT_GROUP_LARGE(F) \
+#define FXT_GROUP_LARGE_(F) \
     F(LARGE_RECORD_TYPE, 0, 3, "record type") \
     F(LARGE_SIZE, 4, 35, "size in words") \
     F(LARGE_TYPE, 36, 39, "large type")
-#define FXT_GROUP_LARGE_BLOB(F) \
+#define FXT_GROUP_LARGE_BLOB_(F) \
     F(LARGE_BLOB_FORMAT, 40, 43, "blob format")
-#define FXT_GROUP_LARGE_NAMES(F) \
+#define FXT_GROUP_LARGE_NAMES_(F) \
     F(LARGE_CATEGORY, 0, 15, "category ref") \
     F(LARGE_NAME, 16, 31, "name ref")
-#define FXT_GROUP_LARGE_METADATA(F) \
+#define FXT_GROUP_LARGE_METADATA_(F) \
     F(LARGE_ARGUMENT_COUNT, 32, 35, "argument count") \
     F(LARGE_THREAD, 36, 43, "thread ref")
-#define FXT_GROUP_ARG(F) \
+#define FXT_GROUP_ARG_(F) \
     F(ARG_TYPE, 0, 3, "argument type") \
     F(ARG_SIZE, 4, 15, "size in words") \
     F(ARG_NAME, 16, 31, "name ref")
-#define FXT_GROUP_ARG_VALUE(F) \
+#define FXT_GROUP_ARG_VALUE_(F) \
     F(ARG_VALUE, 32, 63, "value")
-#define FXT_GROUP_ARG_STRING(F) \
+#define FXT_GROUP_ARG_STRING_(F) \
     F(ARG_STRING, 32, 47, "value ref")
-#define FXT_GROUP_ARG_BOOL(F) \
+#define FXT_GROUP_ARG_BOOL_(F) \
     F(ARG_BOOL, 32, 32, "value")
-#define FXT_GROUP_ARG_BLOB(F) \
+#define FXT_GROUP_ARG_BLOB_(F) \
     F(ARG_BLOB_LENGTH, 32, 63, "payload length")
 
-#define FXT_GROUPS(F) \
-    FXT_GROUP_RECORD(F) FXT_GROUP_METADATA(F) FXT_GROUP_PROVIDER(F) FXT_GROUP_PROVIDER_INFO(F) \
-    FXT_GROUP_PROVIDER_EVENT(F) FXT_GROUP_TRACE_INFO(F) FXT_GROUP_MAGIC(F) FXT_GROUP_STRING(F) \
-    FXT_GROUP_THREAD(F) FXT_GROUP_EVENT(F) FXT_GROUP_BLOB(F) FXT_GROUP_USERSPACE_OBJECT(F) \
-    FXT_GROUP_KERNEL_OBJECT(F) FXT_GROUP_OBJECT(F) FXT_GROUP_SCHEDULING(F) \
-    FXT_GROUP_LEGACY_SWITCH(F) FXT_GROUP_CPU(F) FXT_GROUP_SWITCH(F) FXT_GROUP_LOG(F) \
-    FXT_GROUP_PROFILER(F) FXT_GROUP_MODULE_ID(F) FXT_GROUP_MODULE(F) FXT_GROUP_MMAP(F) \
-    FXT_GROUP_BACKTRACE(F) FXT_GROUP_LARGE(F) FXT_GROUP_LARGE_BLOB(F) FXT_GROUP_LARGE_NAMES(F) \
-    FXT_GROUP_LARGE_METADATA(F) FXT_GROUP_ARG(F) FXT_GROUP_ARG_VALUE(F) FXT_GROUP_ARG_STRING(F) \
-    FXT_GROUP_ARG_BOOL(F) FXT_GROUP_ARG_BLOB(F)
+#define FXT_GROUPS_(F) \
+    FXT_GROUP_RECORD_(F) FXT_GROUP_METADATA_(F) FXT_GROUP_PROVIDER_(F) FXT_GROUP_PROVIDER_INFO_(F) \
+    FXT_GROUP_PROVIDER_EVENT_(F) FXT_GROUP_TRACE_INFO_(F) FXT_GROUP_MAGIC_(F) FXT_GROUP_STRING_(F) \
+    FXT_GROUP_THREAD_(F) FXT_GROUP_EVENT_(F) FXT_GROUP_BLOB_(F) FXT_GROUP_USERSPACE_OBJECT_(F) \
+    FXT_GROUP_KERNEL_OBJECT_(F) FXT_GROUP_OBJECT_(F) FXT_GROUP_SCHEDULING_(F) \
+    FXT_GROUP_LEGACY_SWITCH_(F) FXT_GROUP_CPU_(F) FXT_GROUP_SWITCH_(F) FXT_GROUP_LOG_(F) \
+    FXT_GROUP_PROFILER_(F) FXT_GROUP_MODULE_ID_(F) FXT_GROUP_MODULE_(F) FXT_GROUP_MMAP_(F) \
+    FXT_GROUP_BACKTRACE_(F) FXT_GROUP_LARGE_(F) FXT_GROUP_LARGE_BLOB_(F) FXT_GROUP_LARGE_NAMES_(F) \
+    FXT_GROUP_LARGE_METADATA_(F) FXT_GROUP_ARG_(F) FXT_GROUP_ARG_VALUE_(F) \
+    FXT_GROUP_ARG_STRING_(F) FXT_GROUP_ARG_BOOL_(F) FXT_GROUP_ARG_BLOB_(F)
 
 /* clang-format on */
 
-/* FXT_F_EVENT_NAME and the like: a bit range, for the three functions below. */
+/* A bit range, for the three functions below: FXT_F_ and a name from above, or the whole word. */
 #define FXT_DECLARE_FIELD(name, low, high, label) FXT_F_##name = (low) | (high) << 8,
 enum fxt_field {
-    FXT_GROUPS(FXT_DECLARE_FIELD) FXT_F_WORD = 63 << 8
+    FXT_GROUPS_(FXT_DECLARE_FIELD) FXT_F_WORD = 63 << 8
 };
 #undef FXT_DECLARE_FIELD
 
@@ -245,11 +246,6 @@ static inline uint64_t fxt_words_for(uint64_t bytes) {
 static inline int fxt_event_has_data_word(unsigned type) {
     return type == FXT_EVENT_COUNTER ||
            (type >= FXT_EVENT_DURATION_COMPLETE && type <= FXT_EVENT_FLOW_END);
-}
-
-/* Whether Zircon has assigned this type of kernel object. */
-static inline int fxt_object_type_is_assigned(unsigned type) {
-    return type <= 36 && type != 7 && type != 8 && type != 10 && type != 13;
 }
 
 #endif
