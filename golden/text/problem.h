@@ -2,13 +2,8 @@
 #ifndef FXT_TEXT_PROBLEM_H
 #define FXT_TEXT_PROBLEM_H
 
+#include "core/compiler.h"
 #include "text/line.h"
-
-#if defined(__GNUC__)
-#define TEXT_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
-#else
-#define TEXT_PRINTF(format_at)
-#endif
 
 struct text_problem {
     enum fxt_text_status status;
@@ -21,7 +16,7 @@ struct text_problem {
 };
 
 /* Both keep the first problem, and return false. */
-TEXT_PRINTF(3)
+FXL_PRINTF(3)
 bool fxt_text_fail(struct text_problem *problem, enum fxt_text_status status, const char *format,
                    ...);
 bool fxt_text_no_memory(struct text_problem *problem);

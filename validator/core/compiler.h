@@ -1,4 +1,4 @@
-/* Hints to the compiler, for the few paths whose instructions are counted. */
+/* Hints to the compiler: for the few paths whose instructions are counted, and for formats. */
 #ifndef FXL_CORE_COMPILER_H
 #define FXL_CORE_COMPILER_H
 
@@ -10,6 +10,12 @@
 #define FXL_ALWAYS_INLINE inline
 #define FXL_NEVER_INLINE
 #define FXL_COLD
+#endif
+
+#if defined(__GNUC__)
+#define FXL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#else
+#define FXL_PRINTF(format_at)
 #endif
 
 #endif

@@ -5,11 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(__GNUC__)
-#define FXL_PRINTF_LIKE __attribute__((format(printf, 2, 3)))
-#else
-#define FXL_PRINTF_LIKE
-#endif
+#include "core/compiler.h"
 
 enum {
     FXL_QUOTED_BYTES = 60 /* how much of a string from the trace a finding shows */
@@ -21,7 +17,7 @@ struct fxl_text {
 };
 
 void fxl_text_clear(struct fxl_text *text);
-FXL_PRINTF_LIKE void fxl_text_add(struct fxl_text *text, const char *format, ...);
+FXL_PRINTF(2) void fxl_text_add(struct fxl_text *text, const char *format, ...);
 
 /* Adds "1 word" or "2 words". */
 void fxl_text_count(struct fxl_text *text, uint64_t count, const char *noun);

@@ -81,9 +81,7 @@ struct fxl_draft *fxl_target_draft(struct fxl_targets *targets, enum fxl_target_
                                    uint64_t offset);
 
 /* A finding on the current record. */
-#if defined(__GNUC__)
-__attribute__((format(printf, 3, 4)))
-#endif
+FXL_PRINTF(3)
 void fxl_target_warn(struct fxl_targets *targets, enum fxl_target_rule rule, const char *format,
                      ...);
 
