@@ -44,6 +44,8 @@ libfuzz_mutator = static_library(
   dependencies: fuzz_base_dep,
 )
 
+libfuzz_ctf = static_library('fuzz-ctf', ctf_test_sources, c_args: unobserved, dependencies: fuzz_base_dep)
+
 # afl-fuzz loads this itself, so it comes from a build without instrumentation.
 shared_module(
   'afl-mutator',
@@ -59,6 +61,7 @@ available = {'libc': true, 'json': json_dep.found(), 'zlib,zstd': zlib_dep.found
 own_deps = {
   'apitrace': declare_dependency(sources: convert_apitrace_sources, dependencies: [text_dep, tools_common_dep]),
   'compressed': [zlib_dep, zstd_dep, snappy_dep],
+  'ctf': declare_dependency(link_with: libfuzz_ctf),
   'report': fxtlint_command_dep,
   'writer': declare_dependency(sources: files(writer_tests / 'calls.c', writer_tests / 'draw.c')),
 }

@@ -8,6 +8,7 @@ subdir('core')
 subdir('fxt')
 subdir('targets')
 subdir('provider')
+subdir('ctf')
 subdir('readers')
 subdir('apitrace')
 
@@ -25,6 +26,7 @@ libfxtlint_input = static_library(
   'fxtlint-input',
   input_sources,
   provider_sources,
+  ctf_sources,
   reader_sources,
   apitrace_sources,
   'core/input_parse.c',
@@ -55,6 +57,7 @@ validator_dep = declare_dependency(
 if cmocka_dep.found()
   subdir('apitrace/tests')
   subdir('core/tests')
+  subdir('ctf/tests')
   subdir('fxt/tests')
   subdir('targets/tests')
   subdir('provider/tests')

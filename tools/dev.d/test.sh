@@ -119,6 +119,7 @@ want_build_tools
 want_program python3 python3
 want_program g++ g++
 want_program scdoc scdoc
+want_program babeltrace2 babeltrace2
 want_library cmocka libcmocka-dev
 want_library json-c libjson-c-dev
 install_wanted

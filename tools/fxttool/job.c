@@ -116,12 +116,19 @@ void job_complain(struct job *job, const char *format, ...) {
 }
 
 bool job_list_error(void *job, const struct fxtlint_finding *finding) {
-    char call[32] = "";
-    if (finding->place && finding->place->has_call) {
-        snprintf(call, sizeof call, ", call %" PRIu64, finding->place->call);
+    const struct fxtlint_place *place = finding->place;
+    if (place && place->file && place->line) {
+        job_complain(job, "%s:%" PRIu64 ":%" PRIu64 ": %s [%s]", place->file, place->line,
+                     place->column, finding->message, finding->rule->id);
+        return true;
     }
-    job_complain(job, "byte %" PRIu64 "%s: %s [%s]", finding->offset, call, finding->message,
-                 finding->rule->id);
+    const char *file = place && place->file ? place->file : "";
+    char call[32] = "";
+    if (place && place->has_call) {
+        snprintf(call, sizeof call, ", call %" PRIu64, place->call);
+    }
+    job_complain(job, "%s%sbyte %" PRIu64 "%s: %s [%s]", file, *file ? ": " : "", finding->offset,
+                 call, finding->message, finding->rule->id);
     return true;
 }
 

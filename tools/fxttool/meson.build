@@ -12,6 +12,11 @@ convert_apitrace_sources = files(
   'convert/apitrace_marks.c',
   'convert/apitrace_values.c',
   'convert/conversion.c',
+  'convert/ctf.c',
+  'convert/ctf_names.c',
+  'convert/ctf_pairs.c',
+  'convert/ctf_threads.c',
+  'convert/ctf_values.c',
   'convert/flatten.c',
   'table.c',
 )

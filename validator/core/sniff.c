@@ -132,6 +132,13 @@ struct fxl_guess fxl_sniff(const uint8_t *bytes, size_t length) {
     if (length == 0) {
         return (struct fxl_guess){"an empty file", "the writer may have exited before it flushed"};
     }
+    if (starts_with(bytes, length, "/* CTF") || starts_with(bytes, length, "\x57\x1d\xd1\x75") ||
+        starts_with(bytes, length, "\x75\xd1\x1d\x57") ||
+        starts_with(bytes, length, "\xc1\x1f\xfc\xc1") ||
+        starts_with(bytes, length, "\xc1\xfc\x1f\xc1")) {
+        return (struct fxl_guess){"one file of a CTF trace",
+                                  "give the folder that holds the metadata and the streams"};
+    }
     if (is_text(bytes, sample)) {
         return guess_text(bytes, sample);
     }

@@ -61,6 +61,7 @@ extern const struct fxl_reader fxl_apitrace_reader;
 extern const struct fxl_reader fxl_fxt_reader;
 extern const struct fxl_reader fxl_buffer_reader;
 extern const struct fxl_reader fxl_fifo_reader;
+extern const struct fxl_reader fxl_ctf_reader;
 
 /* NULL past the last. */
 const struct fxl_reader *fxl_reader_at(size_t index);

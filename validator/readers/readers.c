@@ -6,6 +6,7 @@ static const struct fxl_reader *const readers[] = {
     &fxl_apitrace_reader,
     &fxl_buffer_reader,
     &fxl_fifo_reader,
+    &fxl_ctf_reader,
     NULL,
 };
 

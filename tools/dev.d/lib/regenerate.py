@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import apitrace_source
+from ctf_corpus import build_ctf_corpus
 from provider_cases import encode_case
 from source_meaning import Json, meaning_of
 
@@ -147,6 +148,7 @@ def main() -> None:
     for name in PROVIDER_FORMATS:
         build_folder(options.fxttool, CORPUS / name, files)
     build_apitrace_folder(CORPUS / "apitrace", files)
+    files.update(build_ctf_corpus(CORPUS / "ctf", ROOT / "fuzz" / "seeds"))
     stale = [
         path for path in files if files[path] != (path.read_bytes() if path.exists() else None)
     ]
@@ -158,6 +160,7 @@ def main() -> None:
         if content is None:
             path.unlink()
         else:
+            path.parent.mkdir(exist_ok=True)
             path.write_bytes(content)
     if options.check and stale:
         sys.exit("If the change is intended, run: tools/dev regenerate")

@@ -8,7 +8,7 @@
 static const struct option_spec specs[] = {COMMON_OPTIONS, {0}};
 
 /* The first that recognises the input converts it. */
-static const struct converter *const converters[] = {&apitrace_converter, NULL};
+static const struct converter *const converters[] = {&ctf_converter, &apitrace_converter, NULL};
 
 static const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";
@@ -88,5 +88,5 @@ static enum exit_status run(struct job *job) {
     return status;
 }
 
-const struct command convert_command = {"convert", "Make an FXT trace of an apitrace trace", specs,
+const struct command convert_command = {"convert", "Make an FXT trace of an apitrace or CTF trace", specs,
                                         run};

@@ -25,6 +25,7 @@ struct converter {
 };
 
 extern const struct converter apitrace_converter;
+extern const struct converter ctf_converter;
 
 /* Each returns false if the conversion must stop, and has said why. */
 bool conversion_provider(struct conversion *conversion, const char *name,

@@ -109,3 +109,14 @@ test(
   depends: [fxtlint_exe, fxttool],
   timeout: 120,
 )
+
+foreach group : ['Conversion', 'Samples', 'Babeltrace']
+  test(
+    'ctf-' + group.to_lower(),
+    find_program('python3'),
+    args: ['-B', files('test_ctf.py'), fxtlint_exe, fxttool, make_ctf, group],
+    env: ['MALLOC_PERTURB_=0'],
+    suite: 'ctf',
+    timeout: 300,
+  )
+endforeach

@@ -14,7 +14,8 @@ whole or not at all. A trace or a dump whose name ends in .gz or .zst is
 compressed.
 
 *convert* takes an apitrace trace. That format records no times, so call N is
-drawn at N microseconds.
+drawn at N microseconds. It also takes a folder with CTF 1.8 traces in or under
+it, and merges them by time.
 
 *record*, on Linux, runs a program and traces each process below it that is a
 trace provider. Ctrl-C leaves a whole trace. If it was killed, *recover* takes

@@ -1,0 +1,280 @@
+/* Converts CTF in two passes: the first finds pairs and processes, and the second writes. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+#include "fxttool/convert/ctf_threads.h"
+
+enum {
+    TICKS_PER_SECOND = 1000000000,
+    LISTED_PER_RULE = 5,
+    MOST_CPUS = 4096 /* Perfetto aborts on more */
+};
+
+struct translator {
+    struct conversion *conversion;
+    struct ctf_report report;
+    struct ctf_merge merge;
+    struct ctf_threads threads;
+    struct ctf_pairs pairs;
+    struct ctf_name *names; /* by the number of the class; filled in at first use */
+    int64_t earliest;       /* 0 unless an event comes before 1970 */
+    uint64_t clamped;
+    uint64_t untimed;
+    uint64_t unpaired;
+};
+
+/* What both passes work out about an event. */
+struct event {
+    struct ctf_source *source;
+    const struct ctf_name *name;
+    struct ctf_facts facts;
+    struct ctf_cast cast;
+    bool may_pair;
+};
+
+static bool understand(struct translator *self, struct event *event) {
+    struct ctf_source *source = event->source;
+    const struct ctf_event_class *class = source->stream.event.class;
+    struct ctf_name *name = &self->names[source->owner->first_class + class->index];
+    if (!name->stem) {
+        *name = ctf_understand_name(class->name, &self->merge.arena);
+    }
+    if (!name->stem) {
+        return ctf_fail_memory(&self->report, "");
+    }
+    event->name = name;
+    event->may_pair =
+        (name->meaning == MEANS_ENTRY || name->meaning == MEANS_EXIT) && !source->time_is_faulty;
+    ctf_gather_facts(&source->stream, name->meaning >= MEANS_SWITCH, &event->facts);
+    return ctf_cast_event(&self->threads, source, name->meaning, &event->facts, &event->cast);
+}
+
+static bool survey(struct translator *self, struct event *event) {
+    int64_t time = event->source->time;
+    self->earliest = time < self->earliest && time != INT64_MIN ? time : self->earliest;
+    return !event->may_pair ||
+           ctf_pairs_add(&self->pairs, &event->cast.own->stack, event->name,
+                         ctf_key((uint64_t)time, true)) ||
+           ctf_fail_memory(&self->report, "");
+}
+
+static uint64_t timestamp_of(struct translator *self, int64_t time) {
+    uint64_t shifted = time == INT64_MIN ? 0 : (uint64_t)time - (uint64_t)self->earliest;
+    self->clamped += time == INT64_MIN || shifted >= INT64_MAX;
+    return shifted < INT64_MAX ? shifted : INT64_MAX;
+}
+
+/* Linux has renumbered its other states, so those count as blocked. */
+static uint8_t state_of(uint64_t linux_state) {
+    enum {
+        STOPPED_OR_TRACED = 0x0c,
+        DEAD_OR_ZOMBIE = 0x30,
+        NOT_RUNNABLE = 0xff
+    };
+    if ((linux_state & NOT_RUNNABLE) == 0) {
+        return FXT_STATE_RUNNING;
+    }
+    if (linux_state & DEAD_OR_ZOMBIE) {
+        return FXT_STATE_DEAD;
+    }
+    return linux_state & STOPPED_OR_TRACED ? FXT_STATE_SUSPENDED : FXT_STATE_BLOCKED;
+}
+
+static void flatten_weight(struct flattener *flat, const char *name,
+                           const struct ctf_thread *thread, uint64_t priority) {
+    flatten_name(flat, name, strlen(name));
+    flatten_signed(flat, thread ? (int32_t)priority : INT32_MIN);
+}
+
+/* Also flattens the weights, by which FXT marks an idle thread. */
+static struct fxt_record start_switch(struct translator *self, const struct event *event,
+                                      uint64_t timestamp, uint64_t cpu) {
+    const struct ctf_cast *cast = &event->cast;
+    const uint64_t *numbers = event->facts.numbers;
+    struct flattener *flat = self->conversion->flat;
+    flatten_weight(flat, "incoming_weight", cast->subject, numbers[FACT_ITS_PRIORITY]);
+    flatten_weight(flat, "outgoing_weight", cast->former, numbers[FACT_OLD_PRIORITY]);
+    bool has_state = event->facts.fields[FACT_OLD_STATE];
+    return (struct fxt_record){
+        .kind = FXT_KIND_CONTEXT_SWITCH,
+        .timestamp = timestamp,
+        .thread.tid = cast->former ? cast->former->ids.tid : 0,
+        .as.scheduling = {.cpu = (uint16_t)cpu,
+                          .outgoing_state =
+                              has_state ? state_of(numbers[FACT_OLD_STATE]) : FXT_STATE_BLOCKED,
+                          .incoming.tid = cast->subject ? cast->subject->ids.tid : 0}};
+}
+
+static bool write_plain_event(struct translator *self, struct event *event, uint64_t timestamp) {
+    struct ctf_stream *stream = &event->source->stream;
+    struct ctf_thread *thread = event->cast.own;
+    const char *name = stream->event.class->name;
+    struct fxt_record record = {.kind = FXT_KIND_EVENT,
+                                .timestamp = timestamp,
+                                .thread = thread->ids,
+                                .category = fxtwriter_string(name),
+                                .name = fxtwriter_string(*name ? name : "(unnamed)"),
+                                .as.event.type = FXT_EVENT_INSTANT};
+    if (event->may_pair && ctf_pairs_take(&self->pairs)) {
+        bool begins = event->name->meaning == MEANS_ENTRY;
+        record.as.event.type = begins ? FXT_EVENT_DURATION_BEGIN : FXT_EVENT_DURATION_END;
+        record.name = *event->name->stem ? fxtwriter_string(event->name->stem) : record.name;
+        thread->open_slices = begins ? thread->open_slices + 1 : thread->open_slices - 1;
+    } else {
+        self->unpaired += event->may_pair;
+    }
+    ctf_flatten_event(stream, event->cast.carried, self->conversion->flat);
+    return conversion_write(self->conversion, record);
+}
+
+static bool write_event(struct translator *self, struct event *event) {
+    static const struct ctf_field *const nothing_carried[FACT_NAME + 1];
+    struct conversion *conversion = self->conversion;
+    struct ctf_stream *stream = &event->source->stream;
+    const struct ctf_facts *facts = &event->facts;
+    const struct ctf_roles *roles = &stream->packet->roles;
+    enum ctf_meaning meaning = event->name->meaning;
+    uint64_t timestamp = timestamp_of(self, event->source->time);
+    uint64_t cpu = ctf_has_role(roles, CTF_ROLE_CPU) ? roles->of[CTF_ROLE_CPU].value : 0;
+    bool schedules = facts->fields[FACT_ITS_TID] && cpu < MOST_CPUS;
+    conversion->converted++;
+    self->untimed += !stream->packet->class->clock;
+    if (schedules && meaning == MEANS_SWITCH && facts->fields[FACT_OLD_TID]) {
+        struct fxt_record record = start_switch(self, event, timestamp, cpu);
+        ctf_flatten_event(stream, nothing_carried, conversion->flat);
+        return conversion_write(conversion, record);
+    }
+    if (schedules && meaning == MEANS_SWITCH_IN && event->cast.former != event->cast.subject &&
+        !conversion_write(conversion, start_switch(self, event, timestamp, cpu))) {
+        return false;
+    }
+    if (meaning == MEANS_WAKEUP && event->cast.subject &&
+        facts->numbers[FACT_ITS_CPU] < MOST_CPUS &&
+        !conversion_write(
+            conversion,
+            (struct fxt_record){.kind = FXT_KIND_THREAD_WAKEUP,
+                                .timestamp = timestamp,
+                                .thread.tid = event->cast.subject->ids.tid,
+                                .as.scheduling.cpu = (uint16_t)facts->numbers[FACT_ITS_CPU]})) {
+        return false;
+    }
+    return write_plain_event(self, event, timestamp);
+}
+
+static bool run_pass(struct translator *self, bool (*handle)(struct translator *, struct event *)) {
+    struct job *job = self->conversion->job;
+    if (!ctf_merge_rewind(&self->merge)) {
+        return false;
+    }
+    struct event event;
+    for (uint64_t count = 0; (event.source = ctf_merge_next(&self->merge)); count++) {
+        if (!understand(self, &event) || !handle(self, &event)) {
+            return false;
+        }
+        if (count % 4096 == 0) {
+            uint64_t done = ctf_merge_bytes_read(&self->merge);
+            progress_update(&job->progress, job->input_name,
+                            (done + (self->threads.writes ? self->merge.bytes : 0)) / 2,
+                            self->merge.bytes);
+        }
+    }
+    return !ctf_given_up(&self->report);
+}
+
+static void tell(struct job *job, uint64_t count, const char *noun, const char *fate) {
+    if (count > 0) {
+        job_complain(job, "%" PRIu64 " %s%s %s", count, noun, count == 1 ? "" : "s", fate);
+    }
+}
+
+static void sum_up(const struct translator *self) {
+    struct job *job = self->conversion->job;
+    uint64_t discarded = 0;
+    uint64_t lost = 0;
+    for (size_t i = 0; i < self->merge.source_count; i++) {
+        discarded += self->merge.sources[i].stream.discarded;
+        lost += self->merge.sources[i].stream.lost_packets;
+    }
+    tell(job, discarded, "event", "discarded by the tracer");
+    tell(job, lost, "packet", "missing from the streams");
+    tell(job, self->merge.duplicates, "event", "found in several folders, and written once");
+    tell(job, self->unpaired, "event",
+         "named as an entry or exit, without a partner: kept as instants");
+    tell(job, self->untimed, "event", "without a clock, set a microsecond apart");
+    tell(job, self->clamped, "time", "out of FXT's range, set to its nearest end");
+    if (self->earliest < 0) {
+        job_complain(job, "the trace starts before 1970, so %" PRIu64 " ns are added to each time",
+                     0 - (uint64_t)self->earliest);
+    }
+}
+
+static bool translate(struct translator *self) {
+    self->names = ctf_arena_take(&self->merge.arena, self->merge.class_count, sizeof *self->names);
+    if (!self->names) {
+        return ctf_fail_memory(&self->report, "");
+    }
+    self->report.reporter.muted = true;
+    if (!run_pass(self, survey)) {
+        return false;
+    }
+    self->report.reporter.muted = false;
+    ctf_threads_begin_writing(&self->threads);
+    if (!conversion_provider(self->conversion, "ctf", TICKS_PER_SECOND) ||
+        !run_pass(self, write_event)) {
+        return false;
+    }
+    sum_up(self);
+    return true;
+}
+
+static bool on_finding(void *job, const struct fxtlint_finding *finding) {
+    return finding->rule->severity != FXTLINT_ERROR || job_list_error(job, finding);
+}
+
+/* Every file of a trace's folder is a stream, so one more would spoil the trace or replace a part.
+ */
+static bool spares_traces(struct job *job) {
+    const char *slash = job->output_path ? strrchr(job->output_path, '/') : NULL;
+    char folder[4096];
+    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash - job->output_path) + 1 : 0,
+             slash ? job->output_path : "");
+    if (job->output_path && strcmp(job->output_path, "-") != 0 && ctf_is_trace(folder)) {
+        job_complain(job, "readers would take the output for a stream; write it outside the "
+                          "folder that has the metadata");
+        return false;
+    }
+    return true;
+}
+
+static bool convert(struct conversion *conversion) {
+    struct job *job = conversion->job;
+    if (!spares_traces(job)) {
+        return false;
+    }
+    struct translator self = {.conversion = conversion, .pairs.arena = &self.merge.arena};
+    ctf_report_start(&self.report, on_finding, job);
+    self.report.reporter.max_per_rule = LISTED_PER_RULE;
+    self.report.root = job->input_path;
+    bool done = ctf_merge_open(&self.merge, job->input_path, &self.report) &&
+                (self.merge.trace_count > 0 ||
+                 ctf_fail(&self.report, "",
+                          "no CTF trace is in this folder: none under it has CTF's metadata")) &&
+                ctf_threads_start(&self.threads, conversion, &self.merge) && translate(&self);
+    if (self.report.failure.length > 0) {
+        job_complain(job, "%s", self.report.failure.data);
+    }
+    conversion->errors = ctf_error_count(&self.report);
+    ctf_pairs_free(&self.pairs);
+    ctf_threads_free(&self.threads);
+    ctf_merge_close(&self.merge);
+    return done;
+}
+
+static bool recognises(struct job *job) {
+    struct stat info;
+    return strcmp(job->input_path, "-") != 0 && stat(job->input_path, &info) == 0 &&
+           S_ISDIR(info.st_mode);
+}
+
+const struct converter ctf_converter = {"event", recognises, convert};

@@ -1,0 +1,26 @@
+/* What the names of CTF events mean, by the conventions of LTTng, barectf and Zephyr. */
+#ifndef TOOLS_FXTTOOL_CONVERT_CTF_NAMES_H
+#define TOOLS_FXTTOOL_CONVERT_CTF_NAMES_H
+
+#include "ctf/arena.h"
+
+enum ctf_meaning {
+    MEANS_NOTHING,
+    MEANS_ENTRY,
+    MEANS_EXIT,
+    /* The payloads of the rest tell of threads. */
+    MEANS_SWITCH,
+    MEANS_SWITCH_IN,
+    MEANS_WAKEUP,
+    MEANS_THREAD
+};
+
+struct ctf_name {
+    enum ctf_meaning meaning;
+    const char *stem; /* what an entry and its exit share; else the name itself */
+};
+
+/* The stem is NULL without memory. */
+struct ctf_name ctf_understand_name(const char *name, struct ctf_arena *arena);
+
+#endif

@@ -1,0 +1,73 @@
+#include "fxttool/convert/ctf_pairs.h"
+
+#include <string.h>
+
+struct ctf_open_entry {
+    const char *stem;
+    uint64_t number;
+};
+
+static bool push(struct ctf_pairs *pairs, struct ctf_stack *stack, struct ctf_open_entry entry) {
+    if (stack->count == CTF_MOST_OPEN_ENTRIES) {
+        stack->count /= 2;
+        memcpy(stack->entries, stack->entries + stack->count, stack->count * sizeof entry);
+    }
+    if (stack->count == stack->capacity) {
+        size_t capacity = stack->capacity ? 4 * stack->capacity : 4;
+        struct ctf_open_entry *entries = ctf_arena_take(pairs->arena, capacity, sizeof entry);
+        if (!entries) {
+            return false;
+        }
+        if (stack->count > 0) {
+            memcpy(entries, stack->entries, stack->count * sizeof entry);
+        }
+        stack->entries = entries;
+        stack->capacity = capacity;
+    }
+    stack->entries[stack->count++] = entry;
+    return true;
+}
+
+static void mark(struct ctf_pairs *pairs, uint64_t number) {
+    pairs->bits[number / 8] |= (uint8_t)(1U << number % 8);
+}
+
+bool ctf_pairs_add(struct ctf_pairs *pairs, struct ctf_stack *stack, const struct ctf_name *name,
+                   uint64_t time) {
+    uint64_t number = pairs->count++;
+    if (number % 8 == 0) {
+        uint8_t *bits = fxl_grow(pairs->arena->budget, pairs->bits, &pairs->capacity,
+                                 (size_t)(number / 8 + 1), 1);
+        if (!bits) {
+            return false;
+        }
+        pairs->bits = bits;
+        bits[number / 8] = 0;
+    }
+    /* Viewers sort by time, which would tear such a pair apart. */
+    if (time < stack->latest) {
+        return true;
+    }
+    stack->latest = time;
+    if (name->meaning == MEANS_ENTRY) {
+        return push(pairs, stack, (struct ctf_open_entry){name->stem, number});
+    }
+    for (size_t i = stack->count; i-- > 0;) {
+        if (strcmp(stack->entries[i].stem, name->stem) == 0) {
+            mark(pairs, stack->entries[i].number);
+            mark(pairs, number);
+            stack->count = i;
+            break;
+        }
+    }
+    return true;
+}
+
+bool ctf_pairs_take(struct ctf_pairs *pairs) {
+    uint64_t number = pairs->taken++;
+    return number < pairs->count && pairs->bits[number / 8] >> number % 8 & 1;
+}
+
+void ctf_pairs_free(struct ctf_pairs *pairs) {
+    fxl_release(pairs->arena->budget, pairs->bits, pairs->capacity);
+}

@@ -1,0 +1,37 @@
+/* Finds, in a first pass over the events, which entries and exits pair up and nest. */
+#ifndef TOOLS_FXTTOOL_CONVERT_CTF_PAIRS_H
+#define TOOLS_FXTTOOL_CONVERT_CTF_PAIRS_H
+
+#include "fxttool/convert/ctf_names.h"
+
+enum {
+    CTF_MOST_OPEN_ENTRIES = 4096 /* of a thread; then the older half is given up */
+};
+
+/* The entries of one thread that wait for their exits. All zeros is empty. */
+struct ctf_stack {
+    struct ctf_open_entry *entries;
+    size_t count;
+    size_t capacity;
+    uint64_t latest;
+};
+
+/* A bit for each entry and exit, in the order of the events. Start with {.arena = ARENA}. */
+struct ctf_pairs {
+    struct ctf_arena *arena;
+    uint8_t *bits;
+    size_t capacity;
+    uint64_t count;
+    uint64_t taken;
+};
+
+/* False without memory. */
+bool ctf_pairs_add(struct ctf_pairs *pairs, struct ctf_stack *stack, const struct ctf_name *name,
+                   uint64_t time);
+
+/* In the second pass: whether the next entry or exit has a partner. */
+bool ctf_pairs_take(struct ctf_pairs *pairs);
+
+void ctf_pairs_free(struct ctf_pairs *pairs);
+
+#endif

@@ -1,0 +1,428 @@
+"""CTF through both programs: the conversion, the samples, and Babeltrace as a second opinion.
+
+Usage: test_ctf.py FXTLINT FXTTOOL MAKE_CTF CLASS. Exits with 77 if every test was skipped.
+"""
+
+import json
+import math
+import os
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+import unittest
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+FXTLINT, FXTTOOL, MAKE_CTF = (os.path.abspath(path) for path in sys.argv[1:4])
+CORPUS = Path(__file__).resolve().parents[3] / "corpus" / "ctf"
+SAMPLES = os.environ.get("FXTLINT_SAMPLES")
+ALL_TRIALS = bool(os.environ.get("FXTLINT_ALL_TRIALS"))
+Record = dict[str, Any]
+Leaves = list[tuple[str, Any]]
+
+START = """/* CTF 1.8 */
+typealias integer { size = 8; } := u8;
+typealias integer { size = 32; signed = true; } := i32;
+typealias integer { size = 64; } := u64;
+trace { major = 1; minor = 8; byte_order = le; };
+"""
+
+
+def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
+    return subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+
+
+def value_of(argument: Record) -> Any:
+    return argument["value"] if argument["type"] in ("string", "double") else int(argument["value"])
+
+
+def arguments_of(record: Record) -> Leaves:
+    leaves = [(argument["name"], value_of(argument)) for argument in record["args"]]
+    if leaves and leaves[-1][0] == "(more)":
+        leaves += json.loads(leaves.pop()[1], object_pairs_hook=list)
+    return leaves
+
+
+class Case(unittest.TestCase):
+    def setUp(self) -> None:
+        self.scratch = Path(tempfile.mkdtemp())
+        self.addCleanup(shutil.rmtree, self.scratch)
+        self.output = self.scratch / "out.fxt"
+        self.messages = ""
+
+    def convert(self, folder: Path, status: int = 0) -> list[Record]:
+        """The output must also pass the strictest check."""
+        done = run(FXTTOOL, "convert", folder, "-o", self.output)
+        self.messages = done.stderr
+        self.assertEqual(done.returncode, status, done.stderr)
+        linted = run(FXTLINT, "--strict", self.output)
+        self.assertEqual(linted.returncode, 0, linted.stdout)
+        return [json.loads(line) for line in run(FXTTOOL, "dump", self.output).stdout.splitlines()]
+
+
+def events_of(records: list[Record]) -> list[Record]:
+    return [record for record in records if "category" in record]
+
+
+def pack(time: int, number: int, *fields: int | str) -> bytes:
+    return struct.pack("<QB", time, number) + b"".join(
+        field.encode() + b"\0" if isinstance(field, str) else struct.pack("<i", field)
+        for field in fields
+    )
+
+
+class Conversion(Case):
+    def make(self, name: str, text: str, events: dict[str, str], **streams: bytes) -> Path:
+        """`text` goes into the stream block, or after it if it starts with a closing brace."""
+        folder = self.scratch / name
+        folder.mkdir(parents=True)
+        blocks = "".join(
+            f'event {{ name = "{event}"; id = {number}; fields := struct {{ {fields} }}; }};\n'
+            for number, (event, fields) in enumerate(events.items())
+        )
+        header = "event.header := struct { u64 timestamp; u8 id; };"
+        (folder / "metadata").write_text(f"{START}stream {{ {header} {text} }};\n{blocks}")
+        for stream, content in streams.items():
+            (folder / stream).write_bytes(content)
+        return folder
+
+    def test_only_pairs_that_nest_on_a_thread_become_slices(self) -> None:
+        names = ["a_begin", "a_end", "syscall_entry_exit", "syscall_exit_exit", "weekend"]
+        order = [(1, 7), (0, 7), (0, 8), (2, 7), (3, 7), (2, 8), (1, 8), (3, 8), (4, 7), (1, 7)]
+        stream = b"".join(pack(time, id_, 5, tid, "app") for time, (id_, tid) in enumerate(order))
+        context = "event.context := struct { i32 _vpid; i32 _vtid; string _procname; };"
+        records = self.convert(self.make("t", context, dict.fromkeys(names, ""), stream=stream))
+        self.assertEqual(
+            [(each["type"], each["name"], each["tid"]) for each in events_of(records)],
+            [
+                ("instant", "a_end", "7"),
+                ("duration_begin", "a", "7"),
+                ("duration_begin", "a", "8"),
+                ("duration_begin", "syscall_exit", "7"),
+                ("duration_end", "syscall_exit", "7"),
+                ("instant", "syscall_entry_exit", "8"),
+                ("duration_end", "a", "8"),
+                ("instant", "syscall_exit_exit", "8"),
+                ("instant", "weekend", "7"),
+                ("duration_end", "a", "7"),
+            ],
+        )
+        self.assertEqual(
+            {(each["pid"], len(each["args"])) for each in events_of(records)}, {("5", 0)}
+        )
+        self.assertIn("3 events named as an entry or exit", self.messages)
+
+    def test_entries_that_never_exit_do_not_spoil_later_pairs(self) -> None:
+        stream = b"".join(pack(time, 0) for time in range(9000)) + pack(9000, 1)
+        records = self.convert(self.make("t", "", {"f_entry": "", "f_exit": ""}, stream=stream))
+        kinds = [each["type"] for each in events_of(records)]
+        self.assertEqual(kinds, ["instant"] * 8999 + ["duration_begin", "duration_end"])
+
+    def test_a_switch_moves_a_system_call_to_another_cpu(self) -> None:
+        events = {
+            "sched_switch": "string prev_comm; i32 prev_tid; i32 prev_state; "
+            "string next_comm; i32 next_tid; i32 next_prio;",
+            "syscall_entry_read": "i32 fd;",
+            "syscall_exit_read": "i32 ret;",
+            "sched_wakeup": "string comm; i32 tid; i32 target_cpu;",
+            "lttng_statedump_process_state": "i32 tid; i32 pid; string name;",
+        }
+        first = pack(10, 0, "idle", 0, 0, "cat", 42, 20) + pack(20, 1, 3)
+        first += pack(30, 0, "cat", 42, 1, "idle", 0, 20) + pack(40, 3, "cat", 42, 1)
+        second = pack(50, 0, "idle", 0, 0, "cat", 42, 20) + pack(60, 2, -4)
+        second += pack(70, 4, 42, 40, "cat")
+        context = "packet.context := struct { u8 cpu_id; };"
+        records = self.convert(self.make("t", context, events, a=b"\0" + first, b=b"\1" + second))
+        switches = [each for each in records if each["type"] == "context_switch"]
+        self.assertEqual(
+            [(each["cpu"], each["outgoing_tid"], each["incoming_tid"]) for each in switches],
+            [(0, "0", "42"), (0, "42", "0"), (1, "0", "42")],
+        )
+        self.assertEqual([each["outgoing_state"] for each in switches], [1, 3, 1])
+        self.assertEqual(dict(arguments_of(switches[0]))["outgoing_weight"], -(2**31))
+        wakeups = [each for each in records if each["type"] == "thread_wakeup"]
+        self.assertEqual([(each["cpu"], each["tid"]) for each in wakeups], [(1, "42")])
+        self.assertEqual(
+            [
+                (each["type"], each["pid"], each["tid"], arguments_of(each))
+                for each in events_of(records)
+                if each["name"] == "syscall_read"
+            ],
+            [
+                ("duration_begin", "40", "42", [("cpu_id", 0), ("fd", 3)]),
+                ("duration_end", "40", "42", [("cpu_id", 1), ("ret", -4)]),
+            ],
+        )
+
+    def test_zephyr_has_threads_without_contexts(self) -> None:
+        events = {
+            "thread_switched_in": "i32 thread_id; string name;",
+            "mutex_lock_enter": "",
+            "mutex_lock_exit": "",
+            "isr_enter": "",
+            "isr_exit_to_scheduler": "",
+        }
+        stream = pack(1, 0, 100, "main") + pack(2, 1) + pack(3, 0, 200, "worker") + pack(4, 3)
+        stream += pack(5, 4) + pack(6, 0, 100, "main") + pack(7, 2)
+        records = self.convert(self.make("t", "", events, stream=stream))
+        self.assertEqual(
+            [(each["name"], each["tid"]) for each in records if "duration" in each["type"]],
+            [("mutex_lock", "100"), ("isr", "200"), ("isr", "200"), ("mutex_lock", "100")],
+        )
+        self.assertEqual(sum(each["type"] == "context_switch" for each in records), 3)
+
+    def test_each_kind_of_value_is_kept(self) -> None:
+        fields = """enum : u8 { idle, busy = 1 ... 9 } state, other;
+            variant <state> { u8 idle; struct { u8 load[2]; } busy; } v;
+            floating_point { exp_dig = 5; mant_dig = 11; } half[3];
+            floating_point { exp_dig = 8; mant_dig = 24; } tiny;
+            floating_point { exp_dig = 11; mant_dig = 53; } tinier;
+            integer { size = 72; } wide; string text; struct { } none;"""
+        stream = pack(1, 0) + bytes([5, 10, 6, 7]) + struct.pack("<3e", -1.5, 2**-24, 0)
+        stream += struct.pack("<fd", 2**-140, 2**-1070) + bytes(range(9)) + b"\xff\0"
+        records = self.convert(self.make("t", "", {"e": fields}, stream=stream))
+        self.assertEqual(
+            dict(arguments_of(events_of(records)[0])),
+            {
+                "state": "busy (5)",
+                "other": 10,
+                "v.busy.load.0": 6,
+                "v.busy.load.1": 7,
+                "half.0": -1.5,
+                "half.1": 2**-24,
+                "half.2": 0,
+                "tiny": 2**-140,
+                "tinier": 2**-1070,
+                "wide": "0x080706050403020100",
+                "text": "\\xff",
+                "none": "{}",
+            },
+        )
+
+    def test_traces_merge_by_their_own_clocks_even_before_1970(self) -> None:
+        slow = "}; clock { name = c; freq = 1000; offset = -1500;"
+        self.make("s/kernel", slow, {"slow": ""}, stream=pack(0, 0) + pack(2000, 0))
+        self.make("s/ust/uid", "", {"fast": ""}, stream=pack(7, 0) + pack(2**64 - 1, 0))
+        self.assertEqual(
+            [
+                (each["name"], int(each["ts"]))
+                for each in events_of(self.convert(self.scratch / "s"))
+            ],
+            [("slow", 0), ("fast", 1500000007), ("slow", 2000000000), ("fast", 2**63 - 1)],
+        )
+        self.assertIn("1500000000 ns are added", self.messages)
+        self.assertIn("1 time out of FXT's range", self.messages)
+        report = json.loads(run(FXTLINT, "--format=json", self.scratch / "s").stdout)["files"]
+        self.assertEqual([(each["format"], each["records"]) for each in report], [("ctf", 4)])
+
+    def test_overlapping_snapshots_give_each_event_once(self) -> None:
+        metadata = START.replace(
+            "le;",
+            'le; uuid = "00000000-0000-0000-0000-000000000000"; '
+            "packet.header := struct { u8 uuid[16]; u8 stream_instance_id; };",
+        )
+        metadata += """stream { packet.context := struct { u8 packet_size; u8 packet_seq_num; };
+            event.header := struct { u8 timestamp; }; }; event { name = e; };"""
+        for name, numbers in (("one", (0, 1)), ("two", (1, 2))):
+            folder = self.scratch / "s" / name
+            folder.mkdir(parents=True)
+            (folder / "metadata").write_text(metadata)
+            packets = (bytes(17) + bytes([168, number, number, number]) for number in numbers)
+            (folder / "stream").write_bytes(b"".join(packets))
+        times = [each["ts"] for each in events_of(self.convert(self.scratch / "s"))]
+        self.assertEqual(times, ["0", "0", "1", "1", "2", "2"])
+        self.assertIn("2 events found in several folders", self.messages)
+
+    def test_every_case_of_the_corpus_keeps_its_whole_events(self) -> None:
+        for case in json.loads((CORPUS / "manifest.json").read_text(encoding="utf-8"))["cases"]:
+            if case["records"] > 0 or case["name"] == "error-syntax":
+                with self.subTest(case["name"]):
+                    records = self.convert(CORPUS / case["trace"], case["verdict"] == "error")
+                    self.assertEqual(len(events_of(records)), case["records"])
+
+    def test_errors_name_their_file(self) -> None:
+        self.convert(CORPUS / "error-truncated", 1)
+        self.assertIn("cut: byte 16: the file ends", self.messages)
+        self.convert(CORPUS / "error-syntax", 1)
+        self.assertIn("metadata:4:20: expected", self.messages)
+
+    def test_what_cannot_be_read_gives_status_2_and_no_output(self) -> None:
+        for text, reason in (
+            ('\x1e{"type": "preamble"}', "CTF 2"),
+            ("enum <8> e {a};", "proposal"),
+        ):
+            (self.scratch / reason).mkdir()
+            (self.scratch / reason / "metadata").write_text(text)
+            for command in ([FXTLINT], [FXTTOOL, "convert", "-o", str(self.output)]):
+                done = run(*command, self.scratch / reason)
+                self.assertEqual(done.returncode, 2)
+                self.assertRegex(done.stderr, f"metadata: this is .*{reason}")
+        (self.scratch / "empty").mkdir()
+        done = run(FXTTOOL, "convert", self.scratch / "empty", "-o", self.output)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("no CTF trace", done.stderr)
+        self.assertFalse(self.output.exists())
+
+    def test_one_file_of_a_trace_leads_to_its_folder(self) -> None:
+        for name in ("metadata", "whole"):
+            done = run(FXTLINT, CORPUS / "error-truncated" / name)
+            self.assertIn("one file of a CTF trace", done.stdout)
+
+    def test_the_output_never_joins_the_trace(self) -> None:
+        folder = self.make("t", "", {"e": ""}, stream=pack(1, 0))
+        self.assertEqual(run(FXTTOOL, "convert", folder, "-o", folder / "stream").returncode, 2)
+        self.assertEqual((folder / "stream").read_bytes(), pack(1, 0))
+
+
+def sample_rows() -> Iterator[tuple[Path, str, str]]:
+    if not SAMPLES:
+        raise unittest.SkipTest("FXTLINT_SAMPLES is not set")
+    for line in (Path(SAMPLES) / "ctf" / "expected.tsv").read_text().splitlines()[1:]:
+        name, verdict, count = line.split("\t")[:3]
+        yield Path(SAMPLES) / "ctf" / name, verdict, count
+
+
+class Samples(Case):
+    def test_each_has_its_verdict_and_count(self) -> None:
+        rows = list(sample_rows())
+        reports = json.loads(run(FXTLINT, "--format=json", *(row[0] for row in rows)).stdout)
+        for (folder, verdict, count), report in zip(rows, reports["files"], strict=True):
+            with self.subTest(folder.name):
+                self.assertNotIn("failure", report)
+                self.assertEqual(report["errors"] > 0, verdict != "no-error")
+                self.assertIn(count, ("-", str(report["records"])))
+
+
+TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[^\s,]+')
+
+
+def printed_leaves(text: str) -> Leaves:
+    """The values in Babeltrace's print of a scope, each with the last name before it."""
+    leaves: Leaves = []
+    tokens = TOKEN.findall(text)
+    name = ""
+    at = 0
+    while at < len(tokens):
+        token = tokens[at]
+        if token == "(":
+            end = tokens.index(")", at)
+            number = int(tokens[end - 1], 0)
+            known = tokens[at + 1] != "<unknown>"
+            leaves.append((name, f"{tokens[at + 1][1:-1]} ({number})" if known else number))
+            at = end
+        elif tokens[at + 1 : at + 2] == ["="]:
+            name = "" if token[0] == "[" else token
+            at += 1
+        elif token[0] == '"':
+            leaves.append((name, re.sub(r"\\(.)", lambda escape: escape[1], token[1:-1])))
+        elif token in ("{", "}", "[", "]"):
+            name = ""
+        else:
+            is_integer = re.fullmatch(r"-?[0-9]+|0x[0-9A-F]+", token) and token != "-0"
+            leaves.append((name, int(token, 0) if is_integer else float(token)))
+        at += 1
+    return leaves
+
+
+def is_same(ours: Any, printed: Any) -> bool:
+    """Babeltrace prints six digits of a float, and a negative hexadecimal as its low bits."""
+    if ours == "" and isinstance(printed, str):
+        return True  # for an empty text, Babeltrace 2.0 prints what an earlier event had there
+    if isinstance(ours, float) or isinstance(printed, float):
+        return math.isclose(float(ours), printed, rel_tol=1e-5)
+    if isinstance(ours, str) and isinstance(printed, int):
+        return ours == hex(printed)
+    return bool(
+        ours == printed
+        or (isinstance(ours, int) and ours < 0 and printed in (ours % 2**32, ours % 2**64))
+    )
+
+
+@unittest.skipUnless(shutil.which("babeltrace2"), "babeltrace2 is not installed")
+class Babeltrace(Case):
+    slack_ns = 0
+
+    def compare(self, folder: Path) -> int:
+        """Returns the number of events that agree, or -1 if Babeltrace fails."""
+        printed = run("babeltrace2", "--clock-seconds", "--no-delta", "--names=all", folder)
+        if printed.returncode != 0:
+            return -1
+        lines = printed.stdout.splitlines()
+        names: dict[str, str] = {}
+        count = 0
+        for record in self.convert(folder):
+            if record["type"] == "kernel_object" and record["object_type"] == 2:
+                names[record["koid"]] = record["name"]
+            if "category" in record or record["type"] == "context_switch":
+                self.compare_event(record, names.get(record.get("tid", "")), lines[count])
+                count += 1
+        self.assertEqual(count, len(lines))
+        return count
+
+    def compare_event(self, record: Record, thread_name: str | None, line: str) -> None:
+        head, *scopes = re.split(
+            r", (?:stream\.\w+\.context|event\.context|event\.fields) = ", line
+        )
+        self.assertEqual(
+            record.get("category", "sched_switch"), head.rpartition("name = ")[2].rstrip(", ")
+        )
+        time = re.match(r"timestamp = (\d+)\.(\d{9})", head)
+        if time:
+            difference = abs(int(record["ts"]) - int(time[1] + time[2]))
+            self.assertLessEqual(difference, self.slack_ns, line)
+        ours = [leaf for leaf in arguments_of(record) if leaf[1] not in ("[]", "{}")]
+        ours = ours[2:] if record["type"] == "context_switch" else ours
+        theirs = [printed_leaves(scope) for scope in scopes]
+        cpu = [leaf for scope in theirs[:1] for leaf in scope if leaf[0] == "cpu_id"]
+        carried = {"procname": thread_name}
+        for key in ("pid", "tid"):
+            carried[key] = carried["v" + key] = record.get(key)
+        present = {name for name, _ in ours}
+        wanted = cpu + [
+            (name, value)
+            for number, scope in enumerate(reversed(theirs))
+            for name, value in scope
+            if (name, value) not in cpu
+            and (number == 0 or name in present or carried.get(name) != str(value))
+        ]
+        if ours and ours[-1][0] == "(omitted)":
+            self.assertGreaterEqual(len(ours) - 1 + ours.pop()[1], len(wanted))
+            wanted = wanted[: len(ours)]
+        self.assertEqual(len(ours), len(wanted), f"{ours}\n{line}")
+        for (path, value), (name, other) in zip(ours, wanted, strict=True):
+            same_name = path.partition("#")[0].endswith(name)
+            self.assertTrue(same_name and is_same(value, other), f"{path}: {value}\n{line}")
+
+    def test_random_traces_agree(self) -> None:
+        self.slack_ns = 1  # Babeltrace converts the cycles of a 1 MHz clock through a double
+        folder = self.scratch / "trace"
+        folder.mkdir()
+        for seed in range(500 if ALL_TRIALS else 20):
+            with self.subTest(seed):
+                self.assertEqual(run(MAKE_CTF, str(seed), "30", folder).returncode, 0)
+                self.assertEqual(self.compare(folder), 30)
+
+    def test_the_samples_agree(self) -> None:
+        agreed = []
+        for folder, verdict, count in sample_rows():
+            if (
+                verdict == "no-error"
+                and count.isdigit()
+                and 0 < int(count) < (10**6 if ALL_TRIALS else 3001)
+            ):
+                with self.subTest(folder.name):
+                    agreed.append(self.compare(folder))
+                    if agreed[-1] < 0:
+                        print("Babeltrace fails on", folder.name)
+        counts = [count for count in agreed if count > 0]
+        print(f"{len(counts)} samples agree, with {sum(counts)} events")
+        self.assertLessEqual(agreed.count(-1), len(agreed) // 10)
+
+
+if __name__ == "__main__":
+    result = unittest.main(argv=[sys.argv[0], *sys.argv[4:]], exit=False).result
+    sys.exit(77 if len(result.skipped) == result.testsRun else not result.wasSuccessful())

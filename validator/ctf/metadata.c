@@ -1,0 +1,239 @@
+#include "ctf/metadata.h"
+
+#include <string.h>
+
+#include "ctf/tsdl/tsdl.h"
+
+#define METADATA_MAGIC UINT32_C(0x75d11d57)
+
+/* The header of a metadata packet (section 7.1). */
+enum {
+    UUID_AT = 4,
+    CONTENT_BITS_AT = 24,
+    PACKET_BITS_AT = 28,
+    COMPRESSION_AT = 32,
+    ENCRYPTION_AT = 33,
+    MAJOR_AT = 35,
+    MINOR_AT = 36,
+    HEADER_BYTES = 37
+};
+
+enum {
+    CTF2_SEPARATOR = 0x1e
+};
+
+struct unwrapper {
+    struct ctf_report *report;
+    const uint8_t *bytes;
+    size_t length;
+    char *text;
+    struct tsdl_piece *pieces;
+    struct tsdl_source source;
+};
+
+static uint32_t load32(const uint8_t *bytes, bool big_endian) {
+    uint32_t value = 0;
+    for (int i = 0; i < 4; i++) {
+        value = value << 8 | bytes[big_endian ? i : 3 - i];
+    }
+    return value;
+}
+
+static bool starts_with_magic(const uint8_t *bytes, size_t length, uint32_t magic) {
+    return length >= 4 && (load32(bytes, false) == magic || load32(bytes, true) == magic);
+}
+
+static bool starts_with(const uint8_t *bytes, size_t length, const char *text) {
+    return length >= strlen(text) && memcmp(bytes, text, strlen(text)) == 0;
+}
+
+static bool contains(const uint8_t *bytes, size_t length, const char *text) {
+    for (size_t at = 0; at < length; at++) {
+        if (bytes[at] == (uint8_t)text[0] && starts_with(bytes + at, length - at, text)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_signature(const uint8_t *bytes, size_t length) {
+    static const char signature[] = "/* CTF 1.8";
+    size_t after = strlen(signature);
+    return starts_with(bytes, length, signature) &&
+           (length == after || bytes[after] < '0' || bytes[after] > '9');
+}
+
+/* The proposal has neither `typealias` nor `:=`, and no 1.8 trace has these instead. */
+static bool is_proposal(const uint8_t *bytes, size_t length) {
+    static const char *const marks[] = {"word_size", "enum <", "enum<", "typedef integer",
+                                        "fields = struct"};
+    if (starts_with_magic(bytes, length, CTF_PACKET_MAGIC)) {
+        return true;
+    }
+    if (has_signature(bytes, length) || contains(bytes, length, ":=")) {
+        return false;
+    }
+    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+        if (contains(bytes, length, marks[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool ctf_is_metadata(const uint8_t *bytes, size_t length) {
+    return length == 0 || bytes[0] == CTF2_SEPARATOR ||
+           starts_with_magic(bytes, length, METADATA_MAGIC) || contains(bytes, length, "/* CTF") ||
+           contains(bytes, length, "typealias") || contains(bytes, length, "trace {") ||
+           is_proposal(bytes, length);
+}
+
+static bool refuse_ctf2(struct ctf_report *report, const char *file) {
+    return ctf_fail(report, file,
+                    "this is CTF 2, and only CTF 1.8 is supported; LTTng writes that after "
+                    "`lttng create --trace-format=ctf-1.8`");
+}
+
+static bool is_blank(const uint8_t *bytes, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        if (bytes[i] != 0 && !strchr(" \t\r\n", bytes[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* What is wrong with the header at `at`, or NULL. */
+static const char *header_fault(const struct unwrapper *self, size_t at, size_t *field) {
+    const uint8_t *header = self->bytes + at;
+    bool big_endian = self->source.big_endian;
+    if (self->length - at < HEADER_BYTES) {
+        return "the file ends inside the header of a metadata packet";
+    }
+    if (load32(header, big_endian) != METADATA_MAGIC) {
+        return "a metadata packet does not start with the magic number 0x75d11d57";
+    }
+    *field = MAJOR_AT;
+    if (header[MAJOR_AT] != 1 || header[MINOR_AT] != 8) {
+        return "a metadata packet does not give version 1.8; tracers older than that wrote a "
+               "header without a version";
+    }
+    *field = UUID_AT;
+    if (memcmp(header + UUID_AT, self->bytes + UUID_AT, CTF_UUID_BYTES) != 0) {
+        return "a metadata packet has another UUID than the first";
+    }
+    *field = CONTENT_BITS_AT;
+    uint32_t content = load32(header + CONTENT_BITS_AT, big_endian);
+    uint32_t size = load32(header + PACKET_BITS_AT, big_endian);
+    if (content % 8 != 0 || size % 8 != 0) {
+        return "the sizes of a metadata packet, which count bits, are not whole bytes";
+    }
+    if (content < 8 * HEADER_BYTES) {
+        return "the content of a metadata packet is smaller than its header";
+    }
+    return content > size ? "the content of a metadata packet is larger than the packet" : NULL;
+}
+
+/* Adds the text of the packet at `at`. Returns the packet's size, or 0 if none can follow. */
+static size_t unwrap_packet(struct unwrapper *self, size_t at) {
+    struct tsdl_source *source = &self->source;
+    const uint8_t *header = self->bytes + at;
+    size_t left = self->length - at;
+    struct ctf_place place = {.file = source->file, .record = at, .offset = at};
+    if (is_blank(header, left)) {
+        ctf_report(self->report, CTF_RULE_TRAILING_BYTES, place,
+                   "zeros or white space follow the last metadata packet");
+        return 0;
+    }
+    size_t field = 0;
+    const char *fault = header_fault(self, at, &field);
+    if (fault) {
+        place.offset += field;
+        ctf_report(self->report, CTF_RULE_METADATA_PACKET, place, "%s", fault);
+        source->is_cut = true;
+        return 0;
+    }
+    if (header[COMPRESSION_AT] || header[ENCRYPTION_AT]) {
+        ctf_fail(self->report, source->file, "compressed or encrypted metadata is not supported");
+        return 0;
+    }
+    size_t content = load32(header + CONTENT_BITS_AT, source->big_endian) / 8;
+    size_t size = load32(header + PACKET_BITS_AT, source->big_endian) / 8;
+    source->is_cut = content > left;
+    size_t taken = (source->is_cut ? left : content) - HEADER_BYTES;
+    self->pieces[source->piece_count++] = (struct tsdl_piece){source->length, at + HEADER_BYTES};
+    memcpy(self->text + source->length, header + HEADER_BYTES, taken);
+    source->length += taken;
+    if (size > left) {
+        ctf_report(self->report, CTF_RULE_METADATA_PACKET, place,
+                   "the file ends after %zu of the %zu bytes of a metadata packet", left, size);
+        return 0;
+    }
+    return size;
+}
+
+static bool read_packets(struct ctf_schema *schema, struct unwrapper *self) {
+    struct ctf_arena scratch = {.budget = &self->report->budget};
+    self->text = ctf_arena_take(&scratch, self->length, 1);
+    self->pieces = ctf_arena_take(&scratch, self->length / HEADER_BYTES + 1, sizeof *self->pieces);
+    self->source.text = self->text;
+    self->source.pieces = self->pieces;
+    self->source.uuid = self->bytes + UUID_AT;
+    self->source.big_endian = load32(self->bytes, true) == METADATA_MAGIC;
+    bool usable = false;
+    if (self->text && self->pieces) {
+        for (size_t at = 0, size = 1; size > 0 && at < self->length; at += size) {
+            size = unwrap_packet(self, at);
+        }
+        usable = self->source.piece_count > 0 && !ctf_given_up(self->report) &&
+                 tsdl_parse(schema, &self->source, self->report);
+    } else {
+        ctf_fail_memory(self->report, self->source.file);
+    }
+    ctf_arena_free(&scratch);
+    return usable;
+}
+
+static bool read_text(struct ctf_schema *schema, const char *file, const uint8_t *bytes,
+                      size_t length, struct ctf_report *report) {
+    struct ctf_place start = {.file = file, .line = 1, .column = 1};
+    if (length == 0) {
+        ctf_report(report, CTF_RULE_METADATA_SIGNATURE, start, "the metadata is empty");
+        return false;
+    }
+    struct tsdl_source source = {.file = file, .text = (const char *)bytes, .length = length};
+    bool usable = tsdl_parse(schema, &source, report);
+    if (has_signature(bytes, length) || ctf_given_up(report)) {
+        return usable;
+    }
+    if (ctf_written_by(schema, "lttng-modules")) {
+        ctf_report(report, CTF_RULE_PRODUCER_FAULT, start,
+                   "the metadata does not start with \"/* CTF 1.8\", which early releases of "
+                   "LTTng 2.14 left out of kernel traces");
+    } else {
+        ctf_report(report, CTF_RULE_METADATA_SIGNATURE, start,
+                   "the metadata does not start with \"/* CTF 1.8\"");
+    }
+    return usable;
+}
+
+bool ctf_read_metadata(struct ctf_schema *schema, const char *file, const uint8_t *bytes,
+                       size_t length, struct ctf_report *report) {
+    if (length > 0 && bytes[0] == CTF2_SEPARATOR) {
+        return refuse_ctf2(report, file);
+    }
+    if (starts_with_magic(bytes, length, METADATA_MAGIC)) {
+        if (length >= HEADER_BYTES && bytes[MAJOR_AT] == 2) {
+            return refuse_ctf2(report, file);
+        }
+        struct unwrapper unwrapper = {
+            .report = report, .bytes = bytes, .length = length, .source.file = file};
+        return read_packets(schema, &unwrapper);
+    }
+    if (is_proposal(bytes, length)) {
+        return ctf_fail(report, file,
+                        "this is the syntax of the CTF proposal of 2011, which no tracer wrote; "
+                        "only CTF 1.8 is supported");
+    }
+    return read_text(schema, file, bytes, length, report);
+}

@@ -1,0 +1,70 @@
+#include "ctf/schema.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static int compare_ranges(const void *first, const void *second) {
+    const struct ctf_range *a = first;
+    const struct ctf_range *b = second;
+    if (a->low != b->low) {
+        return a->low < b->low ? -1 : 1;
+    }
+    if (a->option != b->option) {
+        return a->option < b->option ? -1 : 1;
+    }
+    return a->high == b->high ? 0 : 1 - 2 * (a->high < b->high);
+}
+
+void ctf_ranges_settle(struct ctf_ranges *ranges) {
+    qsort(ranges->items, ranges->count, sizeof *ranges->items, compare_ranges);
+    size_t kept = 0;
+    for (size_t i = 0; i < ranges->count; i++) {
+        struct ctf_range range = ranges->items[i];
+        if (kept > 0 && range.low <= ranges->items[kept - 1].high) {
+            if (range.high <= ranges->items[kept - 1].high) {
+                continue;
+            }
+            range.low = ranges->items[kept - 1].high + 1;
+        }
+        ranges->items[kept++] = range;
+    }
+    ranges->count = kept;
+}
+
+/* Both kinds of class start with their id. */
+static int compare_id(const void *wanted, const void *item) {
+    uint64_t a = *(const uint64_t *)wanted;
+    uint64_t b = *(const uint64_t *)item;
+    return (a > b) - (a < b);
+}
+
+const struct ctf_stream_class *ctf_stream_class_of(const struct ctf_schema *schema, uint64_t id) {
+    return bsearch(&id, schema->streams, schema->stream_count, sizeof *schema->streams, compare_id);
+}
+
+const struct ctf_event_class *ctf_search_event_class(const struct ctf_stream_class *stream,
+                                                     uint64_t id) {
+    return bsearch(&id, stream->events, stream->event_count, sizeof *stream->events, compare_id);
+}
+
+const struct ctf_field *ctf_field_with_role(const struct ctf_field *scope, enum ctf_role role) {
+    for (uint32_t i = 0; scope && i < scope->span; i++) {
+        if (scope[i].role == role) {
+            return &scope[i];
+        }
+    }
+    return NULL;
+}
+
+const struct ctf_setting *ctf_setting_of(const struct ctf_schema *schema, const char *name) {
+    const struct ctf_setting *setting = schema->environment;
+    while (setting && strcmp(setting->name, name) != 0) {
+        setting = setting->next;
+    }
+    return setting;
+}
+
+bool ctf_written_by(const struct ctf_schema *schema, const char *tracer) {
+    const struct ctf_setting *name = ctf_setting_of(schema, "tracer_name");
+    return name && name->text && strcmp(name->text, tracer) == 0;
+}

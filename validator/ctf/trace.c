@@ -1,0 +1,206 @@
+#include "ctf/trace.h"
+
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "ctf/bounds.h"
+#include "ctf/listing.h"
+#include "ctf/metadata.h"
+
+/* Metadata that cannot be read counts, so that the reason gets told. */
+bool ctf_is_trace(const char *folder) {
+    char path[PATH_MAX];
+    struct stat info;
+    if (snprintf(path, sizeof path, "%s/metadata", folder) >= (int)sizeof path ||
+        stat(path, &info) != 0 || !S_ISREG(info.st_mode)) {
+        return false;
+    }
+    const struct ctf_file file = {.path = path, .size = (uint64_t)info.st_size};
+    struct ctf_report ignored;
+    ctf_report_start(&ignored, NULL, NULL);
+    uint8_t start[8192];
+    size_t length = file.size < sizeof start ? (size_t)file.size : sizeof start;
+    return !ctf_file_read(&file, 0, start, length, &ignored) || ctf_is_metadata(start, length);
+}
+
+struct search {
+    struct ctf_report *report;
+    ctf_folder_fn *visit;
+    void *context;
+};
+
+/* NOLINTNEXTLINE(misc-no-recursion): `depth` bounds it. */
+static bool search_folder(const struct search *search, const char *folder, int depth) {
+    if (depth > CTF_MAX_FOLDER_DEPTH) {
+        return ctf_fail(search->report, folder,
+                        "the folders are nested deeper than the limit of %d", CTF_MAX_FOLDER_DEPTH);
+    }
+    struct ctf_arena arena = {.budget = &search->report->budget};
+    struct ctf_listing listing;
+    bool going = ctf_list(&listing, folder, &arena, search->report);
+    going = going && (!ctf_is_trace(folder) || search->visit(search->context, folder));
+    for (size_t i = 0; going && i < listing.count; i++) {
+        const struct ctf_entry *entry = &listing.entries[i];
+        going =
+            entry->kind != CTF_ENTRY_FOLDER || search_folder(search, entry->file.path, depth + 1);
+    }
+    ctf_arena_free(&arena);
+    return going;
+}
+
+bool ctf_each_trace(const char *folder, struct ctf_report *report, ctf_folder_fn *visit,
+                    void *context) {
+    return search_folder(&(struct search){report, visit, context}, folder, 0);
+}
+
+static bool load_metadata(struct ctf_trace *trace, const struct ctf_file *file,
+                          struct ctf_report *report) {
+    if (file->size > CTF_MAX_METADATA_BYTES) {
+        return ctf_fail(report, file->path, "the metadata is larger than the limit of %d MiB",
+                        CTF_MAX_METADATA_BYTES >> 20);
+    }
+    size_t size = (size_t)file->size;
+    uint8_t *bytes = fxl_allocate(&report->budget, size + 1);
+    bool usable = (bytes || ctf_fail_memory(report, file->path)) &&
+                  ctf_file_read(file, 0, bytes, size, report) &&
+                  ctf_read_metadata(&trace->schema, file->path, bytes, size, report);
+    fxl_release(&report->budget, bytes, size + 1);
+    return usable;
+}
+
+/* Files whose first packets name the same instance of a class are one stream. */
+enum {
+    BY_INSTANCE_KNOWN,
+    BY_CLASS,
+    BY_INSTANCE,
+    BY_BEGIN_TIME,
+    BY_NUMBER,
+    BY_NAME,
+    KEY_COUNT
+};
+
+struct sorted_file {
+    uint64_t keys[KEY_COUNT];
+    struct ctf_file file;
+};
+
+static int compare_files(const void *first, const void *second) {
+    const struct sorted_file *a = first;
+    const struct sorted_file *b = second;
+    int key = 0;
+    while (key < BY_NAME && a->keys[key] == b->keys[key]) {
+        key++;
+    }
+    return (a->keys[key] > b->keys[key]) - (a->keys[key] < b->keys[key]);
+}
+
+static struct sorted_file with_keys(struct ctf_trace *trace, struct ctf_file file, size_t place) {
+    struct sorted_file sorted = {.keys[BY_NAME] = place, .file = file};
+    struct ctf_packet packet;
+    const struct ctf_roles *roles = &packet.roles;
+    if (ctf_first_packet(&trace->decoder, &file, &packet) &&
+        ctf_has_role(roles, CTF_ROLE_STREAM_INSTANCE)) {
+        sorted.keys[BY_INSTANCE_KNOWN] = 1;
+        sorted.keys[BY_CLASS] = packet.class->id;
+        sorted.keys[BY_INSTANCE] = roles->of[CTF_ROLE_STREAM_INSTANCE].value;
+        sorted.keys[BY_BEGIN_TIME] = roles->of[CTF_ROLE_BEGIN_TIME].value;
+        sorted.keys[BY_NUMBER] = roles->of[CTF_ROLE_PACKET_NUMBER].value;
+    }
+    return sorted;
+}
+
+static bool group_streams(struct ctf_trace *trace, const struct ctf_listing *listing,
+                          struct ctf_report *report) {
+    struct ctf_arena *arena = &trace->schema.arena;
+    struct sorted_file *sorted = ctf_arena_take(arena, listing->count, sizeof *sorted);
+    struct ctf_file *files = ctf_arena_take(arena, listing->count, sizeof *files);
+    trace->streams = ctf_arena_take(arena, listing->count, sizeof *trace->streams);
+    if (!sorted || !files || !trace->streams) {
+        return ctf_fail_memory(report, trace->folder);
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < listing->count; i++) {
+        const struct ctf_entry *entry = &listing->entries[i];
+        if (entry->kind == CTF_ENTRY_BROKEN) {
+            return ctf_fail(report, entry->file.path, "cannot look at it: %s",
+                            strerror(entry->error));
+        }
+        if (entry->kind == CTF_ENTRY_FILE && entry != listing->metadata && entry->file.size > 0) {
+            sorted[count++] = with_keys(trace, entry->file, i);
+        }
+    }
+    qsort(sorted, count, sizeof *sorted, compare_files);
+    for (size_t i = 0; i < count; i++) {
+        files[i] = sorted[i].file;
+        if (i == 0 || !sorted[i].keys[BY_INSTANCE_KNOWN] ||
+            memcmp(sorted[i].keys, sorted[i - 1].keys, BY_BEGIN_TIME * sizeof(uint64_t)) != 0) {
+            trace->streams[trace->stream_count++].files = &files[i];
+        }
+        trace->streams[trace->stream_count - 1].count++;
+    }
+    return !ctf_given_up(report);
+}
+
+bool ctf_trace_open(struct ctf_trace *trace, const char *folder, struct ctf_report *report) {
+    *trace = (struct ctf_trace){.schema.arena.budget = &report->budget};
+    char *own_folder = ctf_arena_take(&trace->schema.arena, strlen(folder) + 1, 1);
+    if (!own_folder) {
+        return ctf_fail_memory(report, folder);
+    }
+    trace->folder = memcpy(own_folder, folder, strlen(folder) + 1);
+    struct ctf_listing listing;
+    if (!ctf_list(&listing, folder, &trace->schema.arena, report)) {
+        return false;
+    }
+    if (!listing.metadata) {
+        return ctf_fail(report, folder, "it has no file named \"metadata\"");
+    }
+    return load_metadata(trace, &listing.metadata->file, report) &&
+           ctf_decoder_start(&trace->decoder, &trace->schema, report) &&
+           group_streams(trace, &listing, report);
+}
+
+void ctf_trace_close(struct ctf_trace *trace) {
+    ctf_arena_free(&trace->schema.arena);
+}
+
+struct check {
+    struct ctf_report *report;
+    uint64_t events;
+    struct fxl_text first_failure;
+};
+
+/* A trace that must be given up does not keep the others from being checked. */
+static bool check_trace(void *context, const char *folder) {
+    struct check *check = context;
+    struct ctf_report *report = check->report;
+    struct ctf_trace trace;
+    bool usable = ctf_trace_open(&trace, folder, report);
+    for (size_t i = 0; usable && i < trace.stream_count && !ctf_given_up(report); i++) {
+        struct ctf_stream stream;
+        if (ctf_stream_open(&stream, &trace.decoder, trace.streams[i].files,
+                            trace.streams[i].count)) {
+            ctf_stream_check(&stream);
+        }
+        check->events += stream.event_count;
+        ctf_stream_close(&stream);
+    }
+    ctf_trace_close(&trace);
+    if (check->first_failure.length == 0) {
+        check->first_failure = report->failure;
+    }
+    fxl_text_clear(&report->failure);
+    report->budget.exceeded = false;
+    return !report->reporter.stopped;
+}
+
+uint64_t ctf_check(const char *folder, struct ctf_report *report) {
+    struct check check = {.report = report};
+    ctf_each_trace(folder, report, check_trace, &check);
+    if (check.first_failure.length > 0) {
+        report->failure = check.first_failure;
+    }
+    return check.events;
+}

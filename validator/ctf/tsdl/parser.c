@@ -1,0 +1,93 @@
+#include "ctf/tsdl/parser.h"
+
+#include <string.h>
+
+struct ctf_place tsdl_place(const struct tsdl_parser *parser, struct tsdl_spot spot) {
+    const struct tsdl_source *source = parser->source;
+    uint64_t offset = spot.offset;
+    if (source->piece_count > 0) {
+        size_t low = 0;
+        for (size_t high = source->piece_count; high - low > 1;) {
+            size_t middle = low + (high - low) / 2;
+            *(source->pieces[middle].in_text <= spot.offset ? &low : &high) = middle;
+        }
+        offset += source->pieces[low].in_file - source->pieces[low].in_text;
+    }
+    return (struct ctf_place){source->file, offset, offset, spot.line, spot.column};
+}
+
+void tsdl_syntax_error(struct tsdl_parser *parser, struct tsdl_spot spot, const char *message) {
+    parser->ended_early = parser->at.offset == parser->source->length;
+    if (!parser->ended_early || !parser->source->is_cut) {
+        TSDL_REPORT(parser, SYNTAX, spot, "%s", message);
+    }
+    longjmp(parser->escape, 1);
+}
+
+void tsdl_past_limit(struct tsdl_parser *parser, const char *what, int limit) {
+    if (parser->token.kind == TSDL_END) {
+        ctf_fail(parser->report, parser->source->file, "%s is past the limit of %d", what, limit);
+    } else {
+        ctf_fail(parser->report, parser->source->file, "line %lu: %s is past the limit of %d",
+                 (unsigned long)parser->at.line, what, limit);
+    }
+    longjmp(parser->escape, 1);
+}
+
+static void *take(struct tsdl_parser *parser, struct ctf_arena *arena, size_t count, size_t size) {
+    void *taken = ctf_arena_take(arena, count, size);
+    if (!taken) {
+        ctf_fail_memory(parser->report, parser->source->file);
+        longjmp(parser->escape, 1);
+    }
+    return taken;
+}
+
+void *tsdl_scratch(struct tsdl_parser *parser, size_t count, size_t size) {
+    return take(parser, &parser->scratch, count, size);
+}
+
+void *tsdl_keep(struct tsdl_parser *parser, size_t count, size_t size) {
+    return take(parser, &parser->schema->arena, count, size);
+}
+
+const char *tsdl_keep_text(struct tsdl_parser *parser, const char *text) {
+    size_t size = strlen(text) + 1;
+    return memcpy(tsdl_keep(parser, size, 1), text, size);
+}
+
+static void parse_declarations(struct tsdl_parser *parser) {
+    parser->scope = tsdl_scratch(parser, 1, sizeof *parser->scope);
+    tsdl_advance(parser);
+    while (parser->token.kind != TSDL_END) {
+        if (!tsdl_block(parser)) {
+            tsdl_declaration(parser, NULL);
+        }
+    }
+}
+
+static bool runs_to_its_end(struct tsdl_parser *parser, void (*stage)(struct tsdl_parser *)) {
+    if (setjmp(parser->escape) != 0) {
+        return false;
+    }
+    stage(parser);
+    return true;
+}
+
+bool tsdl_parse(struct ctf_schema *schema, const struct tsdl_source *source,
+                struct ctf_report *report) {
+    struct tsdl_parser parser = {.source = source,
+                                 .report = report,
+                                 .schema = schema,
+                                 .scratch.budget = &report->budget,
+                                 .at = {.line = 1, .column = 1},
+                                 .multiplier = fxl_hash_multiplier(schema)};
+    bool parsed = runs_to_its_end(&parser, parse_declarations);
+    /* Tracers append to their metadata, so the whole declarations before a cut still hold. */
+    parser.ended_early |= parsed && source->is_cut;
+    parser.token.kind = TSDL_END;
+    bool linked = (parser.ended_early ? parser.trace && parser.events.count > 0 : parsed) &&
+                  runs_to_its_end(&parser, tsdl_link);
+    ctf_arena_free(&parser.scratch);
+    return linked && !parser.unusable && !ctf_given_up(report);
+}
