@@ -1,3 +1,4 @@
+#include "common/plural.h"
 #include "fxttool/command.h"
 
 #include <errno.h>
@@ -136,7 +137,7 @@ enum exit_status job_sum_up_errors(struct job *job, uint64_t errors) {
     if (errors == 0) {
         return STATUS_CLEAN;
     }
-    job_complain(job, "%" PRIu64 " error%s; fxtlint explains more", errors, errors == 1 ? "" : "s");
+    job_complain(job, "%" PRIu64 " error%s; fxtlint explains more", errors, plural(errors));
     return STATUS_FAULTY;
 }
 
