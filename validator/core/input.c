@@ -17,12 +17,14 @@
 enum {
     /* Few system calls, yet the bytes are still in the second-level cache when they are parsed. */
     BUFFER_SIZE = 128 * 1024,
+    PAGE_BYTES = 4096,
     /* Room for the code tables that come before the first byte of content. */
     BROTLI_TRIAL_BYTES = 64 * 1024
 };
 
 struct fxl_input {
-    uint8_t stored[BUFFER_SIZE];
+    /* Some processors copy from the page cache at a fifth of their speed if this is out of line. */
+    _Alignas(PAGE_BYTES) uint8_t stored[BUFFER_SIZE];
     uint8_t decoded[BUFFER_SIZE];
     size_t at; /* stored[at] to stored[end] is not yet used */
     size_t end;
@@ -45,8 +47,9 @@ struct fxl_input {
 };
 
 struct fxl_input *fxl_input_from_fd(int fd, bool replayable) {
-    struct fxl_input *input = calloc(1, sizeof *input);
+    struct fxl_input *input = aligned_alloc(PAGE_BYTES, sizeof *input);
     if (input != NULL) {
+        memset(&input->at, 0, sizeof *input - offsetof(struct fxl_input, at));
         input->owned_fd = -1;
         fxl_source_start(&input->source, fd, replayable);
     }
