@@ -6,10 +6,14 @@
 #define FXL_ALWAYS_INLINE inline __attribute__((always_inline))
 #define FXL_NEVER_INLINE __attribute__((noinline))
 #define FXL_COLD __attribute__((noinline, cold))
+#define FXL_LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define FXL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #else
 #define FXL_ALWAYS_INLINE inline
 #define FXL_NEVER_INLINE
 #define FXL_COLD
+#define FXL_LIKELY(condition) (condition)
+#define FXL_UNLIKELY(condition) (condition)
 #endif
 
 #if defined(__GNUC__)

@@ -3,7 +3,9 @@
 #ifndef FXL_FXT_ACCEPT_H
 #define FXL_FXT_ACCEPT_H
 
-#include "fxt/timeline.h"
+#include <fxtlint/parser.h>
+
+#include "fxt/labels.h"
 
 struct fxl_accepted {
     size_t bytes;
@@ -19,7 +21,36 @@ struct fxl_accept_input {
     bool notes; /* a dialect is a finding too */
 };
 
+/* Starts as zeros. */
+struct fxl_acceptor {
+    bool all_clean; /* in a second pass: the first found no fault in any record */
+
+    /* Of the present call. */
+    const uint8_t *end;
+    uint64_t offset_less_address; /* turns a byte's address into its offset */
+    uint64_t last_safe_tick;
+    fxl_label provider_label;
+    bool notes;
+    uint64_t records;
+    const uint8_t *last;
+
+    /* The string references that were found defined, while this provider kept its tables. */
+    const struct fxl_provider *provider;
+    uint64_t clearings;
+    size_t highest_known;
+    bool known[UINT16_MAX + 1];
+};
+
 /* Feeds the events to the timeline, exactly as the reference parser would. */
-struct fxl_accepted fxl_accept(struct fxl_timeline *timeline, const struct fxl_accept_input *input);
+struct fxl_accepted fxl_accept(struct fxtlint_parser *parser, const struct fxl_accept_input *input);
+
+/* accept_avx2.c. glibc says what the processor has, which spares the library a global. */
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_include)
+#if __has_include(<sys/platform/x86.h>)
+#define FXL_HAVE_AVX2_PATH
+bool fxl_has_avx2(void);
+const uint8_t *fxl_skip_events_avx2(struct fxtlint_parser *parser, const uint8_t *at);
+#endif
+#endif
 
 #endif

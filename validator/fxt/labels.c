@@ -7,18 +7,16 @@ uint16_t fxl_inline_label(struct fxl_labels *labels, const uint8_t *stream, size
     if (length == 0) {
         return FXL_NAMELESS;
     }
-    uint64_t first = fxl_load(stream, false);
-    uint64_t second = length > 8 ? fxl_load(stream + 8, false) : 0;
-    uint64_t third = length > 16 ? fxl_load(stream + 16, false) : 0;
-    _Static_assert(FXL_LABEL_SLOTS == 1 << 11, "the shift leaves 11 bits");
-    size_t home = (size_t)((first + 3 * second + 5 * third) * UINT64_C(0x9e3779b97f4a7c15) >> 53);
+    const struct fxl_inline_name name = {length,
+                                         {fxl_load(stream, false),
+                                          length > 8 ? fxl_load(stream + 8, false) : 0,
+                                          length > 16 ? fxl_load(stream + 16, false) : 0}};
+    size_t home = fxl_label_home(&name);
     for (size_t slot = home; slot <= home + 1; slot++) {
-        struct fxl_inline_name *name = &labels->slots[slot];
-        if (name->length == 0) {
-            *name = (struct fxl_inline_name){length, {first, second, third}};
+        if (labels->slots[slot].length == 0) {
+            labels->slots[slot] = name;
         }
-        if (name->words[0] == first && name->words[1] == second && name->words[2] == third &&
-            name->length == length) {
+        if (fxl_is_same_name(&labels->slots[slot], &name)) {
             return (uint16_t)(FXT_INLINE_STRING | slot);
         }
     }

@@ -14,13 +14,28 @@ enum {
     FXL_NAMELESS = 0
 };
 
+struct fxl_inline_name {
+    uint64_t length;
+    uint64_t words[FXL_LABEL_WORDS]; /* zeros past its end */
+};
+
 /* The starts of the first inline names. One that finds no slot goes unnamed. */
 struct fxl_labels {
-    struct fxl_inline_name {
-        uint64_t length;
-        uint64_t words[FXL_LABEL_WORDS];
-    } slots[FXL_LABEL_SLOTS + 1];
+    struct fxl_inline_name slots[FXL_LABEL_SLOTS + 1];
 };
+
+/* The first of the two slots that a name may take. */
+static inline size_t fxl_label_home(const struct fxl_inline_name *name) {
+    _Static_assert(FXL_LABEL_SLOTS == 1 << 11, "the shift leaves 11 bits");
+    uint64_t sum = name->words[0] + 3 * name->words[1] + 5 * name->words[2];
+    return (size_t)(sum * UINT64_C(0x9e3779b97f4a7c15) >> 53);
+}
+
+static inline bool fxl_is_same_name(const struct fxl_inline_name *a,
+                                    const struct fxl_inline_name *b) {
+    return a->words[0] == b->words[0] && a->words[1] == b->words[1] && a->words[2] == b->words[2] &&
+           a->length == b->length;
+}
 
 /* The low half of a label for an inline name, whose stream is whole. */
 uint16_t fxl_inline_label(struct fxl_labels *labels, const uint8_t *stream, size_t length);

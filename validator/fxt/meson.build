@@ -1,5 +1,6 @@
 validator_sources += files(
   'accept.c',
+  'accept_avx2.c',
   'commit.c',
   'content.c',
   'cursor.c',

@@ -110,6 +110,16 @@ void fxl_fail_on_tables(struct fxtlint_parser *parser) {
     fxl_fail(parser, limit ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY);
 }
 
+/* Recovery counts no findings, so it cannot tell. */
+static bool has_only_notes(const struct fxtlint_parser *parser) {
+    for (size_t i = 0; i < RULE_COUNT; i++) {
+        if (parser->counts[i] && fxl_rules[i].severity != FXTLINT_NOTE) {
+            return false;
+        }
+    }
+    return !parser->mender;
+}
+
 static void start_second_pass(struct fxtlint_parser *parser) {
     struct fxl_framing *framing = &parser->framing;
     parser->pass = (struct fxl_pass){0};
@@ -117,6 +127,7 @@ static void start_second_pass(struct fxtlint_parser *parser) {
     parser->on_rest = NULL;
     parser->reporter.muted = true;
     parser->reporter.notes = false;
+    parser->acceptor.all_clean = has_only_notes(parser);
     framing->previous = (struct fxl_header_at){0};
     framing->last_blob = framing->previous;
     framing->trusted_until = 0;

@@ -4,6 +4,7 @@
 
 #include "core/backlog.h"
 #include "core/reporter.h"
+#include "fxt/accept.h"
 #include "fxt/framing.h"
 #include "fxt/timeline.h"
 
@@ -104,6 +105,7 @@ struct fxtlint_parser {
     struct fxl_framing framing;
     struct fxl_decoded decoded;
     struct fxl_timeline timeline;
+    struct fxl_acceptor acceptor;
 };
 
 /* parser.c */

@@ -1,8 +1,6 @@
 /* Walks the input from record to record, and across damage. */
 #include "fxt/state.h"
 
-#include "fxt/accept.h"
-
 static struct fxl_view *view_of(struct fxtlint_parser *parser) {
     return &parser->framing.probe.view;
 }
@@ -13,7 +11,7 @@ static void accept_clean_events(struct fxtlint_parser *parser) {
     struct fxl_accept_input input = {fxl_view_at(&probe->view, pass->at),
                                      (size_t)(probe->view.end - pass->at), pass->at,
                                      probe->big_endian, parser->reporter.notes};
-    struct fxl_accepted accepted = fxl_accept(&parser->timeline, &input);
+    struct fxl_accepted accepted = fxl_accept(parser, &input);
     if (accepted.records && parser->mender) {
         parser->mender->pass_on(parser->reporter.context, input.bytes, accepted.bytes,
                                 accepted.records);

@@ -86,6 +86,7 @@ static void release_strings(struct fxl_tables *tables, struct fxl_string_table *
 }
 
 void fxl_clear_provider(struct fxl_tables *tables, struct fxl_provider *provider) {
+    tables->clearings++;
     provider->was_cleared |= provider->strings != &tables->no_strings || provider->thread_capacity;
     if (provider->strings != &tables->no_strings) {
         release_strings(tables, provider->strings);
@@ -94,7 +95,6 @@ void fxl_clear_provider(struct fxl_tables *tables, struct fxl_provider *provider
                 provider->thread_capacity * sizeof *provider->threads);
     fxl_release(&tables->budget, provider->modules, provider->module_capacity);
     provider->strings = &tables->no_strings;
-    provider->gapless_strings = 0;
     provider->threads = NULL;
     provider->thread_capacity = 0;
     provider->modules = NULL;
@@ -158,11 +158,6 @@ bool fxl_define_string(struct fxl_tables *tables, uint16_t index, struct fxt_str
     memcpy(entry->text, text.text, kept);
     release_entry(tables, page->entries[index % FXL_PAGE_STRINGS]);
     page->entries[index % FXL_PAGE_STRINGS] = entry;
-    struct fxl_provider *provider = tables->current;
-    while (provider->gapless_strings < FXT_MAX_STRING_INDEX &&
-           fxl_find_string(provider->strings, provider->gapless_strings + 1U)) {
-        provider->gapless_strings++;
-    }
     return true;
 }
 

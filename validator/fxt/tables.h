@@ -36,8 +36,7 @@ struct fxl_thread_entry {
 
 struct fxl_provider {
     uint32_t id;
-    uint16_t position;        /* in the order of first mention */
-    uint16_t gapless_strings; /* every index up to this is defined */
+    uint16_t position; /* in the order of first mention */
     bool declared;
     bool initialized;
     bool timed;       /* it has had a record with a timestamp */
@@ -60,6 +59,7 @@ struct fxl_tables {
     struct fxl_budget budget;
     bool keep_whole_strings; /* findings alone need only their start */
     bool too_many_providers;
+    uint64_t clearings; /* how often a provider lost its definitions */
     struct fxl_provider *current;
     const struct fxl_provider *interrupted; /* by the section record in force, or NULL */
     struct fxl_provider **providers;

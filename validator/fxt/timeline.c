@@ -6,7 +6,7 @@
 
 void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_timeline_mode mode) {
     timeline->mode = mode;
-    timeline->direct = false;
+    timeline->intake = mode == TIMELINE_OFF ? INTAKE_IGNORE : INTAKE_ADMIT;
     timeline->in_ns = false;
     timeline->now = 0;
     timeline->rate = 0;
@@ -34,17 +34,22 @@ void fxl_timeline_free(struct fxl_timeline *timeline) {
 
 void fxl_timeline_fail(struct fxl_timeline *timeline) {
     timeline->mode = TIMELINE_FAILED;
-    timeline->direct = false;
+    timeline->intake = INTAKE_IGNORE;
 }
 
-static void update_direct(struct fxl_timeline *timeline) {
-    timeline->direct = timeline->mode == TIMELINE_JUDGING &&
-                       timeline->rate == timeline->tables->current->ticks_per_second;
+static void update_intake(struct fxl_timeline *timeline) {
+    if (timeline->mode != TIMELINE_JUDGING && timeline->mode != TIMELINE_COLLECTING) {
+        timeline->intake = INTAKE_IGNORE;
+    } else if (timeline->rate != timeline->tables->current->ticks_per_second) {
+        timeline->intake = INTAKE_ADMIT;
+    } else {
+        timeline->intake = timeline->mode == TIMELINE_JUDGING ? INTAKE_JUDGE : INTAKE_COLLECT;
+    }
 }
 
 void fxl_timeline_refresh(struct fxl_timeline *timeline) {
     memset(timeline->by_index, 0, sizeof timeline->by_index);
-    update_direct(timeline);
+    update_intake(timeline);
 }
 
 static void collect(struct fxl_timeline *timeline, struct fxl_mark mark) {
@@ -111,7 +116,7 @@ static bool admit(struct fxl_timeline *timeline, struct fxl_mark *mark) {
     } else if (mark->time < timeline->now) {
         timeline->mode = TIMELINE_UNSORTED;
     }
-    update_direct(timeline);
+    update_intake(timeline);
     return timeline->mode == TIMELINE_JUDGING;
 }
 
@@ -120,9 +125,7 @@ void fxl_timeline_admit(struct fxl_timeline *timeline, struct fxl_track *track, 
     if (timeline->mode != TIMELINE_JUDGING && timeline->mode != TIMELINE_COLLECTING) {
         return;
     }
-    uint32_t position = fxl_event_needs_track(type) ? track->position : 0;
-    struct fxl_mark mark = {time,     value, origin.offset, origin.label, position & 0xfffffff,
-                            type & 15};
+    struct fxl_mark mark = fxl_mark_of(track, type, time, value, origin);
     if (admit(timeline, &mark)) {
         timeline->now = mark.time;
         fxl_judge_event(timeline, track, type, mark.value, origin);
@@ -143,19 +146,29 @@ void fxl_timeline_rewind(struct fxl_timeline *timeline) {
     timeline->overflowed = false;
 }
 
+static FXL_NEVER_INLINE void judge_mark(struct fxl_timeline *timeline,
+                                        const struct fxl_mark *mark) {
+    struct fxl_track *track =
+        fxl_event_needs_track(mark->type) ? timeline->tracks[mark->track] : &timeline->idle;
+    fxl_judge_event(timeline, track, mark->type, mark->value,
+                    (struct fxl_origin){mark->offset, mark->label});
+}
+
 static void judge_collected(struct fxl_timeline *timeline) {
     if (!fxl_sort_marks(&timeline->collected, &timeline->budget)) {
         fxl_timeline_fail(timeline);
         return;
     }
     timeline->mode = TIMELINE_JUDGING;
-    for (size_t i = 0; i < timeline->collected.count && timeline->mode == TIMELINE_JUDGING; i++) {
-        const struct fxl_mark *mark = &timeline->collected.items[i];
-        struct fxl_track *track =
-            fxl_event_needs_track(mark->type) ? timeline->tracks[mark->track] : &timeline->idle;
+    const struct fxl_marks marks = timeline->collected;
+    for (size_t i = 0; i < marks.count && timeline->mode == TIMELINE_JUDGING; i++) {
+        const struct fxl_mark *mark = &marks.items[i];
+        struct fxl_origin origin = {mark->offset, mark->label};
         timeline->now = mark->time;
-        fxl_judge_event(timeline, track, mark->type, mark->value,
-                        (struct fxl_origin){mark->offset, mark->label});
+        if (mark->type > FXT_EVENT_DURATION_END ||
+            !fxl_try_span(timeline->tracks[mark->track], mark->type, mark->time, origin)) {
+            judge_mark(timeline, mark);
+        }
     }
 }
 

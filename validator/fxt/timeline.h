@@ -23,9 +23,9 @@ struct fxl_origin {
 /* A duration that has begun. */
 struct fxl_span {
     uint64_t start;
-    uint64_t offset;
     fxl_label label;
-    bool enclosed;      /* by a complete event, of which the last two tell */
+    bool enclosed; /* by a complete event, of which the last two tell */
+    uint64_t offset;
     uint64_t outer_end; /* the span must not end after it */
     uint64_t outer_offset;
 };
@@ -44,6 +44,8 @@ struct fxl_track {
     struct fxl_span *spans;
     size_t depth;
     size_t span_capacity;
+    size_t enclosed_spans;
+    size_t plain_capacity; /* that of `spans`, or 0 while a complete event may bear on them */
     /* Nested, the innermost last, up to `older`. Those after it share the latest start, in no
      * order: a parent that is written when it ends follows its children. */
     struct fxl_slice *slices;
@@ -83,8 +85,8 @@ struct fxl_mark {
     uint64_t value; /* the end time or the id */
     uint64_t offset;
     fxl_label label;
-    unsigned track : 28;
     unsigned type : 4;
+    unsigned track : 28;
 };
 
 struct fxl_marks {
@@ -133,9 +135,17 @@ enum fxl_loss {
     LOSS_ALL = 15
 };
 
+/* What becomes of the current provider's events, as far as that is known beforehand. */
+enum fxl_intake {
+    INTAKE_ADMIT, /* their ticks may need converting */
+    INTAKE_JUDGE,
+    INTAKE_COLLECT,
+    INTAKE_IGNORE
+};
+
 struct fxl_timeline {
     enum fxl_timeline_mode mode;
-    bool direct;     /* judging, and the current provider's ticks need no conversion */
+    enum fxl_intake intake;
     bool final;      /* no later event can undo a fault */
     bool overflowed; /* there were more faults than can be held */
     bool in_ns;      /* rates differ; until then times stay in ticks, which lose no precision */

@@ -14,8 +14,10 @@ void fxl_judge_complete(struct fxl_timeline *timeline, struct fxl_track *track, 
                         struct fxl_origin origin);
 void fxl_judge_enclosure(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
                          uint64_t id, struct fxl_origin origin);
-void fxl_judge_id(struct fxl_timeline *timeline, unsigned type, uint64_t id,
-                  struct fxl_origin origin);
+void fxl_judge_opening(struct fxl_timeline *timeline, struct fxl_id_set *set, uint64_t id,
+                       struct fxl_origin origin);
+void fxl_hold_unmatched(struct fxl_timeline *timeline, unsigned type, uint64_t id,
+                        struct fxl_origin origin);
 void fxl_timeline_admit(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
                         uint64_t time, uint64_t value, struct fxl_origin origin);
 
@@ -23,14 +25,57 @@ static inline bool fxl_event_needs_track(unsigned type) {
     return type < FXT_EVENT_ASYNC_BEGIN || type > FXT_EVENT_ASYNC_END;
 }
 
+/* Pushes a begin or pops an end, or returns false if there is more to do. Which of the two comes
+ * next is hard to predict, so both take the same steps: an end overwrites the span that it pops. */
+static FXL_ALWAYS_INLINE bool fxl_try_span(struct fxl_track *track, unsigned type, uint64_t time,
+                                           struct fxl_origin origin) {
+    size_t begins = ~type & 1;
+    size_t top = track->depth + begins - 1;
+    if (FXL_UNLIKELY(top >= track->plain_capacity)) {
+        return false;
+    }
+    struct fxl_span *span = &track->spans[top];
+    track->depth = top + begins;
+    span->start = time;
+    span->offset = origin.offset;
+    span->label = origin.label;
+    span->enclosed = false;
+    return true;
+}
+
+/* A step or an end belongs to the latest begin of its id. */
+static FXL_ALWAYS_INLINE void fxl_judge_id(struct fxl_timeline *timeline, unsigned type,
+                                           uint64_t id, struct fxl_origin origin) {
+    struct fxl_id_set *set = type >= FXT_EVENT_FLOW_BEGIN ? &timeline->flows : &timeline->async;
+    if (type == FXT_EVENT_ASYNC_BEGIN || type == FXT_EVENT_FLOW_BEGIN) {
+        fxl_judge_opening(timeline, set, id, origin);
+        return;
+    }
+    uint32_t none = 0;
+    uint32_t *link = set->buckets ? &set->buckets[id * timeline->multiplier >> set->shift] : &none;
+    while (*link && set->items[*link].id != id) {
+        link = &set->items[*link].next;
+    }
+    uint32_t position = *link;
+    if (FXL_UNLIKELY(!position)) {
+        fxl_hold_unmatched(timeline, type, id, origin);
+    } else if (type == FXT_EVENT_ASYNC_END || type == FXT_EVENT_FLOW_END) {
+        *link = set->items[position].next;
+        set->items[position].offset = FXL_FREE_ITEM;
+        set->items[position].next = set->free;
+        set->free = position;
+    }
+}
+
 /* For an event at `now`. */
 static FXL_ALWAYS_INLINE void fxl_judge_event(struct fxl_timeline *timeline,
                                               struct fxl_track *track, unsigned type,
                                               uint64_t value, struct fxl_origin origin) {
-    if (type == FXT_EVENT_DURATION_BEGIN) {
-        fxl_judge_begin(timeline, track, origin);
-    } else if (type == FXT_EVENT_DURATION_END) {
-        fxl_judge_end(timeline, track, origin);
+    if (type <= FXT_EVENT_DURATION_END) {
+        if (!fxl_try_span(track, type, timeline->now, origin)) {
+            (type == FXT_EVENT_DURATION_END ? fxl_judge_end : fxl_judge_begin)(timeline, track,
+                                                                               origin);
+        }
     } else if (type == FXT_EVENT_DURATION_COMPLETE) {
         fxl_judge_complete(timeline, track, value, origin);
     } else {
@@ -41,44 +86,52 @@ static FXL_ALWAYS_INLINE void fxl_judge_event(struct fxl_timeline *timeline,
     }
 }
 
+static FXL_ALWAYS_INLINE struct fxl_mark fxl_mark_of(const struct fxl_track *track, unsigned type,
+                                                     uint64_t time, uint64_t value,
+                                                     struct fxl_origin origin) {
+    uint32_t position = fxl_event_needs_track(type) ? track->position : 0;
+    return (struct fxl_mark){time,         value,     origin.offset,
+                             origin.label, type & 15, position & 0xfffffff};
+}
+
+static FXL_ALWAYS_INLINE bool fxl_try_collect(struct fxl_marks *marks, struct fxl_mark mark) {
+    if (FXL_UNLIKELY(marks->count == marks->capacity)) {
+        return false;
+    }
+    marks->items[marks->count++] = mark;
+    return true;
+}
+
 /* Adds an event of type 2 to 10, in the current provider's ticks. An async event needs no track. */
 static FXL_ALWAYS_INLINE void fxl_timeline_add(struct fxl_timeline *timeline,
                                                struct fxl_track *track, unsigned type,
                                                uint64_t time, uint64_t value,
                                                struct fxl_origin origin) {
-    if (timeline->direct && time >= timeline->now) {
+    if (FXL_LIKELY(timeline->intake == INTAKE_JUDGE && time >= timeline->now)) {
         timeline->now = time;
         fxl_judge_event(timeline, track, type, value, origin);
-    } else {
+    } else if (timeline->intake != INTAKE_COLLECT ||
+               !fxl_try_collect(&timeline->collected,
+                                fxl_mark_of(track, type, time, value, origin))) {
         fxl_timeline_admit(timeline, track, type, time, value, origin);
     }
 }
 
-/* The two commonest cases of that, while the timeline is direct. Each returns false, having done
- * nothing, if the case is not that simple. */
-static inline bool fxl_timeline_try_begin(struct fxl_timeline *timeline, struct fxl_track *track,
-                                          uint64_t time, struct fxl_origin origin) {
-    if (time < timeline->now || track->slice_count || track->depth == track->span_capacity) {
-        return false;
+/* The same for a begin or an end, without a call. It returns false, having done nothing, if the
+ * case is not that simple. `intake` is the timeline's, as a constant. */
+static FXL_ALWAYS_INLINE bool fxl_timeline_try_duration(struct fxl_timeline *timeline,
+                                                        enum fxl_intake intake,
+                                                        struct fxl_track *track, unsigned type,
+                                                        uint64_t time, struct fxl_origin origin) {
+    if (intake == INTAKE_COLLECT) {
+        return fxl_try_collect(&timeline->collected, fxl_mark_of(track, type, time, 0, origin));
     }
-    timeline->now = time;
-    struct fxl_span *span = &track->spans[track->depth++];
-    span->start = time;
-    span->offset = origin.offset;
-    span->label = origin.label;
-    span->enclosed = false;
-    return true;
-}
-
-static inline bool fxl_timeline_try_end(struct fxl_timeline *timeline, struct fxl_track *track,
-                                        uint64_t time) {
-    if (time < timeline->now || track->slice_count || track->depth == 0 ||
-        track->spans[track->depth - 1].enclosed) {
-        return false;
+    if (intake == INTAKE_JUDGE && time >= timeline->now &&
+        fxl_try_span(track, type, time, origin)) {
+        timeline->now = time;
+        return true;
     }
-    timeline->now = time;
-    track->depth--;
-    return true;
+    return intake == INTAKE_IGNORE;
 }
 
 #endif

@@ -60,8 +60,8 @@ static FXL_COLD bool add_free_item(struct fxl_timeline *timeline, struct fxl_id_
     return true;
 }
 
-static FXL_COLD void hold_unmatched(struct fxl_timeline *timeline, unsigned type, uint64_t id,
-                                    struct fxl_origin origin) {
+void fxl_hold_unmatched(struct fxl_timeline *timeline, unsigned type, uint64_t id,
+                        struct fxl_origin origin) {
     enum fxl_rule rule = type >= FXT_EVENT_FLOW_BEGIN ? RULE_UNMATCHED_FLOW : RULE_UNMATCHED_ASYNC;
     fxl_hold(timeline,
              (struct fxl_timeline_fault){.origin = origin, .rule = rule, .type = type, .id = id});
@@ -86,33 +86,12 @@ static FXL_COLD void grow_and_open_id(struct fxl_timeline *timeline, struct fxl_
     }
 }
 
-void fxl_judge_id(struct fxl_timeline *timeline, unsigned type, uint64_t id,
-                  struct fxl_origin origin) {
-    struct fxl_id_set *set = type >= FXT_EVENT_FLOW_BEGIN ? &timeline->flows : &timeline->async;
-    if (type == FXT_EVENT_ASYNC_BEGIN || type == FXT_EVENT_FLOW_BEGIN) {
-        if (set->free) {
-            open_id(timeline, set, id, origin);
-        } else {
-            grow_and_open_id(timeline, set, id, origin);
-        }
-        return;
-    }
-    if (!set->buckets) {
-        hold_unmatched(timeline, type, id, origin);
-        return;
-    }
-    uint32_t *link = &set->buckets[id * timeline->multiplier >> set->shift];
-    while (*link && set->items[*link].id != id) {
-        link = &set->items[*link].next;
-    }
-    uint32_t position = *link;
-    if (!position) {
-        hold_unmatched(timeline, type, id, origin);
-    } else if (type == FXT_EVENT_ASYNC_END || type == FXT_EVENT_FLOW_END) {
-        *link = set->items[position].next;
-        set->items[position].offset = FXL_FREE_ITEM;
-        set->items[position].next = set->free;
-        set->free = position;
+void fxl_judge_opening(struct fxl_timeline *timeline, struct fxl_id_set *set, uint64_t id,
+                       struct fxl_origin origin) {
+    if (set->free) {
+        open_id(timeline, set, id, origin);
+    } else {
+        grow_and_open_id(timeline, set, id, origin);
     }
 }
 
@@ -120,8 +99,8 @@ static void hold_open(struct fxl_timeline *timeline, const struct fxl_id_set *se
     for (size_t i = 1; i < set->item_count; i++) {
         const struct fxl_open_id *item = &set->items[i];
         if (item->offset != FXL_FREE_ITEM) {
-            hold_unmatched(timeline, type, item->id,
-                           (struct fxl_origin){item->offset, item->label});
+            fxl_hold_unmatched(timeline, type, item->id,
+                               (struct fxl_origin){item->offset, item->label});
         }
     }
 }

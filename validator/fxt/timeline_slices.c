@@ -58,6 +58,10 @@ static FXL_COLD void hold_overlap(struct fxl_timeline *timeline, const struct fx
     fxl_hold(timeline, fault);
 }
 
+static void update_plain_capacity(struct fxl_track *track) {
+    track->plain_capacity = track->slice_count || track->enclosed_spans ? 0 : track->span_capacity;
+}
+
 void fxl_judge_begin(struct fxl_timeline *timeline, struct fxl_track *track,
                      struct fxl_origin origin) {
     if (track->depth == track->span_capacity) {
@@ -78,7 +82,9 @@ void fxl_judge_begin(struct fxl_timeline *timeline, struct fxl_track *track,
     if (outer) {
         span->outer_end = outer->end;
         span->outer_offset = outer->origin.offset;
+        track->enclosed_spans++;
     }
+    update_plain_capacity(track);
 }
 
 void fxl_judge_end(struct fxl_timeline *timeline, struct fxl_track *track,
@@ -106,6 +112,8 @@ void fxl_judge_end(struct fxl_timeline *timeline, struct fxl_track *track,
         hold_overlap(timeline, track, FXT_EVENT_DURATION_COMPLETE, &outermost, span->offset, now,
                      true);
     }
+    track->enclosed_spans -= span->enclosed;
+    update_plain_capacity(track);
 }
 
 void fxl_judge_complete(struct fxl_timeline *timeline, struct fxl_track *track, uint64_t end,
@@ -140,6 +148,7 @@ void fxl_judge_complete(struct fxl_timeline *timeline, struct fxl_track *track, 
         track->slices = slices;
     }
     track->slices[track->slice_count++] = slice;
+    update_plain_capacity(track);
 }
 
 static bool reaches(const struct fxl_track *track, uint64_t time) {

@@ -19,6 +19,7 @@ fxt_test_support_dep = declare_dependency(
 )
 
 foreach topic : [
+  'accept',
   'calls',
   'decoding',
   'equivalence',
@@ -44,6 +45,10 @@ foreach topic : [
 ]
   program = executable('test_' + topic, 'test_@0@.c'.format(topic), dependencies: fxt_test_support_dep)
   test(topic, program, suite: 'parser', timeout: 300)
+  if topic in ['accept', 'equivalence'] and host_machine.cpu_family() == 'x86_64'
+    without_avx2 = {'GLIBC_TUNABLES': 'glibc.cpu.hwcaps=-AVX2'}
+    test(topic + '-portable', program, env: without_avx2, suite: 'parser', timeout: 300)
+  endif
 endforeach
 
 wrap_allocation = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'

@@ -94,7 +94,9 @@ static void the_accept_path_misses_no_flipped_header_bit(void **state) {
     }
     put_named_instant(trace, inline_string("nine long"));
     put_event(trace, FXT_EVENT_DURATION_END, 1, 400, 0);
-    for (size_t bit = first * 64; bit < trace->count * 64; bit++) {
+    size_t end = trace->count;
+    put_filler(trace, 9); /* the vector code leaves the input's last events alone */
+    for (size_t bit = first * 64; bit < end * 64; bit++) {
         label_trace(trace, "word %zu, bit %zu", bit / 64, bit % 64);
         trace->words[bit / 64].value ^= BIT(bit % 64);
         struct outcome fast = run_trace(trace, (struct settings){0});
