@@ -183,18 +183,18 @@ void fxl_apitrace_between_events(struct apitrace_reader *reader) {
     reader->call = (struct open_call){0};
 }
 
-bool fxl_apitrace_events(struct apitrace_reader *reader) {
+void fxl_apitrace_events(struct apitrace_reader *reader) {
     for (bool good = true; good && !reader->reporter.stopped;) {
         fxl_apitrace_between_events(reader);
         if (reader->at == reader->end && !fxl_apitrace_refill(reader)) {
             fxl_apitrace_report_end(reader);
-            return reader->input == FXL_INPUT_END;
+            return;
         }
         uint8_t tag = *reader->at++;
         if (tag > EVENT_LEAVE) {
-            return fxl_apitrace_unknown_tag(reader, tag, "an event", "0x00 or 0x01", "");
+            fxl_apitrace_unknown_tag(reader, tag, "an event", "0x00 or 0x01", "");
+            return;
         }
         good = tag == EVENT_ENTER ? read_enter(reader) : read_leave(reader);
     }
-    return false;
 }

@@ -10,7 +10,10 @@ bool fxl_apitrace_recognises(struct fxl_input *input) {
     const uint8_t *bytes = NULL;
     size_t length = fxl_input_peek(input, FXL_APITRACE_START_BYTES, &bytes);
     const char *container = fxl_input_compression(input);
-    return (container && strcmp(container, fxl_snappy_codec.name) == 0) ||
+    /* An old trace without calls is its version alone. */
+    bool is_version =
+        container && length == 1 && bytes[0] < APITRACE_NEWEST_VERSION && !fxl_input_problem(input);
+    return is_version || (container && strcmp(container, fxl_snappy_codec.name) == 0) ||
            fxl_starts_apitrace(bytes, length);
 }
 
@@ -38,13 +41,15 @@ static void report_open_call(struct apitrace_reader *reader) {
     }
 }
 
-/* After damage, open calls are part of that finding. */
-static void end_open_calls(struct apitrace_reader *reader, bool whole) {
+/* If reading stopped before the data did, they may have left later, so they are no finding. */
+static void end_open_calls(struct apitrace_reader *reader, bool read_all) {
+    enum fxtlint_status status = reader->result->status;
     struct open_calls *open = &reader->open;
     for (size_t i = 0; i < open->count; i++) {
         reader->call = open->calls[i];
-        if (!reader->call.closed && is_running(reader)) {
-            if (whole) {
+        if (!reader->call.closed && !reader->reporter.stopped &&
+            (status == FXTLINT_OK || status == FXTLINT_LIMIT)) {
+            if (read_all) {
                 report_open_call(reader);
             }
             fxl_apitrace_deliver(reader, false);
@@ -56,17 +61,20 @@ static void end_open_calls(struct apitrace_reader *reader, bool whole) {
 
 static void read_stream(struct apitrace_reader *reader) {
     const struct apitrace_setup *setup = reader->setup;
-    bool whole = fxl_apitrace_header(reader);
-    if (whole && setup->on_header && !setup->on_header(setup->context, &reader->header)) {
+    bool has_header = fxl_apitrace_header(reader);
+    if (has_header && setup->on_header && !setup->on_header(setup->context, &reader->header)) {
         reader->reporter.stopped = true;
     }
-    whole = whole && fxl_apitrace_events(reader);
+    if (has_header) {
+        fxl_apitrace_events(reader);
+    }
+    bool read_all = reader->input == FXL_INPUT_END || reader->input == FXL_INPUT_CUT;
     fxl_apitrace_free_call(reader, &reader->call);
     if (is_running(reader) && reader->input == FXL_INPUT_MORE) {
         check_rest_of_container(reader);
     }
-    end_open_calls(reader, whole);
-    if (reader->reporter.stopped && reader->result->status == FXTLINT_OK) {
+    end_open_calls(reader, read_all);
+    if (reader->reporter.stopped) {
         reader->result->status = FXTLINT_STOPPED;
     }
 }

@@ -49,9 +49,9 @@ const struct fxtlint_rule fxl_apitrace_rules[APITRACE_RULE_COUNT] = {
         .id = "apitrace-out-of-range",
         .severity = FXTLINT_ERROR,
         .summary = "a number does not fit its type",
-        .check = "A thread number, a signature's id and a signature's count fit 32 bits, "
-                 "and a negative integer is at least -2^63. Checking stops at such an id or "
-                 "count.",
+        .check = "A thread number, a signature's id and count, a line number and a wide "
+                 "character fit 32 bits, and a negative integer is at least -2^63. "
+                 "Checking stops at such an id or count.",
         .harm = "apitrace wraps the number, or runs out of memory on a table of that size.",
         .fix = "Number threads and signatures from 0, and write a negative integer as its "
                "magnitude.",
@@ -79,9 +79,10 @@ const struct fxtlint_rule fxl_apitrace_rules[APITRACE_RULE_COUNT] = {
         .id = "apitrace-open-call",
         .severity = FXTLINT_WARNING,
         .summary = "a call has not returned when the trace ends",
-        .check = "Each enter event has a leave event.",
-        .harm = "The call has no result and no outputs. The program crashed in it, or "
-                "another thread ended the program.",
+        .check = "Each enter event has a leave event, in a cut trace too. After damage "
+                 "that stops the reading, this is not known and not reported.",
+        .harm = "The call has no result and no outputs. The program crashed in it, "
+                "another thread ended the program, or a cut took its leave event.",
         .fix = "After a crash, look at this call first. Otherwise, join the threads before "
                "exit.",
     },
@@ -121,6 +122,14 @@ const struct fxtlint_rule fxl_apitrace_rules[APITRACE_RULE_COUNT] = {
                  "set.",
         .harm = "apitrace ignores the other bits.",
         .fix = "Clear them.",
+    },
+    [APITRACE_ZERO_FLAG] = {
+        .id = "apitrace-zero-flag",
+        .severity = FXTLINT_WARNING,
+        .summary = "a bitmask's flag of 0 is not its first",
+        .check = "Only the first flag in a bitmask's signature has the value 0.",
+        .harm = "apitrace warns, and shows a mask of 0 without that flag's name.",
+        .fix = "List the flag for no bits first.",
     },
     [APITRACE_EARLY_BACKTRACE] = {
         .id = "apitrace-early-backtrace",

@@ -53,12 +53,29 @@ static bool add_entry(struct definition *definition, struct apitrace_entry entry
     return true;
 }
 
+static bool read_flag(struct apitrace_reader *reader, struct apitrace_entry *flag) {
+    uint64_t offset = apitrace_offset(reader);
+    if (!apitrace_varint(reader, &flag->value)) {
+        return false;
+    }
+    struct fxl_draft *draft = flag->value == 0 && flag->position > 0
+                                  ? fxl_apitrace_begin(reader, APITRACE_ZERO_FLAG, offset)
+                                  : NULL;
+    if (draft) {
+        fxl_text_add(&draft->message, "the flag ");
+        fxl_text_quote(&draft->message, flag->name.bytes, flag->name.length);
+        fxl_text_add(&draft->message, " is 0, but is not the first of its bitmask");
+        fxl_report_send(&reader->reporter);
+    }
+    return true;
+}
+
 static bool read_entry(struct definition *definition) {
     struct apitrace_reader *reader = definition->reader;
     struct apitrace_entry entry = {.position = (uint32_t)definition->signature->count};
     return read_name(definition, &entry.name, false) &&
            (definition->space != SPACE_ENUM || fxl_apitrace_integer(reader, &entry.value)) &&
-           (definition->space != SPACE_BITMASK || apitrace_varint(reader, &entry.value)) &&
+           (definition->space != SPACE_BITMASK || read_flag(reader, &entry)) &&
            add_entry(definition, entry);
 }
 
@@ -110,8 +127,12 @@ static bool read_frame(struct definition *definition) {
         }
         struct apitrace_entry entry = {.name.bytes = "", .position = tag};
         drop_detail(definition, tag);
+        uint64_t offset = apitrace_offset(reader);
         bool read = tag >= APITRACE_FRAME_LINE ? apitrace_varint(reader, &entry.value)
                                                : fxl_apitrace_string(reader, &entry.name);
+        if (read && tag == APITRACE_FRAME_LINE) {
+            apitrace_fits(reader, entry.value, offset, "a line number");
+        }
         if (!read || !add_entry(definition, entry)) {
             break;
         }

@@ -169,8 +169,7 @@ void fxl_apitrace_free_header(struct apitrace_reader *reader);
 
 /* events.c */
 
-/* Reads all events. True if the stream and its container end as they should. */
-bool fxl_apitrace_events(struct apitrace_reader *reader);
+void fxl_apitrace_events(struct apitrace_reader *reader);
 void fxl_apitrace_between_events(struct apitrace_reader *reader);
 
 /* signatures.c */

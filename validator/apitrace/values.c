@@ -67,8 +67,13 @@ static bool read_wide_string(struct apitrace_reader *reader, struct apitrace_val
     }
     size_t length = 0;
     for (uint64_t i = 0, unit = 0, previous = 0; i < count; i++, previous = unit) {
+        uint64_t offset = apitrace_offset(reader);
         if (!apitrace_varint(reader, &unit)) {
             return false;
+        }
+        /* The tracer extends the sign of a negative wchar_t. */
+        if (unit < (uint64_t)INT32_MIN) {
+            apitrace_fits(reader, unit, offset, "a wide character");
         }
         if (!reader->keeping || length + LONGEST_CHARACTER > sizeof reader->scratch) {
             continue;

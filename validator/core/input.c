@@ -130,14 +130,22 @@ static bool starts_fxt(const struct fxl_input *input) {
                                                   fxl_load(input->stored, true) == FXT_MAGIC);
 }
 
+/* One small Brotli file in 256 starts with gzip's magic, but not with its method. */
+static bool may_be_brotli(const struct fxl_input *input) {
+    const uint8_t deflate = 8;
+    return input->codec == &fxl_gzip_codec ? available(input) > 2 && input->stored[2] != deflate
+                                           : input->codec == NULL && !starts_fxt(input);
+}
+
 static void identify(struct fxl_input *input) {
     input->identified = true;
     if (!fill(input, FXL_SIGNATURE_SIZE)) {
         return;
     }
     input->codec = fxl_codec_for(input->stored, available(input));
-    if (input->codec == NULL && !starts_fxt(input) && fill(input, BROTLI_TRIAL_BYTES)) {
-        input->codec = fxl_try_brotli(input->stored, available(input));
+    if (may_be_brotli(input) && fill(input, BROTLI_TRIAL_BYTES)) {
+        const struct fxl_codec *brotli = fxl_try_brotli(input->stored, available(input));
+        input->codec = brotli != NULL ? brotli : input->codec;
     }
     if (input->codec == NULL) {
         return;

@@ -75,10 +75,13 @@ static bool starts_name(const uint8_t *bytes, size_t length, size_t at) {
     }
     size_t start = past_varint(bytes, length, at);
     size_t end = start + bytes[at] < length ? start + bytes[at] : length;
-    for (at = start; at < end; at++) {
-        if (bytes[at] <= ' ' || bytes[at] > '~') {
+    for (at = start; at < end;) {
+        size_t size = fxl_utf8_matched(bytes + at, end - at);
+        if (bytes[at] < ' ' || size == 0 ||
+            (size < fxl_utf8_length(bytes[at]) && at + size < end)) {
             return false;
         }
+        at += size;
     }
     return start < end;
 }

@@ -330,6 +330,11 @@ static bool read_calls(struct layout *layout) {
         conversion->errors +=
             fxl_apitrace_rules[i].severity == FXTLINT_ERROR ? result.counts[i] : 0;
     }
+    conversion->past_limit = result.status == FXTLINT_LIMIT;
+    if (conversion->past_limit) {
+        add_fact(conversion->flat, "message", result.failure);
+        return write_note(layout, "damage", layout->now);
+    }
     return result.status == FXTLINT_OK;
 }
 

@@ -6,6 +6,10 @@
 
 #include "apitrace/reader.h"
 
+enum {
+    SHORT_PART_VALUES = 128
+};
+
 /* Longer than the flattener keeps, so that it sees and counts any cut. */
 struct phrase {
     size_t length;
@@ -70,6 +74,10 @@ static void describe_frame(struct phrase *phrase, const struct apitrace_signatur
 static void flatten_phrase(struct flattener *flat, const struct apitrace_value *value) {
     struct phrase phrase;
     phrase.length = 0;
+    if (flatten_is_omitting(flat)) {
+        flatten_null(flat);
+        return;
+    }
     if (value->type == APITRACE_BITMASK) {
         describe_bitmask(&phrase, value);
     } else {
@@ -190,21 +198,23 @@ static void flatten_mark(struct flattener *flat, const char *mark, bool is_set) 
     }
 }
 
-static void flatten_parts(struct flattener *flat, const struct apitrace_call *call, bool nested) {
+static void flatten_parts(struct flattener *flat, const struct apitrace_call *call, size_t fewest,
+                          size_t most) {
     for (size_t i = 0; i < call->part_count; i++) {
-        if ((call->parts[i].count > 1) == nested) {
+        if (call->parts[i].count >= fewest && call->parts[i].count <= most) {
             name_part(flat, call, call->parts[i].role);
             flatten_part(flat, call, &call->parts[i]);
         }
     }
 }
 
-/* Single values come first, so that a long array does not push them out. */
+/* Single values come first and long parts last, so that a long array pushes nothing else out. */
 void flatten_apitrace_call(struct flattener *flat, const struct apitrace_call *call) {
     name(flat, "call");
     flatten_unsigned(flat, call->number);
     flatten_mark(flat, "incomplete", !call->left);
     flatten_mark(flat, "fake", call->fake);
-    flatten_parts(flat, call, false);
-    flatten_parts(flat, call, true);
+    flatten_parts(flat, call, 1, 1);
+    flatten_parts(flat, call, 2, SHORT_PART_VALUES);
+    flatten_parts(flat, call, SHORT_PART_VALUES + 1, SIZE_MAX);
 }

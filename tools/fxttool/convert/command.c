@@ -83,10 +83,14 @@ static enum exit_status run(struct job *job) {
     if (done && status == STATUS_CLEAN) {
         report(&conversion, converter);
         status = job_sum_up_errors(job, conversion.errors);
+        if (conversion.past_limit) {
+            job_complain(job, "the output holds only what precedes the limit");
+            status = STATUS_TROUBLE;
+        }
     }
     free(conversion.flat);
     return status;
 }
 
-const struct command convert_command = {"convert", "Make an FXT trace of an apitrace or CTF trace", specs,
-                                        run};
+const struct command convert_command = {"convert", "Make an FXT trace of an apitrace or CTF trace",
+                                        specs, run};

@@ -14,6 +14,7 @@ struct conversion {
     /* The converter counts these two. */
     uint64_t converted;
     uint64_t errors;
+    bool past_limit; /* the input was not read to its end, but what precedes is worth keeping */
 };
 
 struct converter {

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/map.h"
 #include "core/utf8.h"
 #include "text/output.h"
 
@@ -12,7 +13,7 @@
 enum {
     ELLIPSIS_BYTES = sizeof ELLIPSIS - 1,
     ESCAPE_BYTES = 4,
-    SUFFIX_BYTES = 4, /* "#14" and its NUL */
+    SUFFIX_BYTES = 12, /* "#", a number and a NUL */
     /* At worst every name is inline, and each part has a header, a value and padding. */
     PART_BYTES = FLAT_NAME_BYTES + SUFFIX_BYTES + 3 * FXT_WORD_BYTES,
     TEXT_BYTES = FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES - (FXT_MAX_ARGUMENTS + 3) * PART_BYTES,
@@ -20,7 +21,9 @@ enum {
     KEPT_FOR_ARGUMENT = 128,
     KEPT_FOR_REST = 2048,
     CLOSING_BYTES = 40, /* for the count of omitted values and the brace */
-    SHORTEST_CUT = 16
+    SHORTEST_CUT = 16,
+    /* Each name takes a slot, and at least 6 bytes of the record. */
+    USE_SLOTS = 8192
 };
 
 struct name {
@@ -33,6 +36,12 @@ struct level {
     struct name path;
     enum flat_container container;
     uint64_t count;
+};
+
+struct use {
+    uint64_t event; /* the slot is free in any other */
+    uint64_t hash;
+    uint32_t count;
 };
 
 struct flattener {
@@ -49,6 +58,9 @@ struct flattener {
     char texts[TEXT_BYTES];
     size_t text_bytes;
     uint64_t omitted;
+    uint64_t event;
+    uint64_t multiplier;
+    struct use uses[USE_SLOTS];
     struct text_output rest; /* never fills, so it needs no sink */
 };
 
@@ -83,7 +95,12 @@ static void count_changes(struct flattener *flat, struct name name) {
 }
 
 struct flattener *flattener_new(void) {
-    return calloc(1, sizeof(struct flattener));
+    struct flattener *flat = calloc(1, sizeof *flat);
+    if (flat) {
+        flat->event = 1;
+        flat->multiplier = fxl_hash_multiplier(flat);
+    }
+    return flat;
 }
 
 const struct flat_losses *flattener_losses(const struct flattener *flat) {
@@ -99,12 +116,12 @@ struct fxt_string flatten_label(struct flattener *flat, struct flat_label *label
 }
 
 /* Once one value is omitted, so are all after it, at no cost. */
-static bool is_omitting(const struct flattener *flat) {
+bool flatten_is_omitting(const struct flattener *flat) {
     return flat->excess_depth > 0 || (flat->omitted > 0 && flat->count == FLAT_ARGUMENTS);
 }
 
 void flatten_name(struct flattener *flat, const char *name, size_t length) {
-    if (is_omitting(flat)) {
+    if (flatten_is_omitting(flat)) {
         return;
     }
     flat->next = flat->levels[flat->depth].path;
@@ -117,7 +134,7 @@ void flatten_name(struct flattener *flat, const char *name, size_t length) {
 /* Completes the path of the next value or container. */
 static struct name take_path(struct flattener *flat) {
     struct level *level = &flat->levels[flat->depth];
-    if (level->container == FLAT_ARRAY && !is_omitting(flat)) {
+    if (level->container == FLAT_ARRAY && !flatten_is_omitting(flat)) {
         char digits[20];
         size_t at = sizeof digits;
         for (uint64_t rest = level->count; rest > 0 || at == sizeof digits; rest /= 10) {
@@ -131,23 +148,49 @@ static struct name take_path(struct flattener *flat) {
     return path;
 }
 
-static bool is_taken(const struct flattener *flat, const char *name, size_t length) {
-    for (size_t i = 0; i < flat->count; i++) {
-        if (flat->arguments[i].name.length == length && memcmp(flat->names[i], name, length) == 0) {
-            return true;
+/* How often this event has had the name, this time included. A hash of 64 bits stands for it. */
+static uint32_t count_use(struct flattener *flat, const char *name, size_t length) {
+    uint64_t hash = length;
+    for (size_t at = 0; at < length; at += sizeof hash) {
+        uint64_t word = 0;
+        memcpy(&word, name + at, length - at < sizeof word ? length - at : sizeof word);
+        hash = fxl_mix(hash, word, flat->multiplier);
+    }
+    hash = fxl_mix(hash, length, flat->multiplier);
+    struct use *use = &flat->uses[hash % USE_SLOTS];
+    for (size_t step = 1; use->event == flat->event && use->hash != hash; step++) {
+        use = &flat->uses[(hash + step) % USE_SLOTS];
+    }
+    if (use->event != flat->event) {
+        *use = (struct use){.event = flat->event, .hash = hash};
+    }
+    return ++use->count;
+}
+
+static bool is_reserved(const char *name, size_t length) {
+    return (length == strlen(FLAT_REST_NAME) && memcmp(name, FLAT_REST_NAME, length) == 0) ||
+           (length == strlen(FLAT_OMITTED_NAME) && memcmp(name, FLAT_OMITTED_NAME, length) == 0);
+}
+
+/* Viewers and JSON parsers keep only one value of a name. Returns the length. */
+static size_t make_unique(struct flattener *flat, struct name path, char *name) {
+    memcpy(name, flat->path, path.length);
+    for (;;) {
+        uint32_t copy = count_use(flat, name, path.length) + is_reserved(name, path.length);
+        if (copy == 1) {
+            return path.length;
+        }
+        size_t length =
+            path.length + (size_t)snprintf(name + path.length, SUFFIX_BYTES, "#%" PRIu32, copy);
+        if (count_use(flat, name, length) == 1) {
+            return length;
         }
     }
-    return length == sizeof FLAT_REST_NAME - 1 && memcmp(name, FLAT_REST_NAME, length) == 0;
 }
 
 static void add_argument(struct flattener *flat, struct name path, struct fxt_argument value) {
-    char *name = memcpy(flat->names[flat->count], flat->path, path.length);
-    size_t length = path.length;
-    /* Viewers keep only one argument of a name. */
-    for (uint8_t copy = 2; is_taken(flat, name, length); copy++) {
-        length =
-            path.length + (size_t)snprintf(name + path.length, SUFFIX_BYTES, "#%d", copy % 100);
-    }
+    char *name = flat->names[flat->count];
+    size_t length = make_unique(flat, path, name);
     if (value.type == FXT_ARG_STRING) {
         size_t later = FLAT_ARGUMENTS - 1 - flat->count;
         size_t room = TEXT_BYTES - flat->text_bytes - later * KEPT_FOR_ARGUMENT - KEPT_FOR_REST;
@@ -229,7 +272,8 @@ static void put_key(struct text_output *out, const char *name, size_t length) {
 
 static bool pack(struct flattener *flat, struct name path, const struct fxt_argument *value) {
     size_t start = flat->rest.used;
-    put_key(&flat->rest, flat->path, path.length);
+    char name[FLAT_NAME_BYTES + SUFFIX_BYTES];
+    put_key(&flat->rest, name, make_unique(flat, path, name));
     if (!pack_value(flat, value)) {
         flat->rest.used = start;
         return false;
@@ -240,9 +284,9 @@ static bool pack(struct flattener *flat, struct name path, const struct fxt_argu
 }
 
 static void add_at(struct flattener *flat, struct name path, struct fxt_argument value) {
-    if (!is_omitting(flat) && flat->count < FLAT_ARGUMENTS) {
+    if (!flatten_is_omitting(flat) && flat->count < FLAT_ARGUMENTS) {
         add_argument(flat, path, value);
-    } else if (is_omitting(flat) || !pack(flat, path, &value)) {
+    } else if (flatten_is_omitting(flat) || !pack(flat, path, &value)) {
         flat->omitted++;
     }
 }
@@ -335,6 +379,7 @@ void flatten_finish(struct flattener *flat, struct fxt_record *record) {
 
     flat->losses.omitted += flat->omitted;
     flat->omitted = 0;
+    flat->event++;
     flat->count = 0;
     flat->text_bytes = 0;
     flat->depth = 0;

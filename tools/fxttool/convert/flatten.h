@@ -53,6 +53,9 @@ void flatten_pointer(struct flattener *flat, uint64_t address);
 void flatten_text(struct flattener *flat, const char *bytes, size_t length);
 void flatten_blob(struct flattener *flat, uint64_t size);
 
+/* Whether the next value will only be counted, so that it is not worth working out. */
+bool flatten_is_omitting(const struct flattener *flat);
+
 /* Counts values that the caller did not keep, since no record would have room for them. */
 void flatten_omit(struct flattener *flat, uint64_t count);
 

@@ -149,8 +149,9 @@ static void what_is_shortened_is_counted(void **state) {
     ADD("\1\1\7\300\232\14"); /* a string of 200000 bytes */
     memset(stream + stream_length, 'x', 200000);
     stream_length += 200000;
-    ADD("\0\1\0\0");
+    ADD("\0\1\0\2\13\1\4\115\0"); /* the result is an array of 77 */
     struct run dump = convert_stream("1 text cut short");
+    assert_contains(dump.out, "\"return.0\": uint32 77");
     const char *omitted = strstr(dump.out, "(omitted)\\\":");
     require(omitted, "no value is omitted");
     unsigned long count = strtoul(omitted + strlen("(omitted)\\\":"), NULL, 10);
@@ -187,22 +188,28 @@ static void a_pipe_gives_the_same_bytes(void **state) {
     free(bytes);
 }
 
-static void a_job_that_is_not_done_leaves_no_file(void **state) {
+static void calls_before_a_limit_are_kept(void **state) {
     (void)state;
-    ADD("\4\0\0\1\1f\1\1a\1\0");
+    ADD("\4\0\0\1\1f\1\1a\0\1\0\0\0\1\1\0\0\0\1\1\0"); /* whole, open, and too deep */
     for (unsigned i = 0; i < 100; i++) {
         ADD("\13\1");
     }
     write_file("deep", stream, stream_length);
     stream_length = 0;
-    write_file("text", "attention\n", 10);
-    expect(TOOL("convert", "deep", "-o", "out.fxt"), 2, "", "levels of nesting");
     expect(RUN(.argv = STRINGS(FXTLINT, "deep")), 2, "not fully checked", "levels of nesting");
+    expect_lines(convert("deep", 2, "only what precedes the limit"),
+                 STRINGS("{\"call\": uint32 0}", "{\"call\": uint32 1, \"incomplete\"",
+                         "call 2: f: there are more levels of nesting"));
+}
+
+static void a_job_that_is_not_done_leaves_no_file(void **state) {
+    (void)state;
+    write_file("text", "attention\n", 10);
     expect(TOOL("convert", "text", "-o", "out.fxt"), 2, "", "this is a text file");
     const char *archive = SOURCE_ROOT "/golden/archives/showcase.fxt";
     expect(TOOL("convert", archive, "-o", "out.fxt"), 2, "", "FXT already");
-    expect(TOOL("convert", "deep", "-o", "deep"), 2, "", "would replace the input");
-    assert_int_equal(count_entries("."), 2);
+    expect(TOOL("convert", "text", "-o", "text"), 2, "", "would replace the input");
+    assert_int_equal(count_entries("."), 1);
     expect(RUN(.argv = STRINGS(FXTTOOL, "convert", CASE("clean-snappy")), .out = RUN_FULL_DISK), 2,
            "", "No space left");
     expect(TOOL("dump", CASE("clean-snappy")), 1, "", "this is an apitrace trace");
@@ -219,6 +226,7 @@ int main(void) {
         scratch_test(what_is_shortened_is_counted),
         scratch_test(groups_that_never_end_stop_at_a_depth),
         scratch_test(a_pipe_gives_the_same_bytes),
+        scratch_test(calls_before_a_limit_are_kept),
         scratch_test(a_job_that_is_not_done_leaves_no_file),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -145,6 +145,23 @@ static void every_value_is_kept_or_counted(void **state) {
     json_object_put(rest);
 }
 
+static void repeated_names_stay_apart_in_json(void **state) {
+    struct flattener *flat = *state;
+    static const char *const names[] = {"", "s", "s#3", FLAT_OMITTED_NAME};
+    for (size_t kinds = 1; kinds <= 4; kinds += 3) {
+        uint64_t packed = flattener_losses(flat)->packed;
+        for (size_t i = 0; i < 10000; i++) {
+            name(flat, names[i % kinds]);
+            flatten_unsigned(flat, 0);
+        }
+        json_object *rest = parse_rest(finish(flat));
+        assert_int_equal(json_object_object_length(rest),
+                         flattener_losses(flat)->packed - packed + 1);
+        assert_null(json_object_object_get(rest, "s"));
+        json_object_put(rest);
+    }
+}
+
 static void long_texts_and_names_are_cut_to_fit(void **state) {
     struct flattener *flat = *state;
     static const char *const fillings[] = {"aaa", "\xe2\x82\xac", "\1\1\1", "\xff\0\""};
@@ -196,6 +213,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(paths_are_dotted, set_up, tear_down),
         cmocka_unit_test_setup_teardown(values_past_the_fourteenth_are_json, set_up, tear_down),
         cmocka_unit_test_setup_teardown(every_value_is_kept_or_counted, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(repeated_names_stay_apart_in_json, set_up, tear_down),
         cmocka_unit_test_setup_teardown(long_texts_and_names_are_cut_to_fit, set_up, tear_down),
         cmocka_unit_test_setup_teardown(what_lies_too_deep_is_counted, set_up, tear_down),
     };

@@ -141,6 +141,19 @@ static bool is_recognised(const void *bytes, size_t length) {
     return recognised;
 }
 
+static void brotli_may_start_with_the_magic_of_gzip(void **state) {
+    (void)state;
+    const size_t length = 0x8c;
+    memset(file, 'a', length);
+    memcpy(file, content, 16);
+    uint8_t packed[256];
+    size_t size = sizeof packed;
+    assert_true(BrotliEncoderCompress(9, 24, BROTLI_MODE_GENERIC, length, file, &size, packed));
+    assert_memory_equal(packed, "\x1f\x8b", 2);
+    memcpy(file, packed, size);
+    assert_int_equal(read_file(size, 16, FXL_INPUT_END), length);
+}
+
 static void other_files_are_not_taken_for_traces(void **state) {
     (void)state;
     static const uint8_t zeros[100];
@@ -160,6 +173,7 @@ int main(void) {
         cmocka_unit_test(each_byte_of_a_cut_chunk_counts),
         cmocka_unit_test(zeros_after_a_cut_are_not_decoded),
         cmocka_unit_test(what_precedes_damage_comes_out),
+        cmocka_unit_test(brotli_may_start_with_the_magic_of_gzip),
         cmocka_unit_test(other_files_are_not_taken_for_traces),
     };
     return cmocka_run_group_tests(tests, make_content, NULL);

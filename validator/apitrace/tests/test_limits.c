@@ -96,7 +96,7 @@ static void expect(struct stream *stream, uint64_t calls, const char *failure) {
     struct apitrace_result result = run(stream);
     assert_int_equal(result.status, failure ? FXTLINT_LIMIT : FXTLINT_OK);
     assert_non_null(strstr(result.failure, failure ? failure : ""));
-    assert_int_equal(result.calls, failure ? 0 : calls);
+    assert_true(failure ? result.calls < calls || calls == 0 : result.calls == calls);
     for (size_t i = 0; i < APITRACE_RULE_COUNT; i++) {
         assert_int_equal(result.counts[i], 0);
     }
