@@ -193,3 +193,19 @@ enum fxtlint_ending choose_ending(struct choices *choices) {
 const char *ending_detail(enum fxtlint_ending ending) {
     return ending == FXTLINT_END_CORRUPT ? "bad \x1b[2J\n\xff block" : NULL;
 }
+
+static bool note_long_padding(void *context, const struct fxt_record *record) {
+    const uint64_t most_words = 64;
+    bool *found = context;
+    *found |= record->kind == FXT_KIND_PADDING && record->source.size > most_words * FXT_WORD_BYTES;
+    return true;
+}
+
+bool has_long_padding(struct fxt_bytes input) {
+    bool found = false;
+    struct lint_setup setup = {
+        .no_timeline = true, .on_record = note_long_padding, .context = &found};
+    struct lint_result linted = lint(input, &setup);
+    lint_result_free(&linted);
+    return found;
+}

@@ -106,7 +106,8 @@ static void check_byte_order(struct fxt_bytes input, const struct lint_result *r
     struct swap swap = {0};
     /* Unexplained words may hide records, which excuse timeline faults. Swapping them as plain
      * words garbles the text of such records. */
-    bool opaque = reference->counts[RULE_TRAILING_WORDS] || reference->counts[RULE_UNASSIGNED_TYPE];
+    bool opaque = reference->counts[RULE_TRAILING_WORDS] ||
+                  reference->counts[RULE_UNASSIGNED_TYPE] || has_long_padding(input);
     struct lint_setup setup = {.notes = true, .no_timeline = opaque};
     setup.on_record = swap_record;
     setup.context = &swap;

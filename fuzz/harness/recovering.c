@@ -8,9 +8,7 @@
 
 enum {
     CUTS = 2,
-    MOST_ZEROS = 100,
-    /* Longer padding counts as a record of unassigned type. */
-    MOST_PADDING_BYTES = 64 * FXT_WORD_BYTES
+    MOST_ZEROS = 100
 };
 
 struct recovery_setup {
@@ -134,18 +132,10 @@ static void check_pieces(struct fxt_bytes input, struct recovery_setup setup,
     recovered_free(&chunked);
 }
 
-static bool note_long_padding(void *context, const struct fxt_record *record) {
-    bool *found = context;
-    *found |= record->kind == FXT_KIND_PADDING && record->source.size > MOST_PADDING_BYTES;
-    return true;
-}
-
 static void check_sound_input(struct fxt_bytes input, const struct recovered *result) {
-    bool has_long_padding = false;
-    struct lint_setup setup = {
-        .no_timeline = true, .on_record = note_long_padding, .context = &has_long_padding};
-    struct lint_result linted = lint(input, &setup);
-    if (linted.errors == 0 && linted.counts[RULE_UNASSIGNED_TYPE] == 0 && !has_long_padding) {
+    struct lint_result linted = lint(input, &(struct lint_setup){.no_timeline = true});
+    if (linted.errors == 0 && linted.counts[RULE_UNASSIGNED_TYPE] == 0 &&
+        !has_long_padding(input)) {
         require_unchanged(input, result, "an error-free trace of assigned types comes back as is");
     }
     lint_result_free(&linted);
