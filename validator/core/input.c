@@ -10,22 +10,21 @@
 
 #include <fxtlint/format.h>
 
+#include "core/input_ahead.h"
 #include "core/input_codec.h"
 #include "core/input_source.h"
 #include "core/words.h"
 
 enum {
-    /* Few system calls, yet the bytes are still in the second-level cache when they are parsed. */
-    BUFFER_SIZE = 128 * 1024,
-    PAGE_BYTES = 4096,
+    /* A second thread pays from about here. */
+    AHEAD_FROM_BYTES = 2 * FXL_PIECE_BYTES,
     /* Room for the code tables that come before the first byte of content. */
     BROTLI_TRIAL_BYTES = 64 * 1024
 };
 
 struct fxl_input {
-    /* Some processors copy from the page cache at a fifth of their speed if this is out of line. */
-    _Alignas(PAGE_BYTES) uint8_t stored[BUFFER_SIZE];
-    uint8_t decoded[BUFFER_SIZE];
+    _Alignas(FXL_PIECE_ALIGNMENT) uint8_t stored[FXL_PIECE_BYTES];
+    uint8_t decoded[FXL_PIECE_BYTES];
     size_t at; /* stored[at] to stored[end] is not yet used */
     size_t end;
     struct fxl_source source;
@@ -38,16 +37,22 @@ struct fxl_input {
     uint64_t member_start;
     uint64_t held_zeros; /* they precede stored[at], and are not yet used */
     bool in_zero_tail;
+    const char *problem;
+    char message[FXL_PROBLEM_SIZE];
+
+    /* While there is a second thread, it alone changes what is above, and never what is below. */
+    struct fxl_ahead *ahead;
+    bool tried_ahead;
+    uint64_t delivered;
+    uint64_t position;
     uint8_t peeked[FXL_MAX_PEEK];
     size_t peeked_length;
     const uint8_t *unread; /* what a peek left of its last piece */
     size_t unread_length;
-    const char *problem;
-    char message[FXL_PROBLEM_SIZE];
 };
 
 struct fxl_input *fxl_input_from_fd(int fd, bool replayable) {
-    struct fxl_input *input = aligned_alloc(PAGE_BYTES, sizeof *input);
+    struct fxl_input *input = aligned_alloc(FXL_PIECE_ALIGNMENT, sizeof *input);
     if (input != NULL) {
         memset(&input->at, 0, sizeof *input - offsetof(struct fxl_input, at));
         input->owned_fd = -1;
@@ -74,10 +79,19 @@ struct fxl_input *fxl_input_open(const char *path, bool replayable) {
     return input;
 }
 
+static void stop_reading_ahead(struct fxl_input *input) {
+    if (input->ahead != NULL) {
+        fxl_ahead_stop(input->ahead);
+        input->ahead = NULL;
+        input->source.stop_fd = -1;
+    }
+}
+
 void fxl_input_close(struct fxl_input *input) {
     if (input == NULL) {
         return;
     }
+    stop_reading_ahead(input);
     if (input->decoder != NULL) {
         input->codec->destroy(input->decoder);
     }
@@ -105,14 +119,18 @@ static size_t available(const struct fxl_input *input) {
     return input->end - input->at;
 }
 
+static uint64_t stored_position(const struct fxl_input *input) {
+    return input->source.position - available(input) - input->held_zeros;
+}
+
 /* Reads until `wanted` bytes are at hand or the input ends. False if reading failed. */
 static bool fill(struct fxl_input *input, size_t wanted) {
     while (available(input) < wanted) {
         memmove(input->stored, input->stored + input->at, available(input));
         input->end = available(input);
         input->at = 0;
-        ssize_t count =
-            fxl_source_read(&input->source, input->stored + input->end, BUFFER_SIZE - input->end);
+        ssize_t count = fxl_source_read(&input->source, input->stored + input->end,
+                                        FXL_PIECE_BYTES - input->end);
         if (count < 0) {
             stop(input, FXL_INPUT_FAILED, input->source.problem);
             return false;
@@ -172,14 +190,14 @@ static void hold_zeros(struct fxl_input *input) {
 /* Judges what follows the last member. */
 static void read_tail(struct fxl_input *input) {
     const struct fxl_codec *codec = input->codec;
-    uint64_t start = fxl_input_position(input);
+    uint64_t start = stored_position(input);
     hold_zeros(input);
     input->held_zeros = 0;
     if (input->status != FXL_INPUT_MORE) {
         return;
     }
     bool only_zeros = available(input) == 0;
-    if (only_zeros && (codec->zero_padded || fxl_input_position(input) == start)) {
+    if (only_zeros && (codec->zero_padded || stored_position(input) == start)) {
         stop(input, FXL_INPUT_END, NULL);
         return;
     }
@@ -193,7 +211,7 @@ static bool starts_member(const struct fxl_input *input) {
     const struct fxl_codec *codec = input->codec;
     const uint8_t *bytes = input->stored + input->at;
     return codec->starts_member != NULL
-               ? codec->starts_member(bytes, available(input), fxl_input_position(input))
+               ? codec->starts_member(bytes, available(input), stored_position(input))
                : fxl_codec_for(bytes, available(input)) == codec;
 }
 
@@ -201,7 +219,7 @@ static void begin_member(struct fxl_input *input) {
     if (!fill(input, FXL_SIGNATURE_SIZE)) {
         return;
     }
-    if (fxl_input_position(input) == 0 && available(input) >= input->codec->header_bytes) {
+    if (stored_position(input) == 0 && available(input) >= input->codec->header_bytes) {
         input->at += input->codec->header_bytes;
     }
     if (input->held_zeros != 0 || !starts_member(input)) {
@@ -209,15 +227,15 @@ static void begin_member(struct fxl_input *input) {
         return;
     }
     input->codec->begin_member(input->decoder);
-    input->member_start = fxl_input_position(input);
+    input->member_start = stored_position(input);
     input->in_member = true;
 }
 
 /* A crash can leave zeros after a cut stream, and gzip would decode them as repeats of earlier
  * content. So zeros wait until it is known what follows them. */
-static struct fxl_transfer next_transfer(struct fxl_input *input) {
+static struct fxl_transfer next_transfer(const struct fxl_input *input) {
     static const uint8_t zeros[512];
-    struct fxl_transfer transfer = {.out = input->decoded, .out_capacity = BUFFER_SIZE};
+    struct fxl_transfer transfer = {.out_capacity = FXL_PIECE_BYTES};
     if (input->held_zeros != 0) {
         transfer.in = zeros;
         transfer.in_length =
@@ -233,11 +251,12 @@ static struct fxl_transfer next_transfer(struct fxl_input *input) {
     return transfer;
 }
 
-static size_t decode_some(struct fxl_input *input) {
+static size_t decode_some(struct fxl_input *input, uint8_t *room) {
     if (!fill(input, 1)) {
         return 0;
     }
     struct fxl_transfer transfer = next_transfer(input);
+    transfer.out = room;
     enum fxl_decoded result = input->codec->decode(input->decoder, &transfer);
     if (input->in_zero_tail && (transfer.produced != 0 || result == FXL_DECODED_CORRUPT)) {
         stop_in_member(input, FXL_INPUT_CUT, "stops before its end", ", and zeros follow");
@@ -263,30 +282,57 @@ static size_t decode_some(struct fxl_input *input) {
     return transfer.produced;
 }
 
-static size_t take_plain(struct fxl_input *input, const uint8_t **bytes) {
-    if (fill(input, 1) && available(input) == 0) {
+static size_t take_plain(struct fxl_input *input, uint8_t *room, const uint8_t **bytes) {
+    size_t length = available(input);
+    if (length != 0) {
+        *bytes = input->stored + input->at;
+        input->at = input->end;
+        return length;
+    }
+    ssize_t count = fxl_source_read(&input->source, room, FXL_PIECE_BYTES);
+    if (count < 0) {
+        stop(input, FXL_INPUT_FAILED, input->source.problem);
+        return 0;
+    }
+    if (count == 0) {
         stop(input, FXL_INPUT_END, NULL);
     }
-    size_t length = available(input);
-    *bytes = input->stored + input->at;
-    input->at = input->end;
-    return length;
+    return (size_t)count;
 }
 
-static void next_piece(struct fxl_input *input, const uint8_t **bytes, size_t *length) {
-    *bytes = input->decoded;
-    *length = 0;
-    while (*length == 0 && input->status == FXL_INPUT_MORE) {
+static struct fxl_piece make_piece(void *context, uint8_t *room, int stop_fd) {
+    struct fxl_input *input = context;
+    struct fxl_piece piece = {.bytes = room};
+    input->source.stop_fd = stop_fd;
+    while (piece.length == 0 && input->status == FXL_INPUT_MORE) {
         if (!input->identified) {
             identify(input);
         } else if (input->codec == NULL) {
-            *length = take_plain(input, bytes);
+            piece.length = take_plain(input, room, &piece.bytes);
         } else if (!input->in_member) {
             begin_member(input);
         } else {
-            *length = decode_some(input);
+            piece.length = decode_some(input, room);
         }
     }
+    piece.position = stored_position(input);
+    return piece;
+}
+
+static void next_piece(struct fxl_input *input, const uint8_t **bytes, size_t *length) {
+    if (!input->tried_ahead && input->delivered >= AHEAD_FROM_BYTES) {
+        input->tried_ahead = true;
+        input->ahead = fxl_ahead_start(make_piece, input);
+    }
+    struct fxl_piece piece =
+        input->ahead != NULL ? fxl_ahead_take(input->ahead) : make_piece(input, input->decoded, -1);
+    if (piece.length == 0) {
+        stop_reading_ahead(input);
+    }
+    *bytes = piece.length != 0 ? piece.bytes : input->decoded;
+    *length = piece.length;
+    input->delivered += piece.length;
+    input->position = piece.position;
 }
 
 enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **bytes,
@@ -337,6 +383,7 @@ void fxl_input_read_once(struct fxl_input *input) {
 }
 
 bool fxl_input_rewind(struct fxl_input *input) {
+    stop_reading_ahead(input);
     if (input->status == FXL_INPUT_FAILED) {
         return false;
     }
@@ -346,6 +393,9 @@ bool fxl_input_rewind(struct fxl_input *input) {
     }
     input->at = 0;
     input->end = 0;
+    input->tried_ahead = false;
+    input->delivered = 0;
+    input->position = 0;
     input->peeked_length = 0;
     input->unread_length = 0;
     input->in_member = false;
@@ -357,11 +407,11 @@ bool fxl_input_rewind(struct fxl_input *input) {
 }
 
 const char *fxl_input_problem(const struct fxl_input *input) {
-    return input->problem;
+    return input->ahead == NULL ? input->problem : NULL;
 }
 
 uint64_t fxl_input_position(const struct fxl_input *input) {
-    return input->source.position - available(input) - input->held_zeros;
+    return input->position;
 }
 
 uint64_t fxl_input_size(const struct fxl_input *input) {

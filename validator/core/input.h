@@ -31,7 +31,8 @@ struct fxl_input *fxl_input_from_fd(int fd, bool replayable);
 
 void fxl_input_close(struct fxl_input *input);
 
-/* With FXL_INPUT_MORE comes at least one byte, valid until the next call. */
+/* With FXL_INPUT_MORE comes at least one byte, valid until the next call. A long input is read
+ * ahead on a second thread, so a child that is forked meanwhile must not use or close it. */
 enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **bytes,
                                      size_t *length);
 
@@ -45,10 +46,11 @@ const char *fxl_input_compression(const struct fxl_input *input);
 /* After a peek or a read: the descriptor, if the input is all of a plain regular file; or -1. */
 int fxl_input_plain_file(const struct fxl_input *input);
 
-/* Says that no rewind will come, so that a pipe is no longer copied. */
+/* Only before the first read. Says that no rewind will come, so that a pipe is no longer copied. */
 void fxl_input_read_once(struct fxl_input *input);
 
-/* Starts again, for exactly the bytes read so far, even if the file has grown since. */
+/* Starts again, for the bytes read so far, even if the file has grown since. Before the end, those
+ * may include some that were read ahead. */
 bool fxl_input_rewind(struct fxl_input *input);
 
 /* One line on the last cut, corruption, failure or refused rewind; NULL if there was none. */

@@ -65,7 +65,8 @@ static void spool_bytes(struct fxl_source *source, const uint8_t *bytes, size_t 
 }
 
 void fxl_source_start(struct fxl_source *source, int fd, bool replayable) {
-    *source = (struct fxl_source){.fd = fd, .start = -1, .spool = -1, .spool_error = ESPIPE};
+    *source = (struct fxl_source){
+        .fd = fd, .stop_fd = -1, .start = -1, .spool = -1, .spool_error = ESPIPE};
     struct stat status;
     if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
         source->start = lseek(fd, 0, SEEK_CUR);
@@ -99,11 +100,24 @@ static ssize_t read_patiently(int fd, uint8_t *buffer, size_t capacity) {
     }
 }
 
+/* Waits until there is input or a stop. */
+static bool is_stopped(const struct fxl_source *source) {
+    struct pollfd both[2] = {{.fd = source->stop_fd, .events = POLLIN},
+                             {.fd = source->fd, .events = POLLIN}};
+    while (poll(both, 2, -1) < 0 && errno == EINTR) {
+    }
+    return both[0].revents != 0;
+}
+
 ssize_t fxl_source_read(struct fxl_source *source, uint8_t *buffer, size_t capacity) {
     if (source->replaying && source->size - source->position < capacity) {
         capacity = (size_t)(source->size - source->position);
     }
     if (source->ended || capacity == 0) {
+        return 0;
+    }
+    if (source->start < 0 && source->stop_fd >= 0 && is_stopped(source)) {
+        source->ended = true;
         return 0;
     }
     ssize_t count = read_patiently(source->fd, buffer, capacity);

@@ -13,6 +13,7 @@ enum {
 
 struct fxl_source {
     int fd;
+    int stop_fd; /* once this can be read, a pipe counts as ended; or -1 */
     off_t start; /* where a regular file began; -1 for what cannot seek */
     uint64_t position;
     uint64_t size; /* 0 if not known */

@@ -1,6 +1,7 @@
 validator_sources += files('map.c', 'memory.c')
 input_sources = files(
   'input.c',
+  'input_ahead.c',
   'input_brotli.c',
   'input_codec.c',
   'input_gzip.c',
@@ -9,7 +10,7 @@ input_sources = files(
   'input_zstd.c',
 )
 
-validator_deps += [zlib_dep, zstd_dep, snappy_dep, brotli_dep]
+validator_deps += [dependency('threads'), zlib_dep, zstd_dep, snappy_dep, brotli_dep]
 if zlib_dep.found()
   validator_args += '-DFXL_HAVE_ZLIB'
 endif

@@ -17,7 +17,7 @@ test(
     'test_input_refusals.c',
     input_sources,
     include_directories: [fxtlint_include, validator_include],
-    dependencies: cmocka_dep,
+    dependencies: [cmocka_dep, dependency('threads')],
   ),
   suite: 'input',
 )

@@ -6,6 +6,7 @@
 #include <cmocka.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -349,6 +350,56 @@ static void reports_what_cannot_be_read(void **state) {
     assert_got(0);
 }
 
+/* Many more pieces than the second thread can hold, for a reader that is at first the slower. */
+static void reading_ahead_keeps_the_order(void **state) {
+    (void)state;
+    enum {
+        COPIES = 20
+    };
+    start(pack_zstd, LARGE, LARGE);
+    int fd = file_of("", 0);
+    for (int copy = 0; copy < COPIES; copy++) {
+        assert_int_equal(write(fd, packed.data, packed.length), packed.length);
+    }
+    assert_int_equal(lseek(fd, 0, SEEK_SET), 0);
+    struct fxl_input *input = fxl_input_from_fd(fd, false);
+    const uint8_t *bytes = NULL;
+    size_t length = 0;
+    size_t total = 0;
+    for (int piece = 0; fxl_input_read(input, &bytes, &length) == FXL_INPUT_MORE; piece++) {
+        poll(NULL, 0, piece == 5 ? 100 : 0);
+        assert_memory_equal(bytes, plain + total % LARGE, length);
+        total += length;
+        assert_true(fxl_input_position(input) <= (total / LARGE + 1) * packed.length);
+    }
+    assert_int_equal(total, COPIES * LARGE);
+    finish(input, fd);
+}
+
+static void a_pipe_that_stays_open_holds_up_no_rewind_and_no_close(void **state) {
+    (void)state;
+    for (int rewinds = 0; rewinds < 2; rewinds++) {
+        start(pack_nothing, LARGE, LARGE);
+        int ends[2];
+        assert_int_equal(pipe(ends), 0);
+        if (fork() == 0) {
+            _exit(write(ends[1], plain, LARGE) != LARGE);
+        }
+        struct fxl_input *input = fxl_input_from_fd(ends[0], true);
+        const uint8_t *bytes = NULL;
+        for (size_t total = 0, length = 0; total < LARGE; total += length) {
+            assert_int_equal(fxl_input_read(input, &bytes, &length), FXL_INPUT_MORE);
+        }
+        if (rewinds) {
+            assert_true(fxl_input_rewind(input));
+            assert_int_equal(drain(input), FXL_INPUT_END);
+            assert_got(LARGE);
+        }
+        finish(input, ends[0]);
+        assert_int_equal(close(ends[1]), 0);
+    }
+}
+
 int main(void) {
     uint32_t seed = 1;
     for (size_t i = 0; i < LARGE; i++) {
@@ -358,6 +409,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_and_replays_files_and_pipes),
         cmocka_unit_test(joins_members_that_trickle_through_a_pipe),
+        cmocka_unit_test(reading_ahead_keeps_the_order),
+        cmocka_unit_test(a_pipe_that_stays_open_holds_up_no_rewind_and_no_close),
         cmocka_unit_test(skips_skippable_frames),
         cmocka_unit_test(a_cut_at_any_byte_delivers_what_it_holds),
         cmocka_unit_test(zeros_after_a_cut_gzip_stream_give_no_content),
