@@ -2,100 +2,15 @@
 
 import argparse
 import json
-import os
 import platform
 import re
-import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import Any
 
 from live import live_tables, measure_live
-from measure import Command, callgrind, run, spread, with_range
-
-WORKLOADS = ("dense", "mixed", "inline")
-Result = dict[str, Any]
-Row = dict[str, str]
-
-
-def cpu_and_wall_seconds(command: Command) -> tuple[float, float]:
-    start = time.perf_counter()
-    child = os.posix_spawnp(
-        str(command[0]),
-        list(map(str, command)),
-        os.environ,
-        file_actions=[(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)],
-    )
-    _, status, usage = os.wait4(child, 0)
-    if status != 0:
-        sys.exit(f"bench: {command[0]} failed")
-    return usage.ru_utime + usage.ru_stime, time.perf_counter() - start
-
-
-def speeds(commands: list[Command], size: int, rounds: int) -> list[Result]:
-    """MB/s of each command. They take turns, so that a change in load hits them alike."""
-    times = [[cpu_and_wall_seconds(command) for command in commands] for _ in range(rounds + 1)]
-    return [
-        {
-            "mb_per_cpu_second": spread([size / 1e6 / max(cpu, 1e-6) for cpu, _ in column]),
-            "mb_per_wall_second": spread([size / 1e6 / wall for _, wall in column]),
-        }
-        for column in zip(*times[1:], strict=True)
-    ]
-
-
-def lint(fxtlint: Path, trace: Path, folder: Path) -> tuple[int, int]:
-    """The record count, and the peak memory in KiB. A finding of any severity ends the run."""
-    peak = folder / "peak"
-    # A child of Python would inherit Python's peak.
-    output = run(["time", "-f", "%M", "-o", peak, fxtlint, "--notes", "--format", "json", trace])
-    report = json.loads(output)["files"][0]
-    if report["findings"]:
-        sys.exit(f"bench: the workload has a finding: {report['findings'][0]}")
-    return report["records"], int(peak.read_text())
-
-
-def measure_reader(options: argparse.Namespace, folder: Path, workload: str) -> Result:
-    fxtlint = options.build / "tools/fxtlint/fxtlint"
-    trace = folder / "trace.fxt"
-
-    def generate(size: str) -> tuple[int, int]:
-        run(
-            [
-                options.build / "tools/bench/make-workload",
-                "--workload",
-                workload,
-                "--size",
-                size,
-                "--seed",
-                options.seed,
-                "--output",
-                trace,
-            ]
-        )
-        return lint(fxtlint, trace, folder)
-
-    # The difference between two sizes leaves out the start-up.
-    (few, small), (many, large) = [
-        (generate(size)[0], callgrind(folder, [fxtlint, trace])[-1]) for size in ("1M", "9M")
-    ]
-    records, peak = generate(options.size)
-    size = trace.stat().st_size
-    cat, checked = speeds([["cat", trace], [fxtlint, trace]], size, options.rounds)
-    return {
-        "workload": workload,
-        "bytes": size,
-        "records": records,
-        "cat": cat,
-        "fxtlint": checked,
-        "instructions_per_record": (large - small) / (many - few),
-        "peak_kib": peak,
-    }
-
-
-def measure_readers(options: argparse.Namespace, folder: Path) -> list[Result]:
-    return [measure_reader(options, folder, name) for name in options.workload or WORKLOADS]
+from measure import callgrind, run, spread, with_range
+from readers import WORKLOADS, Result, measure_readers
+from readers_report import Row, reader_tables, write_docs
 
 
 def measure_writers(options: argparse.Namespace, folder: Path) -> list[Result]:
@@ -118,17 +33,6 @@ def measure_writers(options: argparse.Namespace, folder: Path) -> list[Result]:
         result["ns_per_event"] = spread(result["ns_per_event"])
         result["instructions_per_event"] = (large - small) / (many - few)
     return results
-
-
-def reader_row(result: Result) -> Row:
-    return {
-        "Workload": result["workload"],
-        "Bytes/record": f"{result['bytes'] / result['records']:.1f}",
-        "cat MB/s": with_range(result["cat"]["mb_per_cpu_second"], 0),
-        "fxtlint MB/s": with_range(result["fxtlint"]["mb_per_cpu_second"], 0),
-        "Instructions/record": f"{result['instructions_per_record']:.1f}",
-        "Peak MiB": f"{result['peak_kib'] / 1024:.1f}",
-    }
 
 
 def writer_row(result: Result) -> Row:
@@ -169,6 +73,10 @@ def parse_options() -> argparse.Namespace:
         choices=("readers", "writers", "live"),
         help="default: readers and writers",
     )
+    parser.add_argument("trace", nargs="*", type=Path, help="for the readers, after the workloads")
+    parser.add_argument("--docs", action="store_true", help="rewrite the readers' tables and chart")
+    parser.add_argument("--no-peers", action="store_true", help="leave out the other FXT readers")
+    parser.add_argument("--peer", action="append", default=[], help=argparse.SUPPRESS)
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
     parser.add_argument("--rounds", type=positive, default=9, help="timed runs after the warm-up")
     parser.add_argument("--events", type=positive, default=500000, help="in a writer's round")
@@ -176,7 +84,11 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--seed", type=int, default=1, help="of the workloads")
     parser.add_argument("--workload", action="append", choices=WORKLOADS, help="default: all")
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
-    return parser.parse_args()
+    options = parser.parse_intermixed_args()
+    for path in options.trace:
+        if options.suite != "readers" or not path.is_file():
+            parser.error(f"{path}: a trace must be a file, and is for the readers alone")
+    return options
 
 
 def measure(name: str, options: argparse.Namespace, folder: Path) -> tuple[object, list[list[Row]]]:
@@ -184,8 +96,13 @@ def measure(name: str, options: argparse.Namespace, folder: Path) -> tuple[objec
     if name == "live":
         result = measure_live(options.build, options.rounds, folder)
         return result, live_tables(result)
-    results = (measure_readers if name == "readers" else measure_writers)(options, folder)
-    return results, [list(map(reader_row if name == "readers" else writer_row, results))]
+    if name == "writers":
+        results = measure_writers(options, folder)
+        return results, [list(map(writer_row, results))]
+    results = measure_readers(options, folder)
+    if options.docs:
+        write_docs(results)
+    return results, reader_tables(results)
 
 
 def main() -> None:

@@ -1,9 +1,11 @@
 # shellcheck shell=sh
-# Measure speed and memory: bench [readers|writers|live] [--json] [OPTION...]
+# Measure speed and memory: bench [readers [TRACE...]|writers|live] [--json] [OPTION...]
 
 want_build_tools
 want_program python3 python3
 want_program valgrind valgrind
+want_program gzip gzip
+want_program zstd zstd
 want_program barectf python3-barectf
 env time -f '' true 2>/dev/null || want_package time
 lttng=disabled
@@ -20,4 +22,20 @@ install_wanted
         -Dlttng=$lttng &&
         build bench
 } || die "the build failed"
-exec python3 -B "$ROOT/tools/bench/bench.py" --build "$ROOT/build-bench" "$@"
+
+# Prints an option for each of the other readers that can be had.
+prepare_peers() (
+    cd "$ROOT" || exit
+    prepare_go && quietly in_go_module go build -trimpath -o "$ROOT/$ADAPTER_BUILD/go/" ./parse &&
+        echo --peer=go
+    prepare_python && echo --peer=python
+    prepare_perfetto && echo --peer=perfetto
+    exit 0
+)
+
+case " $* " in
+*" writers "* | *" live "* | *" --no-peers "* | *" --help "*) peers= ;;
+*) peers=$(prepare_peers) || exit ;;
+esac
+# shellcheck disable=SC2086 # one word for each peer
+exec python3 -B "$ROOT/tools/bench/bench.py" --build "$ROOT/build-bench" $peers "$@"

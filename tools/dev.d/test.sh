@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Run the tests and the linters, or some stages: test [gcc|clang|format|tidy|shell|fuzz|adapters]...
+# Run the tests and the linters, or some stages: test [gcc|speed|clang|format|tidy|shell|fuzz|adapters]...
 
 # Each release of clang-format and clang-tidy judges differently; the sources follow this one.
 LINTER_VERSION=14
@@ -47,6 +47,17 @@ run_tests() {
     [ "$meson_status" -eq 0 ] || [ "$2" -gt 0 ]
 }
 
+check_speed() {
+    if ! grep -qsw avx2 /proc/cpuinfo; then
+        say "counted as skipped: the instruction budgets are for x86-64 with AVX2"
+        skipped=$((skipped + 1))
+    elif configure_tests gcc gcc && build gcc tools/fxtlint/fxtlint tools/bench/make-workload; then
+        tally python3 -B tools/bench/budget.py build-gcc
+    else
+        failed=$((failed + 1))
+    fi
+}
+
 check_format() {
     find_sources -name '*.[ch]' -o -name '*.cc' | xargs -0 "$1" --dry-run --Werror
 }
@@ -90,6 +101,7 @@ lint_adapters() {
 run_stage() {
     case $1 in
     gcc) { configure_tests gcc gcc && run_tests gcc; } || failed=$((failed + 1)) ;;
+    speed) check_speed ;;
     clang) { configure_clang && run_tests clang; } || failed=$((failed + 1)) ;;
     format) run_linter check_format clang-format ;;
     tidy) run_linter check_tidy clang-tidy ;;
@@ -102,17 +114,18 @@ run_stage() {
     esac
 }
 
-[ $# -gt 0 ] || set -- gcc clang format tidy shell fuzz adapters
+[ $# -gt 0 ] || set -- gcc speed clang format tidy shell fuzz adapters
 for stage; do
     case $stage in
     gcc) want_program gcc gcc ;;
+    speed) want_program gcc gcc && want_program valgrind valgrind ;;
     clang) want_program clang clang ;;
     format) want_program clang-format clang-format ;;
     tidy) want_program clang clang && want_program clang-tidy clang-tidy ;;
     shell) want_program shellcheck shellcheck ;;
     adapters) ;;
     fuzz) want_program afl-fuzz afl++ ;;
-    *) die "unknown stage '$stage'; the stages are gcc, clang, format, tidy, shell, fuzz and adapters" ;;
+    *) die "unknown stage '$stage'; the stages are gcc, speed, clang, format, tidy, shell, fuzz and adapters" ;;
     esac
 done
 want_build_tools

@@ -1,0 +1,176 @@
+"""Times fxtlint beside cat, the decompressors and other readers, and counts its instructions."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+from measure import Command, callgrind, run, spread
+
+WORKLOADS = ("dense", "mixed", "inline")
+# Other readers hold a whole trace in memory, and are slow. The smaller size gives their start-up.
+PEER_SIZES = ("64K", "4M")
+DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"\x28\xb5": "zstd"}
+Result = dict[str, Any]
+
+
+def seconds(command: Command, source: Path | str = os.devnull) -> tuple[float, float, int]:
+    """CPU time, wall time and exit status. The output is thrown away."""
+    start = time.perf_counter()
+    child = os.posix_spawnp(
+        str(command[0]),
+        list(map(str, command)),
+        os.environ,
+        file_actions=[
+            (os.POSIX_SPAWN_OPEN, 0, str(source), os.O_RDONLY, 0),
+            (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
+            (os.POSIX_SPAWN_DUP2, 1, 2),
+        ],
+    )
+    _, status, usage = os.wait4(child, 0)
+    wall = time.perf_counter() - start
+    return usage.ru_utime + usage.ru_stime, wall, os.waitstatus_to_exitcode(status)
+
+
+def speeds(commands: dict[str, Command], size: int, rounds: int) -> Result:
+    """MB/s of each command. They take turns, so that a change in load hits them alike."""
+    times = [[seconds(command) for command in commands.values()] for _ in range(rounds + 1)]
+    results = {}
+    for name, column in zip(commands, zip(*times[1:], strict=True), strict=True):
+        if any(status not in (0, 1) for _, _, status in column):
+            sys.exit(f"bench: {name} failed")
+        results[name] = {
+            "mb_per_cpu_second": spread([size / 1e6 / max(cpu, 1e-6) for cpu, _, _ in column]),
+            "mb_per_wall_second": spread([size / 1e6 / wall for _, wall, _ in column]),
+        }
+    return results
+
+
+def generate(build: Path, workload: str, size: str, seed: int, trace: Path) -> Path:
+    maker = build / "tools/bench/make-workload"
+    run([maker, "--workload", workload, "--size", size, "--seed", seed, "--output", trace])
+    return trace
+
+
+def report_on(command: Command) -> Result:
+    done = subprocess.run(list(map(str, command)), capture_output=True, check=False)
+    if done.returncode not in (0, 1):
+        sys.exit(f"bench: {done.stderr.decode(errors='replace')}")
+    report: Result = json.loads(done.stdout)["files"][0]
+    return report
+
+
+def instructions_per_record(build: Path, traces: tuple[Path, Path]) -> float:
+    """The difference between two traces leaves out the start-up."""
+    fxtlint = build / "tools/fxtlint/fxtlint"
+    few, many = (report_on([fxtlint, "--format", "json", trace])["records"] for trace in traces)
+    small, large = (callgrind(traces[0].parent, [fxtlint, trace], worst=1)[-1] for trace in traces)
+    return float((large - small) / max(many - few, 1))
+
+
+def peer_commands(options: argparse.Namespace) -> dict[str, Command]:
+    """Each reads a trace from standard input, and prints nothing."""
+    engine = Path(__file__).parents[2] / "conformance/adapters/perfetto/engine.js"
+    load = (
+        "const [, engine, folder] = process.argv;"
+        "require(engine).startEngine(folder).then((e) => e.load(fs.readFileSync(0)))"
+    )
+    parse = "import sys, fxt.reader; fxt.reader.parse_records(sys.stdin.buffer)"
+    built = options.build.parent / "build-adapters"
+    known: dict[str, tuple[str, Command]] = {
+        "go": ("Go fxt", [built / "go/parse"]),
+        "python": ("Python fxt", [built / "python/bin/python", "-c", parse]),
+        "perfetto": ("Perfetto, WebAssembly", ["node", "-e", load, engine, built / "perfetto"]),
+    }
+    return dict(known[name] for name in options.peer)
+
+
+def peer_speeds(options: argparse.Namespace, small: Path, large: Path) -> Result:
+    """One run each. A peer that refuses the trace has None."""
+    megabytes = (large.stat().st_size - small.stat().st_size) / 1e6
+    results: Result = {}
+    for name, command in peer_commands(options).items():
+        before, after = seconds(command, small), seconds(command, large)
+        cpu, wall = after[0] - before[0], after[1] - before[1]
+        results[name] = None
+        if after[2] == 0 and min(cpu, wall) > 0:
+            results[name] = {
+                "mb_per_cpu_second": spread([megabytes / cpu]),
+                "mb_per_wall_second": spread([megabytes / wall]),
+            }
+    return results
+
+
+def write_output(command: Command, path: Path) -> Path:
+    with path.open("wb") as output:
+        subprocess.run(list(map(str, command)), stdout=output, check=False)
+    return path
+
+
+def measure_trace(options: argparse.Namespace, trace: Path, sample: Path) -> Result:
+    """`sample` is the trace itself, or a shorter one like it for the commands that are slow."""
+    fxtlint = options.build / "tools/fxtlint/fxtlint"
+    fxttool = options.build / "tools/fxttool/fxttool"
+    peak = trace.with_name("peak")
+    # A child of Python would inherit Python's peak.
+    report = report_on(
+        ["time", "-qf", "%M", "-o", peak, fxtlint, "--notes", "--format=json", trace]
+    )
+    commands: dict[str, Command] = {
+        "cat": ["cat", trace],
+        "fxtlint": [fxtlint, trace],
+        "fxttool recover": [fxttool, "recover", trace],
+    }
+    for tool in ("zstd", "gzip"):
+        packed = write_output([tool, "-1", "-c", trace], trace.with_name(f"packed-{tool}"))
+        commands[f"{tool} -dc"] = [tool, "-dc", packed]
+        commands[f"fxtlint on {tool}"] = [fxtlint, packed]
+    size = trace.stat().st_size
+    dump = [fxttool, "dump", sample]
+    json_size = write_output(dump, trace.with_name("dump")).stat().st_size
+    return {
+        "bytes": size,
+        "records": report["records"],
+        "findings": len(report["findings"]),
+        "peak_kib": int(peak.read_text()),
+        "speeds": speeds(commands, size, options.rounds),
+        "dump": speeds({"dump": dump}, json_size, options.rounds)["dump"],
+    }
+
+
+def measure_workload(options: argparse.Namespace, folder: Path, name: str) -> Result:
+    trace, small, large = (
+        generate(options.build, name, size, options.seed, folder / f"{place}.fxt")
+        for place, size in enumerate((options.size, *PEER_SIZES))
+    )
+    result = measure_trace(options, trace, large)
+    if result["findings"]:
+        sys.exit(f"bench: the workload {name} has a finding")
+    result["speeds"] |= peer_speeds(options, small, large)
+    result["instructions_per_record"] = instructions_per_record(options.build, (small, large))
+    return {"workload": name, **result}
+
+
+def measure_given(options: argparse.Namespace, folder: Path, given: Path) -> Result:
+    trace = folder / "0.fxt"
+    with given.open("rb") as file:
+        tool = DECOMPRESSORS.get(file.read(2))
+    if tool:
+        write_output([tool, "-dc", given.resolve()], trace)
+    else:
+        shutil.copyfile(given, trace)
+    small = generate(options.build, "dense", "1K", options.seed, folder / "1.fxt")
+    result = measure_trace(options, trace, trace)
+    result["speeds"] |= peer_speeds(options, small, trace)
+    result["instructions_per_record"] = instructions_per_record(options.build, (small, trace))
+    return {"workload": given.name.split(".")[0], **result}
+
+
+def measure_readers(options: argparse.Namespace, folder: Path) -> list[Result]:
+    results = [measure_workload(options, folder, name) for name in options.workload or WORKLOADS]
+    return results + [measure_given(options, folder, path) for path in options.trace]
