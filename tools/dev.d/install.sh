@@ -14,7 +14,7 @@ want_program scdoc scdoc
 install_wanted
 {
     configure install "${CC:-cc}" --prefix "$prefix" -Dtests=disabled -Djson=enabled &&
-        build install
+        build install installed
 } || die "the build failed"
 quietly meson install -C "$ROOT/build-install" --no-rebuild || die "could not install in $prefix"
 

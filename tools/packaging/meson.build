@@ -92,6 +92,8 @@ foreach name, program : programs
   endforeach
 endforeach
 
+alias_target('installed', installed)
+
 if cmocka_dep.found() and not meson.is_cross_build() and not meson.is_subproject()
   subdir('tests')
 endif
