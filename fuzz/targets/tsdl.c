@@ -162,6 +162,7 @@ void check_input(struct fxt_bytes input, struct choices *choices) {
                                "text in packets has the same layout");
         }
         free_reading(&other);
+        REQUIRE(packets.data, "the harness has memory");
         /* One wrong byte, most often in a header. */
         size_t reach = choose_one_in(choices, 2) ? HEADER_BYTES : packets.length;
         packets.data[choose_below(choices, reach)] ^= (uint8_t)(1U << choose_below(choices, 8));

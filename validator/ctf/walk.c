@@ -66,7 +66,7 @@ static FXL_ALWAYS_INLINE enum ctf_walk_fault walk_number(struct ctf_walk *walk,
     if (fault) {
         return fault;
     }
-    bool is_padding = field->unit && !field->name;
+    bool is_padding = field->bits == 0 || (field->unit && !field->name);
     if (field->bits > 64 && !is_padding) {
         show(walk, (struct ctf_value){CTF_VALUE_WIDE, field, cursor->at % 8,
                                       ctf_byte_at(cursor, cursor->at), 0});

@@ -41,7 +41,8 @@ static bool understand(struct translator *self, struct event *event) {
         *name = ctf_understand_name(class->name, &self->merge.arena);
     }
     if (!name->stem) {
-        return ctf_fail_memory(&self->report, "");
+        ctf_fail_memory(&self->report, "");
+        return false;
     }
     event->name = name;
     event->may_pair =

@@ -75,6 +75,7 @@ void ctf_bytes_print(struct ctf_bytes *bytes, const char *format, ...) {
     char text[2048];
     va_list arguments;
     va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses the line above. */
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     ctf_bytes_add(bytes, text, strlen(text));
@@ -157,6 +158,27 @@ static struct node *draw_structure(struct generator *self, unsigned depth) {
     return structure;
 }
 
+static void declare(struct generator *self, const struct node *node, const char *name);
+
+static void declare_members(struct generator *self, const struct node *node) {
+    struct ctf_bytes *out = &self->trace->metadata;
+    char inner[32];
+    if (node->source) {
+        ctf_bytes_print(out, "variant <_f%td> {\n", node->source - self->nodes);
+    } else {
+        ctf_bytes_print(out, "struct {\n");
+    }
+    for (unsigned i = 0; i < node->child_count; i++) {
+        snprintf(inner, sizeof inner, node->source ? "o%td" : "_f%td",
+                 node->source ? (ptrdiff_t)i : node->children[i] - self->nodes);
+        declare(self, node->children[i], inner);
+    }
+    ctf_bytes_print(out, "}");
+    if (!node->source) {
+        ctf_bytes_print(out, " align(%u)", node->length);
+    }
+}
+
 static void declare(struct generator *self, const struct node *node, const char *name) {
     struct ctf_bytes *out = &self->trace->metadata;
     char inner[32];
@@ -180,20 +202,7 @@ static void declare(struct generator *self, const struct node *node, const char 
         ctf_bytes_print(out, "floating_point { exp_dig = %d; mant_dig = %d; align = %u; }",
                         node->bits == 32 ? 8 : 11, node->bits == 32 ? 24 : 53, node->alignment);
     } else if (node->kind == STRUCTURE || node->kind == VARIANT) {
-        if (node->source) {
-            ctf_bytes_print(out, "variant <_f%td> {\n", node->source - self->nodes);
-        } else {
-            ctf_bytes_print(out, "struct {\n");
-        }
-        for (unsigned i = 0; i < node->child_count; i++) {
-            snprintf(inner, sizeof inner, node->source ? "o%td" : "_f%td",
-                     node->source ? (ptrdiff_t)i : node->children[i] - self->nodes);
-            declare(self, node->children[i], inner);
-        }
-        ctf_bytes_print(out, "}");
-        if (!node->source) {
-            ctf_bytes_print(out, " align(%u)", node->length);
-        }
+        declare_members(self, node);
     } else {
         ctf_bytes_print(out, "%sinteger { size = %u; align = %u; signed = %d; byte_order = %s; }%s",
                         node->kind == TAG ? "enum : " : "", node->bits, node->alignment,

@@ -241,7 +241,7 @@ bool tsdl_resolve(struct tsdl_parser *parser, enum tsdl_root root, const struct 
     } else if (named_root == TSDL_ROOT_COUNT && *path) {
         target = search_outwards(parser, root, path, around, depth);
     }
-    if (!is_suitable(parser, reference, target.type)) {
+    if (!is_suitable(parser, reference, target.type) || !target.field) {
         return false;
     }
     if (target.field->slot == 0) {
