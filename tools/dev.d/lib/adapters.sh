@@ -70,17 +70,17 @@ lint_go() {
     ! gofmt -d "$ADAPTERS/go" 2>&1 | grep '' && in_go_module go vet ./...
 }
 
+# These two cover the development scripts as well. Scripts import from their own folder only.
 lint_python() {
     set -- "$ADAPTER_BUILD/python/bin/python" -m
-    "$@" ruff check --quiet --no-cache "$ADAPTERS" &&
-        "$@" ruff format --quiet --no-cache --diff "$ADAPTERS" &&
-        quietly "$@" mypy --strict --cache-dir "$ADAPTER_BUILD/mypy" "$ADAPTERS"/*/*.py
+    "$@" ruff check --quiet --no-cache . && "$@" ruff format --quiet --no-cache --diff . || return
+    for folder in $(find_sources -name '*.py' ! -path '*/tests/*' | xargs -0 dirname | sort -u); do
+        quietly "$@" mypy --strict --cache-dir "$ADAPTER_BUILD/mypy" "$folder"/*.py || return
+    done
 }
 
 lint_node() {
-    for script in "$ADAPTERS"/*/*.js; do
-        node --check "$script" || return
-    done
+    find_sources -name '*.js' | xargs -0 -n 1 node --check
 }
 
 # prepare_linter go|python|node
