@@ -11,8 +11,9 @@ struct fxl_draft *fxl_report_begin(struct fxl_reporter *reporter, unsigned rule,
         return NULL;
     }
     struct fxl_draft *draft = &reporter->draft;
-    draft->finding = (struct fxtlint_finding){
-        .rule = &reporter->rules[rule], .record = fxl_locate(draft, record), .offset = fxl_locate(draft, offset)};
+    draft->finding = (struct fxtlint_finding){.rule = &reporter->rules[rule],
+                                              .record = fxl_locate(draft, record),
+                                              .offset = fxl_locate(draft, offset)};
     fxl_text_clear(&draft->message);
     fxl_text_clear(&draft->subject);
     fxl_text_clear(&draft->expected);

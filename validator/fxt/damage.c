@@ -85,7 +85,8 @@ static void word_lost_framing(struct fxl_draft *draft, const struct fxl_gap *gap
         fxl_text_add(&draft->message,
                      "no record starts at byte %" PRIu64 ", where this record's size leads",
                      fxl_locate(draft, gap->bad_offset));
-        fxl_text_add(&draft->expected, "a record header at byte %" PRIu64, fxl_locate(draft, gap->bad_offset));
+        fxl_text_add(&draft->expected, "a record header at byte %" PRIu64,
+                     fxl_locate(draft, gap->bad_offset));
         fxl_text_add(&draft->found, "0x%016" PRIx64, gap->bad_word);
     } else {
         fxl_text_add(&draft->message, "this record's size reaches %s",

@@ -18,7 +18,8 @@ void fxl_output(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t 
 
 void fxl_report_change(struct fxtlint_recovery *recovery, enum fxtlint_change_kind kind,
                        enum fxl_rule cause, uint64_t offset, uint64_t length) {
-    struct fxtlint_change change = {kind, &fxl_rules[cause], fxl_locate(&recovery->parser->reporter.draft, offset), length,
+    struct fxtlint_change change = {kind, &fxl_rules[cause],
+                                    fxl_locate(&recovery->parser->reporter.draft, offset), length,
                                     recovery->message.data};
     if (recovery->on_change && speaks(recovery) &&
         !recovery->on_change(recovery->context, &change)) {

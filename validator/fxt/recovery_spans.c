@@ -109,7 +109,8 @@ static void close_one(struct fxtlint_recovery *recovery, unsigned type, struct f
     put_event(recovery, opener, type, time, id);
     fxl_text_add(&recovery->message, "added the %s of ", fxl_event_type_name(type));
     fxl_text_quote(&recovery->message, opener->text + opener->category_length, opener->name_length);
-    fxl_text_add(&recovery->message, ", which begins at byte %" PRIu64, fxl_locate(&recovery->parser->reporter.draft, begin.offset));
+    fxl_text_add(&recovery->message, ", which begins at byte %" PRIu64,
+                 fxl_locate(&recovery->parser->reporter.draft, begin.offset));
     enum fxl_rule cause = type == FXT_EVENT_DURATION_END ? RULE_UNMATCHED_BEGIN
                           : type == FXT_EVENT_ASYNC_END  ? RULE_UNMATCHED_ASYNC
                                                          : RULE_UNMATCHED_FLOW;

@@ -84,7 +84,8 @@ static bool note_run(struct pass *pass, uint64_t offset) {
                                     image->run_count + 1, sizeof *runs);
     if (runs == NULL && image->budget.exceeded) {
         pass->status = FXTLINT_LIMIT;
-        fxl_text_add(&image->failure, "the buffer's chunks need more than the table memory limit of ");
+        fxl_text_add(&image->failure,
+                     "the buffer's chunks need more than the table memory limit of ");
         fxl_text_size(&image->failure, image->budget.limit);
     } else if (runs == NULL) {
         pass->status = FXTLINT_NO_MEMORY;
@@ -212,7 +213,8 @@ static bool on_skip(void *context, const struct fxl_skip *skip) {
 static void push_region(struct pass *pass, const struct fxl_region *region) {
     struct fxl_image *image = pass->image;
     if (region->published != 0) {
-        struct fxl_text *message = begin_fault(pass, BUFFER_UNPUBLISHED_RECORDS, region->published, 0);
+        struct fxl_text *message =
+            begin_fault(pass, BUFFER_UNPUBLISHED_RECORDS, region->published, 0);
         fxl_text_add(message, "the header leaves out the %" PRIu64 " bytes of records from here on",
                      region->end - region->published);
         send_fault(pass);

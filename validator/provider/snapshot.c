@@ -28,7 +28,8 @@ static bool copy_file(struct fxl_snapshot *snapshot, struct fxl_text *failure) {
                          ? "the buffer wraps faster than it can be read; stop its provider first"
                          : "the file shrank, or cannot be read");
     }
-    snapshot->buffer = (struct fxl_buffer){fxl_read_memory, snapshot->memory, snapshot->buffer.size};
+    snapshot->buffer =
+        (struct fxl_buffer){fxl_read_memory, snapshot->memory, snapshot->buffer.size};
     return copied == FXL_COPIED;
 }
 
@@ -79,7 +80,8 @@ static bool copy_stream(struct fxl_snapshot *snapshot, struct fxl_input *input, 
     } else if (error != 0) {
         char cause[FXL_PROBLEM_SIZE] = "";
         (void)strerror_r(error, cause, sizeof cause);
-        fxl_text_add(failure, "the image could not be copied to a temporary file in TMPDIR: %s", cause);
+        fxl_text_add(failure, "the image could not be copied to a temporary file in TMPDIR: %s",
+                     cause);
     } else if (status == FXL_INPUT_FAILED) {
         fxl_text_add(failure, "%s", fxl_input_problem(input));
     }

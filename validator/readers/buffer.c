@@ -12,7 +12,8 @@ struct image_check {
 
 static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     struct image_check *check = context;
-    if (finding->rule == &fxl_rules[RULE_BUFFER_FULL] && finding->record == FXL_IMAGE_DROPS_OFFSET) {
+    if (finding->rule == &fxl_rules[RULE_BUFFER_FULL] &&
+        finding->record == FXL_IMAGE_DROPS_OFFSET) {
         return true;
     }
     return check->outer->on_finding(check->outer->context, finding);
@@ -59,7 +60,10 @@ static struct fxl_outcome feed(void *context, struct fxtlint_parser *parser) {
 static void check_image(struct fxl_check *outer) {
     struct image_check check = {
         .outer = outer,
-        .inner = {.options = outer->options, .on_finding = on_finding, .on_count = on_count, .context = &check},
+        .inner = {.options = outer->options,
+                  .on_finding = on_finding,
+                  .on_count = on_count,
+                  .context = &check},
     };
     if (fxl_image_open(&check.image, outer->input, outer->options.table_memory)) {
         fxl_check_records(&check.inner, feed, &check, fxl_image_locator(&check.image));

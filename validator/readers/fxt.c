@@ -67,7 +67,8 @@ static void count_findings(const struct records *records, const struct fxtlint_p
     check->foreign = fxtlint_parser_finding_count(parser, &fxl_rules[RULE_NOT_A_TRACE]) != 0;
 }
 
-void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context, struct fxl_locator locator) {
+void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context,
+                       struct fxl_locator locator) {
     struct records records = {check, locator, NULL};
     struct fxtlint_parser *parser = fxtlint_parser_new(on_finding, &records);
     bool ready = parser != NULL && attach_targets(&records, parser);

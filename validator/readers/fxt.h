@@ -8,6 +8,7 @@
 typedef struct fxl_outcome fxl_feed_fn(void *context, struct fxtlint_parser *parser);
 
 /* Sets the check's results. */
-void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context, struct fxl_locator locator);
+void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context,
+                       struct fxl_locator locator);
 
 #endif

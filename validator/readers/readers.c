@@ -2,12 +2,8 @@
 
 /* In the order in which they are asked: those with a magic come before those that guess. */
 static const struct fxl_reader *const readers[] = {
-    &fxl_fxt_reader,
-    &fxl_apitrace_reader,
-    &fxl_buffer_reader,
-    &fxl_fifo_reader,
-    &fxl_ctf_reader,
-    NULL,
+    &fxl_fxt_reader,  &fxl_apitrace_reader, &fxl_buffer_reader,
+    &fxl_fifo_reader, &fxl_ctf_reader,      NULL,
 };
 
 const struct fxl_reader *fxl_reader_at(size_t index) {

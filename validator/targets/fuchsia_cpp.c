@@ -16,7 +16,8 @@ static void check_redefinition(struct fxl_targets *targets, struct fxl_definitio
         fxl_target_warn(targets, CPP_REDEFINITION,
                         "%s %u was redefined: Fuchsia's C++ reader gives this record the old %s, "
                         "from byte %" PRIu64,
-                        kind, index, kind, fxl_locate(&targets->reporter.draft, definition->original_offset));
+                        kind, index, kind,
+                        fxl_locate(&targets->reporter.draft, definition->original_offset));
     }
 }
 

@@ -159,7 +159,8 @@ void fxl_order_warn(struct fxl_targets *targets, enum fxl_target_rule rule,
                  ids.second, mark->time);
     fxl_text_add(&draft->message, "%s ", before);
     add_name(&draft->message, order, other);
-    fxl_text_add(&draft->message, " (byte %" PRIu64 "): %s", fxl_locate(draft, other->offset), after);
+    fxl_text_add(&draft->message, " (byte %" PRIu64 "): %s", fxl_locate(draft, other->offset),
+                 after);
     fxl_report_send(&targets->reporter);
 }
 

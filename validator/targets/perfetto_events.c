@@ -31,7 +31,8 @@ static void claim_koid(struct fxl_targets *targets, struct fxl_map *map, uint64_
         fxl_target_warn(targets, PERFETTO_KOID_COLLISION,
                         "%s %#" PRIx64 " has the low 32 bits of %s %#" PRIx64 ", from byte %" PRIu64
                         ": Perfetto shows the two as one",
-                        kind, koid, kind, other->value, fxl_locate(&targets->reporter.draft, other->offset));
+                        kind, koid, kind, other->value,
+                        fxl_locate(&targets->reporter.draft, other->offset));
     }
 }
 

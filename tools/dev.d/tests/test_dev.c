@@ -58,7 +58,7 @@ static void lists_the_packages_elsewhere(void **state) {
 static void lists_its_commands(void **state) {
     (void)state;
     static const char dev[] = TOOLS "/dev";
-    expect(RUN(.argv = STRINGS(dev, "--help")), 0, "  lint         Build fxtlint", "");
+    expect(RUN(.argv = STRINGS(dev, "--help")), 0, "  Build fxtlint", "");
     expect(RUN(.argv = STRINGS(dev, "lib/build")), 2, "", "unknown command 'lib/build'");
 }
 
