@@ -13,6 +13,7 @@ convert_apitrace_sources = files(
   'convert/apitrace_values.c',
   'convert/conversion.c',
   'convert/ctf.c',
+  'convert/ctf_losses.c',
   'convert/ctf_names.c',
   'convert/ctf_pairs.c',
   'convert/ctf_threads.c',

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "fxttool/convert/ctf_losses.h"
 #include "fxttool/convert/ctf_threads.h"
 
 enum {
@@ -17,8 +18,11 @@ struct translator {
     struct ctf_merge merge;
     struct ctf_threads threads;
     struct ctf_pairs pairs;
-    struct ctf_name *names; /* by the number of the class; filled in at first use */
-    int64_t earliest;       /* 0 unless an event comes before 1970 */
+    struct ctf_losses losses;
+    struct ctf_packet_values *packets; /* one for each source */
+    struct ctf_name *names;            /* by the number of the class; filled in at first use */
+    int64_t earliest;                  /* 0 unless an event comes before 1970 */
+    uint64_t errors;                   /* up to the latest event */
     uint64_t clamped;
     uint64_t untimed;
     uint64_t unpaired;
@@ -28,6 +32,7 @@ struct translator {
 struct event {
     struct ctf_source *source;
     const struct ctf_name *name;
+    const struct ctf_packet_values *packet;
     struct ctf_facts facts;
     struct ctf_cast cast;
     bool may_pair;
@@ -47,8 +52,14 @@ static bool understand(struct translator *self, struct event *event) {
     event->name = name;
     event->may_pair =
         (name->meaning == MEANS_ENTRY || name->meaning == MEANS_EXIT) && !source->time_is_faulty;
-    ctf_gather_facts(&source->stream, name->meaning >= MEANS_SWITCH, &event->facts);
-    return ctf_cast_event(&self->threads, source, name->meaning, &event->facts, &event->cast);
+    struct ctf_packet_values *packet = &self->packets[source->number];
+    if (!ctf_keep_packet_values(&source->stream, packet, &self->merge.arena)) {
+        ctf_fail_memory(&self->report, "");
+        return false;
+    }
+    event->packet = packet;
+    ctf_gather_facts(&source->stream, packet, name->meaning >= MEANS_SWITCH, &event->facts);
+    return ctf_cast_event(&self->threads, source, name, &event->facts, &event->cast);
 }
 
 static bool survey(struct translator *self, struct event *event) {
@@ -125,7 +136,7 @@ static bool write_plain_event(struct translator *self, struct event *event, uint
     } else {
         self->unpaired += event->may_pair;
     }
-    ctf_flatten_event(stream, event->cast.carried, self->conversion->flat);
+    ctf_flatten_event(stream, event->packet, event->cast.carried, self->conversion->flat);
     return conversion_write(self->conversion, record);
 }
 
@@ -143,7 +154,7 @@ static bool write_event(struct translator *self, struct event *event) {
     self->untimed += !stream->packet->class->clock;
     if (schedules && meaning == MEANS_SWITCH && facts->fields[FACT_OLD_TID]) {
         struct fxt_record record = start_switch(self, event, timestamp, cpu);
-        ctf_flatten_event(stream, nothing_carried, conversion->flat);
+        ctf_flatten_event(stream, event->packet, nothing_carried, conversion->flat);
         return conversion_write(conversion, record);
     }
     if (schedules && meaning == MEANS_SWITCH_IN && event->cast.former != event->cast.subject &&
@@ -163,13 +174,31 @@ static bool write_event(struct translator *self, struct event *event) {
     return write_plain_event(self, event, timestamp);
 }
 
+/* A switch may be among the lost events. The merge steps the source of the last event on, so new
+ * errors are that source's. */
+static struct ctf_source *next_source(struct translator *self, const struct ctf_source *last) {
+    uint64_t errors = self->errors;
+    struct ctf_source *next = ctf_merge_next(&self->merge);
+    self->errors = ctf_error_count(&self->report);
+    if (last && ctf_losses_follow(&self->losses, last, self->errors - errors)) {
+        ctf_forget_running(&self->threads, last);
+    }
+    if (next && ctf_losses_follow(&self->losses, next, 0)) {
+        ctf_forget_running(&self->threads, next);
+    }
+    return next;
+}
+
 static bool run_pass(struct translator *self, bool (*handle)(struct translator *, struct event *)) {
     struct job *job = self->conversion->job;
-    if (!ctf_merge_rewind(&self->merge)) {
+    if (!ctf_merge_rewind(&self->merge) || !ctf_losses_start(&self->losses, &self->merge)) {
         return false;
     }
-    struct event event;
-    for (uint64_t count = 0; (event.source = ctf_merge_next(&self->merge)); count++) {
+    for (size_t i = 0; i < self->merge.source_count; i++) {
+        self->packets[i].key = 0;
+    }
+    struct event event = {0};
+    for (uint64_t count = 0; (event.source = next_source(self, event.source)); count++) {
         if (!understand(self, &event) || !handle(self, &event)) {
             return false;
         }
@@ -189,16 +218,11 @@ static void tell(struct job *job, uint64_t count, const char *noun, const char *
     }
 }
 
-static void sum_up(const struct translator *self) {
+static void sum_up(struct translator *self) {
     struct job *job = self->conversion->job;
-    uint64_t discarded = 0;
-    uint64_t lost = 0;
-    for (size_t i = 0; i < self->merge.source_count; i++) {
-        discarded += self->merge.sources[i].stream.discarded;
-        lost += self->merge.sources[i].stream.lost_packets;
-    }
-    tell(job, discarded, "event", "discarded by the tracer");
-    tell(job, lost, "packet", "missing from the streams");
+    struct ctf_loss loss = ctf_losses_total(&self->losses);
+    tell(job, loss.events, "event", "discarded by the tracer");
+    tell(job, loss.packets, "packet", "missing from the streams");
     tell(job, self->merge.duplicates, "event", "found in several folders, and written once");
     tell(job, self->unpaired, "event",
          "named as an entry or exit, without a partner: kept as instants");
@@ -210,16 +234,29 @@ static void sum_up(const struct translator *self) {
     }
 }
 
+/* A muted reporter would not count, and both passes must notice the same damage. */
+static bool survey_silently(struct translator *self) {
+    struct ctf_report *report = &self->report;
+    fxtlint_finding_fn *listener = report->reporter.on_finding;
+    uint64_t counts[CTF_RULE_COUNT];
+    memcpy(counts, report->counts, sizeof counts);
+    report->reporter.on_finding = NULL;
+    bool done = run_pass(self, survey);
+    report->reporter.on_finding = listener;
+    memcpy(report->counts, counts, sizeof counts);
+    return done;
+}
+
 static bool translate(struct translator *self) {
     self->names = ctf_arena_take(&self->merge.arena, self->merge.class_count, sizeof *self->names);
-    if (!self->names) {
+    self->packets =
+        ctf_arena_take(&self->merge.arena, self->merge.source_count, sizeof *self->packets);
+    if (!self->names || !self->packets) {
         return ctf_fail_memory(&self->report, "");
     }
-    self->report.reporter.muted = true;
-    if (!run_pass(self, survey)) {
+    if (!survey_silently(self)) {
         return false;
     }
-    self->report.reporter.muted = false;
     ctf_threads_begin_writing(&self->threads);
     if (!conversion_provider(self->conversion, "ctf", TICKS_PER_SECOND) ||
         !run_pass(self, write_event)) {
@@ -266,6 +303,7 @@ static bool convert(struct conversion *conversion) {
         job_complain(job, "%s", self.report.failure.data);
     }
     conversion->errors = ctf_error_count(&self.report);
+    ctf_losses_free(&self.losses);
     ctf_pairs_free(&self.pairs);
     ctf_threads_free(&self.threads);
     ctf_merge_close(&self.merge);

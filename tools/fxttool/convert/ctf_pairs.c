@@ -24,12 +24,22 @@ static bool push(struct ctf_pairs *pairs, struct ctf_stack *stack, struct ctf_op
         stack->entries = entries;
         stack->capacity = capacity;
     }
+    stack->count_before = stack->count;
     stack->entries[stack->count++] = entry;
     return true;
 }
 
-static void mark(struct ctf_pairs *pairs, uint64_t number) {
-    pairs->bits[number / 8] |= (uint8_t)(1U << number % 8);
+static void toggle(struct ctf_pairs *pairs, uint64_t number) {
+    pairs->bits[number / 8] ^= (uint8_t)(1U << number % 8);
+}
+
+static void undo_latest(struct ctf_pairs *pairs, struct ctf_stack *stack) {
+    if (stack->count < stack->count_before) {
+        toggle(pairs, stack->entries[stack->count].number);
+        toggle(pairs, stack->latest_number);
+    }
+    stack->count = stack->count_before;
+    stack->latest = stack->time_before;
 }
 
 bool ctf_pairs_add(struct ctf_pairs *pairs, struct ctf_stack *stack, const struct ctf_name *name,
@@ -45,17 +55,23 @@ bool ctf_pairs_add(struct ctf_pairs *pairs, struct ctf_stack *stack, const struc
         bits[number / 8] = 0;
     }
     /* Viewers sort by time, which would tear such a pair apart. */
-    if (time < stack->latest) {
+    if (time < stack->time_before) {
         return true;
     }
+    if (time < stack->latest) {
+        undo_latest(pairs, stack);
+    }
+    stack->time_before = stack->latest;
+    stack->count_before = stack->count;
+    stack->latest_number = number;
     stack->latest = time;
     if (name->meaning == MEANS_ENTRY) {
         return push(pairs, stack, (struct ctf_open_entry){name->stem, number});
     }
     for (size_t i = stack->count; i-- > 0;) {
         if (strcmp(stack->entries[i].stem, name->stem) == 0) {
-            mark(pairs, stack->entries[i].number);
-            mark(pairs, number);
+            toggle(pairs, stack->entries[i].number);
+            toggle(pairs, number);
             stack->count = i;
             break;
         }

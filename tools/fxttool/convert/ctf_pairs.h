@@ -14,6 +14,10 @@ struct ctf_stack {
     size_t count;
     size_t capacity;
     uint64_t latest;
+    /* What it takes to undo the latest entry or exit, should its time prove wild. */
+    uint64_t time_before;
+    size_t count_before;
+    uint64_t latest_number;
 };
 
 /* A bit for each entry and exit, in the order of the events. Start with {.arena = ARENA}. */

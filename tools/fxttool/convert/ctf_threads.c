@@ -5,10 +5,45 @@
 
 /* What the environment of a stream's trace tells. */
 struct ctf_origin {
-    uint64_t space; /* of thread ids: the traces of LTTng share 0 */
+    uint64_t space; /* of thread ids: the LTTng traces of a host share one */
     uint64_t pid;   /* of a trace with buffers for each process, or 0 */
     const char *process_name;
 };
+
+struct running {
+    struct ctf_thread *thread;
+    uint64_t stream_class; /* whose switch told so */
+};
+
+enum id_kind {
+    ID_OF_THREAD,
+    ID_OF_PROCESS
+};
+
+/* The first host has 0, and so has a trace that names none. A hash stands for the name. */
+static uint64_t space_of(const struct ctf_merged_trace *owner, struct fxl_map *hosts,
+                         struct ctf_report *report) {
+    const struct ctf_schema *schema = &owner->trace.schema;
+    const struct ctf_setting *host = ctf_setting_of(schema, "hostname");
+    if (!ctf_written_by(schema, "lttng-ust") && !ctf_written_by(schema, "lttng-modules")) {
+        return owner->recording;
+    }
+    if (!host || !host->text) {
+        return 0;
+    }
+    uint64_t hash = 0;
+    for (const char *at = host->text; *at; at++) {
+        hash = fxl_mix(hash, (uint8_t)*at, UINT64_C(0x9e3779b97f4a7c15));
+    }
+    size_t known = hosts->count;
+    uint64_t *space = fxl_map_at(hosts, hash, 0);
+    if (!space) {
+        ctf_fail_memory(report, "");
+        return 0;
+    }
+    *space = hosts->count > known && known > 0 ? owner->recording : *space;
+    return *space;
+}
 
 bool ctf_threads_start(struct ctf_threads *threads, struct conversion *conversion,
                        struct ctf_merge *merge) {
@@ -17,24 +52,26 @@ bool ctf_threads_start(struct ctf_threads *threads, struct conversion *conversio
         .conversion = conversion,
         .merge = merge,
         .threads = pointers,
-        .running = pointers,
+        .namesakes = pointers,
+        .written_ids = {.budget = pointers.budget, .value_size = sizeof(uint64_t)},
+        .running = {.budget = pointers.budget, .value_size = sizeof(struct running)},
         .processes = {.budget = pointers.budget, .value_size = sizeof(uint64_t)},
         .origins = ctf_arena_take(&merge->arena, merge->source_count, sizeof *threads->origins)};
     if (!threads->origins) {
         return ctf_fail_memory(merge->report, "");
     }
+    struct fxl_map hosts = {.budget = pointers.budget, .value_size = sizeof(uint64_t)};
     for (size_t i = 0; i < merge->source_count; i++) {
         const struct ctf_merged_trace *owner = merge->sources[i].owner;
         const struct ctf_schema *schema = &owner->trace.schema;
         const struct ctf_setting *pid = ctf_setting_of(schema, "vpid");
         const struct ctf_setting *name = ctf_setting_of(schema, "procname");
-        bool is_lttng =
-            ctf_written_by(schema, "lttng-ust") || ctf_written_by(schema, "lttng-modules");
         threads->origins[i] =
-            (struct ctf_origin){is_lttng ? 0 : owner->recording, pid ? (uint64_t)pid->number : 0,
-                                name ? name->text : NULL};
+            (struct ctf_origin){space_of(owner, &hosts, merge->report),
+                                pid ? (uint64_t)pid->number : 0, name ? name->text : NULL};
     }
-    return true;
+    fxl_map_free(&hosts);
+    return !ctf_given_up(merge->report);
 }
 
 void ctf_threads_begin_writing(struct ctf_threads *threads) {
@@ -45,6 +82,8 @@ void ctf_threads_begin_writing(struct ctf_threads *threads) {
 void ctf_threads_free(struct ctf_threads *threads) {
     fxl_map_free(&threads->threads);
     fxl_map_free(&threads->running);
+    fxl_map_free(&threads->namesakes);
+    fxl_map_free(&threads->written_ids);
     fxl_map_free(&threads->processes);
 }
 
@@ -60,14 +99,38 @@ static struct ctf_thread *thread_at(struct ctf_threads *threads, uint64_t first,
     return *thread;
 }
 
+/* In FXT an id means one thing. So the first to have it keeps it, and others get invented ones. */
+static uint64_t claim(struct ctf_threads *threads, enum id_kind kind, uint64_t id) {
+    uint64_t *claims = fxl_map_at(&threads->written_ids, kind, id);
+    if (!claims) {
+        ctf_fail_memory(threads->merge->report, "");
+        return id;
+    }
+    return (*claims)++ == 0 ? id : CTF_FIRST_INVENTED_ID + threads->invented++;
+}
+
+static void set_process(struct ctf_threads *threads, const struct ctf_source *source,
+                        struct ctf_thread *thread, uint64_t pid) {
+    uint64_t *written =
+        fxl_map_at(&threads->processes, threads->origins[source->number].space, pid);
+    if (!written) {
+        ctf_fail_memory(threads->merge->report, "");
+        return;
+    }
+    *written = *written ? *written : claim(threads, ID_OF_PROCESS, pid);
+    thread->ids.pid = *written;
+    thread->given.pid = pid;
+    thread->is_announced = false;
+}
+
 /* The first pass keeps what it learns first, so that the second knows it from the start. */
-static void learn(const struct ctf_threads *threads, struct ctf_thread *thread, uint64_t pid,
-                  const char *name) {
+static void learn(struct ctf_threads *threads, const struct ctf_source *source,
+                  struct ctf_thread *thread, uint64_t pid, const char *name) {
+    thread->latest_pid = pid ? pid : thread->latest_pid;
     /* A slice must end in the process that it began in. */
-    if (pid != 0 && pid != thread->ids.pid && thread->open_slices == 0 &&
+    if (pid != 0 && pid != thread->given.pid && thread->open_slices == 0 &&
         (threads->writes || thread->ids.pid == 0)) {
-        thread->ids.pid = pid;
-        thread->is_announced = false;
+        set_process(threads, source, thread, pid);
     }
     if (*name && strcmp(name, thread->name) != 0 && (threads->writes || !*thread->name)) {
         snprintf(thread->name, sizeof thread->name, "%s", name);
@@ -112,21 +175,48 @@ static bool announce(struct ctf_threads *threads, const struct ctf_source *sourc
         return false;
     }
     const struct ctf_origin *origin = &threads->origins[source->number];
-    const char *process = origin->pid == thread->ids.pid ? origin->process_name : NULL;
-    process = thread->ids.pid == thread->ids.tid && *thread->name ? thread->name : process;
+    const char *process =
+        origin->pid && origin->pid == thread->given.pid ? origin->process_name : NULL;
+    process = thread->given.pid && thread->given.pid == thread->given.tid && *thread->name
+                  ? thread->name
+                  : process;
     return (!process || conversion_name_process(threads->conversion, thread->ids.pid,
                                                 fxtwriter_string(process))) &&
            conversion_name_thread(threads->conversion, thread->ids, fxtwriter_string(thread->name));
 }
 
-/* NULL for the idle thread, and without memory. */
+/* Containers, and tracers that count by process, use one tid in several processes. What the first
+ * pass decides here holds in the second. */
+static struct ctf_thread *namesake(struct ctf_threads *threads, struct ctf_thread *first,
+                                   uint64_t pid) {
+    struct ctf_thread **thread = fxl_map_at(&threads->namesakes, (uintptr_t)first, pid);
+    if (thread && !*thread) {
+        *thread = first->latest_pid == 0 || first->latest_pid == pid
+                      ? first
+                      : ctf_arena_take(&threads->merge->arena, 1, sizeof **thread);
+    }
+    if (!thread || !*thread) {
+        ctf_fail_memory(threads->merge->report, "");
+        return NULL;
+    }
+    return *thread;
+}
+
+/* The pid of a context selects the thread, while that of a payload is news about it. NULL for the
+ * idle thread, and without memory. */
 static struct ctf_thread *real_thread(struct ctf_threads *threads, const struct ctf_source *source,
-                                      uint64_t tid, uint64_t pid, const char *name) {
+                                      struct fxt_thread ids, bool from_context, const char *name) {
     struct ctf_thread *thread =
-        tid == 0 ? NULL : thread_at(threads, threads->origins[source->number].space, tid);
+        ids.tid == 0 ? NULL : thread_at(threads, threads->origins[source->number].space, ids.tid);
+    if (thread && from_context && ids.pid != 0) {
+        thread = namesake(threads, thread, ids.pid);
+    }
+    if (thread && thread->given.tid == 0) {
+        thread->given.tid = ids.tid;
+        thread->ids.tid = claim(threads, ID_OF_THREAD, ids.tid);
+    }
     if (thread) {
-        thread->ids.tid = tid;
-        learn(threads, thread, pid, name);
+        learn(threads, source, thread, ids.pid, name);
     }
     return thread;
 }
@@ -141,8 +231,8 @@ static struct ctf_thread *stand_in(struct ctf_threads *threads, const struct ctf
     struct ctf_thread *thread = thread_at(
         threads, UINT64_C(1) << 63 | (uint64_t)source->owner->recording << 33 | place, pid);
     if (thread && thread->ids.tid == 0) {
-        thread->ids =
-            (struct fxt_thread){.pid = pid, .tid = CTF_FIRST_INVENTED_ID + threads->invented++};
+        thread->ids.tid = CTF_FIRST_INVENTED_ID + threads->invented++;
+        learn(threads, source, thread, pid, "");
         if (has_cpu) {
             snprintf(thread->name, sizeof thread->name, "CPU %" PRIu64, cpu);
         } else {
@@ -153,36 +243,57 @@ static struct ctf_thread *stand_in(struct ctf_threads *threads, const struct ctf
     return thread;
 }
 
-bool ctf_cast_event(struct ctf_threads *threads, const struct ctf_source *source,
-                    enum ctf_meaning meaning, const struct ctf_facts *facts,
-                    struct ctf_cast *cast) {
-    const uint64_t *numbers = facts->numbers;
+static struct running *running_at(struct ctf_threads *threads, const struct ctf_source *source) {
     const struct ctf_roles *roles = &source->stream.packet->roles;
     bool has_cpu = ctf_has_role(roles, CTF_ROLE_CPU);
-    struct ctf_thread **running =
-        fxl_map_at(&threads->running, 2 * source->owner->recording + has_cpu,
-                   has_cpu ? roles->of[CTF_ROLE_CPU].value : source->number);
+    struct running *running = fxl_map_at(&threads->running, 2 * source->owner->recording + has_cpu,
+                                         has_cpu ? roles->of[CTF_ROLE_CPU].value : source->number);
     if (!running) {
-        return ctf_fail_memory(threads->merge->report, "");
+        ctf_fail_memory(threads->merge->report, "");
     }
-    *cast = (struct ctf_cast){.former = *running};
-    cast->subject = real_thread(threads, source, numbers[FACT_ITS_TID], numbers[FACT_ITS_PID],
-                                facts->texts[FACT_ITS_NAME]);
+    return running;
+}
+
+void ctf_forget_running(struct ctf_threads *threads, const struct ctf_source *source) {
+    struct running *running = running_at(threads, source);
+    if (running && running->stream_class == source->stream.packet->class->id) {
+        running->thread = NULL;
+    }
+}
+
+bool ctf_cast_event(struct ctf_threads *threads, const struct ctf_source *source,
+                    const struct ctf_name *name, const struct ctf_facts *facts,
+                    struct ctf_cast *cast) {
+    const uint64_t *numbers = facts->numbers;
+    enum ctf_meaning meaning = name->meaning;
+    struct running *running = running_at(threads, source);
+    if (!running) {
+        return false;
+    }
+    *cast = (struct ctf_cast){.former = running->thread};
+    struct fxt_thread ids = {.pid = numbers[FACT_ITS_PID], .tid = numbers[FACT_ITS_TID]};
+    cast->subject = real_thread(threads, source, ids, false, facts->texts[FACT_ITS_NAME]);
     if (meaning == MEANS_SWITCH) {
-        cast->former =
-            real_thread(threads, source, numbers[FACT_OLD_TID], 0, facts->texts[FACT_OLD_NAME]);
+        ids = (struct fxt_thread){.tid = numbers[FACT_OLD_TID]};
+        cast->former = real_thread(threads, source, ids, false, facts->texts[FACT_OLD_NAME]);
     }
     if ((meaning == MEANS_SWITCH || meaning == MEANS_SWITCH_IN) && facts->fields[FACT_ITS_TID]) {
-        *running = cast->subject;
+        *running = (struct running){cast->subject, source->stream.packet->class->id};
     }
     uint64_t pid = numbers[FACT_PID] ? numbers[FACT_PID] : threads->origins[source->number].pid;
-    cast->own = meaning == MEANS_SWITCH ? cast->former : *running;
-    if (facts->fields[FACT_TID]) {
-        cast->own = real_thread(threads, source, numbers[FACT_TID], pid, facts->texts[FACT_NAME]);
-        cast->carried[FACT_TID] = cast->own ? facts->fields[FACT_TID] : NULL;
+    cast->own = meaning == MEANS_SWITCH ? cast->former : running->thread;
+    if ((meaning == MEANS_ENTRY || meaning == MEANS_EXIT) && strcmp(name->stem, "isr") == 0) {
+        /* The thread can change within an interrupt, so that belongs to the CPU. */
+        cast->own = NULL;
+        pid = threads->origins[source->number].pid;
+    } else if (facts->fields[FACT_TID]) {
+        ids = (struct fxt_thread){.pid = pid, .tid = numbers[FACT_TID]};
+        cast->own = real_thread(threads, source, ids, true, facts->texts[FACT_NAME]);
+        cast->carried[FACT_TID] =
+            cast->own && cast->own->ids.tid == ids.tid ? facts->fields[FACT_TID] : NULL;
         cast->carried[FACT_NAME] = cast->own ? facts->fields[FACT_NAME] : NULL;
     } else if (cast->own) {
-        learn(threads, cast->own, pid, "");
+        learn(threads, source, cast->own, pid, "");
     }
     cast->own = cast->own ? cast->own : stand_in(threads, source, pid);
     if (ctf_given_up(threads->merge->report) || !announce(threads, source, cast->subject) ||

@@ -11,7 +11,9 @@
 #define CTF_FIRST_INVENTED_ID UINT64_C(2000000000)
 
 struct ctf_thread {
-    struct fxt_thread ids; /* the pid is 0 until it is known */
+    struct fxt_thread ids;   /* as they are written; the pid is 0 until it is known */
+    struct fxt_thread given; /* as the trace has them */
+    uint64_t latest_pid;     /* that the trace gave for it, though `given` may lag */
     char name[CTF_THREAD_NAME_BYTES];
     bool is_announced;
     uint64_t open_slices;
@@ -22,6 +24,8 @@ struct ctf_threads {
     struct conversion *conversion;
     struct ctf_merge *merge;
     struct fxl_map threads;
+    struct fxl_map namesakes; /* by the first thread of a tid, and a pid */
+    struct fxl_map written_ids;
     struct fxl_map running; /* by recording and CPU */
     struct fxl_map processes;
     struct ctf_origin *origins; /* one for each source */
@@ -43,8 +47,12 @@ bool ctf_threads_start(struct ctf_threads *threads, struct conversion *conversio
 void ctf_threads_begin_writing(struct ctf_threads *threads);
 void ctf_threads_free(struct ctf_threads *threads);
 
+/* After a loss in the stream that tells of the switches, nobody knows what its CPU runs. */
+void ctf_forget_running(struct ctf_threads *threads, const struct ctf_source *source);
+
 /* In the second pass it also writes the names that are new. */
 bool ctf_cast_event(struct ctf_threads *threads, const struct ctf_source *source,
-                    enum ctf_meaning meaning, const struct ctf_facts *facts, struct ctf_cast *cast);
+                    const struct ctf_name *name, const struct ctf_facts *facts,
+                    struct ctf_cast *cast);
 
 #endif

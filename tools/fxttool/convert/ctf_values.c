@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "fxttool/convert/ctf_losses.h"
+
 enum {
     MOST_WIDE_DIGITS = 32768 /* more than a record holds, so the flattener marks any cut */
 };
@@ -77,14 +79,69 @@ static void gather(void *context, const struct ctf_value *value) {
     }
 }
 
-void ctf_gather_facts(struct ctf_stream *stream, bool from_payload, struct ctf_facts *facts) {
-    for (size_t i = 0; i < FACT_COUNT; i++) {
-        facts->fields[i] = NULL;
-        facts->numbers[i] = 0;
-        facts->texts[i][0] = 0;
+struct keeper {
+    struct ctf_packet_values *packet;
+    struct ctf_arena *arena;
+    struct gatherer gatherer;
+    int omitted_depth;
+    bool failed;
+};
+
+static bool make_room(struct ctf_packet_values *packet, struct ctf_arena *arena) {
+    if (packet->count < packet->capacity) {
+        return true;
     }
+    size_t capacity = 2 * packet->capacity + 16;
+    struct ctf_value *values = ctf_arena_take(arena, capacity, sizeof *values);
+    if (!values) {
+        return false;
+    }
+    if (packet->count > 0) {
+        memcpy(values, packet->values, packet->count * sizeof *values);
+    }
+    packet->values = values;
+    packet->capacity = capacity;
+    return true;
+}
+
+/* Past the limit, what is open still gets a first member, lest it look empty, and its end. */
+static void keep(void *context, const struct ctf_value *value) {
+    struct keeper *keeper = context;
+    struct ctf_packet_values *packet = keeper->packet;
+    bool opens = value->kind == CTF_VALUE_OPEN;
+    bool closes = value->kind == CTF_VALUE_CLOSE;
+    gather(&keeper->gatherer, value);
+    if (value->field->role) {
+        return;
+    }
+    if (packet->count >= CTF_MOST_PACKET_VALUES &&
+        packet->values[packet->count - 1].kind != CTF_VALUE_OPEN &&
+        (!closes || keeper->omitted_depth > 0)) {
+        keeper->omitted_depth += opens - closes;
+        packet->omitted += !opens && !closes;
+    } else if (make_room(packet, keeper->arena)) {
+        packet->values[packet->count++] = *value;
+    } else {
+        keeper->failed = true;
+    }
+}
+
+bool ctf_keep_packet_values(struct ctf_stream *stream, struct ctf_packet_values *packet,
+                            struct ctf_arena *arena) {
+    if (packet->key == ctf_packet_key(stream)) {
+        return true;
+    }
+    *packet = (struct ctf_packet_values){
+        .key = ctf_packet_key(stream), .values = packet->values, .capacity = packet->capacity};
+    struct keeper keeper = {packet, arena, {&packet->facts, in_contexts, 0}, 0, false};
+    ctf_stream_visit(stream, CTF_PACKET_CONTEXT, keep, &keeper);
+    return !keeper.failed;
+}
+
+void ctf_gather_facts(struct ctf_stream *stream, const struct ctf_packet_values *packet,
+                      bool from_payload, struct ctf_facts *facts) {
+    *facts = packet->facts;
     struct gatherer gatherer = {facts, in_contexts, 0};
-    ctf_stream_visit(stream, CTF_PACKET_CONTEXT, gather, &gatherer);
     ctf_stream_visit(stream, CTF_STREAM_CONTEXT, gather, &gatherer);
     ctf_stream_visit(stream, CTF_EVENT_CONTEXT, gather, &gatherer);
     if (from_payload) {
@@ -202,15 +259,20 @@ static void flatten_value(void *context, const struct ctf_value *value) {
     }
 }
 
-void ctf_flatten_event(struct ctf_stream *stream, const struct ctf_field *const *carried,
-                       struct flattener *flat) {
+void ctf_flatten_event(struct ctf_stream *stream, const struct ctf_packet_values *packet,
+                       const struct ctf_field *const *carried, struct flattener *flat) {
     const struct ctf_roles *roles = &stream->packet->roles;
     if (ctf_has_role(roles, CTF_ROLE_CPU)) {
         flatten_name(flat, "cpu_id", strlen("cpu_id"));
         flatten_unsigned(flat, roles->of[CTF_ROLE_CPU].value);
     }
-    for (int scope = CTF_PAYLOAD; scope >= CTF_PACKET_CONTEXT; scope--) {
+    for (int scope = CTF_PAYLOAD; scope > CTF_PACKET_CONTEXT; scope--) {
         struct flattening flattening = {flat, carried, (enum ctf_scope)scope, 0};
         ctf_stream_visit(stream, flattening.scope, flatten_value, &flattening);
     }
+    struct flattening flattening = {flat, carried, CTF_PACKET_CONTEXT, 0};
+    for (size_t i = 0; i < packet->count; i++) {
+        flatten_value(&flattening, &packet->values[i]);
+    }
+    flatten_omit(flat, packet->omitted);
 }

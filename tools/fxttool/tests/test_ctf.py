@@ -21,6 +21,7 @@ FXTLINT, FXTTOOL, MAKE_CTF = (os.path.abspath(path) for path in sys.argv[1:4])
 CORPUS = Path(__file__).resolve().parents[3] / "corpus" / "ctf"
 SAMPLES = os.environ.get("FXTLINT_SAMPLES")
 ALL_TRIALS = bool(os.environ.get("FXTLINT_ALL_TRIALS"))
+INVENTED = "2000000000"
 Record = dict[str, Any]
 Leaves = list[tuple[str, Any]]
 
@@ -30,6 +31,8 @@ typealias integer { size = 32; signed = true; } := i32;
 typealias integer { size = 64; } := u64;
 trace { major = 1; minor = 8; byte_order = le; };
 """
+IDS = "event.context := struct { i32 _vpid; i32 _vtid; };"
+PAIR = {"f_entry": "", "f_exit": ""}
 
 
 def run(*command: str | Path) -> subprocess.CompletedProcess[str]:
@@ -75,6 +78,24 @@ def pack(time: int, number: int, *fields: int | str) -> bytes:
     )
 
 
+def slices_of(records: list[Record]) -> list[tuple[int, int]]:
+    """Pairs each end with the latest begin of its tid, as a viewer does."""
+    begins: dict[str, list[int]] = {}
+    slices = []
+    for record in records:
+        if record["type"] == "duration_begin":
+            begins.setdefault(record["tid"], []).append(int(record["ts"]))
+        elif record["type"] == "duration_end":
+            slices.append((begins[record["tid"]].pop(), int(record["ts"])))
+    return sorted(slices)
+
+
+def packet(number: int, events: bytes, discarded: int = 0) -> bytes:
+    """One of a trace that `make_session` describes."""
+    head = struct.pack("<I17x", 0xC1FC1FC1)
+    return head + struct.pack("<QBBB", 8 * (32 + len(events)), number, discarded, 0) + events
+
+
 class Conversion(Case):
     def make(self, name: str, text: str, events: dict[str, str], **streams: bytes) -> Path:
         """`text` goes into the stream block, or after it if it starts with a closing brace."""
@@ -89,6 +110,98 @@ class Conversion(Case):
         for stream, content in streams.items():
             (folder / stream).write_bytes(content)
         return folder
+
+    def make_session(self, name: str, events: dict[str, str], stream: bytes) -> Path:
+        context = """packet.context := struct {
+            u64 packet_size; u8 packet_seq_num; u8 events_discarded; u8 cpu_id; };"""
+        header = """le; uuid = "00000000-0000-0000-0000-000000000000"; packet.header := struct {
+            integer { size = 32; } magic; u8 uuid[16]; u8 stream_instance_id; };"""
+        metadata = self.make(name, context, events, stream=stream) / "metadata"
+        metadata.write_text(metadata.read_text().replace("le;", header))
+        return metadata.parent
+
+    def test_one_tid_in_two_processes_is_two_threads(self) -> None:
+        stream = pack(10, 0, 1, 7) + pack(20, 0, 7, 7) + pack(30, 1, 1, 7) + pack(100, 1, 7, 7)
+        records = self.convert(self.make("t", IDS, PAIR, stream=stream))
+        self.assertEqual(slices_of(records), [(10, 30), (20, 100)])
+        self.assertEqual(
+            [(each["pid"], each["tid"], arguments_of(each)) for each in events_of(records)],
+            [("1", "7", []), ("7", INVENTED, [("vtid", 7)])] * 2,
+        )
+
+    def test_only_the_traces_of_one_host_share_threads(self) -> None:
+        for name, host, stream in (
+            ("a", "here", pack(10, 0, 7, 7)),
+            ("b", "there", pack(20, 0, 7, 7) + pack(100, 1, 7, 7)),
+            ("c", "here", pack(30, 1, 7, 7)),
+        ):
+            text = f'{IDS} }}; env {{ tracer_name = "lttng-ust"; hostname = "{host}";'
+            self.make(f"s/{name}", text, PAIR, stream=stream)
+        records = self.convert(self.scratch / "s")
+        self.assertEqual(slices_of(records), [(10, 30), (20, 100)])
+        self.assertEqual([each["pid"] == "7" for each in events_of(records)], [True, False] * 2)
+        self.assertEqual(arguments_of(events_of(records)[1]), [("vpid", 7), ("vtid", 7)])
+
+    def test_a_loss_makes_the_running_thread_unknown(self) -> None:
+        events = {"sched_switch": "i32 prev_tid; i32 next_tid;", **PAIR}
+        start = pack(10, 0, 0, 100) + pack(20, 1)
+        first, later = packet(0, start), pack(30, 2) + pack(40, 0, 300, 400) + pack(50, 1)
+        for name, streams, status, tid in (
+            ("sound", [first + packet(1, b"") + packet(2, later)], 0, "100"),
+            ("cut later", [first + packet(1, later + pack(60, 1))[:-1]], 1, "100"),
+            ("rotated", [first, packet(1, b"") + packet(2, later)], 0, "100"),
+            ("lost", [first + packet(2, later)], 0, INVENTED),
+            ("discarded", [first + packet(1, later, 5)], 0, INVENTED),
+            ("bad event", [packet(0, start + pack(25, 9)) + packet(1, later)], 1, INVENTED),
+            ("bad packet", [first + b"?" + packet(1, b"")[1:] + packet(2, later)], 1, INVENTED),
+            ("hole", [packet(0, start + pack(25, 1))[:-9] + packet(1, later)], 1, INVENTED),
+            ("snapshots", [first, packet(5, later)], 0, INVENTED),
+        ):
+            with self.subTest(name):
+                for number, stream in enumerate(streams):
+                    self.make_session(f"{name}/{number}", events, stream)
+                records = events_of(self.convert(self.scratch / name, status))
+                self.assertEqual([each["tid"] for each in records], ["100", tid, "400"])
+                self.assertEqual(slices_of(records), [(20, 30)] if tid == "100" else [])
+
+    def test_overlapping_snapshots_count_each_loss_once(self) -> None:
+        counters = [(0, 3), (2, 10), (3, 10), (6, 30)]
+        packets = [packet(number, pack(number, 0), discarded) for number, discarded in counters]
+        for name, count in (("a", 2), ("b", 4), ("c", 4)):
+            self.make_session(f"s/{name}", {"e": ""}, b"".join(packets[:count]))
+        self.assertEqual(len(events_of(self.convert(self.scratch / "s"))), 4)
+        self.assertIn(" 30 events discarded", self.messages)
+        self.assertIn(" 3 packets missing", self.messages)
+
+    def test_events_repeat_only_the_start_of_a_large_packet_context(self) -> None:
+        context = "packet.context := struct { u64 packet_size; u8 blob[5000]; i32 tid; };"
+        stream = b"".join(
+            struct.pack("<Q", 8 * 5030)
+            + bytes([tid]) * 5000
+            + struct.pack("<i", tid)
+            + pack(tid, 0) * 2
+            for tid in (1, 2)
+        )
+        events = events_of(self.convert(self.make("t", context, {"e": ""}, stream=stream)))
+        for event, tid in zip(events, (1, 1, 2, 2), strict=True):
+            self.assertEqual(event["tid"], str(tid))
+            kept = [(f"blob.{index}", tid) for index in range(254)]
+            self.assertEqual(arguments_of(event), [*kept, ("(omitted)", 5001 - 254)])
+
+    def test_an_interrupt_outlasts_a_switch(self) -> None:
+        events = {"isr_enter": "", "isr_exit": "", "thread_switched_in": "i32 thread_id;"}
+        stream = pack(10, 2, 1) + pack(20, 0) + pack(40, 2, 2) + pack(50, 1)
+        stream += pack(1000, 0) + pack(1020, 2, 1) + pack(1030, 1)
+        records = self.convert(self.make("t", "", events, stream=stream))
+        self.assertEqual(slices_of(records), [(20, 50), (1000, 1030)])
+
+    def test_one_wild_time_spoils_only_its_own_pair(self) -> None:
+        for name, begin, end in (("end", 7, 2**50), ("begin", 2**50, 8), ("low", 7, 1)):
+            with self.subTest(name):
+                times = [5, 6, begin, end, 10, 11, 12, 13]
+                stream = b"".join(pack(time, index % 2) for index, time in enumerate(times))
+                records = self.convert(self.make(name, "", PAIR, stream=stream), 1)
+                self.assertEqual(slices_of(records), [(5, 6), (10, 11), (12, 13)])
 
     def test_only_pairs_that_nest_on_a_thread_become_slices(self) -> None:
         names = ["a_begin", "a_end", "syscall_entry_exit", "syscall_exit_exit", "weekend"]
@@ -171,7 +284,7 @@ class Conversion(Case):
         records = self.convert(self.make("t", "", events, stream=stream))
         self.assertEqual(
             [(each["name"], each["tid"]) for each in records if "duration" in each["type"]],
-            [("mutex_lock", "100"), ("isr", "200"), ("isr", "200"), ("mutex_lock", "100")],
+            [("mutex_lock", "100"), ("isr", INVENTED), ("isr", INVENTED), ("mutex_lock", "100")],
         )
         self.assertEqual(sum(each["type"] == "context_switch" for each in records), 3)
 
