@@ -152,6 +152,9 @@ void ctf_check_continuity(struct ctf_stream *stream, const struct ctf_packet *be
 
 static const char *known_fault(const struct ctf_stream *stream, uint64_t time) {
     const struct ctf_quirks *quirks = &stream->decoder->quirks;
+    if (time < stream->earliest) {
+        return NULL;
+    }
     if (time > stream->packet->end && quirks->events_after_end) {
         return "this release of LTTng";
     }
@@ -159,31 +162,53 @@ static const char *known_fault(const struct ctf_stream *stream, uint64_t time) {
                                                                        : NULL;
 }
 
-/* A packet gets one finding on time. */
+/* Whether the packet's content has these bits, and their whole bytes are zero. */
+static bool has_zeros(struct ctf_stream *stream, uint64_t from, uint64_t to) {
+    const struct ctf_packet *packet = stream->packet;
+    return to <= packet->content_bits &&
+           ctf_window_is_zero(&stream->window, packet->offset + (from + 7) / 8,
+                              packet->offset + to / 8);
+}
+
+/* The event that was just read lies in a zeroed block, or has the start of one in its header. */
+static bool is_zeroed(struct ctf_stream *stream, const struct ctf_event *event, bool is_forgiven) {
+    const uint64_t least_bits = 64;
+    const uint64_t block_bits = 512;
+    uint64_t end = stream->walk.cursor.at;
+    return has_zeros(stream, event->at,
+                     end - event->at < least_bits ? event->at + least_bits : end) ||
+           (!is_forgiven && has_zeros(stream, end, end + block_bits));
+}
+
+/* A packet gets one warning and one error on time, and one more if zeros end it. */
 bool ctf_check_event_time(struct ctf_stream *stream, const struct ctf_event *event) {
     struct ctf_packet *packet = stream->packet;
     struct ctf_report *report = stream->decoder->report;
     bool is_outside = event->time < packet->begin || event->time > packet->end;
-    if ((!is_outside && event->time >= stream->earliest) || packet->has_time_fault) {
+    if (!is_outside && event->time >= stream->earliest) {
         return true;
     }
     const char *culprit = known_fault(stream, event->time);
-    if (packet->has_hole && !culprit) {
+    if (packet->has_hole && !culprit && !packet->has_time_fault) {
         return false;
     }
-    packet->has_time_fault = true;
     struct ctf_place place = ctf_place_in(stream, packet, event->at, event->at);
-    if (ctf_window_is_zero(&stream->window, packet->offset + (event->at + 7) / 8,
-                           packet->offset + packet->content_bits / 8) &&
-        packet->content_bits - event->at >= 64) {
+    if (is_zeroed(stream, event, culprit != NULL)) {
         ctf_report(report, CTF_RULE_EVENT_TIME, place,
-                   "from here the packet holds only zeros, which give no time that it covers");
+                   "here the packet holds zeros, which give no time that it covers; "
+                   "its rest is skipped");
+        packet->has_time_fault = true;
         stream->follows_damage = true;
         return false;
     }
+    if (packet->has_time_fault || (culprit && packet->has_known_fault)) {
+        return true;
+    }
+    packet->has_known_fault |= culprit != NULL;
+    packet->has_time_fault = culprit == NULL;
     const char *bound = "before the previous one's";
     uint64_t other = stream->earliest;
-    if (is_outside) {
+    if (event->time >= stream->earliest) {
         bound = event->time > packet->end ? "after its packet's end" : "before its packet's begin";
         other = event->time > packet->end ? packet->end : packet->begin;
     }

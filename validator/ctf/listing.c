@@ -31,6 +31,8 @@ static bool describe(struct ctf_entry *entry, const char *folder, const char *na
     } else if (stat(path, &info) != 0) {
         entry->kind = CTF_ENTRY_BROKEN;
         entry->error = errno;
+    } else if (S_ISDIR(info.st_mode)) {
+        entry->kind = CTF_ENTRY_LINKED_FOLDER;
     } else {
         entry->kind = S_ISREG(info.st_mode) ? CTF_ENTRY_FILE : CTF_ENTRY_OTHER;
         entry->file.size = (uint64_t)info.st_size;
@@ -60,4 +62,19 @@ bool ctf_list(struct ctf_listing *listing, const char *folder, struct ctf_arena 
     }
     free((void *)names);
     return done || ctf_fail_memory(report, folder);
+}
+
+bool ctf_may_have_files(const char *folder) {
+    DIR *entries = opendir(folder);
+    if (!entries) {
+        return true;
+    }
+    bool found = false;
+    for (const struct dirent *entry; !found && (entry = readdir(entries));) {
+        struct stat info;
+        found = is_shown(entry) &&
+                (fstatat(dirfd(entries), entry->d_name, &info, 0) != 0 || !S_ISDIR(info.st_mode));
+    }
+    closedir(entries);
+    return found;
 }

@@ -8,6 +8,7 @@
 enum ctf_entry_kind {
     CTF_ENTRY_FILE,   /* a regular file, or a link to one */
     CTF_ENTRY_FOLDER, /* never a link, so there can be no loop */
+    CTF_ENTRY_LINKED_FOLDER,
     CTF_ENTRY_BROKEN, /* it cannot be looked at; `error` says why */
     CTF_ENTRY_OTHER
 };
@@ -27,5 +28,8 @@ struct ctf_listing {
 /* False if the job was given up. */
 bool ctf_list(struct ctf_listing *listing, const char *folder, struct ctf_arena *arena,
               struct ctf_report *report);
+
+/* False if it holds only folders. Cheaper than a listing. */
+bool ctf_may_have_files(const char *folder);
 
 #endif

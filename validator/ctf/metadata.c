@@ -81,6 +81,14 @@ static bool is_proposal(const uint8_t *bytes, size_t length) {
     return false;
 }
 
+bool ctf_is_zeros(const uint8_t *bytes, size_t length) {
+    return length == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, length - 1) == 0);
+}
+
+bool ctf_is_packet(const uint8_t *bytes, size_t length) {
+    return starts_with_magic(bytes, length, CTF_PACKET_MAGIC);
+}
+
 bool ctf_is_metadata(const uint8_t *bytes, size_t length) {
     return length == 0 || bytes[0] == CTF2_SEPARATOR ||
            starts_with_magic(bytes, length, METADATA_MAGIC) || contains(bytes, length, "/* CTF") ||
@@ -197,8 +205,9 @@ static bool read_packets(struct ctf_schema *schema, struct unwrapper *self) {
 static bool read_text(struct ctf_schema *schema, const char *file, const uint8_t *bytes,
                       size_t length, struct ctf_report *report) {
     struct ctf_place start = {.file = file, .line = 1, .column = 1};
-    if (length == 0) {
-        ctf_report(report, CTF_RULE_METADATA_SIGNATURE, start, "the metadata is empty");
+    if (ctf_is_zeros(bytes, length)) {
+        ctf_report(report, CTF_RULE_METADATA_SIGNATURE, start, "the metadata %s",
+                   length == 0 ? "is empty" : "holds only zeros");
         return false;
     }
     struct tsdl_source source = {.file = file, .text = (const char *)bytes, .length = length};

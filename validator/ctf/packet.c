@@ -193,6 +193,13 @@ static void skip_bad_packet(struct ctf_stream *stream, const struct ctf_packet *
                message.data);
 }
 
+/* Whether the next packet starts here, or nothing but zeros is left. */
+static bool is_boundary(struct ctf_stream *stream, uint64_t offset) {
+    return has_magic_at(stream, offset) ||
+           (leading_magic(stream->decoder->schema) &&
+            ctf_window_is_zero(&stream->window, offset, stream->window.file->size));
+}
+
 /* Holds the packet's size against the file, and against where the next packet really starts. */
 static void frame(struct ctf_stream *stream, struct ctf_packet *packet) {
     struct ctf_report *report = stream->decoder->report;
@@ -202,7 +209,7 @@ static void frame(struct ctf_stream *stream, struct ctf_packet *packet) {
     size_t usual = stream->window.usual_size;
     ctf_window_cover(&stream->window, packet->offset,
                      packet->bytes + 4 < usual ? (size_t)packet->bytes + 4 : 1);
-    bool fits = packet->bytes == left || (packet->bytes < left && has_magic_at(stream, end));
+    bool fits = packet->bytes == left || (packet->bytes < left && is_boundary(stream, end));
     uint64_t from = packet->offset + ((fits ? packet->content_bits : packet->events_at) + 7) / 8;
     stream->next_packet = ctf_find_packet(stream, from, end);
     uint64_t bytes = stream->next_packet - packet->offset;

@@ -6,9 +6,10 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .id = "ctf-metadata-signature",
         .severity = FXTLINT_ERROR,
         .summary = "the metadata does not say that it is CTF 1.8",
-        .check = "Metadata in plain text starts with `/* CTF 1.8`.",
+        .check = "Streams have a file named `metadata` beside them. In plain text it starts with "
+                 "`/* CTF 1.8`.",
         .harm = "Readers do not recognise the trace.",
-        .fix = "Make `/* CTF 1.8 */` the first line.",
+        .fix = "Make `/* CTF 1.8 */` the first line. If the file is lost, copy it from the tracer.",
     },
     [CTF_RULE_METADATA_PACKET] = {
         .id = "ctf-metadata-packet",
@@ -69,7 +70,8 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .severity = FXTLINT_ERROR,
         .summary = "a required attribute or block is missing",
         .check = "There is a `trace` block with a byte order. Integers have a size, floats both "
-                 "digit counts and clocks a name. Classes have ids where there are several.",
+                 "digit counts, and clocks and events a name. Classes have ids where there are "
+                 "several.",
         .harm = "The streams cannot be decoded.",
         .fix = "Add what the finding names.",
     },
@@ -130,9 +132,9 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .id = "ctf-special-field",
         .severity = FXTLINT_ERROR,
         .summary = "a header or a context cannot do its job",
-        .check = "Each scope is a structure. `magic` has 32 bits and `uuid` 16 bytes, and sizes "
-                 "and ids are integers. Where there are several classes, a header has a field "
-                 "that tells them apart.",
+        .check = "Each scope is a structure. `magic` comes first and has 32 bits, `uuid` has 16 "
+                 "bytes, and sizes and ids are integers. Where there are several classes, a "
+                 "header has a field that tells them apart.",
         .harm = "Packets or events cannot be framed or identified.",
         .fix = "Declare the field as sections 5 and 6 do.",
     },

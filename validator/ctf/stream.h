@@ -41,6 +41,7 @@ struct ctf_packet {
     bool is_cut;   /* it has less content than it says */
     bool has_hole; /* and the next packet follows, so the loss can be anywhere in it */
     bool has_time_fault;
+    bool has_known_fault;   /* only a warning, so it excuses nothing else */
     struct ctf_roles roles; /* must come last */
 };
 

@@ -10,7 +10,7 @@
 #include "ctf/metadata.h"
 
 /* Metadata that cannot be read counts, so that the reason gets told. */
-bool ctf_is_trace(const char *folder) {
+static bool has_metadata(const char *folder) {
     char path[PATH_MAX];
     struct stat info;
     if (snprintf(path, sizeof path, "%s/metadata", folder) >= (int)sizeof path ||
@@ -22,10 +22,72 @@ bool ctf_is_trace(const char *folder) {
     ctf_report_start(&ignored, NULL, NULL);
     uint8_t start[8192];
     size_t length = file.size < sizeof start ? (size_t)file.size : sizeof start;
-    return !ctf_file_read(&file, 0, start, length, &ignored) || ctf_is_metadata(start, length);
+    return !ctf_file_read(&file, 0, start, length, &ignored) || ctf_is_zeros(start, length) ||
+           ctf_is_metadata(start, length);
+}
+
+/* The first file that starts with a packet's magic number, or NULL. With `alone`, also NULL if a
+ * file starts with anything else but zeros. */
+static const struct ctf_file *first_stream(const struct ctf_listing *listing, bool alone) {
+    struct ctf_report ignored;
+    ctf_report_start(&ignored, NULL, NULL);
+    const struct ctf_file *first = NULL;
+    for (size_t i = 0; i < listing->count && (alone || !first); i++) {
+        const struct ctf_entry *entry = &listing->entries[i];
+        uint8_t start[4];
+        size_t length = entry->file.size < sizeof start ? (size_t)entry->file.size : sizeof start;
+        if (entry->kind != CTF_ENTRY_FILE ||
+            !ctf_file_read(&entry->file, 0, start, length, &ignored)) {
+            continue;
+        }
+        if (ctf_is_packet(start, length)) {
+            first = first ? first : &entry->file;
+        } else if (alone && !ctf_is_zeros(start, length)) {
+            return NULL;
+        }
+    }
+    return first;
+}
+
+/* A stray stream must not make a trace of a folder that is there for other files. */
+bool ctf_is_trace(const char *folder) {
+    if (!ctf_may_have_files(folder)) {
+        return false;
+    }
+    if (has_metadata(folder)) {
+        return true;
+    }
+    struct ctf_report ignored;
+    ctf_report_start(&ignored, NULL, NULL);
+    struct ctf_arena arena = {.budget = &ignored.budget};
+    struct ctf_listing listing;
+    bool has_streams = ctf_list(&listing, folder, &arena, &ignored) &&
+                       first_stream(&listing, listing.metadata == NULL) != NULL;
+    ctf_arena_free(&arena);
+    return has_streams;
+}
+
+/* What lies under the root is found by its own name. */
+static bool leads_out_of(const char *root, const char *link) {
+    char path[PATH_MAX];
+    struct stat wanted;
+    struct stat info;
+    size_t length = (size_t)snprintf(path, sizeof path, "%s", link);
+    if (stat(root, &wanted) != 0) {
+        return true;
+    }
+    for (int up = 0; up <= CTF_MAX_FOLDER_DEPTH && length < sizeof path; up++) {
+        if (stat(path, &info) == 0 && info.st_dev == wanted.st_dev &&
+            info.st_ino == wanted.st_ino) {
+            return false;
+        }
+        length += (size_t)snprintf(path + length, sizeof path - length, "/..");
+    }
+    return true;
 }
 
 struct search {
+    const char *root;
     struct ctf_report *report;
     ctf_folder_fn *visit;
     void *context;
@@ -40,11 +102,18 @@ static bool search_folder(const struct search *search, const char *folder, int d
     struct ctf_arena arena = {.budget = &search->report->budget};
     struct ctf_listing listing;
     bool going = ctf_list(&listing, folder, &arena, search->report);
-    going = going && (!ctf_is_trace(folder) || search->visit(search->context, folder));
+    if (going && (has_metadata(folder) || first_stream(&listing, false))) {
+        going = search->visit(search->context, folder);
+    }
     for (size_t i = 0; going && i < listing.count; i++) {
         const struct ctf_entry *entry = &listing.entries[i];
-        going =
-            entry->kind != CTF_ENTRY_FOLDER || search_folder(search, entry->file.path, depth + 1);
+        const char *path = entry->file.path;
+        if (entry->kind == CTF_ENTRY_FOLDER) {
+            going = search_folder(search, path, depth + 1);
+        } else if (entry->kind == CTF_ENTRY_LINKED_FOLDER && ctf_is_trace(path) &&
+                   leads_out_of(search->root, path)) {
+            going = search->visit(search->context, path);
+        }
     }
     ctf_arena_free(&arena);
     return going;
@@ -52,7 +121,7 @@ static bool search_folder(const struct search *search, const char *folder, int d
 
 bool ctf_each_trace(const char *folder, struct ctf_report *report, ctf_folder_fn *visit,
                     void *context) {
-    return search_folder(&(struct search){report, visit, context}, folder, 0);
+    return search_folder(&(struct search){folder, report, visit, context}, folder, 0);
 }
 
 static bool load_metadata(struct ctf_trace *trace, const struct ctf_file *file,
@@ -105,7 +174,11 @@ static struct sorted_file with_keys(struct ctf_trace *trace, struct ctf_file fil
         sorted.keys[BY_INSTANCE_KNOWN] = 1;
         sorted.keys[BY_CLASS] = packet.class->id;
         sorted.keys[BY_INSTANCE] = roles->of[CTF_ROLE_STREAM_INSTANCE].value;
-        sorted.keys[BY_BEGIN_TIME] = roles->of[CTF_ROLE_BEGIN_TIME].value;
+        /* A short time wraps sooner than any but the shortest number. */
+        bool goes_by_number = ctf_has_role(roles, CTF_ROLE_PACKET_NUMBER) &&
+                              roles->of[CTF_ROLE_PACKET_NUMBER].bits >= 16 &&
+                              roles->of[CTF_ROLE_BEGIN_TIME].bits < 64;
+        sorted.keys[BY_BEGIN_TIME] = goes_by_number ? 0 : roles->of[CTF_ROLE_BEGIN_TIME].value;
         sorted.keys[BY_NUMBER] = roles->of[CTF_ROLE_PACKET_NUMBER].value;
     }
     return sorted;
@@ -155,7 +228,11 @@ bool ctf_trace_open(struct ctf_trace *trace, const char *folder, struct ctf_repo
         return false;
     }
     if (!listing.metadata) {
-        return ctf_fail(report, folder, "it has no file named \"metadata\"");
+        const struct ctf_file *stream = first_stream(&listing, false);
+        ctf_report(report, CTF_RULE_METADATA_SIGNATURE,
+                   (struct ctf_place){.file = stream ? stream->path : folder},
+                   "the folder has streams, but no file named \"metadata\" to decode them with");
+        return false;
     }
     return load_metadata(trace, &listing.metadata->file, report) &&
            ctf_decoder_start(&trace->decoder, &trace->schema, report) &&

@@ -4,6 +4,7 @@
 
 #include "ctf/stream.h"
 
+/* Also true if the streams show that the metadata is lost or damaged. */
 bool ctf_is_trace(const char *folder);
 
 /* Has `visit` see each trace in or under the folder, in the order of their names, until it returns

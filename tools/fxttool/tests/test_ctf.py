@@ -380,6 +380,39 @@ class Conversion(Case):
         self.assertIn("no CTF trace", done.stderr)
         self.assertFalse(self.output.exists())
 
+    def test_a_trace_whose_metadata_is_lost_is_not_passed_over(self) -> None:
+        for name, metadata, reason in (
+            ("missing", None, 'no file named "metadata"'),
+            ("zeroed", bytes(4096), "the metadata holds only zeros"),
+            ("overwritten", b"rubbish", "ctf-metadata-signature"),
+        ):
+            self.make(f"{name}/ust", "", {"e": ""}, stream=pack(1, 0))
+            kernel = self.scratch / name / "kernel"
+            kernel.mkdir()
+            (kernel / "stream").write_bytes(struct.pack("<II", 0xC1FC1FC1, 7))
+            if metadata:
+                (kernel / "metadata").write_bytes(metadata)
+            for folder in (kernel, kernel.parent):
+                done = run(FXTLINT, folder)
+                self.assertEqual(done.returncode, 1, done.stderr)
+                self.assertIn(reason, done.stdout)
+            self.assertEqual(len(events_of(self.convert(kernel.parent, 1))), 1)
+
+    def test_a_stray_stream_does_not_hide_other_traces(self) -> None:
+        self.convert(self.make("t", "", {"e": ""}, stream=pack(1, 0)))
+        shutil.rmtree(self.scratch / "t")
+        (self.scratch / "a").write_bytes(struct.pack("<II", 0xC1FC1FC1, 7))
+        self.assertIn("out.fxt: ok", run(FXTLINT, self.scratch).stdout)
+
+    def test_a_linked_trace_is_read_once(self) -> None:
+        inside = self.make("session/ust", "", {"e": ""}, stream=pack(1, 0))
+        outside = self.make("elsewhere", "", {"f": ""}, stream=pack(2, 0))
+        for name, target in (("kernel", outside), ("latest", inside), ("loop", inside.parent)):
+            (inside.parent / name).symlink_to(target)
+        events = events_of(self.convert(inside.parent))
+        self.assertEqual([each["name"] for each in events], ["e", "f"])
+        self.assertIn("2 events", run(FXTLINT, inside.parent).stdout)
+
     def test_one_file_of_a_trace_leads_to_its_folder(self) -> None:
         for name in ("metadata", "whole"):
             done = run(FXTLINT, CORPUS / "error-truncated" / name)

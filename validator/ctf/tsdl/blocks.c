@@ -125,8 +125,10 @@ static void read_stream(struct tsdl_parser *parser, struct tsdl_spot spot) {
 
 static void read_event(struct tsdl_parser *parser, struct tsdl_spot spot) {
     struct tsdl_block *block = new_block(parser, spot);
+    bool has_name = false;
     for (struct tsdl_attribute attribute; tsdl_next_attribute(parser, &attribute);) {
         if (is(&attribute, "name")) {
+            has_name = true;
             tsdl_text(parser, &attribute, &block->name);
         } else if (is(&attribute, "id")) {
             block->has_id = read_id(parser, &attribute, &block->id);
@@ -143,6 +145,9 @@ static void read_event(struct tsdl_parser *parser, struct tsdl_spot spot) {
         } else {
             tsdl_unknown_attribute(parser, &attribute, "an event");
         }
+    }
+    if (!has_name) {
+        TSDL_REPORT(parser, MISSING_ATTRIBUTE, spot, "this event has no name");
     }
     add_block(&parser->events, block);
 }

@@ -67,6 +67,11 @@ static enum ctf_role role_by_name(struct linker *linker, const struct tsdl_membe
                         special->name, lack);
             linker->parser->unusable = true;
         }
+        if (!lack && special->role == CTF_ROLE_MAGIC &&
+            member->instance != linker->around[0].field + 1) {
+            TSDL_REPORT(linker->parser, SPECIAL_FIELD, member->spot,
+                        "\"magic\" must be the first field of the packet header");
+        }
         return lack ? CTF_ROLE_NONE : special->role;
     }
     return CTF_ROLE_NONE;
