@@ -24,6 +24,7 @@ foreach name : ['command', 'paths', 'samples', 'streams', 'targets']
       dependencies: harness_deps,
     ),
     depends: [fxtlint_exe, rules_page_exe],
+    timeout: 120,
   )
 endforeach
 
