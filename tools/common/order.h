@@ -12,7 +12,7 @@ static inline int compare_numbers(uint64_t a, uint64_t b) {
 
 static inline int compare_bytes(struct fxt_bytes a, struct fxt_bytes b) {
     size_t shared = a.length < b.length ? a.length : b.length;
-    int order = shared > 0 ? memcmp(a.data, b.data, shared) : 0;
+    int order = a.data && b.data ? memcmp(a.data, b.data, shared) : 0;
     return order != 0 ? order : compare_numbers(a.length, b.length);
 }
 

@@ -129,7 +129,7 @@ FXTTRACE_INLINE_ struct fxttrace_argument_ fxttrace_double_(const char *name, do
 }
 
 FXTTRACE_INLINE_ const char *fxttrace_text_(const char *text) {
-    return text ? text : "";
+    return text ? text : ""; /* NOLINT(readability-implicit-bool-conversion): for C and C++ */
 }
 
 FXTTRACE_INLINE_ struct fxttrace_argument_ fxttrace_address_(const char *name, uint64_t type,
