@@ -89,7 +89,7 @@ static FXL_ALWAYS_INLINE void fxl_judge_event(struct fxl_timeline *timeline,
 static FXL_ALWAYS_INLINE struct fxl_mark fxl_mark_of(const struct fxl_track *track, unsigned type,
                                                      uint64_t time, uint64_t value,
                                                      struct fxl_origin origin) {
-    uint32_t position = fxl_event_needs_track(type) ? track->position : 0;
+    uint32_t position = track && fxl_event_needs_track(type) ? track->position : 0;
     return (struct fxl_mark){time,         value,     origin.offset,
                              origin.label, type & 15, position & 0xfffffff};
 }

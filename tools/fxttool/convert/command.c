@@ -28,7 +28,7 @@ static void report(const struct conversion *conversion, const struct converter *
     report_loss(job, losses->blobs, "blob", "shortened to the size in bytes");
     report_loss(job, losses->packed, "value",
                 "past the 14th argument moved into the JSON string " FLAT_REST_NAME);
-    report_loss(job, losses->omitted, "value", "left out, since a record holds at most 32 KiB");
+    report_loss(job, losses->omitted, "value", "left out, since a record has limited room");
     report_loss(job, losses->cut, "text", "cut short");
     report_loss(job, losses->escaped, "text", "with NUL or invalid UTF-8 written as \\xNN");
 }
