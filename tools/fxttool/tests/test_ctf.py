@@ -494,7 +494,9 @@ class Babeltrace(Case):
 
     def compare(self, folder: Path) -> int:
         """Returns the number of events that agree, or -1 if Babeltrace fails."""
-        printed = run("babeltrace2", "--clock-seconds", "--no-delta", "--names=all", folder)
+        # Naming an empty field leaves out the host name, which may span lines.
+        options = ["--clock-seconds", "--no-delta", "--names=all", "--fields=callsite"]
+        printed = run("babeltrace2", *options, folder)
         if printed.returncode != 0:
             return -1
         lines = printed.stdout.splitlines()
