@@ -108,7 +108,7 @@ static void random_traces_decode_to_what_was_written(void **state) {
         ctf_generate(&trace, seed, EVENTS);
         struct ctf_reading reading = reading_of(&trace);
         reading.without_accept_path = seed % 2;
-        reading.window_bytes = seed % 3 == 0 ? 1 + seed % 50 : 0;
+        reading.window_bytes = seed % 3 == 0 ? (size_t)(1 + seed % 50) : 0;
         ctf_read(&reading);
         expect_meaning(reading, (const char *)trace.meaning.data);
         ctf_generated_free(&trace);
