@@ -29,10 +29,6 @@ void fxt_text_reader_free(struct fxt_text_reader *reader) {
     }
 }
 
-const char *fxt_text_reader_failure(const struct fxt_text_reader *reader) {
-    return reader->problem.message;
-}
-
 struct text_problem *fxt_text_reader_problem(struct fxt_text_reader *reader) {
     return &reader->problem;
 }

@@ -16,10 +16,8 @@ void fxt_text_reader_free(struct fxt_text_reader *reader);
 enum fxt_text_status fxt_text_parse(struct fxt_text_reader *reader, const char *text, size_t length,
                                     struct fxt_text_line *line);
 
-/* Why the latest line was refused, such as: line 3, key "args[0].value": expected ... */
-const char *fxt_text_reader_failure(const struct fxt_text_reader *reader);
-
-/* The same, for the encoder to add what it finds wrong with the latest line. */
+/* Why the latest line was refused, such as: line 3, key "args[0].value": expected ...
+ * The encoder adds what it finds wrong with that line. */
 struct text_problem *fxt_text_reader_problem(struct fxt_text_reader *reader);
 
 #endif

@@ -2,15 +2,10 @@
 #ifndef FXL_CTF_REPORT_H
 #define FXL_CTF_REPORT_H
 
+#include "core/compiler.h"
 #include "core/memory.h"
 #include "core/reporter.h"
 #include "ctf/rules.h"
-
-#if defined(__GNUC__)
-#define CTF_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
-#else
-#define CTF_PRINTF(format_at)
-#endif
 
 struct ctf_place {
     const char *file;
@@ -33,7 +28,7 @@ struct ctf_report {
 
 void ctf_report_start(struct ctf_report *report, fxtlint_finding_fn *on_finding, void *context);
 
-CTF_PRINTF(4)
+FXL_PRINTF(4)
 void ctf_report(struct ctf_report *report, enum ctf_rule rule, struct ctf_place place,
                 const char *format, ...);
 
@@ -41,7 +36,7 @@ void ctf_report(struct ctf_report *report, enum ctf_rule rule, struct ctf_place 
 const char *ctf_quote(struct ctf_report *report, const char *text);
 
 /* Gives the job up. The first reason stands. Both return false. */
-CTF_PRINTF(3) bool ctf_fail(struct ctf_report *report, const char *file, const char *format, ...);
+FXL_PRINTF(3) bool ctf_fail(struct ctf_report *report, const char *file, const char *format, ...);
 bool ctf_fail_memory(struct ctf_report *report, const char *file);
 
 static inline bool ctf_given_up(const struct ctf_report *report) {

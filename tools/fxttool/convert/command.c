@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "common/plural.h"
 #include "core/sniff.h"
 #include "fxttool/convert/conversion.h"
 #include "readers/reader.h"
@@ -9,10 +10,6 @@ static const struct option_spec specs[] = {COMMON_OPTIONS, {0}};
 
 /* The first that recognises the input converts it. */
 static const struct converter *const converters[] = {&ctf_converter, &apitrace_converter, NULL};
-
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
 
 static void report_loss(struct job *job, uint64_t count, const char *noun, const char *fate) {
     if (count > 0) {

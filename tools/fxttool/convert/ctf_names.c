@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#define COUNT(array) (sizeof(array) / sizeof *(array))
+#include "core/array.h"
 
 static const struct ctf_name whole_names[] = {
     {MEANS_SWITCH, "sched_switch"},       {MEANS_SWITCH_IN, "thread_switched_in"},
@@ -24,7 +24,7 @@ static const char separators[] = "_:.- ";
 
 static size_t word_at(const char *text, size_t length) {
     size_t i = 0;
-    while (i < COUNT(words) &&
+    while (i < COUNT_OF(words) &&
            (strlen(words[i].stem) != length || memcmp(words[i].stem, text, length) != 0)) {
         i++;
     }
@@ -48,7 +48,7 @@ static const char *without(const char *name, size_t from, size_t to, struct ctf_
 }
 
 struct ctf_name ctf_understand_name(const char *name, struct ctf_arena *arena) {
-    for (size_t i = 0; i < COUNT(whole_names); i++) {
+    for (size_t i = 0; i < COUNT_OF(whole_names); i++) {
         if (strcmp(name, whole_names[i].stem) == 0) {
             return whole_names[i];
         }
@@ -56,18 +56,18 @@ struct ctf_name ctf_understand_name(const char *name, struct ctf_arena *arena) {
     if (strcmp(name, "isr_exit_to_scheduler") == 0) {
         return (struct ctf_name){MEANS_EXIT, "isr"};
     }
-    size_t best = COUNT(words);
+    size_t best = COUNT_OF(words);
     size_t best_at = 0;
     for (size_t at = 0; name[at] && best >= STRONG_WORDS; at += strspn(name + at, separators)) {
         size_t length = strcspn(name + at, separators);
         size_t word = word_at(name + at, length);
-        if (word < COUNT(words)) {
+        if (word < COUNT_OF(words)) {
             best = word;
             best_at = at;
         }
         at += length;
     }
-    if (best == COUNT(words)) {
+    if (best == COUNT_OF(words)) {
         return (struct ctf_name){MEANS_NOTHING, name};
     }
     return (struct ctf_name){words[best].meaning,
