@@ -90,7 +90,7 @@ void fxl_apitrace_read(const struct apitrace_setup *setup, struct apitrace_resul
     reader->at = reader->end = (const uint8_t *)reader->scratch;
     reader->setup = setup;
     reader->result = result;
-    reader->budget.limit = setup->memory ? setup->memory : APITRACE_DEFAULT_MEMORY;
+    reader->budget.limit = setup->memory ? setup->memory : FXL_DEFAULT_TABLE_MEMORY;
     reader->signatures = (struct fxl_map){.budget = &reader->budget, .value_size = sizeof(void *)};
     reader->reporter.rules = fxl_apitrace_rules;
     reader->reporter.counts = result->counts;

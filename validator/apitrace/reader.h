@@ -17,7 +17,6 @@ enum {
     APITRACE_MOST_ENTRIES = 65536, /* of a signature */
     APITRACE_MOST_FLAGS = 1024,    /* of a bitmask, since each value is held against all */
     APITRACE_MOST_PROPERTIES = 256,
-    APITRACE_DEFAULT_MEMORY = 256 << 20,
 
     /* What is past one of these is checked, but not kept. Each is more than an FXT record holds. */
     APITRACE_KEPT_TEXT_BYTES = 32 << 10,

@@ -160,11 +160,8 @@ bool fxl_apitrace_past_limit(struct apitrace_reader *reader, const char *what, u
 }
 
 bool fxl_apitrace_no_memory(struct apitrace_reader *reader) {
-    if (!reader->budget.exceeded) {
-        return fail(reader, FXTLINT_NO_MEMORY, "out of memory");
-    }
     struct fxl_text cause = {0};
-    fxl_text_add(&cause, "signatures and open calls need more than the table memory limit of ");
-    fxl_text_size(&cause, reader->budget.limit);
-    return fail(reader, FXTLINT_LIMIT, cause.data);
+    fxl_text_no_memory(&cause, &reader->budget,
+                       "signatures and open calls need more than the table memory limit");
+    return fail(reader, reader->budget.exceeded ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY, cause.data);
 }

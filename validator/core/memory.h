@@ -6,6 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The defaults of --table-memory and --timeline-memory, and of the parser's options. */
+#define FXL_DEFAULT_TABLE_MEMORY (UINT64_C(256) << 20)
+#define FXL_DEFAULT_TIMELINE_MEMORY (UINT64_C(2) << 30)
+
 struct fxl_budget {
     uint64_t limit;
     uint64_t used;

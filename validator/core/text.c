@@ -38,6 +38,16 @@ void fxl_text_size(struct fxl_text *text, uint64_t bytes) {
     }
 }
 
+void fxl_text_no_memory(struct fxl_text *text, const struct fxl_budget *budget,
+                        const char *past_limit) {
+    if (budget->exceeded) {
+        fxl_text_add(text, "%s of ", past_limit);
+        fxl_text_size(text, budget->limit);
+    } else {
+        fxl_text_add(text, "out of memory");
+    }
+}
+
 void fxl_text_escape(struct fxl_text *text, const char *bytes, size_t length) {
     for (size_t at = 0; at < length;) {
         uint32_t code_point = 0;

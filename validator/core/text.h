@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "core/compiler.h"
+#include "core/memory.h"
 
 enum {
     FXL_QUOTED_BYTES = 60 /* how much of a string from the trace a finding shows */
@@ -24,6 +25,10 @@ void fxl_text_count(struct fxl_text *text, uint64_t count, const char *noun);
 
 /* Adds "256 MiB" or "1000 bytes". */
 void fxl_text_size(struct fxl_text *text, uint64_t bytes);
+
+/* Says why the budget gave no memory: "out of memory", or `past_limit` and " of 256 MiB". */
+void fxl_text_no_memory(struct fxl_text *text, const struct fxl_budget *budget,
+                        const char *past_limit);
 
 /* Adds untrusted bytes, with controls and invalid UTF-8 escaped. */
 void fxl_text_escape(struct fxl_text *text, const char *bytes, size_t length);

@@ -62,12 +62,9 @@ bool ctf_fail(struct ctf_report *report, const char *file, const char *format, .
 }
 
 bool ctf_fail_memory(struct ctf_report *report, const char *file) {
-    if (!report->budget.exceeded) {
-        return ctf_fail(report, file, "out of memory");
-    }
-    struct fxl_text limit = {0};
-    fxl_text_size(&limit, report->budget.limit);
-    return ctf_fail(report, file, "the trace needs more than the memory limit of %s", limit.data);
+    struct fxl_text cause = {0};
+    fxl_text_no_memory(&cause, &report->budget, "the trace needs more than the memory limit");
+    return ctf_fail(report, file, "%s", cause.data);
 }
 
 uint64_t ctf_error_count(const struct ctf_report *report) {

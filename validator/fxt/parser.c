@@ -21,9 +21,9 @@ struct fxtlint_parser *fxtlint_parser_new(fxtlint_finding_fn *on_finding, void *
     parser->reporter.counts = parser->counts;
     parser->reporter.on_finding = on_finding;
     parser->reporter.context = context;
-    parser->tables.budget.limit = UINT64_C(256) << 20;
+    parser->tables.budget.limit = FXL_DEFAULT_TABLE_MEMORY;
     parser->framing.probe.tables = &parser->tables;
-    parser->timeline.budget.limit = UINT64_C(2) << 30;
+    parser->timeline.budget.limit = FXL_DEFAULT_TIMELINE_MEMORY;
     parser->timeline.tables = &parser->tables;
     parser->timeline.reporter = &parser->reporter;
     return parser;

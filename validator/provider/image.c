@@ -7,7 +7,6 @@
 #include "fxt/layout.h"
 
 #define PROVIDER_NAME "buffer"
-#define DEFAULT_MEMORY (UINT64_C(256) << 20)
 
 enum {
     PROVIDER_ID = 1
@@ -37,7 +36,7 @@ static void fail_to_read(struct fxl_image *image) {
 }
 
 bool fxl_image_open(struct fxl_image *image, struct fxl_input *input, uint64_t memory) {
-    *image = (struct fxl_image){.budget.limit = memory != 0 ? memory : DEFAULT_MEMORY};
+    *image = (struct fxl_image){.budget.limit = memory != 0 ? memory : FXL_DEFAULT_TABLE_MEMORY};
     if (!fxl_snapshot_take(&image->snapshot, input, &image->failure)) {
         return false;
     }
@@ -82,19 +81,15 @@ static bool note_run(struct pass *pass, uint64_t offset) {
     }
     struct fxl_run *runs = fxl_grow(&image->budget, image->runs, &image->run_capacity,
                                     image->run_count + 1, sizeof *runs);
-    if (runs == NULL && image->budget.exceeded) {
-        pass->status = FXTLINT_LIMIT;
-        fxl_text_add(&image->failure,
-                     "the buffer's chunks need more than the table memory limit of ");
-        fxl_text_size(&image->failure, image->budget.limit);
-    } else if (runs == NULL) {
-        pass->status = FXTLINT_NO_MEMORY;
-        fxl_text_add(&image->failure, "out of memory");
-    } else {
-        image->runs = runs;
-        runs[image->run_count++] = (struct fxl_run){pass->pushed, offset};
+    if (runs == NULL) {
+        pass->status = image->budget.exceeded ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY;
+        fxl_text_no_memory(&image->failure, &image->budget,
+                           "the buffer's chunks need more than the table memory limit");
+        return false;
     }
-    return runs != NULL;
+    image->runs = runs;
+    runs[image->run_count++] = (struct fxl_run){pass->pushed, offset};
+    return true;
 }
 
 static bool push(struct pass *pass, uint64_t offset, const uint8_t *bytes, size_t length) {

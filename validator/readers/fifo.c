@@ -7,7 +7,6 @@
 #include "readers/reader.h"
 
 #define AT(member) offsetof(struct fxl_entry, member)
-#define DEFAULT_MEMORY (UINT64_C(256) << 20)
 
 struct transcript {
     struct fxl_check *check;
@@ -58,13 +57,9 @@ static void check_entry(struct transcript *transcript) {
     struct fxl_check *check = transcript->check;
     struct fxl_entry entry = decode_entry(transcript->gathered, transcript->big_endian);
     struct fxl_fifo_state *state = fxl_map_at(&transcript->providers, entry.provider, 0);
-    if (state == NULL && transcript->budget.exceeded) {
-        fxl_text_add(&check->failure, "the providers need more than the table memory limit of ");
-        fxl_text_size(&check->failure, transcript->budget.limit);
-        return;
-    }
     if (state == NULL) {
-        fxl_text_add(&check->failure, "out of memory");
+        fxl_text_no_memory(&check->failure, &transcript->budget,
+                           "the providers need more than the table memory limit");
         return;
     }
     check->records++;
@@ -133,7 +128,7 @@ static void check_transcript(struct fxl_check *check) {
     uint64_t memory = check->options.table_memory;
     struct transcript transcript = {
         .check = check,
-        .budget.limit = memory != 0 ? memory : DEFAULT_MEMORY,
+        .budget.limit = memory != 0 ? memory : FXL_DEFAULT_TABLE_MEMORY,
         .providers = {.budget = &transcript.budget, .value_size = sizeof(struct fxl_fifo_state)},
     };
     while (goes_on(check)) {

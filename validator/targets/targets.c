@@ -20,7 +20,7 @@ struct fxl_targets *fxl_targets_new(const struct fxl_targets_setup *setup) {
     targets->reporter.max_per_rule = setup->max_per_rule;
 
     struct fxl_budget *budget = &targets->budget;
-    budget->limit = setup->table_memory ? setup->table_memory : UINT64_C(256) << 20;
+    budget->limit = setup->table_memory ? setup->table_memory : FXL_DEFAULT_TABLE_MEMORY;
     targets->providers = (struct fxl_map){.budget = budget, .value_size = sizeof(uint64_t)};
     targets->definitions =
         (struct fxl_map){.budget = budget, .value_size = sizeof(struct fxl_definition)};
@@ -28,7 +28,7 @@ struct fxl_targets *fxl_targets_new(const struct fxl_targets_setup *setup) {
     targets->threads = targets->processes;
     targets->counters = targets->processes;
     fxl_order_start(&targets->order,
-                    setup->timeline_memory ? setup->timeline_memory : UINT64_C(2) << 30);
+                    setup->timeline_memory ? setup->timeline_memory : FXL_DEFAULT_TIMELINE_MEMORY);
     return targets;
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "apitrace/reader.h"
+#include "core/text.h"
 #include "fxttool/convert/apitrace_marks.h"
 #include "fxttool/convert/apitrace_values.h"
 #include "fxttool/convert/conversion.h"
@@ -69,10 +70,10 @@ static struct fxt_string string_of(struct apitrace_text text) {
 }
 
 static bool no_memory(struct layout *layout) {
-    job_complain(layout->conversion->job,
-                 layout->budget.exceeded
-                     ? "threads, open calls and groups need more than the memory limit of 256 MiB"
-                     : "out of memory");
+    struct fxl_text cause = {0};
+    fxl_text_no_memory(&cause, &layout->budget,
+                       "threads, open calls and groups need more than the memory limit");
+    job_complain(layout->conversion->job, "%s", cause.data);
     return false;
 }
 
@@ -339,7 +340,7 @@ static bool read_calls(struct layout *layout) {
 }
 
 static bool convert(struct conversion *conversion) {
-    struct layout layout = {.conversion = conversion, .budget.limit = APITRACE_DEFAULT_MEMORY};
+    struct layout layout = {.conversion = conversion, .budget.limit = FXL_DEFAULT_TABLE_MEMORY};
     layout.tracks = TABLE_OF(struct track, &layout.budget);
     layout.marks = TABLE_OF(enum apitrace_mark, &layout.budget);
     layout.calls = TABLE_OF(struct span, &layout.budget);

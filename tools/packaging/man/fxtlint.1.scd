@@ -21,6 +21,10 @@ almost surely a bug or a loss. A *note* is a known dialect.
 *--target*, *--ignore*, *--warn* and *--error* may be repeated, and take lists
 with commas. A _SIZE_ is in bytes, or ends in K, M or G.
 
+*--table-memory* limits what a trace defines: FXT's providers, strings and
+threads, apitrace's signatures and open calls, the chunks of an image, the
+providers of a transcript, and all that a CTF trace takes.
+
 @OPTIONS@
 
 # EXIT STATUS
