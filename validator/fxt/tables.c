@@ -17,12 +17,47 @@ bool fxl_tables_open(struct fxl_tables *tables) {
 }
 
 static size_t bucket_of(const struct fxl_tables *tables, uint32_t id) {
-    _Static_assert(sizeof tables->buckets / sizeof(void *) == 1 << 10, "the shift leaves 10 bits");
-    return (size_t)(id * tables->multiplier >> 54);
+    return (size_t)((id * tables->multiplier >> 32) * tables->bucket_count >> 32);
+}
+
+static void link_provider(struct fxl_tables *tables, struct fxl_provider *provider) {
+    struct fxl_provider **bucket = &tables->buckets[bucket_of(tables, provider->id)];
+    provider->next_in_bucket = *bucket;
+    *bucket = provider;
+}
+
+static void release_buckets(struct fxl_tables *tables) {
+    fxl_release(&tables->budget, tables->buckets,
+                tables->bucket_count * sizeof(struct fxl_provider *));
+}
+
+static bool make_room_for_provider(struct fxl_tables *tables) {
+    struct fxl_provider **providers =
+        fxl_grow(&tables->budget, tables->providers, &tables->provider_capacity,
+                 tables->provider_count + 1, sizeof(struct fxl_provider *));
+    if (!providers) {
+        return false;
+    }
+    tables->providers = providers;
+    if (tables->bucket_count == tables->provider_capacity) {
+        return true;
+    }
+    struct fxl_provider **buckets =
+        fxl_allocate(&tables->budget, tables->provider_capacity * sizeof(struct fxl_provider *));
+    if (!buckets) {
+        return false;
+    }
+    release_buckets(tables);
+    tables->buckets = buckets;
+    tables->bucket_count = tables->provider_capacity;
+    for (size_t i = 0; i < tables->provider_count; i++) {
+        link_provider(tables, providers[i]);
+    }
+    return true;
 }
 
 struct fxl_provider *fxl_find_provider(const struct fxl_tables *tables, uint32_t id) {
-    struct fxl_provider *provider = tables->buckets[bucket_of(tables, id)];
+    struct fxl_provider *provider = tables->buckets ? tables->buckets[bucket_of(tables, id)] : NULL;
     while (provider && provider->id != id) {
         provider = provider->next_in_bucket;
     }
@@ -38,22 +73,16 @@ struct fxl_provider *fxl_ensure_provider(struct fxl_tables *tables, uint32_t id)
         tables->too_many_providers = true;
         return NULL;
     }
-    struct fxl_provider **providers =
-        fxl_grow(&tables->budget, tables->providers, &tables->provider_capacity,
-                 tables->provider_count + 1, sizeof(struct fxl_provider *));
-    if (!providers) {
-        return NULL;
+    if (make_room_for_provider(tables)) {
+        provider = fxl_allocate(&tables->budget, sizeof *provider);
     }
-    tables->providers = providers;
-    provider = fxl_allocate(&tables->budget, sizeof *provider);
     if (provider) {
         provider->id = id;
         provider->position = (uint16_t)tables->provider_count;
         provider->strings = &tables->no_strings;
         fxl_set_rate(provider, FXT_DEFAULT_TICKS_PER_SECOND);
-        provider->next_in_bucket = tables->buckets[bucket_of(tables, id)];
-        tables->buckets[bucket_of(tables, id)] = provider;
-        providers[tables->provider_count++] = provider;
+        link_provider(tables, provider);
+        tables->providers[tables->provider_count++] = provider;
     }
     return provider;
 }
@@ -122,6 +151,7 @@ void fxl_tables_free(struct fxl_tables *tables) {
     }
     fxl_release(&tables->budget, tables->providers,
                 tables->provider_capacity * sizeof(struct fxl_provider *));
+    release_buckets(tables);
 }
 
 static struct fxl_string_page *ensure_page(struct fxl_tables *tables, size_t number) {

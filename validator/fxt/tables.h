@@ -66,7 +66,8 @@ struct fxl_tables {
     size_t provider_count;
     size_t provider_capacity;
     uint64_t multiplier;
-    struct fxl_provider *buckets[1024];
+    struct fxl_provider **buckets;
+    size_t bucket_count; /* at least `provider_count` */
     struct fxl_string_table no_strings;
 };
 
