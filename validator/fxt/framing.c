@@ -1,157 +1,17 @@
 #include "fxt/framing.h"
 
 #include "fxt/checks.h"
+#include "fxt/walk.h"
 
 enum {
-    MAX_HOPS = 256,
-    /* A record of unassigned type this large (128 MiB) is noise: nothing could confirm it. */
-    UNBELIEVABLE_WORDS = 1 << 24,
-    /* The last words of a real record can pass for one record, but not for several. */
-    LOOKALIKE_BYTES = 32,
     /* How much of the payload that a blob's size leaves out may have passed for records. */
     PAYLOAD_LOOKALIKE_BYTES = 512,
     /* No extension of a record reads as this many records. */
-    SWALLOWED_RECORDS = 16
+    SWALLOWED_RECORDS = 16,
+    /* A search for an overflow looks all over the window, while a real one spans 32 KiB. */
+    FREE_OVERFLOW_SEARCHES = 256,
+    BYTES_PER_OVERFLOW_SEARCH = 4096
 };
-
-/* What following the size fields from a doubtful record leads to. */
-struct walk {
-    bool has_error;
-    bool lost;
-    uint64_t end;
-};
-
-static bool sizes_lead_to(struct fxl_probe *probe, uint64_t offset, uint64_t target) {
-    while (offset + FXT_WORD_BYTES <= target) {
-        uint64_t words = fxl_record_words(fxl_word_at(probe, offset));
-        if (words == 0) {
-            return false;
-        }
-        offset += words * FXT_WORD_BYTES;
-    }
-    return offset == target;
-}
-
-/* A run that starts in the record's last bytes, and steps over an end at which none starts. */
-static uint64_t crossing_run(struct fxl_probe *probe, uint64_t from, uint64_t end) {
-    for (uint64_t at = from; at < end && !probe->view.wanted; at++) {
-        if (fxl_run_at(probe, at) && !sizes_lead_to(probe, at, end)) {
-            return fxl_records_go_on(probe, end) ? FXL_NOWHERE : at;
-        }
-    }
-    return FXL_NOWHERE;
-}
-
-/* A run that starts in the part of the record that its fields do not explain. */
-static uint64_t hidden_run(struct fxl_probe *probe, const struct fxl_shape *shape) {
-    if (shape->layout == LAYOUT_PADDING && !shape->unassigned) {
-        return FXL_NOWHERE; /* its body is stale memory, so old records are expected */
-    }
-    uint64_t before = fxl_is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
-    if (shape->believable && shape->grade != GRADE_CUT) {
-        before = before > LOOKALIKE_BYTES ? before - LOOKALIKE_BYTES : 0;
-    }
-    uint64_t run = fxl_next_run(probe, shape->certain_end, before);
-    if (run != FXL_NOWHERE || shape->grade == GRADE_CUT || fxl_is_streamed(shape)) {
-        return run;
-    }
-    return crossing_run(probe, before > shape->certain_end ? before : shape->certain_end,
-                        shape->end);
-}
-
-static bool is_truncation(struct fxl_probe *probe, const struct fxl_shape *shape) {
-    if (probe->view.wanted) {
-        return true;
-    }
-    if (shape->consistent || !shape->believable) {
-        return shape->consistent;
-    }
-    /* A cut can leave a word or two that pass for the last record of a trace. */
-    return !fxl_run_at(probe, shape->explained_end) &&
-           !fxl_encloses_run(probe, shape->explained_end, probe->view.end);
-}
-
-/* What follows such a record lies past the window, so it is judged on its start. */
-static bool is_giant_noise(struct fxl_framing *framing, const struct fxl_shape *shape) {
-    if (shape->unassigned && fxl_record_words(shape->header) >= UNBELIEVABLE_WORDS) {
-        return true;
-    }
-    if (shape->grade == GRADE_BROKEN && !shape->believable) {
-        return true;
-    }
-    bool may_carry_records = shape->unassigned && (shape->believable || shape->sparse);
-    return !may_carry_records && hidden_run(&framing->probe, shape) != FXL_NOWHERE;
-}
-
-static bool is_unassigned_over_records(struct fxl_probe *probe, const struct fxl_shape *shape) {
-    uint64_t end = fxl_is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
-    return shape->unassigned && shape->grade != GRADE_CUT && !probe->view.wanted &&
-           fxl_encloses_run(probe, shape->explained_end, end);
-}
-
-struct tally {
-    int hops;
-    int broken;
-    int unbelievable;
-    uint64_t hidden_run; /* the first, or FXL_NOWHERE */
-};
-
-/* Whether the records that a walk stepped over lead exactly to the input's end. */
-static bool hides_last_records(struct fxl_probe *probe, const struct tally *tally) {
-    return tally->hidden_run != FXL_NOWHERE && !probe->view.wanted &&
-           sizes_lead_to(probe, tally->hidden_run, probe->view.end);
-}
-
-/* Whether the place where a walk stops shows that it went astray. */
-static bool ends_astray(struct fxl_framing *framing, const struct fxl_shape *last,
-                        const struct tally *tally) {
-    switch (last->grade) {
-    case GRADE_CUT:
-        return !is_truncation(&framing->probe, last) || (tally->broken && tally->unbelievable) ||
-               hides_last_records(&framing->probe, tally);
-    case GRADE_SIZELESS:
-    case GRADE_ZERO_WORD:
-        return !last->believable || (tally->broken && (tally->hops > 1 || tally->unbelievable));
-    case GRADE_FITTING: /* arguments read as such a chain */
-        return tally->broken && tally->unbelievable;
-    case GRADE_OPEN:
-    case GRADE_BROKEN:
-        return fxl_is_streamed(last) ? is_giant_noise(framing, last)
-                                     : tally->broken && 2 * tally->unbelievable > tally->hops;
-    default:
-        return false;
-    }
-}
-
-/* A size that leads to the very start of zeros is as good as one that leads to the input's end. */
-static bool is_inside_zeros(const struct fxl_probe *probe, const struct fxl_shape *next) {
-    return next->grade == GRADE_ZERO_WORD && fxl_word_at(probe, next->offset - FXT_WORD_BYTES) == 0;
-}
-
-static struct walk walk_from(struct fxl_framing *framing, struct fxl_shape shape, bool has_error) {
-    struct fxl_probe *probe = &framing->probe;
-    uint64_t horizon = shape.offset + FXL_WINDOW_BYTES;
-    struct tally tally = {.hidden_run = FXL_NOWHERE};
-    while ((shape.grade == GRADE_OPEN || shape.grade == GRADE_BROKEN) && !fxl_is_streamed(&shape) &&
-           shape.offset < horizon && tally.hops < MAX_HOPS && !probe->view.wanted) {
-        tally.broken += shape.grade == GRADE_BROKEN || (tally.hops == 0 && has_error);
-        tally.unbelievable += !shape.believable;
-        tally.hops++;
-        if (tally.hidden_run == FXL_NOWHERE) {
-            tally.hidden_run = hidden_run(probe, &shape);
-        }
-        /* An extension could carry records, but not under a header that looks like noise. */
-        has_error |= tally.hidden_run != FXL_NOWHERE && !shape.believable && !shape.sparse &&
-                     is_unassigned_over_records(probe, &shape);
-        shape = fxl_shape_at(probe, shape.end);
-    }
-    bool astray = ends_astray(framing, &shape, &tally);
-    has_error |= tally.broken || astray || shape.grade == GRADE_FITTING ||
-                 shape.grade == GRADE_SIZELESS || is_inside_zeros(probe, &shape);
-    /* Without an error the trace is valid, however odd it looks. */
-    return (struct walk){has_error, astray || (has_error && tally.hidden_run != FXL_NOWHERE),
-                         shape.offset};
-}
 
 static bool speaks_of_noise(const struct fxl_fault *fault) {
     if (fault->rule == RULE_TRAILING_WORDS || fault->rule == RULE_UNASSIGNED_TYPE) {
@@ -177,6 +37,7 @@ static uint64_t end_by_content(struct fxl_probe *probe, const struct fxl_shape *
         decoded->content_words > frame.available) {
         return FXL_NOWHERE;
     }
+    probe->work += decoded->content_words;
     /* Noise has a length too, so only flawless content is believed over the size. */
     fxl_resolve(decoded, probe->tables->current);
     fxl_check_content(decoded);
@@ -238,13 +99,22 @@ static uint64_t overflow_guess(struct fxl_probe *probe, uint64_t end, bool long_
  * speak against it, unless framing is lost anyway and they lead elsewhere. */
 static uint64_t end_after_overflow(struct fxl_probe *probe, struct fxl_header_at record,
                                    uint64_t from, bool lost) {
+    /* Counted apart, so that faults which leave framing intact cannot use up those for a loss. */
+    uint64_t *searches = &probe->search.for_overflows[lost];
+    if (!can_overflow(record.header) ||
+        *searches >= FREE_OVERFLOW_SEARCHES + from / BYTES_PER_OVERFLOW_SEARCH) {
+        return FXL_NOWHERE;
+    }
+    ++*searches;
     uint64_t end = record.offset + fxl_record_words(record.header) * FXT_WORD_BYTES;
-    for (int long_run = can_overflow(record.header) ? 1 : -1; long_run >= 0; long_run--) {
+    for (int long_run = 1; long_run >= 0; long_run--) {
         uint64_t guess = overflow_guess(probe, end, long_run);
         if (guess != FXL_NOWHERE) {
-            uint64_t earlier = long_run ? fxl_next_long_run(probe, from, guess - LOOKALIKE_BYTES)
-                                        : fxl_next_run(probe, from, guess);
-            bool clear = earlier == FXL_NOWHERE || (lost && !sizes_lead_to(probe, earlier, guess));
+            uint64_t earlier = long_run
+                                   ? fxl_next_long_run(probe, from, guess - FXL_LOOKALIKE_BYTES)
+                                   : fxl_next_run(probe, from, guess);
+            bool clear =
+                earlier == FXL_NOWHERE || (lost && !fxl_sizes_lead_to(probe, earlier, guess));
             return clear ? guess : FXL_NOWHERE;
         }
     }
@@ -299,7 +169,7 @@ static struct fxl_verdict judge_sizeless(struct fxl_framing *framing, struct fxl
 
 /* Framing is lost at or after this believable record. */
 static struct fxl_verdict blame(struct fxl_probe *probe, struct fxl_shape shape) {
-    uint64_t resume = hidden_run(probe, &shape);
+    uint64_t resume = fxl_hidden_run(probe, &shape);
     if (resume != FXL_NOWHERE) {
         resume = fxl_best_run_near(probe, resume);
     } else if (shape.grade != GRADE_CUT && !fxl_is_streamed(&shape)) {
@@ -319,7 +189,7 @@ static struct fxl_verdict blame(struct fxl_probe *probe, struct fxl_shape shape)
 
 static struct fxl_verdict take(struct fxl_framing *framing, struct fxl_shape shape) {
     struct fxl_verdict verdict = rule(RULING_TAKE, shape, shape.end);
-    verdict.hides_records = hidden_run(&framing->probe, &shape) != FXL_NOWHERE;
+    verdict.hides_records = fxl_hidden_run(&framing->probe, &shape) != FXL_NOWHERE;
     return verdict;
 }
 
@@ -349,7 +219,7 @@ static struct fxl_verdict judge_unconfirmed(struct fxl_framing *framing, struct 
 static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl_shape shape,
                                          bool has_error) {
     struct fxl_probe *probe = &framing->probe;
-    struct walk walk = walk_from(framing, shape, has_error);
+    struct fxl_walk walk = fxl_walk_from(probe, shape, has_error);
     if (!walk.has_error && shape.grade == GRADE_CUT) {
         return rule(RULING_TRUNCATED, shape, FXL_NOWHERE);
     }
@@ -368,7 +238,7 @@ static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl
                  (!walk.lost && (fxl_is_streamed(&shape) || fxl_records_go_on(probe, shape.end)));
     struct fxl_verdict verdict =
         holds ? take(framing, shape) : judge_unconfirmed(framing, shape, walk.lost);
-    if (verdict.ruling == RULING_TAKE && !walk.lost && !probe->view.wanted) {
+    if (verdict.ruling == RULING_TAKE && !walk.lost) {
         framing->trusted_until = walk.end;
     }
     return verdict;
@@ -376,7 +246,7 @@ static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl
 
 static struct fxl_verdict judge(struct fxl_framing *framing, struct fxl_shape shape,
                                 bool has_error) {
-    if (framing->salvage && is_unassigned_over_records(&framing->probe, &shape)) {
+    if (framing->salvage && fxl_run_in_unassigned(&framing->probe, &shape) != FXL_NOWHERE) {
         return garbage(framing, shape, true);
     }
     switch (shape.grade) {
@@ -391,8 +261,44 @@ static struct fxl_verdict judge(struct fxl_framing *framing, struct fxl_shape sh
     }
     /* The walk that vouched for this size did not know of faults that need the tables. */
     bool trusted = shape.offset < framing->trusted_until &&
-                   !(has_error && hidden_run(&framing->probe, &shape) != FXL_NOWHERE);
+                   !(has_error && fxl_hidden_run(&framing->probe, &shape) != FXL_NOWHERE);
     return trusted ? take(framing, shape) : judge_doubtful(framing, shape, has_error);
+}
+
+/* Where to go on if the record's size is wrong: at a run that starts inside it, or else after what
+ * was searched. */
+static struct fxl_verdict suspect_in_haste(struct fxl_probe *probe, struct fxl_shape shape) {
+    uint64_t end = fxl_held_end(&shape);
+    uint64_t run = fxl_next_run(probe, shape.explained_end < end ? shape.explained_end : end, end);
+    return rule(RULING_SUSPECT, shape, run == FXL_NOWHERE && fxl_is_streamed(&shape) ? end : run);
+}
+
+/* For when looking ahead has used up its allowance: the parser moves past all that this searches.
+ * It takes what `judge` takes in a trace without errors, but may blame another record for one. */
+static struct fxl_verdict judge_in_haste(struct fxl_framing *framing, struct fxl_shape shape) {
+    struct fxl_probe *probe = &framing->probe;
+    switch (shape.grade) {
+    case GRADE_ZERO_WORD:
+        return rule(RULING_ZEROS, shape, FXL_NOWHERE);
+    case GRADE_SIZELESS:
+        return rule(RULING_SIZELESS, shape, FXL_NOWHERE);
+    case GRADE_CUT:
+        return rule(shape.consistent ? RULING_TRUNCATED : RULING_SUSPECT, shape, FXL_NOWHERE);
+    default:
+        break;
+    }
+    uint64_t run = framing->salvage ? fxl_run_in_unassigned(probe, &shape) : FXL_NOWHERE;
+    if (!fxl_is_streamed(&shape)) {
+        /* A finding may show the word that the size leads to. */
+        (void)fxl_view_has(&probe->view, shape.end + FXT_WORD_BYTES);
+    }
+    if (run != FXL_NOWHERE) {
+        return rule(RULING_SUSPECT, shape, run);
+    }
+    bool holds = fxl_is_streamed(&shape)
+                     ? !fxl_is_giant_noise(probe, &shape)
+                     : shape.grade != GRADE_BROKEN || fxl_records_go_on(probe, shape.end);
+    return holds ? take(framing, shape) : suspect_in_haste(probe, shape);
 }
 
 /* It asks no table, so that no repair by recovery changes the answer. */
@@ -425,20 +331,24 @@ static uint64_t swallowed_records(struct fxl_probe *probe, const struct fxl_shap
 
 struct fxl_verdict fxl_judge(struct fxl_framing *framing, uint64_t offset, bool has_error) {
     struct fxl_probe *probe = &framing->probe;
+    uint64_t earlier_work = probe->work - probe->search.spent;
+    bool haste = fxl_is_overspent(probe, offset);
     struct fxl_shape shape = fxl_shape_at(probe, offset);
-    struct fxl_verdict verdict = judge(framing, shape, has_error);
+    struct fxl_verdict verdict =
+        haste ? judge_in_haste(framing, shape) : judge(framing, shape, has_error);
     uint64_t resume = verdict.ruling == RULING_TAKE && !probe->view.wanted
                           ? swallowed_records(probe, &shape)
                           : FXL_NOWHERE;
-    if (resume == FXL_NOWHERE) {
-        return verdict;
-    }
-    /* The finding may show the word that the size leads to. */
-    (void)fxl_view_has(&probe->view, shape.end + FXT_WORD_BYTES);
-    uint64_t content_end = end_by_content(probe, &shape);
-    if (!probe->view.wanted) {
+    if (resume != FXL_NOWHERE) {
+        /* The finding may show the word that the size leads to. */
+        (void)fxl_view_has(&probe->view, shape.end + FXT_WORD_BYTES);
+        uint64_t content_end = haste ? FXL_NOWHERE : end_by_content(probe, &shape);
         framing->trusted_until = 0;
+        verdict = content_end <= resume ? rule(RULING_RESIZE, shape, content_end)
+                                        : rule(RULING_SUSPECT, shape, resume);
     }
-    return content_end <= resume ? rule(RULING_RESIZE, shape, content_end)
-                                 : rule(RULING_SUSPECT, shape, resume);
+    if (!haste) {
+        probe->search.spent = probe->work - earlier_work;
+    }
+    return verdict;
 }

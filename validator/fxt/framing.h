@@ -39,7 +39,7 @@ struct fxl_framing {
 };
 
 /* `has_error` tells of faults that need the tables, which the probe does not look for. The verdict
- * is void if the view wants more. */
+ * is void if the view wants more, and so are the changes to `trusted_until` and `probe.search`. */
 struct fxl_verdict fxl_judge(struct fxl_framing *framing, uint64_t offset, bool has_error);
 
 #endif

@@ -33,4 +33,5 @@ validator_sources += files(
   'timeline_slices.c',
   'timeline_sort.c',
   'timeline_tracks.c',
+  'walk.c',
 )

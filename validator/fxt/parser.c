@@ -6,7 +6,7 @@
 
 enum {
     /* A question on framing is asked afresh each time, so it waits for more than it asked for. */
-    MAX_EXTRA_WAIT = 1 << 16,
+    MAX_EXTRA_WAIT = FXL_WINDOW_BYTES / 2,
     MIN_TOP_UP = 256
 };
 
@@ -132,8 +132,7 @@ static void start_second_pass(struct fxtlint_parser *parser) {
     framing->last_blob = framing->previous;
     framing->trusted_until = 0;
     framing->probe.unassigned_types_seen = 0;
-    framing->probe.barren = (struct fxl_barren){0};
-    framing->probe.barren_of_long = (struct fxl_barren){0};
+    framing->probe.search = (struct fxl_search){0};
     fxl_tables_rewind(&parser->tables);
     fxl_timeline_rewind(&parser->timeline);
 }

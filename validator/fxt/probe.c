@@ -8,8 +8,17 @@ enum {
     MAX_WEAK_LINKS = 8, /* records in a run that are no evidence */
     RIVAL_BYTES = 128,
     LONG_TEXT_BYTES = 64,
-    MAX_RECORD_BYTES = FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES
+    MAX_RECORD_BYTES = FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES,
+    /* In units of work: to decode a record, and each of its strings. */
+    DECODING_WORK = 16,
+    STREAM_WORK = 4,
+    FREE_WORK = 4 * FXL_WINDOW_BYTES,
+    WORK_PER_BYTE = 16
 };
+
+bool fxl_is_overspent(const struct fxl_probe *probe, uint64_t offset) {
+    return probe->search.spent > FREE_WORK + offset * WORK_PER_BYTE;
+}
 
 bool fxl_view_has(struct fxl_view *view, uint64_t end) {
     if (end > view->end && !view->final && !view->wanted) {
@@ -75,6 +84,10 @@ static void grade_content(struct fxl_probe *probe, struct fxl_shape *shape) {
     struct fxl_decoded *decoded = &probe->scratch;
     struct fxl_frame frame = fxl_frame_at(probe, shape->offset, fxl_record_words(shape->header));
     fxl_decode(decoded, frame);
+    probe->work += DECODING_WORK + STREAM_WORK * decoded->stream_count;
+    if (decoded->layout == LAYOUT_BACKTRACE) {
+        probe->work += decoded->content_words;
+    }
     bool fits = fxl_fits(decoded);
     uint64_t explained = decoded->overrun ? 1 : decoded->content_words;
     shape->explained_end = shape->offset + explained * FXT_WORD_BYTES;
@@ -123,11 +136,10 @@ struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset) {
 
 /* Noise hardly ever names a thread and strings that are defined, so such an event is a record even
  * if its writer adds words or leaves padding dirty. */
-static bool is_vouched_for(const struct fxl_probe *probe, const struct fxl_shape *shape) {
-    return shape->grade <= GRADE_OPEN && fxl_record_words(shape->header) <= FXL_SMALL_WORDS &&
-           fxl_is_familiar_event(probe, shape->header) && !shape->unassigned &&
-           fxt_field_get(shape->header, FXT_F_EVENT_THREAD) != 0 &&
-           fxl_is_indexed((uint16_t)fxt_field_get(shape->header, FXT_F_EVENT_NAME));
+static bool is_vouched_for(const struct fxl_probe *probe, uint64_t header) {
+    return fxl_record_words(header) <= FXL_SMALL_WORDS && fxl_is_familiar_event(probe, header) &&
+           fxt_field_get(header, FXT_F_EVENT_THREAD) != 0 &&
+           fxl_is_indexed((uint16_t)fxt_field_get(header, FXT_F_EVENT_NAME));
 }
 
 /* It would put a busy provider's rate or tables out of force, with little to show for it. The
@@ -170,7 +182,7 @@ bool fxl_is_lookalike(const struct fxl_probe *probe, const struct fxl_shape *sha
 static bool is_evidence(const struct fxl_probe *probe, const struct fxl_shape *shape) {
     uint64_t header = shape->header;
     if (shape->grade != GRADE_SOUND) {
-        return is_vouched_for(probe, shape);
+        return shape->grade <= GRADE_OPEN && !shape->unassigned && is_vouched_for(probe, header);
     }
     switch (shape->layout) {
     case LAYOUT_STRING:
@@ -185,17 +197,50 @@ static bool is_evidence(const struct fxl_probe *probe, const struct fxl_shape *s
     }
 }
 
-/* The cheap part of the test for a sound record, for the scan over every byte. */
-static bool could_start_run(uint64_t header) {
+static uint64_t inline_words(uint64_t header, enum fxt_field string_ref) {
+    uint64_t ref = fxt_field_get(header, string_ref);
+    return ref & FXT_INLINE_STRING ? fxt_words_for(ref - FXT_INLINE_STRING) : 0;
+}
+
+/* An event has no reserved bits, so one byte in 16 of noise starts a header. Adding up its sizes
+ * rules nearly all of them out, for far less than decoding. */
+static bool event_could_fit(struct fxl_probe *probe, uint64_t offset, uint64_t header) {
+    uint64_t size = fxl_record_words(header);
+    uint64_t words = (fxt_field_get(header, FXT_F_EVENT_THREAD) ? 2 : 4) +
+                     inline_words(header, FXT_F_EVENT_CATEGORY) +
+                     inline_words(header, FXT_F_EVENT_NAME);
+    for (uint64_t left = fxt_field_get(header, FXT_F_EVENT_ARGUMENT_COUNT); left > 0; left--) {
+        uint64_t argument = offset + words * FXT_WORD_BYTES;
+        if (words >= size || !fxl_view_has(&probe->view, argument + FXT_WORD_BYTES)) {
+            return false;
+        }
+        words += fxt_field_get(fxl_word_at(probe, argument), FXT_F_ARG_SIZE);
+        probe->work++;
+    }
+    /* One more word can be the event's own data. */
+    return words <= size && (size <= words + 1 || is_vouched_for(probe, header));
+}
+
+/* The cheap part of the test for evidence, for the scan over every byte. */
+static bool could_start_run(struct fxl_probe *probe, uint64_t offset) {
+    probe->work++;
+    if (!fxl_view_has(&probe->view, offset + FXT_WORD_BYTES)) {
+        return false;
+    }
+    uint64_t header = fxl_word_at(probe, offset);
     enum fxl_layout_id layout = fxl_record_layout(header);
-    return fxl_record_words(header) != 0 && !fxl_is_open_layout(layout) &&
-           (header & fxl_layouts[layout].reserved) == 0;
+    if (fxl_record_words(header) == 0 || fxl_is_open_layout(layout) ||
+        (header & fxl_layouts[layout].reserved) != 0) {
+        return false;
+    }
+    return layout == LAYOUT_EVENT
+               ? event_could_fit(probe, offset, header)
+               : layout != LAYOUT_LEGACY_SWITCH || fxl_record_words(header) <= FXL_SMALL_WORDS;
 }
 
 /* The sound records that start here, up to `enough`; a clean end of the input counts as enough. */
 static int run_length(struct fxl_probe *probe, uint64_t offset, int enough, int weak_links) {
-    if (!fxl_view_has(&probe->view, offset + FXT_WORD_BYTES) ||
-        !could_start_run(fxl_word_at(probe, offset))) {
+    if (!could_start_run(probe, offset)) {
         return 0;
     }
     int sound = 0;
@@ -259,14 +304,14 @@ static uint64_t scan(struct fxl_probe *probe, struct fxl_barren *barren,
 }
 
 uint64_t fxl_next_run(struct fxl_probe *probe, uint64_t from, uint64_t before) {
-    return scan(probe, &probe->barren, fxl_run_at, from, before);
+    return scan(probe, &probe->search.barren, fxl_run_at, from, before);
 }
 
 uint64_t fxl_next_long_run(struct fxl_probe *probe, uint64_t from, uint64_t before) {
-    return scan(probe, &probe->barren_of_long, fxl_long_run_at, from, before);
+    return scan(probe, &probe->search.barren_of_long, fxl_long_run_at, from, before);
 }
 
-bool fxl_encloses_run(struct fxl_probe *probe, uint64_t from, uint64_t end) {
+uint64_t fxl_enclosed_run(struct fxl_probe *probe, uint64_t from, uint64_t end) {
     struct fxl_view whole = probe->view;
     probe->view.end = end;
     probe->view.final = true;
@@ -277,10 +322,14 @@ bool fxl_encloses_run(struct fxl_probe *probe, uint64_t from, uint64_t end) {
     }
     probe->whole_runs_only = false;
     probe->view = whole;
-    return at < end;
+    return at < end ? at : FXL_NOWHERE;
 }
 
 uint64_t fxl_best_run_near(struct fxl_probe *probe, uint64_t run) {
+    if (fxl_is_overspent(probe, run)) {
+        return run;
+    }
+    uint64_t earlier_work = probe->work;
     uint64_t best = run;
     int longest = run_length(probe, run, LONG_RUN_RECORDS, MAX_WEAK_LINKS);
     uint64_t own_next = fxl_shape_at(probe, run).end;
@@ -296,5 +345,6 @@ uint64_t fxl_best_run_near(struct fxl_probe *probe, uint64_t run) {
             longest = length;
         }
     }
+    probe->search.spent += probe->view.wanted ? 0 : probe->work - earlier_work;
     return best;
 }

@@ -55,10 +55,24 @@ static inline bool fxl_is_streamed(const struct fxl_shape *shape) {
     return shape->end - shape->offset > FXL_WINDOW_BYTES;
 }
 
+/* The end of as much of the record as is held. */
+static inline uint64_t fxl_held_end(const struct fxl_shape *shape) {
+    return fxl_is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
+}
+
 /* No run of some length starts in [from, to), which spares looking there again. */
 struct fxl_barren {
     uint64_t from;
     uint64_t to;
+};
+
+/* What looking ahead has found and cost so far. Later answers depend on it, so a void question must
+ * leave no mark here. */
+struct fxl_search {
+    struct fxl_barren barren;
+    struct fxl_barren barren_of_long;
+    uint64_t spent;            /* the work that counts against the allowance */
+    uint64_t for_overflows[2]; /* searches while framing held, and while it was lost */
 };
 
 struct fxl_probe {
@@ -67,10 +81,14 @@ struct fxl_probe {
     bool big_endian;
     bool whole_runs_only;           /* the end of the records does not stand in for more of them */
     uint32_t unassigned_types_seen; /* one bit for each record type */
-    struct fxl_barren barren;
-    struct fxl_barren barren_of_long;
+    struct fxl_search search;
+    uint64_t work; /* all of it, void or not; trying one byte as the start of a run is 1 */
     struct fxl_decoded scratch;
 };
+
+/* Whether looking ahead has cost more than the input before this offset allows. Without that bound,
+ * a few bytes could have the whole window searched again and again. */
+bool fxl_is_overspent(const struct fxl_probe *probe, uint64_t offset);
 
 /* Whether the input reaches this offset. */
 bool fxl_view_has(struct fxl_view *view, uint64_t end);
@@ -106,8 +124,9 @@ uint64_t fxl_next_run(struct fxl_probe *probe, uint64_t from, uint64_t before);
 bool fxl_long_run_at(struct fxl_probe *probe, uint64_t offset);
 uint64_t fxl_next_long_run(struct fxl_probe *probe, uint64_t from, uint64_t before);
 
-/* Whether a whole run lies in [from, end), which the view holds. What is around plays no part. */
-bool fxl_encloses_run(struct fxl_probe *probe, uint64_t from, uint64_t end);
+/* The first whole run in [from, end), which the view holds, or FXL_NOWHERE. What is around plays no
+ * part. */
+uint64_t fxl_enclosed_run(struct fxl_probe *probe, uint64_t from, uint64_t end);
 
 /* Parts of a record can pass for the start of a run: prefers a longer one that starts just after.
  */

@@ -9,7 +9,7 @@
 
 static void set_order(struct fxl_probe *probe, bool big_endian) {
     probe->big_endian = big_endian;
-    probe->barren = (struct fxl_barren){0};
+    probe->search.barren = (struct fxl_barren){0};
 }
 
 static bool starts_like_magic(const struct fxl_view *view, bool big_endian) {

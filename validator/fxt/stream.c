@@ -140,6 +140,21 @@ static void follow_verdict(struct fxtlint_parser *parser, const struct fxl_verdi
     }
 }
 
+static void deliberate(struct fxtlint_parser *parser, bool has_error) {
+    struct fxl_framing *framing = &parser->framing;
+    struct fxl_search search = framing->probe.search;
+    uint64_t trusted_until = framing->trusted_until;
+    parser->pass.deliberating = true;
+    struct fxl_verdict verdict = fxl_judge(framing, parser->pass.at, has_error);
+    if (!framing->probe.view.wanted) {
+        follow_verdict(parser, &verdict);
+    }
+    if (framing->probe.view.wanted) {
+        framing->probe.search = search;
+        framing->trusted_until = trusted_until;
+    }
+}
+
 static void take_fitting_record(struct fxtlint_parser *parser) {
     const struct fxl_decoded *decoded = &parser->decoded;
     uint64_t at = parser->pass.at;
@@ -174,14 +189,8 @@ static void read_record(struct fxtlint_parser *parser) {
     if (examined && fxl_fits(decoded)) {
         take_fitting_record(parser);
     } else if (!probe->view.wanted) {
-        parser->pass.deliberating = true;
         decoded->overrun &= examined;
-        struct fxl_verdict verdict =
-            fxl_judge(&parser->framing, at, examined && decoded->has_error);
-
-        if (!probe->view.wanted) {
-            follow_verdict(parser, &verdict);
-        }
+        deliberate(parser, examined && decoded->has_error);
     }
 }
 
@@ -260,7 +269,7 @@ static void read_zeros(struct fxtlint_parser *parser) {
 static void seek(struct fxtlint_parser *parser) {
     struct fxl_probe *probe = &parser->framing.probe;
     uint64_t run = fxl_next_run(probe, parser->pass.at, FXL_NOWHERE);
-    parser->pass.at = probe->barren.to;
+    parser->pass.at = probe->search.barren.to;
     if (run != FXL_NOWHERE) {
         run = fxl_best_run_near(probe, run);
     }

@@ -25,6 +25,7 @@ foreach topic : [
   'equivalence',
   'fields',
   'framing',
+  'framing_work',
   'hints',
   'huge_records',
   'limits',

@@ -48,7 +48,7 @@ static bool keep_finding(void *context, const struct fxtlint_finding *finding) {
     struct outcome *outcome = &run->outcome;
     const struct fxtlint_word *word = finding->word;
     struct kept_finding kept = {
-        finding->rule,          finding->record,           finding->offset,          word != NULL,
+        finding->rule,          finding->record,           finding->offset,
         word ? word->value : 0, word ? word->bad_bits : 0, describe_finding(finding)};
     outcome->findings = room_for_one_more(outcome->findings, outcome->count, sizeof kept);
     outcome->findings[outcome->count++] = kept;

@@ -29,7 +29,6 @@ struct kept_finding {
     const struct fxtlint_rule *rule;
     uint64_t record;
     uint64_t offset;
-    bool has_word;
     uint64_t value;
     uint64_t bad_bits;
     char *text; /* from describe_finding */
