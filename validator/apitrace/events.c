@@ -18,8 +18,6 @@ enum {
 };
 
 enum {
-    FIRST_VERSION_WITH_THREADS = 4,
-    FIRST_VERSION_WITH_BACKTRACES = 5,
     FLAG_FAKE = 1
 };
 

@@ -4,10 +4,6 @@
 
 #include "apitrace/state.h"
 
-enum {
-    FIRST_VERSION_WITH_PROPERTIES = 6
-};
-
 static void report_version(struct apitrace_reader *reader, uint64_t offset, const char *kind,
                            uint64_t version) {
     struct fxl_draft *draft = fxl_apitrace_begin(reader, APITRACE_VERSION, offset);

@@ -5,7 +5,6 @@
 #include "apitrace/state.h"
 
 enum {
-    FIRST_VERSION_WITH_WHOLE_ENUMS = 3,
     FIRST_LARGE_ID = 1 << 24
 };
 

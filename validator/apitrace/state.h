@@ -9,6 +9,13 @@
 #include "core/map.h"
 #include "core/reporter.h"
 
+enum {
+    FIRST_VERSION_WITH_WHOLE_ENUMS = 3, /* before, a signature was one name and its value */
+    FIRST_VERSION_WITH_THREADS = 4,
+    FIRST_VERSION_WITH_BACKTRACES = 5,
+    FIRST_VERSION_WITH_PROPERTIES = 6
+};
+
 /* Each kind of signature has ids of its own. */
 enum apitrace_space {
     SPACE_FUNCTION,
@@ -65,8 +72,8 @@ struct apitrace_reader {
     size_t part_text_start; /* where the text of the part that is being read starts */
 
     struct fxl_map signatures;
-    const struct apitrace_signature
-        *recent[SPACE_COUNT][RECENT_SIGNATURES]; /* by their ids' ends */
+    /* A cache in front of the map, by the low bits of the id. */
+    const struct apitrace_signature *recent[SPACE_COUNT][RECENT_SIGNATURES];
     struct apitrace_signature *newest_signature;
     struct apitrace_header header;
     char scratch[APITRACE_KEPT_TEXT_BYTES];

@@ -2,9 +2,10 @@
 #include <string.h>
 
 #include "apitrace/state.h"
+#include "core/utf8.h"
+#include "core/words.h"
 
 enum {
-    FIRST_VERSION_WITH_ENUM_VALUES = 3,
     LONGEST_CHARACTER = 4
 };
 
@@ -45,17 +46,11 @@ static bool read_string(struct apitrace_reader *reader, struct apitrace_value *v
 
 /* A lone surrogate and a unit past Unicode become bytes that are not UTF-8. */
 static size_t put_character(char *text, uint64_t unit) {
-    static const uint8_t leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
     if (unit > 0x10ffff) {
         *text = (char)0xff;
         return 1;
     }
-    size_t size = (size_t)1 + (unit >= 0x80) + (unit >= 0x800) + (unit >= 0x10000);
-    for (size_t at = size - 1; at > 0; at--, unit >>= 6) {
-        text[at] = (char)(0x80 | (unit & 0x3f));
-    }
-    text[0] = (char)(leads[size] | unit);
-    return size;
+    return fxl_utf8_encode(text, (uint32_t)unit);
 }
 
 /* The units are UTF-16 from Windows, and code points from elsewhere. */
@@ -92,15 +87,13 @@ static bool read_bits(struct apitrace_reader *reader, size_t size, uint64_t *bit
     if (!fxl_apitrace_bytes(reader, size, bytes, size)) {
         return false;
     }
-    while (size-- > 0) {
-        *bits = *bits << 8 | bytes[size];
-    }
+    *bits = fxl_load_bytes(bytes, size, false);
     return true;
 }
 
 static bool read_enum(struct apitrace_reader *reader, struct apitrace_value *value) {
     value->signature = apitrace_signature(reader, SPACE_ENUM);
-    if (value->signature && reader->header.version < FIRST_VERSION_WITH_ENUM_VALUES) {
+    if (value->signature && reader->header.version < FIRST_VERSION_WITH_WHOLE_ENUMS) {
         value->number = value->signature->entries[0].value;
         return true;
     }

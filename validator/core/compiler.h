@@ -8,17 +8,13 @@
 #define FXL_COLD __attribute__((noinline, cold))
 #define FXL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define FXL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define FXL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
 #else
 #define FXL_ALWAYS_INLINE inline
 #define FXL_NEVER_INLINE
 #define FXL_COLD
 #define FXL_LIKELY(condition) (condition)
 #define FXL_UNLIKELY(condition) (condition)
-#endif
-
-#if defined(__GNUC__)
-#define FXL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
-#else
 #define FXL_PRINTF(format_at)
 #endif
 

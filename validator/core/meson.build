@@ -1,4 +1,4 @@
-validator_sources += files('map.c', 'memory.c')
+validator_sources += files('backlog.c', 'map.c', 'memory.c', 'reporter.c', 'sniff.c', 'text.c')
 input_sources = files(
   'input.c',
   'input_ahead.c',
@@ -23,4 +23,3 @@ endif
 if brotli_dep.found()
   validator_args += '-DFXL_HAVE_BROTLI'
 endif
-validator_sources += files('backlog.c', 'reporter.c', 'sniff.c', 'text.c')

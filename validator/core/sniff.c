@@ -1,8 +1,6 @@
 #include "core/sniff.h"
 
-#include <stdbool.h>
-#include <string.h>
-
+#include "core/bytes.h"
 #include "core/utf8.h"
 
 #ifdef FXL_HAVE_BROTLI
@@ -14,19 +12,6 @@
 enum {
     SAMPLE_BYTES = 4096
 };
-
-static bool starts_with(const uint8_t *bytes, size_t length, const char *prefix) {
-    return length >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
-}
-
-static bool contains(const uint8_t *bytes, size_t length, const char *part) {
-    for (size_t at = 0; at < length; at++) {
-        if (starts_with(bytes + at, length - at, part)) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static bool is_space(uint8_t byte) {
     return byte == ' ' || byte == '\t' || byte == '\r' || byte == '\n';
@@ -109,21 +94,21 @@ bool fxl_starts_apitrace(const uint8_t *bytes, size_t length) {
 }
 
 static struct fxl_guess guess_text(const uint8_t *bytes, size_t length) {
-    if (starts_with(bytes, length, "version https://git-lfs")) {
+    if (fxl_starts_with(bytes, length, "version https://git-lfs")) {
         return (struct fxl_guess){"a Git LFS pointer", "fetch the file itself with: git lfs pull"};
     }
-    size_t at = starts_with(bytes, length, "\xef\xbb\xbf") ? 3 : 0;
+    size_t at = fxl_starts_with(bytes, length, "\xef\xbb\xbf") ? 3 : 0;
     while (at < length && is_space(bytes[at])) {
         at++;
     }
     if (at == length || (bytes[at] != '{' && bytes[at] != '[')) {
         return (struct fxl_guess){"a text file", ""};
     }
-    if (contains(bytes, length, "\"traceEvents\"") || contains(bytes, length, "\"ph\"")) {
+    if (fxl_contains(bytes, length, "\"traceEvents\"") || fxl_contains(bytes, length, "\"ph\"")) {
         return (struct fxl_guess){"a Chrome JSON trace",
                                   "if it was converted from FXT, check the original"};
     }
-    if (bytes[at] == '{' && contains(bytes, length, "\"type\"")) {
+    if (bytes[at] == '{' && fxl_contains(bytes, length, "\"type\"")) {
         return (struct fxl_guess){"JSON", "if it is FXT's text form, make a trace of it with: "
                                           "fxttool encode"};
     }
@@ -135,10 +120,11 @@ struct fxl_guess fxl_sniff(const uint8_t *bytes, size_t length) {
     if (length == 0) {
         return (struct fxl_guess){"an empty file", "the writer may have exited before it flushed"};
     }
-    if (starts_with(bytes, length, "/* CTF") || starts_with(bytes, length, "\x57\x1d\xd1\x75") ||
-        starts_with(bytes, length, "\x75\xd1\x1d\x57") ||
-        starts_with(bytes, length, "\xc1\x1f\xfc\xc1") ||
-        starts_with(bytes, length, "\xc1\xfc\x1f\xc1")) {
+    if (fxl_starts_with(bytes, length, "/* CTF") ||
+        fxl_starts_with(bytes, length, "\x57\x1d\xd1\x75") ||
+        fxl_starts_with(bytes, length, "\x75\xd1\x1d\x57") ||
+        fxl_starts_with(bytes, length, "\xc1\x1f\xfc\xc1") ||
+        fxl_starts_with(bytes, length, "\xc1\xfc\x1f\xc1")) {
         return (struct fxl_guess){"one file of a CTF trace",
                                   "give the folder that holds the metadata and the streams"};
     }
@@ -152,10 +138,11 @@ struct fxl_guess fxl_sniff(const uint8_t *bytes, size_t length) {
         return (struct fxl_guess){"a Perfetto protobuf trace",
                                   "Perfetto opens both formats, but they are unrelated"};
     }
-    if (starts_with(bytes, length, "\x1f\x8b") || starts_with(bytes, length, "\x28\xb5\x2f\xfd")) {
+    if (fxl_starts_with(bytes, length, "\x1f\x8b") ||
+        fxl_starts_with(bytes, length, "\x28\xb5\x2f\xfd")) {
         return (struct fxl_guess){"compressed data", "it may have been compressed twice"};
     }
-    if (bytes[0] == 0 && memcmp(bytes, bytes + 1, length - 1) == 0) {
+    if (fxl_is_zeros(bytes, length)) {
         return (struct fxl_guess){"a run of zeros",
                                   "the file may have been sized in advance and never written"};
     }

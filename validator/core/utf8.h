@@ -49,6 +49,19 @@ static inline size_t fxl_utf8_decode(const uint8_t *bytes, size_t length, uint32
     return size;
 }
 
+/* Stores up to 4 bytes for a number up to U+10FFFF, and returns how many. Those of a surrogate are
+ * not valid. */
+static inline size_t fxl_utf8_encode(char *text, uint32_t code_point) {
+    static const uint8_t leads[] = {0, 0, 0xc0, 0xe0, 0xf0};
+    size_t size =
+        (size_t)1 + (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
+    for (size_t at = size - 1; at > 0; at--, code_point >>= 6) {
+        text[at] = (char)(0x80 | (code_point & 0x3f));
+    }
+    text[0] = (char)(leads[size] | code_point);
+    return size;
+}
+
 /* The length of the longest valid start: `length` if all is valid. */
 static inline size_t fxl_utf8_valid_prefix(const uint8_t *bytes, size_t length) {
     size_t at = 0;

@@ -7,7 +7,6 @@ ctf_sources = files(
   'merge.c',
   'metadata.c',
   'packet.c',
-  'reader.c',
   'report.c',
   'rules.c',
   'schema.c',

@@ -1,7 +1,8 @@
 #include "ctf/metadata.h"
 
-#include <string.h>
-
+#include "core/array.h"
+#include "core/bytes.h"
+#include "core/words.h"
 #include "ctf/tsdl/tsdl.h"
 
 #define METADATA_MAGIC UINT32_C(0x75d11d57)
@@ -32,34 +33,17 @@ struct unwrapper {
 };
 
 static uint32_t load32(const uint8_t *bytes, bool big_endian) {
-    uint32_t value = 0;
-    for (int i = 0; i < 4; i++) {
-        value = value << 8 | bytes[big_endian ? i : 3 - i];
-    }
-    return value;
+    return (uint32_t)fxl_load_bytes(bytes, 4, big_endian);
 }
 
 static bool starts_with_magic(const uint8_t *bytes, size_t length, uint32_t magic) {
     return length >= 4 && (load32(bytes, false) == magic || load32(bytes, true) == magic);
 }
 
-static bool starts_with(const uint8_t *bytes, size_t length, const char *text) {
-    return length >= strlen(text) && memcmp(bytes, text, strlen(text)) == 0;
-}
-
-static bool contains(const uint8_t *bytes, size_t length, const char *text) {
-    for (size_t at = 0; at < length; at++) {
-        if (bytes[at] == (uint8_t)text[0] && starts_with(bytes + at, length - at, text)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool has_signature(const uint8_t *bytes, size_t length) {
     static const char signature[] = "/* CTF 1.8";
     size_t after = strlen(signature);
-    return starts_with(bytes, length, signature) &&
+    return fxl_starts_with(bytes, length, signature) &&
            (length == after || bytes[after] < '0' || bytes[after] > '9');
 }
 
@@ -67,22 +51,18 @@ static bool has_signature(const uint8_t *bytes, size_t length) {
 static bool is_proposal(const uint8_t *bytes, size_t length) {
     static const char *const marks[] = {"word_size", "enum <", "enum<", "typedef integer",
                                         "fields = struct"};
-    if (starts_with_magic(bytes, length, CTF_PACKET_MAGIC)) {
+    if (ctf_is_packet(bytes, length)) {
         return true;
     }
-    if (has_signature(bytes, length) || contains(bytes, length, ":=")) {
+    if (has_signature(bytes, length) || fxl_contains(bytes, length, ":=")) {
         return false;
     }
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
-        if (contains(bytes, length, marks[i])) {
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        if (fxl_contains(bytes, length, marks[i])) {
             return true;
         }
     }
     return false;
-}
-
-bool ctf_is_zeros(const uint8_t *bytes, size_t length) {
-    return length == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, length - 1) == 0);
 }
 
 bool ctf_is_packet(const uint8_t *bytes, size_t length) {
@@ -91,9 +71,9 @@ bool ctf_is_packet(const uint8_t *bytes, size_t length) {
 
 bool ctf_is_metadata(const uint8_t *bytes, size_t length) {
     return length == 0 || bytes[0] == CTF2_SEPARATOR ||
-           starts_with_magic(bytes, length, METADATA_MAGIC) || contains(bytes, length, "/* CTF") ||
-           contains(bytes, length, "typealias") || contains(bytes, length, "trace {") ||
-           is_proposal(bytes, length);
+           starts_with_magic(bytes, length, METADATA_MAGIC) ||
+           fxl_contains(bytes, length, "/* CTF") || fxl_contains(bytes, length, "typealias") ||
+           fxl_contains(bytes, length, "trace {") || is_proposal(bytes, length);
 }
 
 static bool refuse_ctf2(struct ctf_report *report, const char *file) {
@@ -205,7 +185,7 @@ static bool read_packets(struct ctf_schema *schema, struct unwrapper *self) {
 static bool read_text(struct ctf_schema *schema, const char *file, const uint8_t *bytes,
                       size_t length, struct ctf_report *report) {
     struct ctf_place start = {.file = file, .line = 1, .column = 1};
-    if (ctf_is_zeros(bytes, length)) {
+    if (fxl_is_zeros(bytes, length)) {
         ctf_report(report, CTF_RULE_METADATA_SIGNATURE, start, "the metadata %s",
                    length == 0 ? "is empty" : "holds only zeros");
         return false;

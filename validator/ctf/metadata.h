@@ -8,7 +8,6 @@
 /* Whether a file that starts with these bytes is meant as metadata of some version of CTF. */
 bool ctf_is_metadata(const uint8_t *bytes, size_t length);
 bool ctf_is_packet(const uint8_t *bytes, size_t length);
-bool ctf_is_zeros(const uint8_t *bytes, size_t length);
 
 /* Fills the schema and reports faults under the name `file`. Returns whether streams can be decoded
  * with it, which some errors leave possible. The caller frees the schema's arena either way.

@@ -80,7 +80,6 @@ struct ctf_field {
 };
 
 struct ctf_clock {
-    const char *name;
     uint64_t frequency;
     int64_t offset_seconds;
     uint64_t offset_cycles; /* less than the frequency */

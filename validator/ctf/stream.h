@@ -99,6 +99,11 @@ bool ctf_stream_next(struct ctf_stream *stream);
 void ctf_stream_visit(struct ctf_stream *stream, enum ctf_scope scope, ctf_value_fn *on_value,
                       void *context);
 
+/* Tells the packets of a stream apart. Never 0. */
+static inline uint64_t ctf_packet_key(const struct ctf_stream *stream) {
+    return stream->bytes_passed + stream->packet->offset + 1;
+}
+
 /* Reads the head of a file's first packet, and reports nothing. False if it is not sound. */
 bool ctf_first_packet(struct ctf_decoder *decoder, const struct ctf_file *file,
                       struct ctf_packet *packet);

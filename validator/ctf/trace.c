@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
+#include "core/bytes.h"
 #include "ctf/bounds.h"
 #include "ctf/listing.h"
 #include "ctf/metadata.h"
@@ -22,7 +23,7 @@ static bool has_metadata(const char *folder) {
     ctf_report_start(&ignored, NULL, NULL);
     uint8_t start[8192];
     size_t length = file.size < sizeof start ? (size_t)file.size : sizeof start;
-    return !ctf_file_read(&file, 0, start, length, &ignored) || ctf_is_zeros(start, length) ||
+    return !ctf_file_read(&file, 0, start, length, &ignored) || fxl_is_zeros(start, length) ||
            ctf_is_metadata(start, length);
 }
 
@@ -42,7 +43,7 @@ static const struct ctf_file *first_stream(const struct ctf_listing *listing, bo
         }
         if (ctf_is_packet(start, length)) {
             first = first ? first : &entry->file;
-        } else if (alone && !ctf_is_zeros(start, length)) {
+        } else if (alone && !fxl_is_zeros(start, length)) {
             return NULL;
         }
     }

@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/array.h"
 #include "core/words.h"
 
 #define AT(member) offsetof(struct fxl_buffer_header, member)
@@ -53,7 +54,7 @@ static char *new_fault(struct fxl_buffer_head *head, enum fxl_buffer_rule rule, 
 static void decode_header(const uint8_t *bytes, struct fxl_buffer_head *head) {
     uint64_t words[HEADER_BYTES / FXT_WORD_BYTES];
     bool big = head->big_endian;
-    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
         words[i] = fxl_load(bytes + i * FXT_WORD_BYTES, big);
     }
     memcpy(&head->header, words, sizeof words);
@@ -147,7 +148,7 @@ static void check_unused(struct fxl_buffer_head *head) {
                   "oneshot mode has no half 1, but its end is %" PRIu64,
                   header->rolling_data_end[1]);
     }
-    for (size_t i = 0; i < sizeof header->reserved / sizeof header->reserved[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(header->reserved); i++) {
         if (header->reserved[i] != 0) {
             ADD_FAULT(head, BUFFER_UNUSED_FIELD, AT(reserved) + i * FXT_WORD_BYTES,
                       "a reserved word is not zero");

@@ -56,6 +56,15 @@ struct fxl_buffer_head {
 /* False if the buffer cannot be read. */
 bool fxl_read_head(const struct fxl_buffer *buffer, struct fxl_buffer_head *head);
 
+enum fxl_copied {
+    FXL_COPIED,
+    FXL_COPY_RESTLESS, /* the buffer wrapped during every attempt */
+    FXL_COPY_UNREADABLE
+};
+
+/* Copies a buffer whose provider may be writing, as it could have been at one moment. */
+enum fxl_copied fxl_copy_live_buffer(const struct fxl_buffer *buffer, uint8_t *copy);
+
 /* Where a half starts. The durable region starts right after the header. */
 static inline uint64_t fxl_half_start(const struct fxl_buffer_header *header, uint32_t half) {
     return sizeof *header + header->durable_buffer_size + (half & 1) * header->rolling_buffer_size;

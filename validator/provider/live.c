@@ -1,7 +1,6 @@
-/* Apart from the rest of snapshot.h, so that a manager can link it without the inputs. */
-#include "provider/snapshot.h"
-
+/* Copies a buffer that is being written to. */
 #include "core/words.h"
+#include "provider/buffer.h"
 
 #define AT(member) offsetof(struct fxl_buffer_header, member)
 

@@ -27,13 +27,4 @@ bool fxl_snapshot_take(struct fxl_snapshot *snapshot, struct fxl_input *input,
                        struct fxl_text *failure);
 void fxl_snapshot_release(struct fxl_snapshot *snapshot);
 
-enum fxl_copied {
-    FXL_COPIED,
-    FXL_COPY_RESTLESS, /* the buffer wrapped during every attempt */
-    FXL_COPY_UNREADABLE
-};
-
-/* Copies a buffer whose provider may be writing, as it could have been at one moment. */
-enum fxl_copied fxl_copy_live_buffer(const struct fxl_buffer *buffer, uint8_t *copy);
-
 #endif

@@ -1,13 +1,15 @@
 #include "readers/reader.h"
 
-/* In the order in which they are asked: those with a magic come before those that guess. */
+#include "core/array.h"
+
+/* In the order in which they are asked, and in which their rules are listed. */
 static const struct fxl_reader *const readers[] = {
     &fxl_fxt_reader,  &fxl_apitrace_reader, &fxl_buffer_reader,
     &fxl_fifo_reader, &fxl_ctf_reader,      NULL,
 };
 
 const struct fxl_reader *fxl_reader_at(size_t index) {
-    return index < sizeof readers / sizeof readers[0] ? readers[index] : NULL;
+    return index < COUNT_OF(readers) ? readers[index] : NULL;
 }
 
 const struct fxl_reader *fxl_reader_of_input(struct fxl_input *input) {

@@ -13,13 +13,11 @@
 #define TIME_AXIS "time is call order"
 
 enum {
-    TICKS_PER_SECOND = 1000000000,
     TICKS_PER_CALL = 1000,
     TICKS_IN_CALL = 900,
     PROCESS_ID = 1,
     FIRST_THREAD_ID = 1000,
     FRAME_ID = 1,
-    LISTED_PER_RULE = 5,
     /* OpenGL promises this depth. A program that never pops would pass what viewers can draw. */
     MOST_GROUP_LEVELS = 64
 };
@@ -183,7 +181,7 @@ static bool end_frame(struct layout *layout, struct fxt_thread thread) {
     end.as.event.type = FXT_EVENT_ASYNC_END;
     end.timestamp = layout->now;
     layout->frame_start = layout->now - TICKS_IN_CALL + TICKS_PER_CALL;
-    flatten_name(conversion->flat, "frame", strlen("frame"));
+    flatten_key(conversion->flat, "frame");
     flatten_unsigned(conversion->flat, layout->frames++);
     return conversion_write(conversion, begin) && conversion_write(conversion, end);
 }
@@ -241,7 +239,7 @@ static bool on_call(void *context, const struct apitrace_call *call) {
 }
 
 static void add_fact(struct flattener *flat, const char *name, const char *text) {
-    flatten_name(flat, name, strlen(name));
+    flatten_key(flat, name);
     flatten_text(flat, text, strlen(text));
 }
 
@@ -270,7 +268,7 @@ static bool on_header(void *context, const struct apitrace_header *header) {
     struct flattener *flat = layout->conversion->flat;
     struct apitrace_text program = unnamed_program;
     add_fact(flat, "time", "apitrace records no times, so call N is drawn at N microseconds");
-    flatten_name(flat, "version", strlen("version"));
+    flatten_key(flat, "version");
     flatten_unsigned(flat, header->version);
     for (size_t i = 0; i < header->property_count; i++) {
         const struct apitrace_property *property = &header->properties[i];
@@ -321,7 +319,7 @@ static bool read_calls(struct layout *layout) {
                                          .on_call = on_call,
                                          .context = layout,
                                          .bare = !fxl_input_compression(conversion->job->input),
-                                         .max_per_rule = LISTED_PER_RULE};
+                                         .max_per_rule = CONVERSION_LISTED_PER_RULE};
     struct apitrace_result result;
     fxl_apitrace_read(&setup, &result);
     if (result.failure[0] != '\0') {
@@ -344,8 +342,7 @@ static bool convert(struct conversion *conversion) {
     layout.tracks = TABLE_OF(struct track, &layout.budget);
     layout.marks = TABLE_OF(enum apitrace_mark, &layout.budget);
     layout.calls = TABLE_OF(struct span, &layout.budget);
-    layout.failed = !conversion_provider(conversion, "apitrace", TICKS_PER_SECOND) ||
-                    !read_calls(&layout) ||
+    layout.failed = !conversion_provider(conversion, "apitrace") || !read_calls(&layout) ||
                     !(layout.has_process || name_process(&layout, unnamed_program));
     bool done = end_groups(&layout);
     if (done && layout.unmarked_groups > 0) {

@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <string.h>
 
+#include "core/array.h"
+
 static const struct {
     const char *pattern;
     enum apitrace_mark mark;
@@ -38,7 +40,7 @@ enum apitrace_mark apitrace_mark_of(struct apitrace_text function) {
         return MARK_NONE;
     }
     memcpy(name, function.bytes, function.length);
-    for (size_t i = 0; i < sizeof marks / sizeof *marks; i++) {
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
         if (fnmatch(marks[i].pattern, name, 0) == 0) {
             return marks[i].mark;
         }

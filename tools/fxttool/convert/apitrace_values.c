@@ -149,10 +149,6 @@ static bool flatten_value(struct flattener *flat, const struct apitrace_call *ca
     return false;
 }
 
-static void name(struct flattener *flat, const char *text) {
-    flatten_name(flat, text, strlen(text));
-}
-
 static void flatten_part(struct flattener *flat, const struct apitrace_call *call,
                          const struct apitrace_part *part) {
     const struct apitrace_value *open[APITRACE_MOST_LEVELS + 1];
@@ -166,7 +162,7 @@ static void flatten_part(struct flattener *flat, const struct apitrace_call *cal
             flatten_name(flat, value->member->bytes, value->member->length);
         } else if (depth > 0 && open[depth - 1]->type == APITRACE_PAIR &&
                    open[depth - 1] != value - 1) {
-            name(flat, "machine");
+            flatten_key(flat, "machine");
         }
         if (flatten_value(flat, call, value)) {
             open[depth++] = value;
@@ -181,19 +177,19 @@ static void flatten_part(struct flattener *flat, const struct apitrace_call *cal
 static void name_part(struct flattener *flat, const struct apitrace_call *call, uint64_t role) {
     char unknown[32];
     if (role >= APITRACE_RESULT) {
-        name(flat, role == APITRACE_RESULT ? "return" : "backtrace");
+        flatten_key(flat, role == APITRACE_RESULT ? "return" : "backtrace");
     } else if (role < call->function->count && call->function->entries[role].name.length > 0) {
         struct apitrace_text text = call->function->entries[role].name;
         flatten_name(flat, text.bytes, text.length);
     } else {
         snprintf(unknown, sizeof unknown, "argument %" PRIu64, role);
-        name(flat, unknown);
+        flatten_key(flat, unknown);
     }
 }
 
 static void flatten_mark(struct flattener *flat, const char *mark, bool is_set) {
     if (is_set) {
-        name(flat, mark);
+        flatten_key(flat, mark);
         flatten_bool(flat, true);
     }
 }
@@ -210,7 +206,7 @@ static void flatten_parts(struct flattener *flat, const struct apitrace_call *ca
 
 /* Single values come first and long parts last, so that a long array pushes nothing else out. */
 void flatten_apitrace_call(struct flattener *flat, const struct apitrace_call *call) {
-    name(flat, "call");
+    flatten_key(flat, "call");
     flatten_unsigned(flat, call->number);
     flatten_mark(flat, "incomplete", !call->left);
     flatten_mark(flat, "fake", call->fake);

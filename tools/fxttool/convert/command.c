@@ -11,23 +11,17 @@ static const struct option_spec specs[] = {COMMON_OPTIONS, {0}};
 /* The first that recognises the input converts it. */
 static const struct converter *const converters[] = {&ctf_converter, &apitrace_converter, NULL};
 
-static void report_loss(struct job *job, uint64_t count, const char *noun, const char *fate) {
-    if (count > 0) {
-        job_complain(job, "%" PRIu64 " %s%s %s", count, noun, plural(count), fate);
-    }
-}
-
 static void report(const struct conversion *conversion, const struct converter *converter) {
     struct job *job = conversion->job;
     const struct flat_losses *losses = flattener_losses(conversion->flat);
     job_complain(job, "%" PRIu64 " %s%s converted", conversion->converted, converter->unit,
                  plural(conversion->converted));
-    report_loss(job, losses->blobs, "blob", "shortened to the size in bytes");
-    report_loss(job, losses->packed, "value",
-                "past the 14th argument moved into the JSON string " FLAT_REST_NAME);
-    report_loss(job, losses->omitted, "value", "left out, since a record has limited room");
-    report_loss(job, losses->cut, "text", "cut short");
-    report_loss(job, losses->escaped, "text", "with NUL or invalid UTF-8 written as \\xNN");
+    conversion_tell(job, losses->blobs, "blob", "shortened to the size in bytes");
+    conversion_tell(job, losses->packed, "value",
+                    "past the 14th argument moved into the JSON string " FLAT_REST_NAME);
+    conversion_tell(job, losses->omitted, "value", "left out, since a record has limited room");
+    conversion_tell(job, losses->cut, "text", "cut short");
+    conversion_tell(job, losses->escaped, "text", "with NUL or invalid UTF-8 written as \\xNN");
 }
 
 static void explain_refusal(struct job *job) {

@@ -1,5 +1,15 @@
 #include "fxttool/convert/conversion.h"
 
+#include <inttypes.h>
+
+#include "common/plural.h"
+
+void conversion_tell(struct job *job, uint64_t count, const char *noun, const char *fate) {
+    if (count > 0) {
+        job_complain(job, "%" PRIu64 " %s%s %s", count, noun, plural(count), fate);
+    }
+}
+
 bool conversion_succeeded(struct conversion *conversion, enum fxtwriter_status status) {
     if (status != FXTWRITER_OK && status != FXTWRITER_IO_ERROR) {
         job_complain(conversion->job, "cannot write the trace: %s",
@@ -9,10 +19,9 @@ bool conversion_succeeded(struct conversion *conversion, enum fxtwriter_status s
     return status == FXTWRITER_OK;
 }
 
-bool conversion_provider(struct conversion *conversion, const char *name,
-                         uint64_t ticks_per_second) {
-    return conversion_succeeded(conversion,
-                                fxtwriter_provider(conversion->writer, 1, name, ticks_per_second));
+bool conversion_provider(struct conversion *conversion, const char *name) {
+    return conversion_succeeded(
+        conversion, fxtwriter_provider(conversion->writer, 1, name, FXT_DEFAULT_TICKS_PER_SECOND));
 }
 
 static bool write_labelled(struct conversion *conversion, struct fxt_record record) {

@@ -7,6 +7,10 @@
 #include "fxttool/command.h"
 #include "fxttool/convert/flatten.h"
 
+enum {
+    CONVERSION_LISTED_PER_RULE = 5
+};
+
 struct conversion {
     struct job *job;
     struct fxtwriter *writer;
@@ -28,9 +32,11 @@ struct converter {
 extern const struct converter apitrace_converter;
 extern const struct converter ctf_converter;
 
+/* Says "2 NOUNs FATE", unless the count is 0. */
+void conversion_tell(struct job *job, uint64_t count, const char *noun, const char *fate);
+
 /* Each returns false if the conversion must stop, and has said why. */
-bool conversion_provider(struct conversion *conversion, const char *name,
-                         uint64_t ticks_per_second);
+bool conversion_provider(struct conversion *conversion, const char *name); /* of nanoseconds */
 
 /* Writes the record with the values flattened since the last one as its arguments. Its name and
  * category may be any bytes. */

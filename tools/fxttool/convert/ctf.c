@@ -7,8 +7,6 @@
 #include "fxttool/convert/ctf_threads.h"
 
 enum {
-    TICKS_PER_SECOND = 1000000000,
-    LISTED_PER_RULE = 5,
     MOST_CPUS = 4096 /* Perfetto aborts on more */
 };
 
@@ -95,7 +93,7 @@ static uint8_t state_of(uint64_t linux_state) {
 
 static void flatten_weight(struct flattener *flat, const char *name,
                            const struct ctf_thread *thread, uint64_t priority) {
-    flatten_name(flat, name, strlen(name));
+    flatten_key(flat, name);
     flatten_signed(flat, thread ? (int32_t)priority : INT32_MIN);
 }
 
@@ -212,22 +210,17 @@ static bool run_pass(struct translator *self, bool (*handle)(struct translator *
     return !ctf_given_up(&self->report);
 }
 
-static void tell(struct job *job, uint64_t count, const char *noun, const char *fate) {
-    if (count > 0) {
-        job_complain(job, "%" PRIu64 " %s%s %s", count, noun, count == 1 ? "" : "s", fate);
-    }
-}
-
 static void sum_up(struct translator *self) {
     struct job *job = self->conversion->job;
     struct ctf_loss loss = ctf_losses_total(&self->losses);
-    tell(job, loss.events, "event", "discarded by the tracer");
-    tell(job, loss.packets, "packet", "missing from the streams");
-    tell(job, self->merge.duplicates, "event", "found in several folders, and written once");
-    tell(job, self->unpaired, "event",
-         "named as an entry or exit, without a partner: kept as instants");
-    tell(job, self->untimed, "event", "without a clock, set a microsecond apart");
-    tell(job, self->clamped, "time", "out of FXT's range, set to its nearest end");
+    conversion_tell(job, loss.events, "event", "discarded by the tracer");
+    conversion_tell(job, loss.packets, "packet", "missing from the streams");
+    conversion_tell(job, self->merge.duplicates, "event",
+                    "found in several folders, and written once");
+    conversion_tell(job, self->unpaired, "event",
+                    "named as an entry or exit, without a partner: kept as instants");
+    conversion_tell(job, self->untimed, "event", "without a clock, set a microsecond apart");
+    conversion_tell(job, self->clamped, "time", "out of FXT's range, set to its nearest end");
     if (self->earliest < 0) {
         job_complain(job, "the trace starts before 1970, so %" PRIu64 " ns are added to each time",
                      0 - (uint64_t)self->earliest);
@@ -258,8 +251,7 @@ static bool translate(struct translator *self) {
         return false;
     }
     ctf_threads_begin_writing(&self->threads);
-    if (!conversion_provider(self->conversion, "ctf", TICKS_PER_SECOND) ||
-        !run_pass(self, write_event)) {
+    if (!conversion_provider(self->conversion, "ctf") || !run_pass(self, write_event)) {
         return false;
     }
     sum_up(self);
@@ -270,8 +262,7 @@ static bool on_finding(void *job, const struct fxtlint_finding *finding) {
     return finding->rule->severity != FXTLINT_ERROR || job_list_error(job, finding);
 }
 
-/* Every file of a trace's folder is a stream, so one more would spoil the trace or replace a part.
- */
+/* Each file in a trace's folder is a stream, so one more would spoil it or replace a part. */
 static bool spares_traces(struct job *job) {
     const char *slash = job->output_path ? strrchr(job->output_path, '/') : NULL;
     char folder[4096];
@@ -292,7 +283,7 @@ static bool convert(struct conversion *conversion) {
     }
     struct translator self = {.conversion = conversion, .pairs.arena = &self.merge.arena};
     ctf_report_start(&self.report, on_finding, job);
-    self.report.reporter.max_per_rule = LISTED_PER_RULE;
+    self.report.reporter.max_per_rule = CONVERSION_LISTED_PER_RULE;
     self.report.root = job->input_path;
     bool done = ctf_merge_open(&self.merge, job->input_path, &self.report) &&
                 (self.merge.trace_count > 0 ||

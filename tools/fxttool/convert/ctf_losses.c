@@ -24,9 +24,7 @@ bool ctf_losses_start(struct ctf_losses *losses, struct ctf_merge *merge) {
 }
 
 void ctf_losses_free(struct ctf_losses *losses) {
-    if (losses->merge) {
-        fxl_map_free(&losses->streams);
-    }
+    fxl_map_free(&losses->streams);
 }
 
 /* NULL if the packets do not say which stream they are of, and without memory. */

@@ -27,9 +27,4 @@ bool ctf_losses_follow(struct ctf_losses *losses, const struct ctf_source *sourc
 /* After a pass. What several snapshots have in common counts once. */
 struct ctf_loss ctf_losses_total(struct ctf_losses *losses);
 
-/* Tells the packets of a source apart. Never 0. */
-static inline uint64_t ctf_packet_key(const struct ctf_stream *stream) {
-    return stream->bytes_passed + stream->packet->offset + 1;
-}
-
 #endif

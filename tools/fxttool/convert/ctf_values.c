@@ -3,8 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "fxttool/convert/ctf_losses.h"
-
 enum {
     MOST_WIDE_DIGITS = 32768 /* more than a record holds, so the flattener marks any cut */
 };
@@ -233,7 +231,7 @@ static void flatten_value(void *context, const struct ctf_value *value) {
         return;
     }
     if (field->name && value->kind != CTF_VALUE_CLOSE) {
-        flatten_name(flat, field->name, strlen(field->name));
+        flatten_key(flat, field->name);
     }
     char text[48];
     switch (value->kind) {
@@ -263,7 +261,7 @@ void ctf_flatten_event(struct ctf_stream *stream, const struct ctf_packet_values
                        const struct ctf_field *const *carried, struct flattener *flat) {
     const struct ctf_roles *roles = &stream->packet->roles;
     if (ctf_has_role(roles, CTF_ROLE_CPU)) {
-        flatten_name(flat, "cpu_id", strlen("cpu_id"));
+        flatten_key(flat, "cpu_id");
         flatten_unsigned(flat, roles->of[CTF_ROLE_CPU].value);
     }
     for (int scope = CTF_PAYLOAD; scope > CTF_PACKET_CONTEXT; scope--) {

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/map.h"
 #include "core/utf8.h"
@@ -129,6 +130,10 @@ void flatten_name(struct flattener *flat, const char *name, size_t length) {
         append_clean(flat->path, &flat->next, sizeof flat->path, ".", 1);
     }
     append_clean(flat->path, &flat->next, sizeof flat->path, name, length);
+}
+
+void flatten_key(struct flattener *flat, const char *name) {
+    flatten_name(flat, name, strlen(name));
 }
 
 /* Completes the path of the next value or container. */

@@ -39,6 +39,7 @@ const struct flat_losses *flattener_losses(const struct flattener *flat);
 /* Names the next value or container. An element of an array is named by its index instead, and a
  * structure without a name adds nothing to the path. */
 void flatten_name(struct flattener *flat, const char *name, size_t length);
+void flatten_key(struct flattener *flat, const char *name); /* the same, for a C string */
 
 /* A container that stays empty becomes the text "{}" or "[]". */
 void flatten_open(struct flattener *flat, enum flat_container container);

@@ -7,6 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/random.h"
+
 enum {
     MOST_NODES = 512,
     MOST_CHILDREN = 8,
@@ -81,14 +83,8 @@ void ctf_bytes_print(struct ctf_bytes *bytes, const char *format, ...) {
     ctf_bytes_add(bytes, text, strlen(text));
 }
 
-static uint64_t draw(struct generator *self) {
-    uint64_t word = self->random += UINT64_C(0x9e3779b97f4a7c15);
-    word = (word ^ word >> 31) * UINT64_C(0xd6e8feb86659fd93);
-    return (word ^ word >> 32) * UINT64_C(0xd6e8feb86659fd93) >> 1 ^ word << 63;
-}
-
 static unsigned below(struct generator *self, unsigned bound) {
-    return (unsigned)((draw(self) >> 20) % bound);
+    return (unsigned)(fxl_random(&self->random) % bound);
 }
 
 static struct node *new_node(struct generator *self, enum kind kind) {
@@ -235,7 +231,7 @@ static void align(struct generator *self, unsigned alignment) {
 }
 
 static void write_number(struct generator *self, struct node *node) {
-    uint64_t value = draw(self) >> (64 - node->bits);
+    uint64_t value = fxl_random(&self->random) >> (64 - node->bits);
     if (node->kind == FLOAT) {
         value &= ~(UINT64_C(1) << (node->bits - 2)); /* finite */
     } else if (node->kind != INTEGER) {

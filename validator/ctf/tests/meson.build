@@ -10,4 +10,4 @@ test(
   timeout: 120,
 )
 
-make_ctf = executable('make-ctf', 'make_trace.c', 'generator.c')
+make_ctf = executable('make-ctf', 'make_trace.c', 'generator.c', include_directories: validator_include)

@@ -2,11 +2,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "core/array.h"
 #include "ctf/tsdl/parser.h"
-
-static bool is(const struct tsdl_attribute *attribute, const char *name) {
-    return strcmp(attribute->name, name) == 0;
-}
 
 static struct tsdl_block *new_block(struct tsdl_parser *parser, struct tsdl_spot spot) {
     struct tsdl_block *block = tsdl_scratch(parser, 1, sizeof *block);
@@ -34,12 +31,6 @@ static void set_root(struct tsdl_parser *parser, struct tsdl_block *block, enum 
                     TSDL_QUOTE(parser, attribute->name));
     }
     parser->unusable = true;
-}
-
-static bool read_id(struct tsdl_parser *parser, const struct tsdl_attribute *attribute,
-                    uint64_t *id) {
-    parser->unusable |= !tsdl_unsigned(parser, attribute, 0, id);
-    return true;
 }
 
 static void read_byte_order(struct tsdl_parser *parser, const struct tsdl_attribute *attribute) {
@@ -73,15 +64,15 @@ static void read_trace(struct tsdl_parser *parser, struct tsdl_spot spot) {
     bool version_is_read = true;
     bool has_byte_order = false;
     for (struct tsdl_attribute attribute; tsdl_next_attribute(parser, &attribute);) {
-        if (is(&attribute, "major") || is(&attribute, "minor")) {
-            version_is_read &=
-                tsdl_unsigned(parser, &attribute, 0, is(&attribute, "major") ? &major : &minor);
-        } else if (is(&attribute, "uuid")) {
+        if (tsdl_is(&attribute, "major") || tsdl_is(&attribute, "minor")) {
+            version_is_read &= tsdl_unsigned(parser, &attribute, 0,
+                                             tsdl_is(&attribute, "major") ? &major : &minor);
+        } else if (tsdl_is(&attribute, "uuid")) {
             read_trace_uuid(parser, &attribute);
-        } else if (is(&attribute, "byte_order")) {
+        } else if (tsdl_is(&attribute, "byte_order")) {
             has_byte_order = true;
             read_byte_order(parser, &attribute);
-        } else if (is(&attribute, "packet.header")) {
+        } else if (tsdl_is(&attribute, "packet.header")) {
             set_root(parser, block, TSDL_PACKET_HEADER, &attribute);
         } else {
             tsdl_unknown_attribute(parser, &attribute, "the trace");
@@ -108,13 +99,14 @@ static void read_trace(struct tsdl_parser *parser, struct tsdl_spot spot) {
 static void read_stream(struct tsdl_parser *parser, struct tsdl_spot spot) {
     struct tsdl_block *block = new_block(parser, spot);
     for (struct tsdl_attribute attribute; tsdl_next_attribute(parser, &attribute);) {
-        if (is(&attribute, "id")) {
-            block->has_id = read_id(parser, &attribute, &block->id);
-        } else if (is(&attribute, "packet.context")) {
+        if (tsdl_is(&attribute, "id")) {
+            block->has_id = true;
+            parser->unusable |= !tsdl_unsigned(parser, &attribute, 0, &block->id);
+        } else if (tsdl_is(&attribute, "packet.context")) {
             set_root(parser, block, TSDL_PACKET_CONTEXT, &attribute);
-        } else if (is(&attribute, "event.header")) {
+        } else if (tsdl_is(&attribute, "event.header")) {
             set_root(parser, block, TSDL_EVENT_HEADER, &attribute);
-        } else if (is(&attribute, "event.context")) {
+        } else if (tsdl_is(&attribute, "event.context")) {
             set_root(parser, block, TSDL_STREAM_CONTEXT, &attribute);
         } else {
             tsdl_unknown_attribute(parser, &attribute, "a stream");
@@ -127,20 +119,22 @@ static void read_event(struct tsdl_parser *parser, struct tsdl_spot spot) {
     struct tsdl_block *block = new_block(parser, spot);
     bool has_name = false;
     for (struct tsdl_attribute attribute; tsdl_next_attribute(parser, &attribute);) {
-        if (is(&attribute, "name")) {
+        if (tsdl_is(&attribute, "name")) {
             has_name = true;
             tsdl_text(parser, &attribute, &block->name);
-        } else if (is(&attribute, "id")) {
-            block->has_id = read_id(parser, &attribute, &block->id);
-        } else if (is(&attribute, "stream_id")) {
-            block->has_stream_id = read_id(parser, &attribute, &block->stream_id);
-        } else if (is(&attribute, "loglevel")) {
+        } else if (tsdl_is(&attribute, "id")) {
+            block->has_id = true;
+            parser->unusable |= !tsdl_unsigned(parser, &attribute, 0, &block->id);
+        } else if (tsdl_is(&attribute, "stream_id")) {
+            block->has_stream_id = true;
+            parser->unusable |= !tsdl_unsigned(parser, &attribute, 0, &block->stream_id);
+        } else if (tsdl_is(&attribute, "loglevel")) {
             tsdl_signed(parser, &attribute, &(int64_t){0});
-        } else if (is(&attribute, "model.emf.uri")) {
+        } else if (tsdl_is(&attribute, "model.emf.uri")) {
             tsdl_text(parser, &attribute, &(const char *){NULL});
-        } else if (is(&attribute, "context")) {
+        } else if (tsdl_is(&attribute, "context")) {
             set_root(parser, block, TSDL_EVENT_CONTEXT, &attribute);
-        } else if (is(&attribute, "fields")) {
+        } else if (tsdl_is(&attribute, "fields")) {
             set_root(parser, block, TSDL_PAYLOAD, &attribute);
         } else {
             tsdl_unknown_attribute(parser, &attribute, "an event");
@@ -175,32 +169,31 @@ static void read_clock(struct tsdl_parser *parser, struct tsdl_spot spot) {
     struct tsdl_value cycles = {0};
     const char *name = NULL;
     for (struct tsdl_attribute attribute; tsdl_next_attribute(parser, &attribute);) {
-        if (is(&attribute, "name")) {
+        if (tsdl_is(&attribute, "name")) {
             name = "";
             tsdl_text(parser, &attribute, &name);
-        } else if (is(&attribute, "freq")) {
+        } else if (tsdl_is(&attribute, "freq")) {
             tsdl_unsigned(parser, &attribute, 1, &clock->frequency);
-        } else if (is(&attribute, "offset_s")) {
+        } else if (tsdl_is(&attribute, "offset_s")) {
             tsdl_signed(parser, &attribute, &clock->offset_seconds);
-        } else if (is(&attribute, "offset")) {
+        } else if (tsdl_is(&attribute, "offset")) {
             cycles = attribute.value;
             if (cycles.kind != TSDL_NUMBER) {
                 tsdl_wrong_value(parser, &attribute, "a number");
             }
-        } else if (is(&attribute, "precision")) {
+        } else if (tsdl_is(&attribute, "precision")) {
             tsdl_unsigned(parser, &attribute, 0, &(uint64_t){0});
-        } else if (is(&attribute, "uuid")) {
+        } else if (tsdl_is(&attribute, "uuid")) {
             tsdl_uuid(parser, &attribute, (uint8_t[CTF_UUID_BYTES]){0});
-        } else if (is(&attribute, "description")) {
+        } else if (tsdl_is(&attribute, "description")) {
             tsdl_text(parser, &attribute, &(const char *){NULL});
-        } else if (is(&attribute, "absolute")) {
+        } else if (tsdl_is(&attribute, "absolute")) {
             tsdl_boolean(parser, &attribute, &(bool){false});
         } else {
             tsdl_unknown_attribute(parser, &attribute, "a clock");
         }
     }
     add_cycles(clock, &cycles);
-    clock->name = tsdl_keep_text(parser, name ? name : "");
     if (!name) {
         TSDL_REPORT(parser, MISSING_ATTRIBUTE, spot, "this clock has no name");
     } else if (!tsdl_define(parser, NULL, TSDL_CLOCKS, name, clock)) {
@@ -250,7 +243,7 @@ bool tsdl_block(struct tsdl_parser *parser) {
     } kinds[] = {{"event", read_event}, {"stream", read_stream},   {"trace", read_trace},
                  {"clock", read_clock}, {"env", read_environment}, {"callsite", read_callsite}};
     struct tsdl_spot spot = parser->token.spot;
-    for (size_t i = 0; i < sizeof kinds / sizeof *kinds; i++) {
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (tsdl_accept_word(parser, kinds[i].keyword)) {
             tsdl_open_scope(parser, false);
             kinds[i].read(parser, spot);

@@ -90,7 +90,7 @@ static void link_stream(struct tsdl_parser *parser, struct ctf_stream_class *str
 }
 
 void tsdl_link(struct tsdl_parser *parser) {
-    static const struct ctf_clock nanoseconds = {.name = "", .frequency = 1000000000};
+    static const struct ctf_clock nanoseconds = {.frequency = 1000000000};
     struct ctf_schema *schema = parser->schema;
     if (!parser->trace) {
         TSDL_REPORT(parser, MISSING_ATTRIBUTE, parser->at, "the metadata has no trace block");

@@ -1,6 +1,7 @@
 /* Writes the type of a scope out as fields, and gives them the roles that their names imply. */
 #include <string.h>
 
+#include "core/array.h"
 #include "ctf/tsdl/parser.h"
 
 static const struct special_name {
@@ -56,7 +57,7 @@ static enum ctf_role role_by_name(struct linker *linker, const struct tsdl_membe
     if (!member->shown || (linker->depth > 1 && linker->root != TSDL_EVENT_HEADER)) {
         return CTF_ROLE_NONE;
     }
-    for (size_t i = 0; i < sizeof special_names / sizeof *special_names; i++) {
+    for (size_t i = 0; i < COUNT_OF(special_names); i++) {
         const struct special_name *special = &special_names[i];
         if (special->root != linker->root || strcmp(special->name, member->shown) != 0) {
             continue;

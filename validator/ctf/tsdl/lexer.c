@@ -1,6 +1,7 @@
 /* The tokens of appendix C.1. */
 #include <string.h>
 
+#include "core/utf8.h"
 #include "ctf/tsdl/parser.h"
 
 enum {
@@ -111,12 +112,7 @@ static size_t read_universal(struct tsdl_parser *parser, int digits, char *out) 
     if (digits > 0 || code == 0 || code > 0x10ffff || (code >= 0xd800 && code <= 0xdfff)) {
         tsdl_syntax_error(parser, start, "these digits name no character");
     }
-    size_t length = (size_t)1 + (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-    for (size_t i = length - 1; i > 0; i--, code >>= 6) {
-        out[i] = (char)(0x80 | (code & 0x3f));
-    }
-    out[0] = (char)(length == 1 ? code : (0xff00U >> length | code) & 0xff);
-    return length;
+    return fxl_utf8_encode(out, code);
 }
 
 /* After the backslash. */

@@ -6,6 +6,7 @@
 #define FXL_CTF_TSDL_PARSER_H
 
 #include <setjmp.h>
+#include <string.h>
 
 #include "ctf/bounds.h"
 #include "ctf/tsdl/tsdl.h"
@@ -48,6 +49,10 @@ struct tsdl_attribute {
     struct tsdl_value value;
     const struct tsdl_type *type; /* after `:=`, in place of the value */
 };
+
+static inline bool tsdl_is(const struct tsdl_attribute *attribute, const char *name) {
+    return strcmp(attribute->name, name) == 0;
+}
 
 /* A member of a structure, or an option of a variant. */
 struct tsdl_member {

@@ -21,17 +21,13 @@ const struct tsdl_type *tsdl_broken_type(struct tsdl_parser *parser) {
     return type;
 }
 
-static bool is(const struct tsdl_attribute *attribute, const char *name) {
-    return strcmp(attribute->name, name) == 0;
-}
-
 /* What integers and floats share. Returns false for any other attribute. */
 static bool read_placement(struct tsdl_parser *parser, const struct tsdl_attribute *attribute,
                            struct tsdl_type *type) {
     const char *word = attribute->value.text;
-    if (is(attribute, "align")) {
+    if (tsdl_is(attribute, "align")) {
         type->is_broken |= !tsdl_alignment(parser, attribute, &type->field.alignment);
-    } else if (!is(attribute, "byte_order")) {
+    } else if (!tsdl_is(attribute, "byte_order")) {
         return false;
     } else if (!tsdl_one_of(parser, attribute, "native network be le",
                             "native, network, be or le")) {
@@ -77,19 +73,19 @@ const struct tsdl_type *tsdl_integer(struct tsdl_parser *parser, struct tsdl_spo
     field->alignment = 0;
     tsdl_open_scope(parser, false);
     for (struct tsdl_attribute attribute; tsdl_next_attribute(parser, &attribute);) {
-        if (is(&attribute, "size")) {
+        if (tsdl_is(&attribute, "size")) {
             type->is_broken |= !tsdl_size(parser, &attribute, &field->bits);
-        } else if (is(&attribute, "signed")) {
+        } else if (tsdl_is(&attribute, "signed")) {
             type->is_broken |= !tsdl_boolean(parser, &attribute, &field->is_signed);
-        } else if (is(&attribute, "base")) {
+        } else if (tsdl_is(&attribute, "base")) {
             tsdl_one_of(parser, &attribute,
                         "10 16 8 2 decimal dec d i u hexadecimal hex x X p octal oct o binary b",
                         "2, 8, 10, 16 or a name for one of them");
             field->is_hexadecimal = attribute.value.magnitude == 16 ||
                                     tsdl_is_among(attribute.value.text, "hexadecimal hex x X p");
-        } else if (is(&attribute, "encoding")) {
+        } else if (tsdl_is(&attribute, "encoding")) {
             field->is_character = read_encoding(parser, &attribute);
-        } else if (is(&attribute, "map")) {
+        } else if (tsdl_is(&attribute, "map")) {
             read_clock(parser, &attribute, type);
         } else if (!read_placement(parser, &attribute, type)) {
             tsdl_unknown_attribute(parser, &attribute, "an integer");
@@ -110,9 +106,9 @@ const struct tsdl_type *tsdl_float(struct tsdl_parser *parser, struct tsdl_spot 
     field->alignment = 8;
     tsdl_open_scope(parser, false);
     for (struct tsdl_attribute attribute; tsdl_next_attribute(parser, &attribute);) {
-        if (is(&attribute, "exp_dig")) {
+        if (tsdl_is(&attribute, "exp_dig")) {
             type->is_broken |= !tsdl_size(parser, &attribute, &field->exponent_bits);
-        } else if (is(&attribute, "mant_dig")) {
+        } else if (tsdl_is(&attribute, "mant_dig")) {
             type->is_broken |= !tsdl_size(parser, &attribute, &mantissa_bits);
         } else if (!read_placement(parser, &attribute, type)) {
             tsdl_unknown_attribute(parser, &attribute, "a float");
@@ -133,7 +129,7 @@ const struct tsdl_type *tsdl_string(struct tsdl_parser *parser) {
     }
     tsdl_open_scope(parser, false);
     for (struct tsdl_attribute attribute; tsdl_next_attribute(parser, &attribute);) {
-        if (is(&attribute, "encoding")) {
+        if (tsdl_is(&attribute, "encoding")) {
             type->field.is_character = read_encoding(parser, &attribute);
         } else {
             tsdl_unknown_attribute(parser, &attribute, "a string");

@@ -3,7 +3,6 @@
 
 #include "core/words.h"
 #include "engine.h"
-#include "provider/snapshot.h"
 #include "support/check.h"
 
 enum {

@@ -1,7 +1,5 @@
-/* CTF as one of the linter's formats. */
-#include "readers/reader.h"
-
 #include "ctf/trace.h"
+#include "readers/reader.h"
 
 static void check_folder(struct fxl_check *check) {
     struct ctf_report report;
