@@ -65,9 +65,11 @@ static void copy_region(struct trial *trial, const struct fxl_buffer_head *head,
     }
 }
 
+/* A valid oneshot header may have a wrap count, but it has no second half. */
 static struct fxl_region half_of(const struct fxl_buffer_header *header, uint32_t count) {
-    uint64_t start = fxl_half_start(header, count);
-    return (struct fxl_region){.start = start, .end = start + header->rolling_data_end[count & 1]};
+    uint32_t half = header->buffering_mode == FXL_MODE_ONESHOT ? 0 : count & 1;
+    uint64_t start = fxl_half_start(header, half);
+    return (struct fxl_region){.start = start, .end = start + header->rolling_data_end[half]};
 }
 
 static void copy_durable(struct trial *trial, const struct fxl_buffer_head *head, uint64_t end,

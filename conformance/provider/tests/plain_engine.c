@@ -227,5 +227,6 @@ void engine_stop(struct engine *engine) {
     header->durable_data_end = engine->durable_end;
     header->rolling_data_end[engine->wraps & 1] = engine->rolling_end;
     header->wrapped_count = has_fault("wraps-unpublished") ? 0 : engine->wraps;
+    header->wrapped_count += has_fault("wraps-in-oneshot");
     header->num_records_dropped = engine->dropped;
 }

@@ -63,6 +63,7 @@ static const struct fault other_faults[] = {
     {"controller-mode", "header/4-kib-circular", "has mode 2, but INITIALIZE gave 1"},
     {"halves-too-large", "header/12-kib-streaming", "but the total is 12288"},
     {"reserved-used", "header/unused-fields-oneshot", "a reserved word is not zero"},
+    {"wraps-in-oneshot", "header/unused-fields-oneshot", "oneshot mode never wraps"},
     {"header-not-final", "record/instant", "by its header the buffer is empty"},
     {"no-initialization", "record/instant", "no initialization record"},
     {"writes-metadata", "record/instant", "a metadata record"},
@@ -145,6 +146,13 @@ static void a_kill_is_graded_only_after_the_promise(void **state) {
            1, "0 passed, 9 failed", "");
 }
 
+static void a_wrap_count_does_not_move_the_oneshot_region(void **state) {
+    (void)state;
+    expect(CONFORM("provider", "--timeout", "100", "--case", "restart/*/stale-bytes-oneshot", "--",
+                   PLAIN, "wraps-in-oneshot"),
+           0, "2 passed, 0 failed", "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_violation_of_the_protocol_is_caught),
@@ -152,6 +160,7 @@ int main(void) {
         cmocka_unit_test(each_other_fault_is_caught),
         cmocka_unit_test(each_omission_is_caught),
         cmocka_unit_test(a_kill_is_graded_only_after_the_promise),
+        cmocka_unit_test(a_wrap_count_does_not_move_the_oneshot_region),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
