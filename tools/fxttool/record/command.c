@@ -248,8 +248,9 @@ static bool open_outputs(struct recording *recording) {
         usage_error(job->program, "the trace, the transcript and the report each need a place");
         return false;
     }
-    recording->child.spares_stdout =
-        job->output.stream == stdout || recording->transcript.stream == stdout;
+    recording->child.spares_stdout = job->output.stream == stdout ||
+                                     recording->transcript.stream == stdout ||
+                                     recording->report.stream == stdout;
     keep_from_child(&job->output);
     keep_from_child(&recording->transcript);
     keep_from_child(&recording->report);

@@ -116,8 +116,7 @@ static bool take_spec(struct request *request, const struct options *options) {
 static bool take_trigger(struct request *request, const struct options *options) {
     const char *colon = strrchr(options->value, ':');
     size_t length = colon ? (size_t)(colon - options->value) : 0;
-    if (length == 0 || length > FXTMANAGER_MAX_ALERT_BYTES ||
-        (strcmp(colon, ":stop") != 0 && strcmp(colon, ":terminate") != 0)) {
+    if (length == 0 || length > FXTMANAGER_MAX_ALERT_BYTES || strcmp(colon, ":stop") != 0) {
         return options_refuse(options, "an alert of 1 to 14 bytes, then :stop");
     }
     const char *alert = copy_part(request, options->value, length, options->program);

@@ -142,6 +142,9 @@ static void the_trace_is_kept_apart_from_the_program(void **state) {
     write_file("piped.fxt", run.out, run.out_length);
     run_free(&run);
     assert_int_equal(draws("piped.fxt"), 2);
+    run = RECORD("--format=json", "--report=-", "echo", "hello");
+    assert_lacks(run.out, "hello");
+    expect(run, 0, "{\"version\": 1", "hello");
     run = RECORD("--transcript=t", "--report=r", "sh", "-c", "ls -l /proc/$$/fd");
     assert_lacks(run.out, ".partial");
     assert_lacks(run.out, "anon_inode");
