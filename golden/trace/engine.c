@@ -97,7 +97,7 @@ void fxp_initialize(struct fxb_message *message, const char *process_name) {
     bool uses_counter = FXB_HAS_COUNTER && clock.ticks_per_second != 0;
     STORE(fxp_runtime.clock.ticks_per_second, uses_counter ? clock.ticks_per_second : 0);
     fxp_runtime.clock.offset = uses_counter ? clock.offset : 0;
-    fxp_runtime.has_fast_path = uses_counter && fxp_has_membarrier();
+    fxp_runtime.has_fast_path = uses_counter && fxp_runtime.has_membarrier;
     fxp_runtime.mode = (enum fxl_buffer_mode)message->head.value;
     outlives_manager = (message->head.flags & FXB_OUTLIVES_MANAGER) != 0;
     is_manager_lost = false;

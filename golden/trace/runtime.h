@@ -47,7 +47,8 @@ struct fxp_runtime {
     struct fxb_clock clock;
     struct fxl_buffer_header *header; /* NULL between traces */
     enum fxl_buffer_mode mode;
-    bool has_fast_path; /* needs the processor's counter and membarrier */
+    bool has_membarrier;
+    bool has_fast_path; /* needs that, and the processor's counter */
     uint64_t pid;
     uint64_t generation; /* of the definitions; it rises whenever they are cleared */
 };

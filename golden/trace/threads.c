@@ -8,6 +8,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include "core/compiler.h"
 #include "core/utf8.h"
 #include "fxttrace/trace.h"
 
@@ -19,7 +20,6 @@ _Thread_local struct fxp_slot *fxp_own_slot = &no_slot;
 static struct fxp_slot *slots;
 static uint32_t slots_used;
 static pthread_key_t exit_key;
-static bool has_membarrier;
 static uint64_t fenced_epoch;
 static int visitors;
 
@@ -57,12 +57,9 @@ bool fxp_threads_set_up(void) {
     fxp_own_slot->tid = (uint32_t)syscall(SYS_gettid);
     fxp_runtime.pid = (uint64_t)getpid();
     visitors = 0;
-    has_membarrier = syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
+    fxp_runtime.has_membarrier =
+        syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) == 0;
     return slots || make_slots();
-}
-
-bool fxp_has_membarrier(void) {
-    return has_membarrier;
 }
 
 static struct fxp_slot *find_free_slot(void) {
@@ -96,6 +93,19 @@ struct fxp_slot *fxp_take_slot(void) {
     return slot;
 }
 
+static void enter_epoch(struct fxp_slot *slot) {
+    slot->chunk = (struct fxp_chunk){0};
+    slot->chunk_bytes = 0;
+    slot->is_named_in_epoch = false;
+    if (slot->generation != fxp_runtime.generation) {
+        slot->generation = fxp_runtime.generation;
+        slot->header_mask = 0;
+        slot->index = 0;
+        slot->is_introduced = false;
+        slot->is_named_durably = false;
+    }
+}
+
 uint64_t fxp_pin(struct fxp_slot *slot) {
     uint64_t held = LOAD(slot->state) & ~(uint64_t)FXP_PINNED;
     uint64_t epoch = 0;
@@ -105,19 +115,16 @@ uint64_t fxp_pin(struct fxp_slot *slot) {
             PUBLISH(slot->state, 0);
             return 0;
         }
-        STORE(slot->state, epoch | FXP_PINNED);
+        /* A fence would wait for the last record's lines to come from another processor. */
+        if (FXL_LIKELY(fxp_runtime.has_membarrier)) {
+            PUBLISH(slot->state, epoch | FXP_PINNED);
+            __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        } else {
+            STORE(slot->state, epoch | FXP_PINNED);
+        }
     } while (LOAD(fxp_runtime.epoch) != epoch);
     if (epoch != held) {
-        slot->chunk = (struct fxp_chunk){0};
-        slot->chunk_bytes = 0;
-        slot->is_named_in_epoch = false;
-    }
-    if (slot->generation != fxp_runtime.generation) {
-        slot->generation = fxp_runtime.generation;
-        slot->header_mask = 0;
-        slot->index = 0;
-        slot->is_introduced = false;
-        slot->is_named_durably = false;
+        enter_epoch(slot);
     }
     return epoch;
 }
@@ -147,8 +154,8 @@ bool fxp_has_visitors(void) {
 }
 
 bool fxp_has_stragglers(uint64_t epoch) {
-    /* The fast path pins without a fence, so this side pays for both, once in each epoch. */
-    if (has_membarrier && LOAD(fenced_epoch) != epoch) {
+    /* Writers pin without a fence, so this side pays for both, once in each epoch. */
+    if (fxp_runtime.has_membarrier && LOAD(fenced_epoch) != epoch) {
         int error = errno;
         if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0) {
             /* A sandbox came later. No store stays in a processor's queue for this long. */

@@ -31,7 +31,6 @@ extern FXP_HIDDEN _Thread_local struct fxp_slot *fxp_own_slot
 
 /* Makes the slots, or after a fork frees those of the other threads. */
 bool fxp_threads_set_up(void);
-bool fxp_has_membarrier(void);
 
 /* The caller's slot, or NULL if there is none to be had. */
 struct fxp_slot *fxp_take_slot(void);
