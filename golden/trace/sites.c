@@ -152,8 +152,7 @@ void fxp_sites_each_category(void (*take)(const char *category)) {
     fxp_sites_unlock();
 }
 
-void fxp_sites_forget(const void *module) {
-    fxp_sites_lock();
+static void unlist(const void *module) {
     uint64_t unknown = new_unknown_state();
     for (struct fxttrace_site_ *next = EXCHANGE(sites, NULL); next;) {
         struct fxttrace_site_ *site = next;
@@ -165,6 +164,18 @@ void fxp_sites_forget(const void *module) {
         } else {
             push(site);
         }
+    }
+}
+
+/* Every source file of a module asks, but only the first needs a walk. */
+void fxp_sites_forget(const void *module) {
+    static const void *last_module;
+    static const struct fxttrace_site_ *last_head;
+    fxp_sites_lock();
+    if (module != last_module || LOAD(sites) != last_head) {
+        unlist(module);
+        last_module = module;
+        last_head = LOAD(sites);
     }
     fxp_sites_unlock();
 }
