@@ -238,12 +238,6 @@ void send_stop(struct trial *trial) {
     channel_send(trial, FXB_STOP, 0);
 }
 
-void send_terminate(struct trial *trial) {
-    trial->session.owes_stopped = trial->session.phase == PHASE_STARTED;
-    fifo_expect_closing(trial);
-    channel_send(trial, FXB_TERMINATE, 0);
-}
-
 void start_with(struct trial *trial, unsigned disposition, const char *const *more) {
     send_start(trial, disposition, more);
     AWAIT(trial, trial->session.phase == PHASE_STARTED, "STARTED")
@@ -264,7 +258,9 @@ void stop(struct trial *trial) {
 }
 
 void terminate(struct trial *trial) {
-    send_terminate(trial);
+    trial->session.owes_stopped = trial->session.phase == PHASE_STARTED;
+    fifo_expect_closing(trial);
+    channel_send(trial, FXB_TERMINATE, 0);
     fifo_release(trial);
     AWAIT(trial, trial->session.fifo < 0, "the FIFO to close")
     REQUIRE(trial, !trial->session.owes_stopped, "the FIFO closed without STOPPED");

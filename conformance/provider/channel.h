@@ -33,10 +33,9 @@ void ask_categories(struct trial *trial);
 void initialize(struct trial *trial, struct offer offer);
 void initialize_again(struct trial *trial);
 
-/* These three only send. `more` may be NULL. */
+/* These two only send. `more` may be NULL. */
 void send_start(struct trial *trial, unsigned disposition, const char *const *more);
 void send_stop(struct trial *trial);
-void send_terminate(struct trial *trial);
 
 /* These wait for the answer too. */
 void start_with(struct trial *trial, unsigned disposition, const char *const *more);

@@ -5,13 +5,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "binding/counter.h"
 #include "provider/adapter.h"
 #include "provider/channel.h"
 #include "provider/fifo.h"
 
 enum {
-    NS_PER_MS = 1000000,
     LINGER_MS = 30,
     LAST_WORDS_MS = 500 /* for an adapter that has failed to show whether it crashed */
 };
@@ -69,12 +67,8 @@ void trial_step(struct trial *trial, const char *awaited, int wait_ms) {
     fifo_take_packets(trial, awaited);
 }
 
-static uint64_t ms_from_now(uint64_t ms) {
-    return fxb_monotonic() / NS_PER_MS + ms;
-}
-
 void trial_linger(struct trial *trial) {
-    for (uint64_t end = ms_from_now(LINGER_MS); !trial->is_decided && ms_from_now(0) < end;) {
+    for (uint64_t end = now_ms() + LINGER_MS; !trial->is_decided && now_ms() < end;) {
         trial_step(trial, "the next step", LINGER_MS / 4);
     }
 }
@@ -121,7 +115,7 @@ static void finish(struct trial *trial) {
     if (!trial->is_decided) {
         trial->is_gone = true;
     } else if (!trial->is_gone) {
-        trial->adapter.deadline_ms = ms_from_now(LAST_WORDS_MS);
+        trial->adapter.deadline_ms = now_ms() + LAST_WORDS_MS;
     }
     struct child child = child_finish(&trial->adapter);
     /* It may have exited since, as its input and sockets closed. */

@@ -17,8 +17,15 @@ enum {
     FXB_MAX_DESCRIPTION_BYTES = 400,
     FXB_MAX_CATEGORIES = 5000,
     FXB_MAX_TEXT_BYTES = FXB_MAX_NAME_BYTES + 1 + FXB_MAX_DESCRIPTION_BYTES,
-    FXB_MAX_FDS = 3,
     FXB_OUTLIVES_MANAGER = 1 /* a flag of FXB_INITIALIZE */
+};
+
+/* The descriptors of FXB_INITIALIZE, which has the most. */
+enum {
+    FXB_BUFFER_FD,
+    FXB_FIFO_FD,
+    FXB_PATTERNS_FD,
+    FXB_MAX_FDS
 };
 
 enum fxb_type {

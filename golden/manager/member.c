@@ -6,13 +6,6 @@
 #include "manager/files.h"
 #include "manager/state.h"
 
-enum {
-    BUFFER_FD,
-    FIFO_FD,
-    PATTERNS_FD,
-    INITIALIZE_FDS
-};
-
 struct fxm_transfer fxm_transfer_for(struct fxtmanager *manager,
                                      const struct fxm_provider *provider) {
     return (struct fxm_transfer){.archive = &manager->archive,
@@ -43,10 +36,10 @@ static bool make_descriptors(struct fxtmanager *manager, struct fxm_provider *pr
         return false;
     }
     provider->fifo.fd = ends[0];
-    fds[BUFFER_FD] = provider->buffer;
-    fds[FIFO_FD] = ends[1];
-    fds[PATTERNS_FD] = fxm_session_patterns(&manager->settings, provider->name);
-    return fds[PATTERNS_FD] >= 0 && fxm_watch(manager, &provider->fifo);
+    fds[FXB_BUFFER_FD] = provider->buffer;
+    fds[FXB_FIFO_FD] = ends[1];
+    fds[FXB_PATTERNS_FD] = fxm_session_patterns(&manager->settings, provider->name);
+    return fds[FXB_PATTERNS_FD] >= 0 && fxm_watch(manager, &provider->fifo);
 }
 
 /* After a failure the buffer's file stays, for recovery. */
@@ -84,7 +77,7 @@ void fxm_enroll(struct fxtmanager *manager, struct fxm_provider *provider, bool 
                                          manager->folder.fd >= 0 ? FXB_OUTLIVES_MANAGER : 0,
                                          manager->settings.mode, manager->clock},
                                 .fds = {-1, -1, -1},
-                                .fd_count = INITIALIZE_FDS};
+                                .fd_count = FXB_MAX_FDS};
     bool joins = state != FXTMANAGER_READY && state != FXTMANAGER_TERMINATING &&
                  !manager->archive.failure && admit(manager, provider, offer.fds);
     bool starts = joins && (state == FXTMANAGER_STARTING || state == FXTMANAGER_STARTED);
@@ -97,8 +90,8 @@ void fxm_enroll(struct fxtmanager *manager, struct fxm_provider *provider, bool 
                                fxm_account_of(manager, provider)->buffer_bytes);
         fxm_send(manager, provider, &offer);
     }
-    fxm_close(&offer.fds[FIFO_FD]);
-    fxm_close(&offer.fds[PATTERNS_FD]);
+    fxm_close(&offer.fds[FXB_FIFO_FD]);
+    fxm_close(&offer.fds[FXB_PATTERNS_FD]);
     if (starts) {
         fxm_start_provider(manager, provider, FXTMANAGER_CLEAR_ENTIRE);
     }

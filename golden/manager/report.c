@@ -34,7 +34,7 @@ void fxm_emit(struct fxtmanager *manager, enum fxtmanager_event_kind kind,
 
 void fxm_report_fault(struct fxtmanager *manager, const struct fxm_provider *provider,
                       const char *text) {
-    if (provider && provider->phase != FXM_OUTSIDE) {
+    if (provider->phase != FXM_OUTSIDE) {
         uint32_t *faults = &fxm_account_of(manager, provider)->faults;
         *faults += *faults < UINT32_MAX;
         if (*faults > MOST_FAULTS_TOLD) {

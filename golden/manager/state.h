@@ -12,6 +12,12 @@
 #include "manager/transfer.h"
 #include "provider/transcript.h"
 
+_Static_assert((int)FXTMANAGER_MAX_NAME_BYTES == FXB_MAX_NAME_BYTES &&
+                   (int)FXTMANAGER_MAX_CATEGORIES == FXB_MAX_CATEGORIES &&
+                   (int)FXTMANAGER_MAX_ALERT_BYTES == FXL_MAX_ALERT_BYTES &&
+                   (int)FXTMANAGER_RETAIN == FXL_RETAIN,
+               "the public header repeats these values of the protocol");
+
 enum {
     FXM_MAX_QUEUED_ALERTS = 16,
     FXM_BATCH = 64, /* messages from one socket, before the others get their turn */

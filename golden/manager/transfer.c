@@ -239,43 +239,42 @@ bool fxm_transfer_half(struct fxm_transfer *transfer, const struct fxl_packet *r
     return true;
 }
 
-struct survey {
+struct scan {
     bool wants_time; /* or else it ends at the first news */
     bool has_news;
     bool has_object;
     uint64_t newest_time;
 };
 
-static bool survey_records(void *context, uint64_t offset, const uint8_t *bytes, size_t length,
-                           uint64_t count) {
-    struct survey *survey = context;
+static bool scan_records(void *context, uint64_t offset, const uint8_t *bytes, size_t length,
+                         uint64_t count) {
+    struct scan *scan = context;
     (void)offset;
     (void)count;
     for (const uint8_t *at = bytes; at < bytes + length; at += size_of(at)) {
         uint64_t type = type_of(at);
         /* The first kernel object is taken for the provider's own name. */
-        survey->has_news |=
-            type == FXT_RECORD_KERNEL_OBJECT ? survey->has_object : type > FXT_RECORD_THREAD;
-        survey->has_object |= type == FXT_RECORD_KERNEL_OBJECT;
-        survey->newest_time = time_of(at) > survey->newest_time ? time_of(at) : survey->newest_time;
+        scan->has_news |=
+            type == FXT_RECORD_KERNEL_OBJECT ? scan->has_object : type > FXT_RECORD_THREAD;
+        scan->has_object |= type == FXT_RECORD_KERNEL_OBJECT;
+        scan->newest_time = time_of(at) > scan->newest_time ? time_of(at) : scan->newest_time;
     }
-    return survey->wants_time || !survey->has_news;
+    return scan->wants_time || !scan->has_news;
 }
 
 /* A provider may be emptying a saved half, and then what follows a break has no true times. */
-static bool survey_skip(void *context, const struct fxl_skip *skip) {
-    ((struct survey *)context)->has_news = true;
+static bool scan_skip(void *context, const struct fxl_skip *skip) {
+    ((struct scan *)context)->has_news = true;
     return skip->cause == FXL_SKIP_METADATA || skip->cause == FXL_SKIP_UNFINISHED;
 }
 
-static struct survey survey_plan(struct fxm_transfer *transfer, const struct fxl_plan *plan,
-                                 bool wants_time) {
-    struct survey survey = {.wants_time = wants_time};
-    for (size_t i = 0; i < FXL_MAX_REGIONS && (wants_time || !survey.has_news); i++) {
-        walk(transfer, &plan->regions[i],
-             &(struct fxl_visitor){survey_records, survey_skip, &survey});
+static struct scan scan_plan(struct fxm_transfer *transfer, const struct fxl_plan *plan,
+                             bool wants_time) {
+    struct scan scan = {.wants_time = wants_time};
+    for (size_t i = 0; i < FXL_MAX_REGIONS && (wants_time || !scan.has_news); i++) {
+        walk(transfer, &plan->regions[i], &(struct fxl_visitor){scan_records, scan_skip, &scan});
     }
-    return survey;
+    return scan;
 }
 
 /* A provider empties a saved half only when it hears of the save. */
@@ -293,10 +292,10 @@ static void leave_out_saved(const struct fxm_transfer *transfer, struct fxl_plan
 static bool is_worth_copying(struct fxm_transfer *transfer, const struct fxl_plan *plan) {
     const struct fxm_account *account = transfer->account;
     if (account->content == FXM_CLEARING) {
-        return survey_plan(transfer, plan, true).newest_time > account->newest_old_time;
+        return scan_plan(transfer, plan, true).newest_time > account->newest_old_time;
     }
     return account->is_announced || new_drops(transfer) > 0 ||
-           survey_plan(transfer, plan, false).has_news;
+           scan_plan(transfer, plan, false).has_news;
 }
 
 void fxm_transfer_rest(struct fxm_transfer *transfer) {
@@ -329,7 +328,7 @@ void fxm_expect_clear(struct fxm_transfer *transfer, enum fxl_disposition dispos
     struct fxl_plan plan;
     open_buffer(transfer);
     if (read_head(transfer) && make_plan(transfer, &plan)) {
-        uint64_t time = survey_plan(transfer, &plan, true).newest_time;
+        uint64_t time = scan_plan(transfer, &plan, true).newest_time;
         account->newest_old_time =
             time > account->newest_old_time ? time : account->newest_old_time;
     }

@@ -13,10 +13,6 @@
 #include "trace/sites.h"
 
 enum {
-    BUFFER_FD,
-    FIFO_FD,
-    PATTERNS_FD,
-    INITIALIZE_FDS,
     FIRST_NAP_NS = 20000,
     LONGEST_NAP_NS = 10000000
 };
@@ -82,14 +78,14 @@ void fxp_initialize(struct fxb_message *message, const char *process_name) {
     if (fxp_runtime.header && is_manager_lost) {
         fxp_terminate();
     }
-    if (fxp_runtime.header || message->fd_count != INITIALIZE_FDS ||
+    if (fxp_runtime.header || message->fd_count != FXB_MAX_FDS ||
         message->head.value > FXL_MODE_STREAMING) {
         return;
     }
-    int fifo = message->fds[FIFO_FD];
-    message->fds[FIFO_FD] = -1;
-    if (!fxp_adopt_socket(FXP_FIFO, fifo) || !map_buffer(message->fds[BUFFER_FD]) ||
-        !fxp_read_patterns(FXP_TRACE_PATTERNS, message->fds[PATTERNS_FD])) {
+    int fifo = message->fds[FXB_FIFO_FD];
+    message->fds[FXB_FIFO_FD] = -1;
+    if (!fxp_adopt_socket(FXP_FIFO, fifo) || !map_buffer(message->fds[FXB_BUFFER_FD]) ||
+        !fxp_read_patterns(FXP_TRACE_PATTERNS, message->fds[FXB_PATTERNS_FD])) {
         release_trace();
         return;
     }

@@ -178,7 +178,7 @@ static void close_sockets(void) {
 }
 
 static uint64_t now_ms(void) {
-    return fxb_monotonic() / (FXB_NANOSECONDS_PER_SECOND / MILLISECONDS_PER_SECOND);
+    return fxb_monotonic() / FXB_NANOSECONDS_PER_MS;
 }
 
 /* Returns once tracing has started, if it is about to, so that the first events are kept. */

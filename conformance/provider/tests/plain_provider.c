@@ -77,16 +77,17 @@ static void initialize(struct fxb_message *message) {
         return;
     }
     engine_close(&engine);
-    if (!engine_open(&engine, message->fds[0], message->head.value)) {
+    if (!engine_open(&engine, message->fds[FXB_BUFFER_FD], message->head.value)) {
         return;
     }
-    fifo = message->fds[1];
-    message->fds[1] = -1;
+    fifo = message->fds[FXB_FIFO_FD];
+    message->fds[FXB_FIFO_FD] = -1;
     outlives_manager = (message->head.flags & FXB_OUTLIVES_MANAGER) != 0;
     is_started = is_saving = false;
     saves_sent = 0;
     memset(on_in_session, 0, sizeof on_in_session);
-    if (!apply_patterns(message->fds[2], on_in_session) || has_fault("ignores-patterns")) {
+    if (!apply_patterns(message->fds[FXB_PATTERNS_FD], on_in_session) ||
+        has_fault("ignores-patterns")) {
         memset(on_in_session, true, sizeof on_in_session);
     }
     if (has_fault("started-unasked")) {

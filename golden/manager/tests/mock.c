@@ -120,10 +120,10 @@ static void initialize(struct mock *mock, struct fxb_message *message) {
     struct stat file = {0};
     mock_close_fifo(mock);
     mock->initialize = message->head;
-    mock->patterns = read_patterns(message->fds[2]);
-    mock->buffer = message->fds[0];
-    mock->fifo = message->fds[1];
-    message->fds[0] = message->fds[1] = -1;
+    mock->patterns = read_patterns(message->fds[FXB_PATTERNS_FD]);
+    mock->buffer = message->fds[FXB_BUFFER_FD];
+    mock->fifo = message->fds[FXB_FIFO_FD];
+    message->fds[FXB_BUFFER_FD] = message->fds[FXB_FIFO_FD] = -1;
     fstat(mock->buffer, &file);
     mock->size = (size_t)file.st_size;
     void *memory = mmap(NULL, mock->size, PROT_READ | PROT_WRITE, MAP_SHARED, mock->buffer, 0);
