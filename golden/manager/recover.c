@@ -13,7 +13,7 @@ struct recovery {
     void *context;
     struct fxm_folder folder;
     struct fxl_walker *walker;
-    struct fxm_archive archive;
+    struct fxm_archive *archive;
 };
 
 static void tell(const struct recovery *recovery, enum fxtmanager_event_kind kind,
@@ -39,18 +39,18 @@ static bool is_sound(const struct fxm_account *account) {
 static bool load(struct recovery *recovery, size_t slot, struct fxm_account *account) {
     if (!fxm_folder_load(&recovery->folder, slot, account)) {
         if (errno != ENODATA) {
-            fxm_archive_fail(&recovery->archive, "cannot read the buffer folder's ledger", errno);
+            fxm_archive_fail(recovery->archive, "cannot read the buffer folder's ledger", errno);
         }
         return false;
     }
     if (!is_sound(account)) {
-        fxm_archive_fail(&recovery->archive, "the buffer folder's ledger is damaged", 0);
+        fxm_archive_fail(recovery->archive, "the buffer folder's ledger is damaged", 0);
     }
-    return !recovery->archive.failure;
+    return !recovery->archive->failure;
 }
 
 static void copy_saved(struct recovery *recovery) {
-    struct fxm_archive *archive = &recovery->archive;
+    struct fxm_archive *archive = recovery->archive;
     struct fxm_account account;
     struct stat saved = {0};
     for (size_t slot = 0; load(recovery, slot, &account); slot++) {
@@ -71,7 +71,7 @@ static void copy_saved(struct recovery *recovery) {
 
 static void copy_buffer(struct recovery *recovery, struct fxm_account *account) {
     struct fxtmanager_provider provider = {account->id, account->pid, account->name};
-    struct fxm_transfer transfer = {.archive = &recovery->archive,
+    struct fxm_transfer transfer = {.archive = recovery->archive,
                                     .walker = recovery->walker,
                                     .account = account,
                                     .may_be_running = true,
@@ -101,38 +101,44 @@ static void join(struct recovery *recovery) {
             fxm_account_report(&account, recovery->on_stats, recovery->context);
         }
     }
-    fxm_archive_flush(&recovery->archive);
+    fxm_archive_flush(recovery->archive);
+}
+
+static enum fxtmanager_status recover(struct recovery *recovery, const char *buffer_dir,
+                                      fxtmanager_bytes_fn *on_output) {
+    struct fxm_archive *archive = recovery->archive;
+    int saved = -1;
+    const char *problem = fxm_folder_open(&recovery->folder, buffer_dir, &saved);
+    if (problem) {
+        tell(recovery, FXTMANAGER_EVENT_FAILURE, NULL, problem, errno);
+        return FXTMANAGER_ERROR_SYSTEM;
+    }
+    fxm_archive_open(archive, on_output, recovery->context, saved);
+    join(recovery);
+    if (archive->failure) {
+        tell(recovery, FXTMANAGER_EVENT_FAILURE, NULL, archive->failure, archive->error);
+        return FXTMANAGER_ERROR_ABORTED;
+    }
+    return FXTMANAGER_OK;
 }
 
 enum fxtmanager_status fxtmanager_recover(const char *buffer_dir, fxtmanager_bytes_fn *on_output,
                                           fxtmanager_event_fn *on_event,
                                           fxtmanager_stats_fn *on_stats, void *context) {
-    struct recovery *recovery = malloc(sizeof *recovery);
-    int saved = -1;
-    if (!recovery) {
-        return FXTMANAGER_ERROR_SYSTEM;
-    }
-    recovery->on_event = on_event;
-    recovery->on_stats = on_stats;
-    recovery->context = context;
-    recovery->folder = FXM_NO_FOLDER;
-    recovery->walker = fxl_walker_new();
-    const char *problem = recovery->walker ? fxm_folder_open(&recovery->folder, buffer_dir, &saved)
-                                           : "cannot recover";
-    fxm_archive_open(&recovery->archive, on_output, context, saved);
-    if (problem) {
-        fxm_archive_fail(&recovery->archive, problem, errno);
+    struct recovery recovery = {.on_event = on_event,
+                                .on_stats = on_stats,
+                                .context = context,
+                                .folder = FXM_NO_FOLDER,
+                                .walker = fxl_walker_new(),
+                                .archive = malloc(sizeof *recovery.archive)};
+    enum fxtmanager_status status = FXTMANAGER_ERROR_SYSTEM;
+    if (recovery.walker && recovery.archive) {
+        status = recover(&recovery, buffer_dir, on_output);
     } else {
-        join(recovery);
+        tell(&recovery, FXTMANAGER_EVENT_FAILURE, NULL, "cannot recover", ENOMEM);
     }
-    enum fxtmanager_status status = FXTMANAGER_OK;
-    if (recovery->archive.failure) {
-        tell(recovery, FXTMANAGER_EVENT_FAILURE, NULL, recovery->archive.failure,
-             recovery->archive.error);
-        status = problem ? FXTMANAGER_ERROR_SYSTEM : FXTMANAGER_ERROR_ABORTED;
-    }
-    fxm_folder_close(&recovery->folder, false);
-    fxl_walker_free(recovery->walker);
-    free(recovery);
+    fxm_folder_close(&recovery.folder, false);
+    fxl_walker_free(recovery.walker);
+    free(recovery.archive);
     return status;
 }

@@ -9,7 +9,7 @@ foreach name : ['controller', 'folder', 'packets', 'states', 'transfer']
       'test_' + name + '.c',
       c_args: '-D_GNU_SOURCE',
       link_with: libmanager_rig,
-      link_args: name == 'folder' ? '-Wl,--wrap=pwrite,--wrap=pwrite64,--wrap=unlinkat' : [],
+      link_args: name == 'folder' ? '-Wl,--wrap=pwrite,--wrap=pwrite64,--wrap=unlinkat,--wrap=malloc' : [],
       dependencies: manager_test_deps,
     ),
     env: ['MALLOC_PERTURB_=0'],

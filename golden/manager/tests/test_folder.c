@@ -14,6 +14,8 @@ ssize_t __real_pwrite(int fd, const void *bytes, size_t length, off_t offset);
 ssize_t __wrap_pwrite(int fd, const void *bytes, size_t length, off_t offset);
 int __real_unlinkat(int folder, const char *name, int flags);
 int __wrap_unlinkat(int folder, const char *name, int flags);
+void *__real_malloc(size_t size);
+void *__wrap_malloc(size_t size);
 
 #ifdef __GLIBC__
 #define REAL_PWRITE __real_pwrite64
@@ -27,6 +29,7 @@ static struct rig *watched;
 static size_t instants;
 static size_t writes_left = SIZE_MAX;
 static uint64_t recovered_drops;
+static bool lacks_memory;
 
 static void add_drops(void *context, const struct fxtmanager_stats *stats) {
     (void)context;
@@ -77,6 +80,10 @@ ssize_t WRAP_PWRITE(int fd, const void *bytes, size_t length, off_t offset) {
 int __wrap_unlinkat(int folder, const char *name, int flags) {
     pass_instant();
     return __real_unlinkat(folder, name, flags);
+}
+
+void *__wrap_malloc(size_t size) {
+    return lacks_memory ? NULL : __real_malloc(size);
 }
 
 static void begin_in_folder(struct rig *rig, enum fxtmanager_mode mode) {
@@ -266,6 +273,15 @@ static void a_damaged_folder_is_named_as_such(void **state) {
     assert_contains(rig->failures, "ledger is damaged");
 }
 
+static void a_recovery_without_memory_says_so(void **state) {
+    struct rig *rig = *state;
+    lacks_memory = true;
+    enum fxtmanager_status status = recover(rig);
+    lacks_memory = false;
+    assert_int_equal(status, FXTMANAGER_ERROR_SYSTEM);
+    assert_contains(rig->failures, strerror(ENOMEM));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(every_instant_gives_every_event_once),
@@ -275,6 +291,7 @@ int main(void) {
         rig_test(thousands_of_silent_providers_leave_nothing),
         rig_test(a_new_trace_replaces_only_a_delivered_one),
         rig_test(a_damaged_folder_is_named_as_such),
+        rig_test(a_recovery_without_memory_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
