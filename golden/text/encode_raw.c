@@ -8,10 +8,6 @@
 #include "core/words.h"
 #include "text/buffer.h"
 
-bool fxt_text_write_failed(struct text_problem *problem) {
-    return fxt_text_fail(problem, FXT_TEXT_WRITE_FAILED, "the output could not be written");
-}
-
 static bool refuse_misfit(const struct fxw_misfit *misfit, struct text_problem *problem) {
     if (misfit->argument >= 0) {
         problem->list = "args";

@@ -5,9 +5,8 @@
 #include "text/problem.h"
 #include "writer/encoder.h"
 
-/* Each returns false with a problem; the second always does. */
+/* Returns false with a problem. */
 bool fxt_text_encode_raw(const struct fxt_text_line *line, const struct fxw_sink *sink,
                          struct text_problem *problem);
-bool fxt_text_write_failed(struct text_problem *problem);
 
 #endif

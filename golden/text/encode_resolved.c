@@ -1,7 +1,6 @@
 #include "text/encode_resolved.h"
 
 #include "core/utf8.h"
-#include "text/encode_raw.h"
 #include "text/keys.h"
 #include "writer/copy.h"
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "fxt/ticks.h"
 #include "text/print_value.h"
 
 enum {
@@ -14,14 +15,9 @@ static bool is_key(const struct text_key *key, const char *name) {
 }
 
 static void format_seconds(char *text, size_t size, uint64_t ticks, uint64_t rate) {
-    const uint64_t billion = FXT_DEFAULT_TICKS_PER_SECOND;
-    rate = rate > 0 ? rate : billion;
-    uint64_t part = ticks % rate;
-    uint64_t nanoseconds = part <= UINT64_MAX / billion
-                               ? part * billion / rate
-                               : (uint64_t)((double)part / (double)rate * (double)billion);
-    nanoseconds = nanoseconds < billion ? nanoseconds : billion - 1;
-    (void)snprintf(text, size, "%" PRIu64 ".%09" PRIu64, ticks / rate, nanoseconds);
+    rate = rate > 0 ? rate : FXT_DEFAULT_TICKS_PER_SECOND;
+    (void)snprintf(text, size, "%" PRIu64 ".%09" PRIu64, ticks / rate,
+                   fxl_ticks_to_ns(ticks % rate, rate));
 }
 
 /* The offset, the time if there is one, and the type. */
@@ -55,12 +51,12 @@ static void put_brief_value(struct text_output *out, const void *owner, const st
     bytes.length = bytes.length < SHOWN_BYTES ? bytes.length : SHOWN_BYTES;
     fxt_text_puts(out, "<");
     fxt_text_put_value(out, &bytes, &(struct text_key){.value = key->value}, style);
-    if (length > bytes.length) {
-        fxt_text_puts(out, key->value == VALUE_WORDS ? "..." : "... ");
-        if (key->value != VALUE_WORDS) {
-            fxt_text_put_unsigned(out, length);
-            fxt_text_puts(out, " bytes");
-        }
+    if (length > bytes.length && key->value == VALUE_WORDS) {
+        fxt_text_puts(out, "...");
+    } else if (length > bytes.length) {
+        fxt_text_puts(out, "... ");
+        fxt_text_put_unsigned(out, length);
+        fxt_text_puts(out, " bytes");
     }
     fxt_text_puts(out, ">");
 }

@@ -54,3 +54,7 @@ bool fxt_text_fail(struct text_problem *problem, enum fxt_text_status status, co
 bool fxt_text_no_memory(struct text_problem *problem) {
     return fxt_text_fail(problem, FXT_TEXT_NO_MEMORY, "out of memory");
 }
+
+bool fxt_text_write_failed(struct text_problem *problem) {
+    return fxt_text_fail(problem, FXT_TEXT_WRITE_FAILED, "the output could not be written");
+}

@@ -15,11 +15,12 @@ struct text_problem {
     char message[512];
 };
 
-/* Both keep the first problem, and return false. */
+/* Each keeps the first problem, and returns false. */
 FXL_PRINTF(3)
 bool fxt_text_fail(struct text_problem *problem, enum fxt_text_status status, const char *format,
                    ...);
 bool fxt_text_no_memory(struct text_problem *problem);
+bool fxt_text_write_failed(struct text_problem *problem);
 
 #define TEXT_REFUSE(problem, ...) fxt_text_fail(problem, FXT_TEXT_INVALID, __VA_ARGS__)
 

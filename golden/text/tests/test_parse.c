@@ -2,6 +2,7 @@
 
 #include "core/array.h"
 #include "helpers.h"
+#include "support/text.h"
 #include "text/encode.h"
 #include "text/parse.h"
 
@@ -15,12 +16,7 @@
 #define RAW "{`type`: `raw`, `byte_order`: `little`}\n"
 
 static char *quoted(const char *text) {
-    char *copy = strdup(text);
-    require(copy, "no memory");
-    for (char *at = strchr(copy, '`'); at; at = strchr(at, '`')) {
-        *at = '"';
-    }
-    return copy;
+    return with_quotes(text, '`');
 }
 
 static struct fxt_text_buffer encode_quoted(const char *text) {

@@ -1,6 +1,7 @@
 #include <glob.h>
 #include <stdio.h>
 
+#include "core/random.h"
 #include "helpers.h"
 #include "text/encode.h"
 #include "text/keys.h"
@@ -186,17 +187,16 @@ static void samples_come_back(void **state) {
     for_each_file(pattern, check_sample);
 }
 
-static size_t next_random(uint64_t *seed, size_t below) {
-    *seed = *seed * UINT64_C(6364136223846793005) + 1;
-    return (size_t)(*seed >> 33) % below;
+static size_t random_below(uint64_t *seed, size_t below) {
+    return (size_t)(fxl_random(seed) % below);
 }
 
 static void damage(struct fxt_text_buffer *buffer, uint64_t *seed) {
-    for (size_t flips = 1 + next_random(seed, 3); flips > 0; flips--) {
-        size_t at = next_random(seed, buffer->length);
-        buffer->data[at] ^= (uint8_t)(1U << next_random(seed, 8));
+    for (size_t flips = 1 + random_below(seed, 3); flips > 0; flips--) {
+        size_t at = random_below(seed, buffer->length);
+        buffer->data[at] ^= (uint8_t)(1U << random_below(seed, 8));
     }
-    buffer->length -= next_random(seed, 4) == 0 ? next_random(seed, buffer->length) : 0;
+    buffer->length -= random_below(seed, 4) == 0 ? random_below(seed, buffer->length) : 0;
 }
 
 static void damaged_traces_come_back_from_the_raw_form(void **state) {

@@ -1,5 +1,6 @@
 /* Forks, signals, libraries, descriptors and the ends of threads. */
 #include "session.h"
+#include "support/text.h"
 
 #define SMALL_STREAM CONFIG(.buffering_mode = FXTMANAGER_STREAMING, .buffer_bytes = 8192)
 
@@ -66,14 +67,10 @@ static void fork_and_exit_work_while_other_threads_trace(void **state) {
     };
     (void)state;
     for (unsigned mode = FXTMANAGER_ONESHOT; mode <= FXTMANAGER_STREAMING; mode++) {
-        unsigned marks = 0;
         session_open(&session, CONFIG(.buffering_mode = mode, .buffer_bytes = 64 << 10));
         session_spawn(&session, "forks_among_writers", FORKS);
         session_finish(&session);
-        for (const char *at = session.archive.lines; (at = strstr(at, "6 mark mark 2\n")); at++) {
-            marks++;
-        }
-        assert_int_equal(marks, FORKS);
+        assert_int_equal(occurrences(session.archive.lines, "6 mark mark 2\n"), FORKS);
         session_free(&session);
     }
 }
