@@ -198,7 +198,7 @@ static enum fxtwriter_status check_provider(struct fxtwriter *writer,
 
 enum fxtwriter_status fxw_check_rate(struct fxtwriter *writer, uint64_t rate) {
     FXW_TRY(fxw_refuse_if(writer, rate == 0, FXTWRITER_OUT_OF_RANGE, "tick rate 0"));
-    return fxw_unportable_if(writer, writer->first_rate && rate != writer->first_rate,
+    return fxw_unportable_if(writer, writer->latest_rate && rate != writer->latest_rate,
                              "a second tick rate");
 }
 

@@ -30,7 +30,7 @@ struct fxtwriter {
     size_t reserve; /* memory that interning leaves for what cannot go inline */
     struct fxw_provider *provider;
     uint32_t scopes;
-    uint64_t first_rate;
+    uint64_t latest_rate; /* of any provider; 0 before the first */
     /* A hash of the writer's identity and of each change to its tables. A remembered index holds as
      * long as this stays the same. */
     uint64_t history;

@@ -1,4 +1,5 @@
 /* The life of a writer, and the effect that each accepted record has on it. */
+#include "fxt/ticks.h"
 #include "writer/state.h"
 
 _Static_assert(sizeof(struct fxtwriter) + FXT_WORD_BYTES + 160 <= FXTWRITER_MIN_MEMORY,
@@ -8,16 +9,6 @@ enum {
     KNOWN_FLAGS = FXTWRITER_ALLOW_UNPORTABLE | FXTWRITER_ALLOW_SUSPECT | FXTWRITER_BIG_ENDIAN,
     RESERVE_SHARE = 8
 };
-
-/* The last tick before 2^63 ns. */
-static uint64_t max_ticks_at(uint64_t rate) {
-    const uint64_t second = FXT_DEFAULT_TICKS_PER_SECOND;
-    const uint64_t limit = UINT64_C(1) << 63;
-    if (rate >= 2 * second) {
-        return UINT64_MAX;
-    }
-    return limit / second * rate + (limit % second * rate + second - 1) / second - 1;
-}
 
 static void note_change(struct fxtwriter *writer, uint64_t change) {
     writer->history = fxw_mix(writer->history, change);
@@ -29,7 +20,7 @@ static void enter_provider(struct fxtwriter *writer, struct fxw_provider *provid
     writer->provider = provider;
     writer->hot.max_ticks = writer->flags & FXTWRITER_ALLOW_SUSPECT
                                 ? UINT64_MAX
-                                : max_ticks_at(rate ? rate : FXT_DEFAULT_TICKS_PER_SECOND);
+                                : fxl_last_safe_tick(rate ? rate : FXT_DEFAULT_TICKS_PER_SECOND);
     note_change(writer, fxw_mix(provider->scope, rate));
 }
 
@@ -70,7 +61,7 @@ static void take_effect(struct fxtwriter *writer, const struct fxt_record *recor
         enter_provider(writer, fxw_provider_with(&writer->tables, record->as.provider.id));
         break;
     case FXT_KIND_INITIALIZATION:
-        writer->first_rate = record->as.initialization.ticks_per_second;
+        writer->latest_rate = record->as.initialization.ticks_per_second;
         writer->provider->ticks_per_second = record->as.initialization.ticks_per_second;
         enter_provider(writer, writer->provider);
         break;

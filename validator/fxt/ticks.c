@@ -36,13 +36,3 @@ uint64_t fxl_ticks_to_ns(uint64_t ticks, uint64_t ticks_per_second) {
     return seconds > (UINT64_MAX - rest) / NS_PER_SECOND ? UINT64_MAX
                                                          : seconds * NS_PER_SECOND + rest;
 }
-
-uint64_t fxl_last_safe_tick(uint64_t ticks_per_second) {
-    if (ticks_per_second >= 2 * NS_PER_SECOND) {
-        return UINT64_MAX;
-    }
-    const uint64_t limit = UINT64_C(1) << 63;
-    uint64_t part = limit % NS_PER_SECOND * ticks_per_second;
-    return limit / NS_PER_SECOND * ticks_per_second + (part + NS_PER_SECOND - 1) / NS_PER_SECOND -
-           1;
-}

@@ -1,10 +1,9 @@
 /* Random calls never yield a bad trace, nor one that means something else. */
 #include <limits.h>
 
+#include "core/random.h"
 #include "writer/tests/calls.h"
 #include "writer/tests/trace.h"
-
-#include "writer/tables.h"
 
 struct seeded {
     uint64_t seed;
@@ -13,7 +12,7 @@ struct seeded {
 
 static bool next_byte(void *context, uint8_t *byte) {
     struct seeded *source = context;
-    *byte = (uint8_t)fxw_mix(source->seed << 32, source->left);
+    *byte = (uint8_t)fxl_random(&source->seed);
     return --source->left != 0;
 }
 
