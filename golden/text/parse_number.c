@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/array.h"
 #include "text/output.h"
 
 #define MAX_EXACT_IN_DOUBLE (UINT64_C(1) << 53)
@@ -159,7 +160,7 @@ static bool read_special_double(struct fxt_string spelling, uint64_t *bits) {
     } names[] = {{"NaN", FXT_TEXT_PLAIN_NAN},
                  {"Infinity", FXT_TEXT_INFINITY},
                  {"-Infinity", FXT_TEXT_INFINITY | FXT_TEXT_SIGN}};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         if (spelling.length == strlen(names[i].name) && strcmp(spelling.text, names[i].name) == 0) {
             *bits = names[i].bits;
             return true;

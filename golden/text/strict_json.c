@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/array.h"
 #include "core/utf8.h"
 
 enum {
@@ -231,7 +232,7 @@ static bool scan_number(struct scan *scan) {
 static bool scan_scalar(struct scan *scan) {
     static const char *const literals[] = {"true", "false", "null"};
     bool taken = false;
-    for (size_t i = 0; i < sizeof literals / sizeof *literals && !taken; i++) {
+    for (size_t i = 0; i < COUNT_OF(literals) && !taken; i++) {
         size_t length = strlen(literals[i]);
         taken = scan->length - scan->at >= length &&
                 memcmp(scan->text + scan->at, literals[i], length) == 0 && take(scan, length);

@@ -1,5 +1,6 @@
 /* The rules on a record's values and on its place in the trace. References are in plan.c, and what
  * fits a field is the encoder's business. */
+#include "core/array.h"
 #include "core/utf8.h"
 #include "core/words.h"
 #include "fxt/object_types.h"
@@ -55,7 +56,7 @@ static int conventional_type(const struct fxt_record *record, const struct fxt_s
                                            record->as.kernel_object.type != FXT_OBJECT_THREAD)) {
         return -1;
     }
-    for (size_t i = 0; i < sizeof conventions / sizeof *conventions; i++) {
+    for (size_t i = 0; i < COUNT_OF(conventions); i++) {
         if (conventions[i].kind == record->kind && strlen(conventions[i].name) == name->length &&
             memcmp(conventions[i].name, name->text, name->length) == 0) {
             return conventions[i].type;

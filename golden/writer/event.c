@@ -18,8 +18,7 @@ static uint64_t stamp_for(const struct fxt_string *string, uint64_t stamp) {
     return string->ref & FXT_INLINE_STRING ? 0 : stamp;
 }
 
-/* Both names keep their reference in the category's place, so that one can be copied to the other.
- */
+/* Both names keep their reference in the category's place, so either can be copied to the other. */
 static void remember_name(struct fxtwriter_name *name, const struct fxt_string *string,
                           uint64_t stamp) {
     name->stamp_ = stamp_for(string, stamp);

@@ -1,5 +1,4 @@
-/* The encoder's own: one pass over a record, and the fields, words and streams that it is made of.
- */
+/* The encoder's own: one pass over a record, and its fields, words and streams. */
 #ifndef FXW_PASS_H
 #define FXW_PASS_H
 

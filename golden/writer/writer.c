@@ -1,4 +1,5 @@
 /* The life of a writer, and the effect that each accepted record has on it. */
+#include "core/array.h"
 #include "fxt/ticks.h"
 #include "writer/state.h"
 
@@ -269,5 +270,5 @@ const char *fxtwriter_status_text(enum fxtwriter_status status) {
         [FXTWRITER_UNPORTABLE] = "valid, but not portable",
         [FXTWRITER_SUSPECT] = "readable, but suspect",
     };
-    return (unsigned)status < sizeof texts / sizeof *texts ? texts[status] : "unknown status";
+    return (unsigned)status < COUNT_OF(texts) ? texts[status] : "unknown status";
 }

@@ -59,8 +59,7 @@ bool fxttrace_alert(const char *name);
  * the description is not up to 400, or 5000 are known. */
 bool fxttrace_describe_category(const char *name, const char *description);
 
-/* Names the calling thread in traces, with up to 63 bytes. The default is its name in the system.
- */
+/* Names the calling thread in traces, with up to 63 bytes. The default is its system name. */
 void fxttrace_name_thread(const char *name);
 
 /* What the macros are made of. */
