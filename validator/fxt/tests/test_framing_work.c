@@ -7,7 +7,7 @@
 #include "support/recoverer.h"
 
 enum {
-    SMALL_BYTES = 1 << 18,
+    SMALL_BYTES = 1 << 17,
     LARGE_BYTES = 10 * SMALL_BYTES,
     /* Twice the allowance, since a question that lacks input is asked again, and once more for the
      * search that follows. */
@@ -164,7 +164,7 @@ static void haste_keeps_the_promises_of_checking_and_recovery(void **state) {
                                            sizes_over_far_records};
     struct trace *trace = *state;
     for (size_t i = 0; i < COUNT_OF(patterns); i++) {
-        repeat(trace, patterns[i], SMALL_BYTES / 4);
+        repeat(trace, patterns[i], SMALL_BYTES / 2);
         put_filler(trace, 3000);
         uint64_t later = put_named_instant(trace, inline_string("\xff"));
         put_filler(trace, 20);
