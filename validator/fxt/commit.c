@@ -184,7 +184,6 @@ static void deliver(struct fxtlint_parser *parser) {
 static void take_effect(struct fxtlint_parser *parser) {
     const struct fxl_decoded *decoded = &parser->decoded;
     enum fxt_kind kind = decoded->record.kind;
-
     if (!fxl_apply(decoded, &parser->tables)) {
         fxl_fail_on_tables(parser);
         return;

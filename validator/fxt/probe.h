@@ -128,8 +128,7 @@ uint64_t fxl_next_long_run(struct fxl_probe *probe, uint64_t from, uint64_t befo
  * part. */
 uint64_t fxl_enclosed_run(struct fxl_probe *probe, uint64_t from, uint64_t end);
 
-/* Parts of a record can pass for the start of a run: prefers a longer one that starts just after.
- */
+/* Part of a record can pass for the start of a run, so this prefers a longer one just after. */
 uint64_t fxl_best_run_near(struct fxl_probe *probe, uint64_t run);
 
 #endif

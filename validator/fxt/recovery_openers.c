@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "core/map.h"
 #include "core/utf8.h"
 
 enum {
@@ -27,19 +28,14 @@ void fxl_openers_free(struct fxtlint_recovery *recovery) {
     fxl_release(budget, openers->buckets, openers->bucket_count * sizeof(struct fxl_opener *));
 }
 
-static uint64_t mix(uint64_t hash, uint64_t value, uint64_t multiplier) {
-    hash = (hash ^ value) * multiplier;
-    return hash ^ hash >> 32;
-}
-
 static uint64_t mix_text(uint64_t hash, struct fxt_string text, uint64_t multiplier) {
     for (size_t at = 0; at < text.length; at += FXT_WORD_BYTES) {
         uint64_t word = 0;
         memcpy(&word, text.text + at,
                text.length - at < sizeof word ? text.length - at : sizeof word);
-        hash = mix(hash, word, multiplier);
+        hash = fxl_mix(hash, word, multiplier);
     }
-    return mix(hash, text.length, multiplier);
+    return fxl_mix(hash, text.length, multiplier);
 }
 
 static void link_opener(struct fxl_openers *openers, struct fxl_opener *opener) {
@@ -167,7 +163,8 @@ fxl_label fxl_remember_opener(struct fxtlint_recovery *recovery) {
     struct fxt_string category = shortened(record->category);
     struct fxt_string name = shortened(record->name);
     uint64_t multiplier = openers->multiplier;
-    uint64_t hash = mix(mix(0, record->thread.pid, multiplier), record->thread.tid, multiplier);
+    uint64_t hash =
+        fxl_mix(fxl_mix(0, record->thread.pid, multiplier), record->thread.tid, multiplier);
     hash = mix_text(mix_text(hash, category, multiplier), name, multiplier);
     struct fxl_opener *opener =
         openers->buckets ? openers->buckets[hash % openers->bucket_count] : NULL;

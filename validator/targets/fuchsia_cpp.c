@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "core/array.h"
 #include "core/utf8.h"
 
 enum {
@@ -125,7 +126,7 @@ void fxl_check_cpp(struct fxl_targets *targets) {
 }
 
 void fxl_finish_cpp(struct fxl_targets *targets) {
-    for (size_t i = 0; i < sizeof targets->scheduling / sizeof targets->scheduling[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(targets->scheduling); i++) {
         struct fxl_timed_record record = targets->scheduling[i];
         if (record.rate != 0 && record.rate != applied_rate(targets)) {
             warn_of_rate(targets, record, "the file's last");

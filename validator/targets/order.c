@@ -32,8 +32,7 @@ void fxl_order_free(struct fxl_order *order) {
 }
 
 static void give_up(struct fxl_targets *targets) {
-    fxl_target_give_up(targets, &targets->order.budget, "timeline",
-                       "slices, async events and flows");
+    fxl_target_give_up(targets, &targets->order.budget, "slices, async events and flows");
     fxl_order_free(&targets->order);
 }
 

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "core/words.h"
+#include "fxt/checks.h"
 
 /* In place of a process, for the threads of scheduling records. No low 32 bits are equal to it. */
 #define ANY_PROCESS UINT64_MAX
@@ -96,8 +97,7 @@ static void check_counter_series(struct fxl_targets *targets, size_t position) {
 static void check_counter(struct fxl_targets *targets) {
     const struct fxt_record *record = targets->record;
     for (size_t i = 0; i < record->argument_count; i++) {
-        unsigned type = record->arguments[i].type;
-        if (type < FXT_ARG_INT32 || type > FXT_ARG_DOUBLE) {
+        if (!fxl_is_numeric(record->arguments[i].type)) {
             fxl_target_warn_argument(targets, PERFETTO_COUNTER_ARGUMENT, i,
                                      "is not a number: Perfetto leaves it out of the counter");
         } else if (!targets->exhausted) {

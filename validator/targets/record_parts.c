@@ -2,6 +2,7 @@
 #include "targets/state.h"
 
 #include "core/words.h"
+#include "fxt/checks.h"
 
 void fxl_each_reference(struct fxl_targets *targets, fxl_string_fn *on_string,
                         fxl_thread_fn *on_thread) {
@@ -25,11 +26,10 @@ void fxl_each_reference(struct fxl_targets *targets, fxl_string_fn *on_string,
 
 const struct fxt_argument *fxl_find_argument(const struct fxt_record *record, const char *name,
                                              enum fxt_argument_type type) {
-    size_t length = strlen(name);
     for (size_t i = 0; i < record->argument_count; i++) {
         const struct fxt_argument *argument = &record->arguments[i];
-        if (argument->type == type && argument->name.length == length &&
-            memcmp(argument->name.text, name, length) == 0) {
+        if (argument->type == type &&
+            fxl_text_is(argument->name.text, argument->name.length, name)) {
             return argument;
         }
     }

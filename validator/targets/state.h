@@ -89,9 +89,9 @@ void fxl_target_warn(struct fxl_targets *targets, enum fxl_target_rule rule, con
 void fxl_target_warn_argument(struct fxl_targets *targets, enum fxl_target_rule rule,
                               size_t position, const char *effect);
 
-/* `what` is the budget's name in the message, and `lost` the rules that stop. */
+/* `lost` names the rules that stop. */
 void fxl_target_give_up(struct fxl_targets *targets, const struct fxl_budget *budget,
-                        const char *what, const char *lost);
+                        const char *lost);
 
 /* Whether the rule is wanted and has had no finding. */
 static inline bool fxl_target_unreported(const struct fxl_targets *targets,

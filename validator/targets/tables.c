@@ -1,6 +1,8 @@
 /* The history of each string and thread index, which the parser's tables do not keep. */
 #include "targets/state.h"
 
+#include "fxt/decode.h"
+
 enum {
     THREAD_KEYS = FXT_MAX_STRING_INDEX + 1 /* where a table's thread indexes start */
 };
@@ -22,8 +24,7 @@ void *fxl_target_lookup(struct fxl_targets *targets, struct fxl_map *map, uint64
     if (!value) {
         targets->exhausted = true;
         fxl_target_free_tables(targets);
-        fxl_target_give_up(targets, &targets->budget, "table",
-                           "names, indexes, ids and time order");
+        fxl_target_give_up(targets, &targets->budget, "names, indexes, ids and time order");
     }
     return value;
 }
@@ -54,7 +55,7 @@ static struct fxl_definition *if_defined(struct fxl_definition *definition) {
 
 struct fxl_definition *fxl_string_definition(struct fxl_targets *targets,
                                              const struct fxt_string *string) {
-    bool indexed = string->ref != 0 && !(string->ref & FXT_INLINE_STRING) && !string->undefined;
+    bool indexed = fxl_is_indexed(string->ref) && !string->undefined;
     return indexed ? if_defined(definition_at(targets, string->ref)) : NULL;
 }
 

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "core/array.h"
 #include "fxt/describe.h"
 
 struct fxl_targets *fxl_targets_new(const struct fxl_targets_setup *setup) {
@@ -89,19 +90,17 @@ void fxl_target_warn_argument(struct fxl_targets *targets, enum fxl_target_rule 
 }
 
 void fxl_target_give_up(struct fxl_targets *targets, const struct fxl_budget *budget,
-                        const char *what, const char *lost) {
+                        const char *lost) {
     struct fxl_draft *draft = fxl_target_draft(
         targets, TARGET_INCOMPLETE, targets->record ? targets->record->source.offset : 0);
     if (!draft) {
         return;
     }
     fxl_text_add(&draft->message, "the target rules on %s were not checked to the end: ", lost);
-    if (budget->exceeded) {
-        fxl_text_add(&draft->message, "they need more than the %s memory limit of ", what);
-        fxl_text_size(&draft->message, budget->limit);
-    } else {
-        fxl_text_add(&draft->message, "out of memory");
-    }
+    fxl_text_no_memory(&draft->message, budget,
+                       budget == &targets->budget
+                           ? "they need more than the table memory limit"
+                           : "they need more than the timeline memory limit");
     fxl_report_send(&targets->reporter);
 }
 
@@ -114,7 +113,7 @@ static void check_byte_order(struct fxl_targets *targets) {
         {CPP_BIG_ENDIAN, "trace2json refuses the file"},
         {RUST_BIG_ENDIAN, "Fuchsia's Rust reader returns an error and no records"},
     };
-    for (size_t i = 0; i < sizeof readers / sizeof readers[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(readers); i++) {
         if (fxl_target_unreported(targets, readers[i].rule)) {
             fxl_target_warn(targets, readers[i].rule, "the trace is big-endian: %s",
                             readers[i].effect);

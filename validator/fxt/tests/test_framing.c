@@ -323,8 +323,7 @@ static void noise_that_claims_more_than_the_window_hides_no_records(void **state
     EXPECT(trace, {"lost-framing", last}, {"invalid-utf8", later});
 }
 
-/* It ends with a null argument, with the value 33 and an id, or with a 64-bit argument named "k".
- */
+/* It ends with a null argument, the value 33 and an id, or a 64-bit argument named "k". */
 static void the_rest_of_a_damaged_event_is_no_record(void **state) {
     static const uint64_t rests[][4] = {
         {0x10010}, {0x20010}, {33, 1}, {0x80010033, 'k', 7}, {0x80010034, 'k', 7}};

@@ -94,17 +94,10 @@ static void repeat(struct trace *trace, pattern_fn *pattern, uint64_t bytes) {
     }
 }
 
-static bool discard(void *context, const uint8_t *bytes, size_t length) {
-    (void)context;
-    (void)bytes;
-    (void)length;
-    return true;
-}
-
 /* Of the first pass. */
 static uint64_t work_on(const uint8_t *bytes, size_t length, enum reader reader) {
     struct fxtlint_recovery *recovery =
-        reader == RECOVERY ? fxtlint_recovery_new(discard, NULL, NULL) : NULL;
+        reader == RECOVERY ? fxtlint_recovery_new(discard_output, NULL, NULL) : NULL;
     struct fxtlint_parser *parser = recovery ? recovery->parser : fxtlint_parser_new(NULL, NULL);
     for (size_t at = 0; at < length; at += 4096) {
         size_t piece = length - at < 4096 ? length - at : 4096;

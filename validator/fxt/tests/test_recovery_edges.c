@@ -222,20 +222,13 @@ static void a_large_record_that_cannot_be_read_is_dropped_whole(void **state) {
     expect_only_dropped(trace, record);
 }
 
-static bool discard(void *context, const uint8_t *bytes, size_t length) {
-    (void)context;
-    (void)bytes;
-    (void)length;
-    return true;
-}
-
 static void misuse_is_refused(void **state) {
     struct trace *trace = *state;
     put_event(trace, FXT_EVENT_DURATION_BEGIN, 1, 200, 0);
     put_event(trace, FXT_EVENT_DURATION_BEGIN, 1, 100, 0);
     uint8_t *bytes = trace_bytes(trace, false);
     size_t length = (size_t)trace_end(trace);
-    struct fxtlint_recovery *recovery = fxtlint_recovery_new(discard, NULL, NULL);
+    struct fxtlint_recovery *recovery = fxtlint_recovery_new(discard_output, NULL, NULL);
     assert_int_equal(fxtlint_recovery_set(recovery, (enum fxtlint_recovery_option)3, 1),
                      FXTLINT_MISUSE);
     assert_int_equal(fxtlint_recovery_set(recovery, FXTLINT_RECOVERY_CLOSE_SPANS, 1), FXTLINT_OK);

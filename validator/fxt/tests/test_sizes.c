@@ -122,8 +122,8 @@ static void lengthen_to_error(struct trace *trace, struct specimen *specimen) {
 }
 
 static void lengthen_text(struct trace *trace, struct specimen *specimen) {
-    misstate_lengths(trace, specimen, 1, FXTLINT_WARNING,
-                     true); /* binary data may end in a zero byte */
+    /* Binary data may end in a zero byte. */
+    misstate_lengths(trace, specimen, 1, FXTLINT_WARNING, true);
 }
 
 static void a_length_one_short_leaves_a_byte_in_the_padding(void **state) {

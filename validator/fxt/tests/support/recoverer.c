@@ -11,6 +11,13 @@ struct listener {
     size_t failing_call;
 };
 
+bool discard_output(void *context, const uint8_t *bytes, size_t length) {
+    (void)context;
+    (void)bytes;
+    (void)length;
+    return true;
+}
+
 static bool keep_output(void *context, const uint8_t *bytes, size_t length) {
     struct listener *listener = context;
     struct recovered *result = listener->result;

@@ -34,6 +34,8 @@ struct recovered {
     size_t change_count;
 };
 
+fxtlint_bytes_fn discard_output;
+
 struct recovered recover_bytes(const void *bytes, size_t length, struct recovery_settings settings);
 void free_recovered(struct recovered *recovered);
 

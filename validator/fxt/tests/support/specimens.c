@@ -222,10 +222,6 @@ void replace_text(struct fxt_string *string, const char *text, size_t length) {
     }
 }
 
-bool is_indexed(const struct fxt_string *string) {
-    return string->ref != 0 && string->ref < 0x8000;
-}
-
 static uint8_t event_type(const struct specimen *specimen) {
     return specimen->record.kind == FXT_KIND_EVENT ? specimen->record.as.event.type : 0;
 }

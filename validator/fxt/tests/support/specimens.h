@@ -28,7 +28,6 @@ size_t specimen_strings(struct specimen *specimen, struct fxt_string *out[MAX_SP
 
 /* Changes the text of an inline or plain string. */
 void replace_text(struct fxt_string *string, const char *text, size_t length);
-bool is_indexed(const struct fxt_string *string);
 
 /* The events that must come before and after the specimen to balance the timeline. */
 void put_lead_in(struct trace *trace, const struct specimen *specimen);
