@@ -5,10 +5,16 @@ set -u
 dev=$(dirname -- "$0")/dev
 arguments=()
 
-# add_option NAME VALUE: a list may have spaces and line breaks beside its commas.
+# add_option NAME VALUE: commas, spaces and line breaks all separate the items of a list.
 add_option() {
-    local value=${2//[[:space:]]/}
-    [ -z "$value" ] || arguments+=("--$1=$value")
+    local IFS=$', \t\r\n' items
+    read -r -d '' -a items <<<"$2"
+    [ ${#items[@]} -eq 0 ] || arguments+=("--$1=${items[*]}")
+}
+
+refuse() {
+    echo "::error::fxtlint: $1"
+    exit 2
 }
 
 add_option target "$FXTLINT_TARGET"
@@ -17,14 +23,13 @@ add_option warn "$FXTLINT_WARN"
 add_option error "$FXTLINT_ERROR"
 add_option jobs "$FXTLINT_JOBS"
 case $FXTLINT_STRICT in
-true) arguments+=(--strict) ;;
-false | '') ;;
-*)
-    echo "::error::fxtlint: the input 'strict' must be true or false"
-    exit 2
-    ;;
+true | True | TRUE) arguments+=(--strict) ;;
+false | False | FALSE | '') ;;
+*) refuse "the input 'strict' must be true or false" ;;
 esac
 
+# The runner does not enforce that an input is required.
+[[ $FXTLINT_PATHS == *[![:space:]]* ]] || refuse "the input 'paths' must name a trace or a folder"
 arguments+=(--)
 while IFS= read -r path; do
     path=${path%$'\r'}
@@ -40,7 +45,12 @@ lint() {
     status=$((result > status ? result : status))
 }
 
+# save FORMAT FILE
+save() {
+    [ -z "$2" ] || { mkdir -p -- "$(dirname -- "$2")" && lint "$1" >"$2"; } || status=2
+}
+
 lint github
-[ -z "$FXTLINT_SARIF_FILE" ] || lint sarif >"$FXTLINT_SARIF_FILE" || status=2
-[ -z "$FXTLINT_JUNIT_FILE" ] || lint junit >"$FXTLINT_JUNIT_FILE" || status=2
+save sarif "$FXTLINT_SARIF_FILE"
+save junit "$FXTLINT_JUNIT_FILE"
 exit "$status"

@@ -49,22 +49,23 @@ def run_action(**given: str) -> subprocess.CompletedProcess[str]:
 
 def check_action() -> None:
     odd = "--version $(touch ran) `touch ran`; *.fxt"
+    two_rules = "truncated\nperfetto-large-record , reserved-bits\n"
     shutil.copy(FAULTY, odd)
     for status, part, inputs in [
         (0, "ok: 1 record", {"paths": str(CLEAN)}),
         (0, "::warning file=", {"paths": f"{CLEAN}\r\n\n{odd}\n", "target": "perfetto"}),
         (1, "::error file=", {"paths": odd, "error": "perfetto-large-record"}),
-        (0, " 0 warnings", {"paths": odd, "target": "perfetto", "ignore": "perfetto-large-record"}),
-        (2, "no trace given", {"paths": ""}),
+        (0, " 0 warnings", {"paths": odd, "target": "perfetto", "ignore": two_rules}),
+        (2, "'paths' must name", {"paths": "\n"}),
         (2, "--target takes", {"paths": odd, "target": "perfetto --help; touch ran"}),
         (2, "true or false", {"paths": odd, "strict": "yes"}),
-        (2, "No such file", {"paths": str(CLEAN), "sarif_file": "none/out"}),
+        (2, "Is a directory", {"paths": str(CLEAN), "sarif_file": "."}),
     ]:
         done = run_action(**inputs)
         require(done.returncode == status and part in done.stdout + done.stderr, done)
-    done = run_action(paths=odd, target="perfetto", strict="true", sarif_file="s", junit_file="j")
+    done = run_action(paths=odd, target="perfetto", strict="True", sarif_file="a/s", junit_file="j")
     require(done.returncode == 1 and not Path("ran").exists(), done)
-    require(len(json.loads(Path("s").read_text())["runs"][0]["results"]) == 1, "no SARIF result")
+    require(len(json.loads(Path("a/s").read_text())["runs"][0]["results"]) == 1, "no SARIF result")
     require(ElementTree.parse("j").find(".//failure") is not None, "no JUnit failure")
 
 
@@ -77,6 +78,7 @@ def check_gitlab() -> None:
         done = run(["sh", "-ec", "\n".join(job["script"])])
         report = ElementTree.parse(job["artifacts"]["reports"]["junit"])
         require(done.returncode == status == len(report.findall(".//failure")), done)
+        require(("perfetto-large-record" in done.stdout) == (trace == FAULTY), done)
 
 
 def check_build_system(language: str, file: str, preamble: str, build: str, test: str) -> None:
