@@ -8,6 +8,8 @@
 #include <strings.h>
 #include <sys/stat.h>
 
+#include "core/array.h"
+
 enum {
     MOST_LEVELS = 256,
     CAUSE_SIZE = 256
@@ -28,6 +30,7 @@ struct walk {
     bool stopped;
     struct level levels[MOST_LEVELS];
     size_t depth;
+    char *obstacle; /* from the latest survey that met one, or NULL */
 };
 
 static void give_as(struct walk *walk, const char *path, const struct fxl_reader *reader,
@@ -51,7 +54,7 @@ static bool is_named_as_trace(const char *path) {
     static const char *const endings[] = {".fxt",     ".fxt.gz",  ".fxt.zst", ".fxt.zstd",
                                           ".fxt.bz2", ".fxt.lz4", ".fxt.xz",  ".fxt.zip"};
     size_t length = strlen(path);
-    for (size_t i = 0; i < sizeof endings / sizeof endings[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
         size_t ending = strlen(endings[i]);
         if (length > ending && strcasecmp(path + length - ending, endings[i]) == 0) {
             return true;
@@ -145,10 +148,22 @@ static char *step(struct walk *walk) {
     return NULL;
 }
 
-typedef const struct fxl_reader *claim_fn(const char *folder);
+/* Gives the folder as one input, enters it or passes over it. */
+typedef void folder_fn(struct walk *walk, const char *folder);
 
-static void give_or_enter(struct walk *walk, const char *folder, claim_fn *claim) {
-    const struct fxl_reader *reader = claim(folder);
+static void walk_folder(struct walk *walk, const char *path, folder_fn *take_folder) {
+    take_folder(walk, path);
+    while (walk->depth != 0) {
+        char *folder = step(walk);
+        if (folder != NULL) {
+            take_folder(walk, folder);
+            free(folder);
+        }
+    }
+}
+
+static void take_single_trace(struct walk *walk, const char *folder) {
+    const struct fxl_reader *reader = fxl_reader_of_folder(folder);
     if (reader != NULL) {
         give_as(walk, folder, reader, NULL);
     } else {
@@ -156,32 +171,47 @@ static void give_or_enter(struct walk *walk, const char *folder, claim_fn *claim
     }
 }
 
-static void walk_folder(struct walk *walk, const char *path, claim_fn *claim) {
-    give_or_enter(walk, path, claim);
-    while (walk->depth != 0) {
-        char *folder = step(walk);
-        if (folder != NULL) {
-            give_or_enter(walk, folder, claim);
-            free(folder);
-        }
-    }
-}
+/* A look ahead under a folder, which ends at the first thing that keeps it from being one input. */
+struct survey {
+    const struct fxl_reader *reader;
+    char *obstacle;
+};
 
-static bool note_reader(void *context, const char *path, const struct fxl_reader *folder_reader,
-                        const char *failure) {
-    const struct fxl_reader **only = context;
-    (void)path;
+static bool survey_trace(void *context, const char *path, const struct fxl_reader *folder_reader,
+                         const char *failure) {
+    struct survey *survey = context;
     (void)failure;
-    *only = *only == NULL || *only == folder_reader ? folder_reader : NULL;
-    return *only != NULL;
+    if (folder_reader == NULL || (survey->reader != NULL && survey->reader != folder_reader)) {
+        survey->obstacle = folder_reader == NULL ? strdup(path) : NULL;
+        return false;
+    }
+    survey->reader = folder_reader;
+    return true;
 }
 
-/* The reader whose folders are the only traces under this one, or NULL. */
-static const struct fxl_reader *only_reader_under(const char *path) {
-    const struct fxl_reader *only = NULL;
-    struct walk walk = {.visit = note_reader, .context = (void *)&only};
-    walk_folder(&walk, path, fxl_reader_of_folder);
-    return only;
+static bool leads_to(const char *folder, const char *path) {
+    size_t length = strlen(folder);
+    return path != NULL && strncmp(folder, path, length) == 0 &&
+           (path[length] == '/' || path[length] == '\0');
+}
+
+/* A folder with only one reader's folders under it is one input. The folders on the way to a known
+ * obstacle are not surveyed again, or the work would grow with the square of the depth. */
+static void take_group_of_traces(struct walk *walk, const char *folder) {
+    if (leads_to(folder, walk->obstacle)) {
+        enter(walk, folder);
+        return;
+    }
+    struct survey survey = {0};
+    struct walk ahead = {.visit = survey_trace, .context = &survey};
+    walk_folder(&ahead, folder, take_single_trace);
+    if (ahead.stopped) {
+        free(walk->obstacle);
+        walk->obstacle = survey.obstacle;
+        enter(walk, folder);
+    } else if (ahead.found) {
+        give_as(walk, folder, survey.reader, NULL);
+    }
 }
 
 void each_trace(const char *path, trace_fn *visit, void *context) {
@@ -191,7 +221,8 @@ void each_trace(const char *path, trace_fn *visit, void *context) {
         return;
     }
     struct walk walk = {.visit = visit, .context = context};
-    walk_folder(&walk, path, only_reader_under);
+    walk_folder(&walk, path, take_group_of_traces);
+    free(walk.obstacle);
     if (!walk.found) {
         give(&walk, path,
              "no trace in this folder: no file under it is named *.fxt or starts as a trace does");

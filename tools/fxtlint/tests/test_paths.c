@@ -72,6 +72,30 @@ static void what_cannot_be_checked_is_not_passed(void **state) {
     expect(run, 2, "1 ok, 0 failed, 3 not fully checked", "this is an xz file");
 }
 
+static void save_ctf_folder(const char *path) {
+    char metadata[64];
+    make_folder(path);
+    snprintf(metadata, sizeof metadata, "%s/metadata", path);
+    write_text(metadata, "/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le; };");
+}
+
+/* The name of d/m/t is the start of that of the file beside it. */
+static void folders_of_ctf_traces_stay_whole_beside_other_traces(void **state) {
+    (void)state;
+    const char *const *path = STRINGS("d", "d/a", "d/b", "d/b/empty", "d/m", "d/m/t", "d/z");
+    for (; *path != NULL; path++) {
+        make_folder(*path);
+    }
+    for (path = STRINGS("d/a/1", "d/a/2", "d/m/t/1", "d/m/t/2", "d/m/u", "d/z/1"); *path != NULL;
+         path++) {
+        save_ctf_folder(*path);
+    }
+    assert_paths(parse_report(LINT("--format=json", "d"), 0), STRINGS("d"));
+    save_faulty("d/m/t.fxt", 0);
+    assert_paths(parse_report(LINT("--format=json", "d"), 0),
+                 STRINGS("d/a", "d/m/t", "d/m/t.fxt", "d/m/u", "d/z"));
+}
+
 static void folders_have_a_depth_limit(void **state) {
     (void)state;
     char path[1024] = "d";
@@ -149,6 +173,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_folder_gives_its_traces_in_order),
         scratch_test(what_cannot_be_checked_is_not_passed),
+        scratch_test(folders_of_ctf_traces_stay_whole_beside_other_traces),
         scratch_test(folders_have_a_depth_limit),
         scratch_test(jobs_change_nothing),
         scratch_test(jobs_stop_when_the_output_fails),
