@@ -4,7 +4,7 @@ fuzz_engine = get_option('fuzz_engine').split()
 fuzz_link_language = fuzz_engine.length() > 0 and add_languages('cpp', native: false) ? 'cpp' : 'c'
 fuzz_base_dep = declare_dependency(
   include_directories: include_directories('.'),
-  dependencies: [validator_dep, encoder_dep],
+  dependencies: text_dep,
 )
 
 # An engine has nothing to learn from the branches and comparisons of the harness or the mutator.
@@ -22,7 +22,7 @@ harness_sources = files(
 harness_deps = [fuzz_base_dep]
 if json_dep.found()
   harness_sources += files('harness/json_check.c', 'harness/texting.c')
-  harness_deps += [json_dep, text_dep]
+  harness_deps += json_dep
 endif
 mutator_sources = files(
   'mutator/fields.c',
@@ -59,7 +59,7 @@ make_dictionary = executable('make-dictionary', 'mutator/make_dictionary.c', dep
 
 available = {'libc': true, 'json': json_dep.found(), 'zlib,zstd': zlib_dep.found() and zstd_dep.found()}
 own_deps = {
-  'apitrace': declare_dependency(sources: convert_apitrace_sources, dependencies: [text_dep, tools_common_dep]),
+  'apitrace': declare_dependency(sources: convert_apitrace_sources, dependencies: tools_common_dep),
   'compressed': [zlib_dep, zstd_dep, snappy_dep],
   'ctf': declare_dependency(link_with: libfuzz_ctf),
   'report': fxtlint_command_dep,

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/random.h"
 #include "core/utf8.h"
 
 enum {
@@ -18,11 +19,7 @@ _Noreturn void property_failed(const char *property, const char *detail) {
 }
 
 uint64_t choose_word(struct choices *choices) {
-    uint64_t word = choices->state += UINT64_C(0x9e3779b97f4a7c15);
-    for (int round = 0; round < 2; round++) {
-        word = (word ^ word >> 32) * UINT64_C(0xd6e8feb86659fd93);
-    }
-    return word ^ word >> 32;
+    return fxl_random(&choices->state);
 }
 
 size_t choose_below(struct choices *choices, size_t bound) {
@@ -34,32 +31,22 @@ bool choose_one_in(struct choices *choices, size_t bound) {
 }
 
 bool buffer_add(void *context, const uint8_t *bytes, size_t length) {
-    struct buffer *buffer = context;
-    if (!buffer->data || buffer->capacity - buffer->length <= length) {
-        buffer->capacity = 2 * (buffer->length + length) + 1024;
-        buffer->data = realloc(buffer->data, buffer->capacity);
-        REQUIRE(buffer->data, "the harness has memory");
-    }
-    if (length) {
-        memcpy(buffer->data + buffer->length, bytes, length);
-    }
-    buffer->length += length;
-    buffer->data[buffer->length] = 0;
+    REQUIRE(fxt_text_append(context, bytes, length), "the harness has memory");
     return true;
 }
 
-void buffer_free(struct buffer *buffer) {
+void buffer_free(struct fxt_text_buffer *buffer) {
     free(buffer->data);
-    *buffer = (struct buffer){0};
+    *buffer = (struct fxt_text_buffer){0};
 }
 
-void buffer_add_text(struct buffer *buffer, const char *text) {
+void buffer_add_text(struct fxt_text_buffer *buffer, const char *text) {
     buffer_add(buffer, (const uint8_t *)text, text ? strlen(text) : 0);
     buffer_add(buffer, (const uint8_t *)"|", 1);
 }
 
 /* Several times faster than snprintf under a sanitizer. */
-void buffer_add_number(struct buffer *buffer, uint64_t number) {
+void buffer_add_number(struct fxt_text_buffer *buffer, uint64_t number) {
     uint8_t digits[24];
     size_t first = sizeof digits - 1;
     digits[first] = '|';
@@ -70,7 +57,7 @@ void buffer_add_number(struct buffer *buffer, uint64_t number) {
     buffer_add(buffer, digits + first, sizeof digits - first);
 }
 
-void buffer_end_line(struct buffer *buffer) {
+void buffer_end_line(struct fxt_text_buffer *buffer) {
     buffer_add(buffer, (const uint8_t *)"\n", 1);
 }
 

@@ -8,6 +8,8 @@
 
 #include <fxtlint/record.h>
 
+#include "text/buffer.h"
+
 /* Ends the process. A campaign groups crashes by the property, so it must be constant text. */
 _Noreturn void property_failed(const char *property, const char *detail);
 
@@ -28,23 +30,16 @@ uint64_t choose_word(struct choices *choices);
 size_t choose_below(struct choices *choices, size_t bound);
 bool choose_one_in(struct choices *choices, size_t bound);
 
-/* All zeros is an empty buffer. Once anything was added, a NUL follows the bytes. */
-struct buffer {
-    uint8_t *data;
-    size_t length;
-    size_t capacity;
-};
-
 /* Its context is a buffer. Always returns true. */
 bool buffer_add(void *context, const uint8_t *bytes, size_t length);
-void buffer_free(struct buffer *buffer);
+void buffer_free(struct fxt_text_buffer *buffer);
 
 /* Each adds one field of a line. `text` may be NULL. */
-void buffer_add_text(struct buffer *buffer, const char *text);
-void buffer_add_number(struct buffer *buffer, uint64_t number);
-void buffer_end_line(struct buffer *buffer);
+void buffer_add_text(struct fxt_text_buffer *buffer, const char *text);
+void buffer_add_number(struct fxt_text_buffer *buffer, uint64_t number);
+void buffer_end_line(struct fxt_text_buffer *buffer);
 
-static inline struct fxt_bytes bytes_of(const struct buffer *buffer) {
+static inline struct fxt_bytes bytes_of(const struct fxt_text_buffer *buffer) {
     return (struct fxt_bytes){buffer->data, buffer->length};
 }
 

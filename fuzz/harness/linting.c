@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/array.h"
 #include "writer/tests/meaning.h"
 
 struct run {
@@ -30,7 +31,7 @@ static void note_word(struct run *run, const struct fxtlint_word *word) {
     REQUIRE(next == 64, "a finding's fields cover its word");
 }
 
-static void note_verdict(struct buffer *buffer, const struct fxtlint_finding *finding) {
+static void note_verdict(struct fxt_text_buffer *buffer, const struct fxtlint_finding *finding) {
     buffer_add_text(buffer, finding->rule->id);
     buffer_add_number(buffer, finding->record);
     buffer_add_number(buffer, finding->offset);
@@ -82,7 +83,7 @@ static bool on_record(void *context, const struct fxt_record *record) {
         source->offset,           source->size, record->kind, source->condition,
         source->ticks_per_second, meaning};
     buffer_add_text(&run->result.transcript, "record");
-    for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         buffer_add_number(&run->result.transcript, numbers[i]);
     }
     buffer_end_line(&run->result.transcript);
@@ -160,7 +161,7 @@ void lint_result_free(struct lint_result *result) {
 }
 
 bool has_finding(const struct lint_result *result, enum fxl_rule rule, uint64_t record) {
-    struct buffer start = {0};
+    struct fxt_text_buffer start = {0};
     buffer_add_text(&start, fxl_rules[rule].id);
     buffer_add_number(&start, record);
     bool found = result->verdicts.data &&

@@ -26,8 +26,9 @@ struct lint_result {
     enum fxtlint_status status; /* OK or LIMIT */
     uint64_t errors;
     uint64_t counts[RULE_COUNT];
-    struct buffer transcript; /* a line for each finding, each record if asked for, and the end */
-    struct buffer verdicts;   /* only the rule and place of each finding */
+    struct fxt_text_buffer
+        transcript; /* a line for each finding, each record if asked for, and the end */
+    struct fxt_text_buffer verdicts; /* only the rule and place of each finding */
 };
 
 struct lint_result lint(struct fxt_bytes input, const struct lint_setup *setup);

@@ -3,10 +3,17 @@
 #include <string.h>
 
 static void on_event(void *context, const struct fxtmanager_event *event) {
-    static const char *const successors[] = {"", "2", "37", "457", "57", "67", "37", "1"};
+    static const unsigned successors[] = {
+        [FXTMANAGER_READY] = STATE(INITIALIZED),
+        [FXTMANAGER_INITIALIZED] = STATE(STARTING) | STATE(TERMINATING),
+        [FXTMANAGER_STARTING] = STATE(STARTED) | STATE(STOPPING) | STATE(TERMINATING),
+        [FXTMANAGER_STARTED] = STATE(STOPPING) | STATE(TERMINATING),
+        [FXTMANAGER_STOPPING] = STATE(STOPPED) | STATE(TERMINATING),
+        [FXTMANAGER_STOPPED] = STATE(STARTING) | STATE(TERMINATING),
+        [FXTMANAGER_TERMINATING] = STATE(READY)};
     struct stage *stage = context;
     if (event->kind == FXTMANAGER_EVENT_STATE) {
-        REQUIRE(strchr(successors[stage->state], '0' + (int)event->state),
+        REQUIRE(successors[stage->state] >> event->state & 1,
                 "each change of state is one that the controller has");
         stage->state = event->state;
     } else if (event->kind == FXTMANAGER_EVENT_ALERT) {

@@ -6,12 +6,15 @@
 #include "manager/tests/mock.h"
 #include "manager/tests/tally.h"
 
+/* Sets of states are bits. */
+#define STATE(name) (1U << FXTMANAGER_##name)
+
 struct stage {
     struct fxt_bytes script; /* what is left of it */
     struct fxtmanager *manager;
-    enum fxtmanager_state state; /* as the events have it */
-    struct buffer archive;       /* of every session */
-    struct buffer transcript;    /* of the latest */
+    enum fxtmanager_state state;       /* as the events have it */
+    struct fxt_text_buffer archive;    /* of every session */
+    struct fxt_text_buffer transcript; /* of the latest */
     bool refuses_output;
     uint64_t faulty;       /* bit N: provider N had a fault, for N below 64 */
     bool has_packet_fault; /* one that is not about a buffer */

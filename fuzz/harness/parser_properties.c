@@ -5,8 +5,8 @@
 
 /* An error-free trace, as it is written again in the other byte order. */
 struct swap {
-    struct buffer swapped;
-    struct buffer scratch;
+    struct fxt_text_buffer swapped;
+    struct fxt_text_buffer scratch;
     bool incomplete;
 };
 
@@ -70,7 +70,8 @@ static void swap_extra(struct fxt_bytes *extra, const struct fxt_record *record,
     }
 }
 
-static void encode(const struct fxt_record *record, struct buffer *buffer, bool big_endian) {
+static void encode(const struct fxt_record *record, struct fxt_text_buffer *buffer,
+                   bool big_endian) {
     struct fxw_misfit misfit;
     struct fxw_sink sink = {buffer_add, buffer, big_endian};
     REQUIRE(fxw_encode(record, &sink, &misfit) == FXW_OK, "a sound record can be encoded");

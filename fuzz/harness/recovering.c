@@ -24,8 +24,8 @@ struct recovered {
     enum fxtlint_status status; /* OK or LIMIT */
     uint64_t records;
     uint64_t dropped_to;
-    struct buffer output;
-    struct buffer changes; /* a line for each */
+    struct fxt_text_buffer output;
+    struct fxt_text_buffer changes; /* a line for each */
 };
 
 /* Where an error-free trace is cut, and what is whole before that. */
@@ -207,7 +207,7 @@ static void check_cut(struct fxt_bytes trace, const struct lint_result *linted,
     bool blends_in = has_unexplained_words(linted, cut->last_record) &&
                      fxl_load(whole.data + whole.length - FXT_WORD_BYTES, false) == 0;
     if (!blends_in && choose_one_in(choices, 4)) {
-        struct buffer filled = {0};
+        struct fxt_text_buffer filled = {0};
         buffer_add(&filled, whole.data, whole.length);
         buffer_add(&filled, zeros, choose_below(choices, sizeof zeros));
         struct recovered result = recover(bytes_of(&filled), &setup);

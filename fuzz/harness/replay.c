@@ -2,6 +2,7 @@
  *
  * A file named *.hex holds two hexadecimal digits a byte, with comments from # to the line's end.
  */
+#include <ctype.h>
 #include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,16 +10,16 @@
 
 #include "harness/harness.h"
 
-static bool read_hex(FILE *file, struct buffer *input) {
+static bool read_hex(FILE *file, struct fxt_text_buffer *input) {
     static const char digits[] = "0123456789abcdef";
     unsigned pending = 1;
     bool comment = false;
     for (int letter = getc(file); letter != EOF; letter = getc(file)) {
         comment = letter == '#' || (comment && letter != '\n');
-        if (comment || letter == ' ' || letter == '\n') {
+        if (comment || isspace(letter)) {
             continue;
         }
-        const char *digit = memchr(digits, letter, sizeof digits - 1);
+        const char *digit = memchr(digits, tolower(letter), sizeof digits - 1);
         if (!digit) {
             return false;
         }
@@ -31,7 +32,7 @@ static bool read_hex(FILE *file, struct buffer *input) {
     return pending == 1;
 }
 
-static bool read_binary(FILE *file, struct buffer *input) {
+static bool read_binary(FILE *file, struct fxt_text_buffer *input) {
     uint8_t block[4096];
     while (!feof(file) && !ferror(file)) {
         buffer_add(input, block, fread(block, 1, sizeof block, file));
@@ -39,7 +40,7 @@ static bool read_binary(FILE *file, struct buffer *input) {
     return true;
 }
 
-static bool read_input(const char *path, struct buffer *input) {
+static bool read_input(const char *path, struct fxt_text_buffer *input) {
     FILE *file = fopen(path, "rb");
     if (!file) {
         return false;
@@ -51,7 +52,7 @@ static bool read_input(const char *path, struct buffer *input) {
 }
 
 static bool replay(const char *path) {
-    struct buffer input = {0};
+    struct fxt_text_buffer input = {0};
     buffer_add(&input, NULL, 0);
     bool read = read_input(path, &input);
     if (read) {

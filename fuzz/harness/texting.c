@@ -13,7 +13,7 @@ enum {
 };
 
 static bool take_output(void *context, const uint8_t *bytes, size_t length) {
-    struct buffer *output = context;
+    struct fxt_text_buffer *output = context;
     return length <= MOST_OUTPUT - output->length && buffer_add(output, bytes, length);
 }
 
@@ -40,7 +40,7 @@ static bool push_text(void *context, const uint8_t *bytes, size_t length) {
 }
 
 static enum fxt_text_status encode_pieces(struct fxt_bytes text, struct choices *pieces,
-                                          struct buffer *output, char *failure) {
+                                          struct fxt_text_buffer *output, char *failure) {
     struct fxt_text_encoder *encoder = fxt_text_encoder_new(take_output, output);
     REQUIRE(encoder, "the harness has memory");
     feed(text, pieces, push_text, encoder);

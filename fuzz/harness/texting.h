@@ -7,8 +7,8 @@
 
 struct converted {
     enum fxt_text_status status; /* WRITE_FAILED if the output grew too large to be worth it */
-    struct buffer output;
-    struct buffer failure;
+    struct fxt_text_buffer output;
+    struct fxt_text_buffer failure;
 };
 
 struct converted dump_text(struct fxt_bytes trace, enum fxt_text_form form, struct choices *pieces);

@@ -1,4 +1,5 @@
 /* Mutations inside one record. */
+#include "core/array.h"
 #include "fxt/layout.h"
 #include "mutator/edit.h"
 
@@ -115,7 +116,7 @@ void change_text(struct edit *edit, struct span record) {
         "\xff",     "\xc0\x80",         "\xe2\x82",     "\xed\xa0\x80",
         "\xc2\x9b", "\xf4\x90\x80\x80", "\xe2\x80\x8f", "\xf0\x9f\x98\x80",
         "\x1b[2J",  "\"\\\n",           "%n",           "process"};
-    const char *text = texts[choose_below(&edit->choices, sizeof texts / sizeof *texts)];
+    const char *text = texts[choose_below(&edit->choices, COUNT_OF(texts))];
     size_t at = pick_word(edit, record, 1) + choose_below(&edit->choices, FXT_WORD_BYTES);
     for (; *text && at < record.at + record.length; at++) {
         edit->data[at] = (uint8_t)*text++;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/array.h"
 #include "core/words.h"
 #include "fxt/layout.h"
 #include "mutator/edit.h"
@@ -65,7 +66,7 @@ static void mutate_once(struct edit *edit) {
         repeat_record,       repeat_record,       move_record,         remove_record,
         remove_record,       wrap_records,        damage_bytes,        cut_end};
     struct span record = pick_record(edit, (struct fxt_bytes){edit->data, edit->length});
-    size_t choice = choose_below(&edit->choices, sizeof mutations / sizeof *mutations);
+    size_t choice = choose_below(&edit->choices, COUNT_OF(mutations));
     if (record.length == 0) {
         if (open_gap(edit, 0, FXT_WORD_BYTES)) {
             set_word(edit, 0, FXT_MAGIC);

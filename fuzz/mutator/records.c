@@ -54,7 +54,7 @@ static struct fxt_record draw_any_record(struct edit *edit) {
 }
 
 static void insert_encoded(struct edit *edit, size_t at, const struct fxt_record *record) {
-    struct buffer bytes = {0};
+    struct fxt_text_buffer bytes = {0};
     struct fxw_sink sink = {buffer_add, &bytes, edit->big_endian};
     struct fxw_misfit misfit;
     if (fxw_encode(record, &sink, &misfit) == FXW_OK) {

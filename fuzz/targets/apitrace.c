@@ -4,15 +4,16 @@
 #include <string.h>
 
 #include "apitrace/reader.h"
+#include "core/array.h"
 #include "fxttool/convert/conversion.h"
-#include "harness/harness.h"
+#include "harness/linting.h"
 
 struct reading {
     struct fxt_bytes rest;
     struct choices *choices; /* NULL for one piece */
     uint8_t *piece;
-    struct buffer findings;
-    struct buffer left; /* the calls that left */
+    struct fxt_text_buffer findings;
+    struct fxt_text_buffer left; /* the calls that left */
     uint64_t delivered;
     uint64_t errors;
     struct apitrace_result result;
@@ -41,7 +42,7 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     struct reading *reading = context;
     const char *const texts[] = {finding->rule->id, finding->message, finding->subject,
                                  finding->expected, finding->found,   finding->hint};
-    for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
         require_plain_line(texts[i], "a finding's text is one line of UTF-8 without controls");
         buffer_add_text(&reading->findings, texts[i]);
     }
@@ -107,11 +108,6 @@ bool job_list_error(void *job, const struct fxtlint_finding *finding) {
     return job && finding;
 }
 
-static bool refuse_finding(void *context, const struct fxtlint_finding *finding) {
-    (void)context;
-    property_failed("converted output has no finding", finding->message);
-}
-
 static bool count_slice(void *context, const struct fxt_record *record) {
     *(uint64_t *)context += record->kind == FXT_KIND_EVENT && record->category.length == 4 &&
                             memcmp(record->category.text, "call", 4) == 0;
@@ -120,21 +116,16 @@ static bool count_slice(void *context, const struct fxt_record *record) {
 
 static uint64_t count_slices(struct fxt_bytes trace) {
     uint64_t slices = 0;
-    struct fxtlint_parser *parser = fxtlint_parser_new(refuse_finding, &slices);
-    REQUIRE(parser, "the harness has memory");
-    fxtlint_parser_on_record(parser, count_slice, NULL);
-    enum fxtlint_status status = FXTLINT_AGAIN;
-    while (status == FXTLINT_AGAIN &&
-           fxtlint_parser_push(parser, trace.data, trace.length) <= FXTLINT_ENOUGH) {
-        status = fxtlint_parser_finish(parser, FXTLINT_END_OF_INPUT, NULL);
-    }
-    REQUIRE(status == FXTLINT_OK, "converted output can be checked");
-    fxtlint_parser_free(parser);
+    struct lint_result linted =
+        lint(trace, &(struct lint_setup){.on_record = count_slice, .context = &slices});
+    require_same_lines((struct fxt_bytes){0}, bytes_of(&linted.verdicts),
+                       "converted output has no finding");
+    lint_result_free(&linted);
     return slices;
 }
 
 static void check_conversion(struct fxt_bytes stream, uint64_t calls, struct choices *choices) {
-    struct buffer trace = {0};
+    struct fxt_text_buffer trace = {0};
     struct job job = {.input = fxl_input_from_fd(file_with(stream), false)};
     struct conversion conversion = {.job = &job, .flat = flattener_new()};
     const struct fxtwriter_config config = {

@@ -76,7 +76,7 @@ static void check_walk(struct fxt_bytes input, struct choices *noise) {
 }
 
 struct recovered {
-    struct buffer archive;
+    struct fxt_text_buffer archive;
     uint64_t changes;
 };
 

@@ -20,7 +20,7 @@ enum {
 
 struct reading {
     enum fxl_input_status status; /* MORE if there was too much */
-    struct buffer bytes;
+    struct fxt_text_buffer bytes;
 };
 
 static struct reading read_pass(struct fxl_input *input) {
@@ -64,7 +64,7 @@ static size_t deflate_member(struct fxt_bytes plain, uint8_t *room, size_t capac
     return stream.total_out;
 }
 
-static void add_member(struct buffer *file, struct fxt_bytes plain, bool zstd, int level) {
+static void add_member(struct fxt_text_buffer *file, struct fxt_bytes plain, bool zstd, int level) {
     size_t capacity = 2 * plain.length + 1024;
     uint8_t *room = malloc(capacity);
     REQUIRE(room, "the harness has memory");
@@ -73,6 +73,14 @@ static void add_member(struct buffer *file, struct fxt_bytes plain, bool zstd, i
     REQUIRE(length <= capacity, "the harness can compress");
     buffer_add(file, room, length);
     free(room);
+}
+
+static void check_whole(struct fxt_bytes plain, struct fxt_bytes file) {
+    const char *property = "a whole stream gives its content";
+    struct reading whole = read_twice(file);
+    REQUIRE(whole.status == FXL_INPUT_END, property);
+    require_same_bytes(plain, bytes_of(&whole.bytes), property);
+    buffer_free(&whole.bytes);
 }
 
 static void check_cut(struct fxt_bytes plain, struct fxt_bytes cut, size_t first_member) {
@@ -91,17 +99,14 @@ static void check_compressed(struct fxt_bytes plain, struct choices *choices) {
     bool zstd = choose_one_in(choices, 2);
     int level = (int)choose_below(choices, 3);
     size_t split = choose_one_in(choices, 2) ? choose_below(choices, plain.length) : plain.length;
-    struct buffer file = {0};
+    struct fxt_text_buffer file = {0};
     add_member(&file, first_bytes(plain, split), zstd, level);
     size_t first_member = file.length;
     if (split < plain.length) {
         add_member(&file, (struct fxt_bytes){plain.data + split, plain.length - split}, zstd,
                    level);
     }
-    struct reading whole = read_twice(bytes_of(&file));
-    REQUIRE(whole.status == FXL_INPUT_END, "a whole stream gives its content");
-    require_same_bytes(plain, bytes_of(&whole.bytes), "a whole stream gives its content");
-    buffer_free(&whole.bytes);
+    check_whole(plain, bytes_of(&file));
 
     size_t at = SIGNATURE_BYTES + choose_below(choices, file.length - SIGNATURE_BYTES);
     check_cut(plain, first_bytes(bytes_of(&file), at), first_member);
@@ -126,10 +131,7 @@ static void check_snappy(struct fxt_bytes plain, struct choices *choices) {
     const uint8_t start[] = {
         'a', 't', (uint8_t)length, (uint8_t)(length >> 8), (uint8_t)(length >> 16), 0};
     memcpy(file, start, header);
-    struct reading whole = read_twice((struct fxt_bytes){file, header + length});
-    REQUIRE(whole.status == FXL_INPUT_END, "a whole stream gives its content");
-    require_same_bytes(plain, bytes_of(&whole.bytes), "a whole stream gives its content");
-    buffer_free(&whole.bytes);
+    check_whole(plain, (struct fxt_bytes){file, header + length});
     check_cut(plain, (struct fxt_bytes){file, header + choose_below(choices, length)}, SIZE_MAX);
     free(file);
 }

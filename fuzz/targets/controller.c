@@ -44,13 +44,10 @@ static void excuse_all(struct play *play) {
     }
 }
 
-/* `allowed` lists the states that take the request. */
-static bool judge(const struct play *play, enum fxtmanager_state before, const char *allowed,
+/* `allowed` has the states that take the request. */
+static bool judge(const struct play *play, enum fxtmanager_state before, unsigned allowed,
                   enum fxtmanager_status status) {
-    bool is_allowed = false;
-    for (const char *at = allowed; *at; at++) {
-        is_allowed |= *at == '0' + (int)before;
-    }
+    bool is_allowed = allowed >> before & 1;
     REQUIRE(is_allowed ? status == FXTMANAGER_OK ||
                              (status == FXTMANAGER_ERROR_ABORTED && play->has_refused)
                        : status != FXTMANAGER_OK && play->stage.state == before,
@@ -68,23 +65,25 @@ static void control(struct play *play, enum step step, unsigned argument) {
     enum fxtmanager_state before = stage->state;
     unsigned choice = argument % 4;
     if (step == INITIALIZE) {
-        judge(play, before, "1", stage_initialize(stage, choice, argument & 4));
+        judge(play, before, STATE(READY), stage_initialize(stage, choice, argument & 4));
     } else if (step == START) {
         bool clears = choice == FXTMANAGER_CLEAR_ENTIRE || choice == FXTMANAGER_CLEAR_NONDURABLE;
-        if (judge(play, before, "26", fxtmanager_start(stage->manager, choice, NULL)) &&
+        if (judge(play, before, STATE(INITIALIZED) | STATE(STOPPED),
+                  fxtmanager_start(stage->manager, choice, NULL)) &&
             before == FXTMANAGER_STOPPED && clears && !play->has_written_results) {
             excuse_all(play);
         }
     } else if (step == STOP) {
-        if (judge(play, before, "34", fxtmanager_stop(stage->manager, argument & 1))) {
+        if (judge(play, before, STATE(STARTING) | STATE(STARTED),
+                  fxtmanager_stop(stage->manager, argument & 1))) {
             play->has_written_results = argument & 1;
         }
     } else if (step == FLUSH) {
-        judge(play, before, "4", fxtmanager_flush(stage->manager));
+        judge(play, before, STATE(STARTED), fxtmanager_flush(stage->manager));
     } else if (step == TERMINATE) {
-        judge(play, before, "234567", fxtmanager_terminate(stage->manager));
+        judge(play, before, ~STATE(READY), fxtmanager_terminate(stage->manager));
     } else if (step == WATCH) {
-        play->watches += judge(play, before, "234567", fxtmanager_watch_alert(stage->manager));
+        play->watches += judge(play, before, ~STATE(READY), fxtmanager_watch_alert(stage->manager));
     } else if (step == SURVEY && play->surveys++ < MOST_SURVEYS) {
         serve_all(stage->manager);
         fxtmanager_get_known_categories(stage->manager, NULL, 0, 1, no_category, NULL);
@@ -140,8 +139,9 @@ static void take_step(struct play *play, enum step step, unsigned argument) {
                              name_of(count).text, count + 1),
                 "a provider can connect");
     } else if (step == SETTLE) {
+        const unsigned waiting = STATE(STARTING) | STATE(STOPPING) | STATE(TERMINATING);
         settle(play);
-        REQUIRE(play->stage.state % 2 == 0 || play->stage.state == FXTMANAGER_READY,
+        REQUIRE(!(waiting >> play->stage.state & 1),
                 "no state waits once every provider has answered");
     } else if (step != JOIN && count > 0) {
         act(play, step, argument);
@@ -150,8 +150,8 @@ static void take_step(struct play *play, enum step step, unsigned argument) {
 }
 
 static void check_archive(const struct play *play) {
-    const struct buffer *archive = &play->stage.archive;
-    const struct buffer *transcript = &play->stage.transcript;
+    const struct fxt_text_buffer *archive = &play->stage.archive;
+    const struct fxt_text_buffer *transcript = &play->stage.transcript;
     struct lint_result result = lint(bytes_of(archive), &(struct lint_setup){.no_timeline = true});
     require_no_error(&result, "the archive of honest providers has no error");
     lint_result_free(&result);

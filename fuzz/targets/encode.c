@@ -53,7 +53,7 @@ static void check_encoding(struct fxt_bytes input, struct choices *choices, bool
 }
 
 void check_input(struct fxt_bytes input, struct choices *choices) {
-    struct buffer copy = {0};
+    struct fxt_text_buffer copy = {0};
     buffer_add(&copy, input.data, input.length);
     const char *text = (const char *)copy.data;
     if (!asks_for_much(text, text + input.length)) {

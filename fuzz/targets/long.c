@@ -13,7 +13,7 @@ enum {
     MOST_BYTES = 2304 << 10
 };
 
-static void repeat(struct buffer *trace, const uint8_t *mark) {
+static void repeat(struct fxt_text_buffer *trace, const uint8_t *mark) {
     uint8_t pattern[UINT8_MAX * FXT_WORD_BYTES] = {0};
     size_t span = (size_t)mark[3] * FXT_WORD_BYTES;
     if (span && span <= trace->length) {
@@ -29,8 +29,8 @@ static void repeat(struct buffer *trace, const uint8_t *mark) {
     }
 }
 
-static struct buffer expand(struct fxt_bytes input) {
-    struct buffer trace = {0};
+static struct fxt_text_buffer expand(struct fxt_bytes input) {
+    struct fxt_text_buffer trace = {0};
     for (size_t at = 0; at < input.length; at += FXT_WORD_BYTES) {
         size_t length = input.length - at < FXT_WORD_BYTES ? input.length - at : FXT_WORD_BYTES;
         if (length == FXT_WORD_BYTES && memcmp(input.data + at, "REP", 3) == 0) {
@@ -43,7 +43,7 @@ static struct buffer expand(struct fxt_bytes input) {
 }
 
 void check_input(struct fxt_bytes input, struct choices *choices) {
-    struct buffer trace = expand(input);
+    struct fxt_text_buffer trace = expand(input);
     (choose_one_in(choices, 2) ? check_parser : check_recovery)(bytes_of(&trace), choices);
     buffer_free(&trace);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "check.h"
+#include "core/array.h"
 #include "harness/json_check.h"
 
 enum {
@@ -24,9 +25,9 @@ static void read_settings(struct settings *settings, const char *format, struct 
                                         "--table-memory=2K",
                                         "--target=perfetto",
                                         "--target=perfetto,fuchsia-cpp,fuchsia-rust"};
-    const char *arguments[sizeof flags / sizeof *flags + 5] = {PROGRAM, "--format", format, "-"};
+    const char *arguments[COUNT_OF(flags) + 5] = {PROGRAM, "--format", format, "-"};
     int count = 4;
-    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
+    for (size_t i = 0; i < COUNT_OF(flags); i++) {
         if (choose_one_in(choices, 3)) {
             arguments[count++] = flags[i];
         }
@@ -117,7 +118,7 @@ static void require_own_commands(const char *log, bool annotates) {
 }
 
 void check_input(struct fxt_bytes input, struct choices *choices) {
-    const char *format = formats[choose_below(choices, sizeof formats / sizeof *formats)];
+    const char *format = formats[choose_below(choices, COUNT_OF(formats))];
     struct settings settings;
     read_settings(&settings, format, choices);
     char *text = NULL;

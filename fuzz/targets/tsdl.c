@@ -12,8 +12,8 @@ struct reading {
     struct ctf_report report;
     struct ctf_schema schema;
     struct fxt_bytes input;
-    struct buffer findings;
-    struct buffer layout;
+    struct fxt_text_buffer findings;
+    struct fxt_text_buffer layout;
     bool usable;
 };
 
@@ -121,7 +121,8 @@ static void read_metadata(struct reading *reading, struct fxt_bytes input, uint6
     REQUIRE(reading->report.budget.used == 0, "all memory is given back");
 }
 
-static void wrap_in_packets(struct fxt_bytes text, struct choices *choices, struct buffer *out) {
+static void wrap_in_packets(struct fxt_bytes text, struct choices *choices,
+                            struct fxt_text_buffer *out) {
     static const uint8_t padding[8];
     bool big_endian = choose_one_in(choices, 2);
     for (size_t at = 0; at < text.length;) {
@@ -151,7 +152,7 @@ void check_input(struct fxt_bytes input, struct choices *choices) {
     struct reading plain;
     struct reading other;
     read_metadata(&plain, input, MEMORY);
-    struct buffer packets = {0};
+    struct fxt_text_buffer packets = {0};
     if (input.length > 0 && input.data[0] == '/' && choose_one_in(choices, 4)) {
         wrap_in_packets(input, choices, &packets);
         read_metadata(&other, bytes_of(&packets), MEMORY);
