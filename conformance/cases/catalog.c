@@ -52,7 +52,7 @@ void add_both_encodings(struct catalog *catalog, struct test_case test, unsigned
 void catalog_fill(struct catalog *catalog) {
     add_record_cases(catalog);
     add_argument_cases(catalog);
-    add_stream_cases(catalog);
+    add_place_cases(catalog);
     add_table_cases(catalog);
     add_provider_cases(catalog);
     add_skip_cases(catalog);

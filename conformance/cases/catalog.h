@@ -77,7 +77,7 @@ void build_case(struct scenario *scenario, const struct test_case *test);
 
 void add_record_cases(struct catalog *catalog);
 void add_argument_cases(struct catalog *catalog);
-void add_stream_cases(struct catalog *catalog);
+void add_place_cases(struct catalog *catalog);
 void add_table_cases(struct catalog *catalog);
 void add_provider_cases(struct catalog *catalog);
 void add_skip_cases(struct catalog *catalog);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cases/catalog.h"
+#include "fxt/layout.h"
 
 /* A whole instant, then the victim: a sample, or the definition of a string or thread. */
 static void put_victim(struct scenario *scenario, const char *type) {
@@ -37,11 +38,6 @@ static const struct family cut = {
     READERS, GRADE_CUT, build_cut,
     "A trace that stops inside a record yields the whole records before it, and no other."};
 
-static enum fxt_field size_field(const struct scenario *scenario) {
-    return read_field(scenario, 0, FXT_F_RECORD_TYPE) == FXT_RECORD_LARGE ? FXT_F_LARGE_SIZE
-                                                                          : FXT_F_RECORD_SIZE;
-}
-
 enum size_fault {
     SIZE_ZERO,
     SIZE_OF_HEADER,
@@ -51,7 +47,7 @@ enum size_fault {
 
 static void build_size(struct scenario *scenario, const struct test_case *test) {
     put_victim(scenario, test->type);
-    enum fxt_field field = size_field(scenario);
+    enum fxt_field field = fxl_size_field(read_field(scenario, 0, FXT_F_WORD));
     const uint64_t sizes[] = {[SIZE_ZERO] = 0,
                               [SIZE_OF_HEADER] = 1,
                               [SIZE_ONE_SHORT] = read_field(scenario, 0, field) - 1,

@@ -51,7 +51,7 @@ static struct value random_value(struct dice *dice, const struct text_key *key) 
 }
 
 static void add_random_arguments(struct dice *dice, struct fxt_record *record) {
-    bool counter = record->kind == FXT_KIND_EVENT && record->as.event.type == FXT_EVENT_COUNTER;
+    bool counter = is_event(record, FXT_EVENT_COUNTER);
     unsigned tries = below(dice, below(dice, 4) == 0 ? FXT_MAX_ARGUMENTS : 4);
     for (unsigned i = 1; i <= tries; i++) {
         unsigned type = below(dice, FXT_ARG_BLOB + 1);
@@ -78,11 +78,10 @@ bool varies_freely(const struct text_key *key) {
 
 static struct fxt_record random_record(struct dice *dice, const char *type) {
     struct fxt_record record = sample(dice->scenario, type);
-    bool of_process =
-        record.kind == FXT_KIND_PROFILER_MODULE || record.kind == FXT_KIND_PROFILER_MMAP;
-    FOR_EACH_KEY (key, type_named(type)) {
+    const struct text_type *layout = type_named(type);
+    FOR_EACH_KEY (key, layout) {
         if (!declares_key(dice->scenario->declaration, type, key->name) ||
-            (of_process && key->value == VALUE_TID)) {
+            (is_of_process(layout) && key->value == VALUE_TID)) {
             continue;
         }
         if (key->value == VALUE_ARGUMENTS) {

@@ -105,12 +105,10 @@ static void add_fields(struct catalog *catalog, const char *name) {
     /* What all events share is tried on two of them. */
     bool own_fields_only = type->kind == FXT_KIND_EVENT && type->number != FXT_EVENT_INSTANT &&
                            type->number != FXT_EVENT_DURATION_COMPLETE;
-    bool of_process =
-        type->kind == FXT_KIND_PROFILER_MODULE || type->kind == FXT_KIND_PROFILER_MMAP;
     FOR_EACH_KEY (key, type) {
         if (!holds_bytes(key) && key->value != VALUE_ARGUMENTS &&
             strcmp(key->name, "provider") != 0 && strcmp(key->name, "object_type") != 0 &&
-            !(of_process && key->value == VALUE_TID) &&
+            !(is_of_process(type) && key->value == VALUE_TID) &&
             (!own_fields_only || strcmp(key->name, "id") == 0)) {
             add_field(catalog, name, key);
         }

@@ -179,8 +179,8 @@ struct fxt_record sample(struct scenario *scenario, const char *type) {
         if (layout->number == FXT_EVENT_COUNTER) {
             add_argument(scenario, &record, plain_argument(scenario, 0));
         }
-    } else if (record.kind == FXT_KIND_PROFILER_MODULE || record.kind == FXT_KIND_PROFILER_MMAP) {
-        record.thread.tid = 0; /* they belong to a process */
+    } else if (is_of_process(layout)) {
+        record.thread.tid = 0;
     }
     return record;
 }

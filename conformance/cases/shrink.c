@@ -50,7 +50,7 @@ static struct step copy_step(struct shrinker *shrinker, size_t at,
 
 static void drop_arguments(struct shrinker *shrinker, size_t at) {
     const struct fxt_record *record = &shrinker->plan->steps[at].record;
-    bool counter = record->kind == FXT_KIND_EVENT && record->as.event.type == FXT_EVENT_COUNTER;
+    bool counter = is_event(record, FXT_EVENT_COUNTER);
     for (size_t i = record->argument_count; i-- > 0 && record->argument_count > counter;) {
         struct fxt_argument *arguments = NULL;
         struct step step = copy_step(shrinker, at, &arguments);

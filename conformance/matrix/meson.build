@@ -6,7 +6,6 @@ matrix_dep = declare_dependency(
     'results.c',
     'style.c',
     'table.c',
-    include_directories: validator_include,
-    dependencies: [tools_common_dep, json_dep],
+    dependencies: [tools_common_dep, validator_dep, json_dep],
   ),
 )

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/order.h"
 #include "matrix.h"
 
 /* JSON objects, used as maps from a text to its number. */
@@ -67,13 +68,9 @@ static bool add_column(struct matrix_table *table, const struct numbering *numbe
 static int compare_rows(const void *left, const void *right) {
     const struct matrix_row *a = left;
     const struct matrix_row *b = right;
-    if (a->group != b->group) {
-        return a->group < b->group ? -1 : 1;
-    }
-    if (a->requirement != b->requirement) {
-        return a->requirement < b->requirement ? -1 : 1;
-    }
-    return (a->position > b->position) - (a->position < b->position);
+    int order = compare_numbers(a->group, b->group);
+    order = order != 0 ? order : compare_numbers(a->requirement, b->requirement);
+    return order != 0 ? order : compare_numbers(a->position, b->position);
 }
 
 bool matrix_table_fill(struct matrix_table *table, enum results_mode mode,

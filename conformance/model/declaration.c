@@ -232,6 +232,7 @@ bool declaration_read(struct declaration *declaration, struct pool *pool, const 
         complain(PROGRAM, "cannot read the declaration %s: %s", path, strerror(errno));
         return false;
     }
+    skip_byte_order_mark(&text);
     struct json_object *json = parse_document(path, (const char *)text.data, text.length);
     if (!json) {
         return false;

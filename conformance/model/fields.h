@@ -23,6 +23,15 @@ const struct text_key *key_named(const struct text_type *type, const char *name)
 /* Whether a type says how to read other records: providers and the tick rate. */
 bool is_setting(const struct text_type *type);
 
+/* Whether its records belong to a process, so that their thread id is 0. */
+static inline bool is_of_process(const struct text_type *type) {
+    return type->kind == FXT_KIND_PROFILER_MODULE || type->kind == FXT_KIND_PROFILER_MMAP;
+}
+
+static inline bool is_event(const struct fxt_record *record, unsigned type) {
+    return record->kind == FXT_KIND_EVENT && record->as.event.type == type;
+}
+
 /* The keys that carry meaning: those of the resolved form, without `extra`. */
 const struct text_key *next_key(const struct text_key *key);
 #define FOR_EACH_KEY(key, type) \

@@ -107,6 +107,13 @@ bool pool_read_file(struct pool *pool, const char *path, size_t limit, struct fx
     return whole;
 }
 
+void skip_byte_order_mark(struct fxt_bytes *text) {
+    static const uint8_t mark[] = {0xef, 0xbb, 0xbf};
+    if (text->length >= sizeof mark && memcmp(text->data, mark, sizeof mark) == 0) {
+        *text = (struct fxt_bytes){text->data + sizeof mark, text->length - sizeof mark};
+    }
+}
+
 bool next_line(struct fxt_bytes *rest, struct fxt_bytes *line) {
     if (rest->length == 0) {
         return false;

@@ -37,6 +37,8 @@ char *buffer_to_pool(struct fxt_text_buffer *buffer, struct pool *pool);
  * fails or there are more than `limit` bytes. */
 bool pool_read_file(struct pool *pool, const char *path, size_t limit, struct fxt_bytes *bytes);
 
+void skip_byte_order_mark(struct fxt_bytes *text);
+
 /* Takes the next line, without its ending, off the front of `rest`. False at the end. */
 bool next_line(struct fxt_bytes *rest, struct fxt_bytes *line);
 

@@ -232,13 +232,6 @@ static struct fxt_bytes trim(struct fxt_bytes text) {
     return text;
 }
 
-static void skip_byte_order_mark(struct fxt_bytes *text) {
-    static const uint8_t mark[] = {0xef, 0xbb, 0xbf};
-    if (text->length >= sizeof mark && memcmp(text->data, mark, sizeof mark) == 0) {
-        *text = (struct fxt_bytes){text->data + sizeof mark, text->length - sizeof mark};
-    }
-}
-
 enum row_status row_read(struct row_reader *reader, struct row *row) {
     if (reader->problem.line == 0) {
         skip_byte_order_mark(&reader->rest);

@@ -109,9 +109,7 @@ static int start(pid_t *pid, char **argv, char **environment, const char *input_
     }
     error = error ? error : spawn(pid, argv, environment, input_path, write_ends);
     for (size_t i = 0; i < STREAMS; i++) {
-        if (write_ends[i] >= 0) {
-            close(write_ends[i]);
-        }
+        close_fd(&write_ends[i]);
     }
     pthread_mutex_unlock(&spawning);
     return error;
@@ -140,8 +138,7 @@ static size_t collect(struct child *child, struct pollfd *streams, int wait_ms) 
             buffer_add(i == 0 ? &child->out : &child->err, piece, (size_t)length);
             total += (size_t)length;
         } else if (length == 0 || errno != EINTR) {
-            close(streams[i].fd);
-            streams[i].fd = -1;
+            close_fd(&streams[i].fd);
         }
     }
     keep_end(&child->err, KEPT_ERROR_BYTES);
@@ -239,9 +236,7 @@ struct child child_finish(struct running *running) {
         reap(&running->child, running->pid);
     }
     for (size_t i = 0; i < STREAMS; i++) {
-        if (running->streams[i].fd >= 0) {
-            close(running->streams[i].fd);
-        }
+        close_fd(&running->streams[i].fd);
     }
     return running->child;
 }

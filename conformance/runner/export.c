@@ -48,8 +48,7 @@ bool export_cases(const struct settings *settings, const struct test_case *cases
     bool saved = true;
     buffer_add_text(&index, "name\tgrading\trequirement\n");
     for (const struct test_case *test = cases; test < cases + count && saved; test++) {
-        struct scenario scenario = {.declaration = &settings->declaration,
-                                    .for_writer = settings->side == WRITERS};
+        struct scenario scenario = new_scenario(settings);
         build_case(&scenario, test);
         if (!why_unsupported(settings, test, &scenario)) {
             saved = export_case(settings, test, &scenario);

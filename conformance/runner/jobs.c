@@ -50,11 +50,6 @@ static void stop(struct queue *queue, const char *action, const char *what, int 
     pthread_mutex_unlock(&queue->lock);
 }
 
-static struct scenario new_scenario(const struct settings *settings) {
-    return (struct scenario){.declaration = &settings->declaration,
-                             .for_writer = settings->side == WRITERS};
-}
-
 /* Returns false if the run has to stop. */
 static bool try_scenario(struct worker *worker, struct scenario *scenario, struct result *result) {
     const struct settings *settings = worker->queue->settings;

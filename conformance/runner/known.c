@@ -40,6 +40,7 @@ bool known_read(struct known *known, struct settings *settings, const struct cat
                  errno == ENOENT ? "; --update-known-failures makes it" : "");
         return false;
     }
+    skip_byte_order_mark(&rest);
     for (struct known_line line = {0}; next_line(&rest, &line.text);) {
         line.name = name_on(pool, line.text);
         line.stale = *line.name && !is_case(catalog, line.name) ? "there is no such case" : NULL;

@@ -44,10 +44,6 @@ static void keep_declared_arguments(struct scenario *scenario, struct fxt_record
     record->argument_count = count;
 }
 
-static bool is_event(const struct fxt_record *record, unsigned type) {
-    return record->kind == FXT_KIND_EVENT && record->as.event.type == type;
-}
-
 /* The end of the begin in this row, or NULL. */
 static const struct fxt_record *end_of(const struct scenario *scenario, size_t begin) {
     const struct fxt_thread *thread = &scenario->rows[begin].record.thread;

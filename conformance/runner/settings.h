@@ -59,6 +59,11 @@ struct settings {
 bool settings_read(struct settings *settings, enum side side, char **argv);
 void write_run_help(FILE *stream, const struct settings *settings);
 
+static inline struct scenario new_scenario(const struct settings *settings) {
+    return (struct scenario){.declaration = &settings->declaration,
+                             .for_writer = settings->side == WRITERS};
+}
+
 const char *side_name(enum side side);
 const char *mode_name(const struct settings *settings);
 

@@ -3,6 +3,8 @@
 #include "harness.h"
 #include "support/json_pointer.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* Fails the cases with a log, and prints what would be markup somewhere. */
 static const char no_logs[] = "'" READER "' | grep -v '\"log\"'\n"
                               "printf '\\033[2J</a>]]>&\\377\\0\\n::error::x ##[x]\\n' >&2";
@@ -41,7 +43,7 @@ static void a_failure_shows_requirement_difference_and_rerun(void **state) {
 
 static void json_has_expected_and_observed(void **state) {
     (void)state;
-    write_text("declared.json", "{\"name\": \"toy\", \"version\": \"1.2\"}");
+    write_text("declared.json", BYTE_ORDER_MARK "{\"name\": \"toy\", \"version\": \"1.2\"}");
     struct run run = TWO_CASES("--declare", "declared.json", "--format", "json");
     assert_status(run, 1);
     assert_lacks(run.out, "\377");
@@ -83,7 +85,7 @@ static void junit_fails_whenever_the_run_does(void **state) {
 static void known_failures_must_fail_and_no_others(void **state) {
     (void)state;
     expect(TWO_CASES("--known-failures", "known"), 2, "", "--update-known-failures makes it");
-    write_text("known", "# ours\r\n basic/log # why\r\n\nbasic/counter\n");
+    write_text("known", BYTE_ORDER_MARK "# ours\r\n basic/log # why\r\n\nbasic/counter\n");
     expect(TWO_CASES("--known-failures", "known"), 0, "1 passed, 1 failed (1 known)", "");
     write_text("known", "basic/log\nbasic/blob\n");
     expect(TWO_CASES("--known-failures", "known"), 1,

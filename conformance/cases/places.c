@@ -132,7 +132,7 @@ static void build_frames(struct scenario *scenario, const struct test_case *test
 static const struct family frames = {BOTH, GRADE_EXACT, build_frames,
                                      "A backtrace holds up to 255 frames of one word each."};
 
-void add_stream_cases(struct catalog *catalog) {
+void add_place_cases(struct catalog *catalog) {
     static const unsigned frame_counts[] = {0, 1, 255};
     for (const struct place *place = text_places; place->label; place++) {
         add_text(catalog, place);
