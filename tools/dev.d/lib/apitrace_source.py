@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
 
+from manifest import Files, verdict_of
+
 TAG_LISTS = (
     "enter leave",
     "end arg return thread backtrace flags",
@@ -121,14 +123,13 @@ def parse(source: Path) -> Case:
     return case
 
 
-def build_case(source: Path, seeds: Path, files: dict[Path, bytes | None]) -> dict[str, object]:
+def build_case(source: Path, seeds: Path, files: Files) -> dict[str, object]:
     """Adds the case's trace, and returns its entry in the manifest."""
     case = parse(source)
     trace = files[source.with_suffix(".trace")] = case.file()
     if "seed" in case.keys:
         files[seeds / f"apitrace-{case.keys['seed']}.bin"] = case.data
-    found = {finding["severity"] for finding in case.findings}
-    verdict = next((severity for severity in SEVERITIES if severity in found), "clean")
+    verdict = verdict_of(case.findings)
     if not source.name.startswith(verdict + "-"):
         raise ValueError(f"the name must start with the verdict, {verdict}")
     entry: dict[str, object] = {"name": source.stem, "description": case.keys["description"]}

@@ -1,10 +1,10 @@
 """Builds the CTF traces of the corpus from their sources (see docs/ctf.md)."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from manifest import Files, add_manifest, verdict_of
 from source_meaning import Json
 
 Parts = dict[str, list[str]]
@@ -85,8 +85,7 @@ def read_cases(source: Path) -> list[Case]:
 
 
 def entry_for(case: Case, source: Path) -> Json:
-    severities = {finding["severity"] for finding in case.findings}
-    verdict = next((name for name in ("error", "warning") if name in severities), "clean")
+    verdict = verdict_of(case.findings)
     if not case.name.startswith(verdict + "-"):
         raise SystemExit(f"{source.name}: {case.name} must start with its verdict, {verdict}")
     rule = "ctf-" + case.name.removeprefix(verdict + "-").removeprefix("near-")
@@ -99,9 +98,8 @@ def entry_for(case: Case, source: Path) -> Json:
     return {**entry, **where, "records": records, "findings": case.findings}
 
 
-def build_ctf_corpus(folder: Path, seeds: Path) -> dict[Path, bytes | None]:
-    """Each generated file, and None for those that no source makes any more."""
-    files: dict[Path, bytes | None] = dict.fromkeys([*folder.glob("*/*"), *seeds.glob("ctf-*.bin")])
+def build_ctf_corpus(folder: Path, seeds: Path) -> Files:
+    files: Files = dict.fromkeys([*folder.glob("*/*"), *seeds.glob("ctf-*.bin")])
     entries = []
     for source in sorted(folder.glob("*.txt")):
         for case in read_cases(source):
@@ -110,6 +108,5 @@ def build_ctf_corpus(folder: Path, seeds: Path) -> dict[Path, bytes | None]:
             if "seed" in case.options:
                 seed = case.files["metadata"] + b"\0" + case.files["stream"]
                 files[seeds / f"ctf-{case.name}.bin"] = seed
-    manifest = json.dumps({"version": 1, "cases": entries}, indent=2) + "\n"
-    files[folder / "manifest.json"] = manifest.encode()
+    add_manifest(folder, entries, files)
     return files

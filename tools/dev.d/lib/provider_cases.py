@@ -5,12 +5,12 @@ import struct
 import zlib
 from collections.abc import Callable
 
+from manifest import stated_findings
 from source_meaning import Json
 
 Encoder = Callable[[bytes], bytes]
 Case = tuple[bytes, list[Json]]
 
-WORD_BYTES = 8
 HEADER_BYTES = 128
 BUFFER_MAGIC = 0x627566EE68656164
 TRANSCRIPT_MAGIC = 0x4F464946545846F1
@@ -26,14 +26,6 @@ def byte_order(line: Json) -> str:
 
 def number(value: int | str, names: dict[str, int]) -> int:
     return names[value] if isinstance(value, str) else value
-
-
-def stated_findings(line: Json, start: int) -> list[Json]:
-    findings = [{"record": start, **finding} for finding in line.get("#expect", [])]
-    for finding in findings:
-        if "word" in finding:
-            finding["offset"] = finding["record"] + finding.pop("word") * WORD_BYTES
-    return findings
 
 
 def encode_buffer(lines: list[Json], encode: Encoder) -> Case:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import apitrace_source
 from ctf_corpus import build_ctf_corpus
+from manifest import Files, add_manifest, stated_findings, verdict_of
 from provider_cases import encode_case
 from source_meaning import Json, meaning_of
 
@@ -17,8 +18,6 @@ ROOT = Path(__file__).resolve().parents[3]
 ARCHIVES = ROOT / "golden" / "archives"
 CORPUS = ROOT / "corpus"
 PROVIDER_FORMATS = ("buffer", "fifo")
-WORD_BYTES = 8
-Files = dict[Path, bytes | None]
 CASE_KEYS = (
     "triggers",
     "near_miss_of",
@@ -51,20 +50,10 @@ def encode(fxttool: str, lines: bytes) -> bytes:
 def expected_findings(fxttool: str, lines: list[bytes]) -> list[Json]:
     """What the source states, with each line's offset: the size of the lines before it."""
     findings = []
-    for number, line in enumerate(lines):
-        stated = json.loads(line).get("#expect", [])
-        start = len(run(fxttool, "encode", "-", given=b"\n".join(lines[:number]))) if stated else 0
-        for finding in stated:
-            finding.setdefault("record", start)
-            if "word" in finding:
-                finding["offset"] = finding["record"] + finding.pop("word") * WORD_BYTES
-            findings.append({key: value for key, value in finding.items() if value is not None})
+    for number, line in enumerate(map(json.loads, lines)):
+        if "#expect" in line:
+            findings += stated_findings(line, len(encode(fxttool, b"\n".join(lines[:number]))))
     return findings
-
-
-def verdict_of(findings: list[Json]) -> str:
-    severities = {finding["severity"] for finding in findings}
-    return next((name for name in ("error", "warning", "note") if name in severities), "clean")
 
 
 def checked_dump(fxttool: str, trace: bytes, lines: list[bytes]) -> bytes:
@@ -101,11 +90,6 @@ def build_case(fxttool: str, source: Path, files: Files) -> Json:
         raise Mistake(f"the name must start with the verdict, {entry['verdict']}")
     entry.update(size=len(trace), sha256=hashlib.sha256(trace).hexdigest(), findings=findings)
     return entry
-
-
-def add_manifest(folder: Path, cases: list[Json], files: Files) -> None:
-    manifest = json.dumps({"version": 1, "cases": cases}, indent=2) + "\n"
-    files[folder / "manifest.json"] = manifest.encode()
 
 
 def build_folder(fxttool: str, folder: Path, files: Files) -> None:
