@@ -4,6 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "core/array.h"
+
 enum {
     PIECE_BYTES = 1 << 16
 };
@@ -99,7 +101,7 @@ const struct compression *compression_for(const char *path) {
     } known[] = {{".gz", &gzip},   {".zst", &zstd},  {".zstd", &zstd}, {".xz", &other},
                  {".bz2", &other}, {".lz4", &other}, {".zip", &other}};
     const char *suffix = strrchr(path, '.');
-    for (size_t i = 0; suffix && i < sizeof known / sizeof known[0]; i++) {
+    for (size_t i = 0; suffix && i < COUNT_OF(known); i++) {
         if (strcasecmp(suffix, known[i].suffix) == 0) {
             return known[i].compression;
         }

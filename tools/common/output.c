@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "common/program.h"
+#include "core/array.h"
 
 enum {
     MOST_LINKS = 40,
@@ -15,7 +16,6 @@ enum {
 };
 
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
-#define ENDING_SIGNAL_COUNT (sizeof ending_signals / sizeof ending_signals[0])
 
 /* The outputs with a temporary file. Changed only while those signals are blocked. */
 static struct output *unfinished;
@@ -30,7 +30,7 @@ static void remove_unfinished(int number) {
 
 /* A signal that is ignored, as under nohup, or that the program handles, is left alone. */
 static void catch_ending_signals(void) {
-    for (size_t i = 0; i < ENDING_SIGNAL_COUNT; i++) {
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
         struct sigaction action;
         if (sigaction(ending_signals[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL) {
             action.sa_handler = remove_unfinished;
@@ -44,7 +44,7 @@ static sigset_t block_ending_signals(void) {
     sigset_t blocked;
     sigset_t before;
     sigemptyset(&blocked);
-    for (size_t i = 0; i < ENDING_SIGNAL_COUNT; i++) {
+    for (size_t i = 0; i < COUNT_OF(ending_signals); i++) {
         sigaddset(&blocked, ending_signals[i]);
     }
     sigprocmask(SIG_BLOCK, &blocked, &before);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/array.h"
 #include "fxt/rules.h"
 #include "readers/reader.h"
 
@@ -113,7 +114,7 @@ bool policy_needs_timeline(const struct policy *policy) {
         RULE_UNMATCHED_BEGIN, RULE_UNMATCHED_END,  RULE_OVERLAPPING_SLICES,
         RULE_UNMATCHED_ASYNC, RULE_UNMATCHED_FLOW, RULE_FLOW_OUTSIDE_DURATION,
     };
-    for (size_t i = 0; i < sizeof pairing_rules / sizeof pairing_rules[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(pairing_rules); i++) {
         if (policy_grade(policy, &fxl_rules[pairing_rules[i]]) != GRADE_IGNORED) {
             return true;
         }

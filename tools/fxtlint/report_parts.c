@@ -3,6 +3,12 @@
 
 #include <string.h>
 
+#include "core/array.h"
+
+const char *display_path(const char *path) {
+    return strcmp(path, "-") == 0 ? "<stdin>" : path;
+}
+
 const char *finding_path(const struct file_result *file, const struct fxtlint_finding *finding,
                          char room[FINDING_PATH_SIZE]) {
     if (finding->place == NULL || finding->place->file == NULL) {
@@ -45,7 +51,7 @@ void write_details(FILE *stream, const struct fxtlint_finding *finding, const ch
         {"found", finding->found},
         {"hint", finding->hint},
     };
-    for (size_t i = 0; i < sizeof details / sizeof details[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(details); i++) {
         if (details[i][1] != NULL) {
             fprintf(stream, "%s%s: ", separator, details[i][0]);
             write_text(stream, details[i][1]);

@@ -23,10 +23,6 @@ static void write_text(const struct report *report, const char *text) {
     write_terminal_text(report->stream, text, strlen(text));
 }
 
-const char *display_path(const char *path) {
-    return strcmp(path, "-") == 0 ? "<stdin>" : path;
-}
-
 static void write_path(const struct report *report, const char *path) {
     fputs(report->palette->bold, report->stream);
     write_text(report, display_path(path));

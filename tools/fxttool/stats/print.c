@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "common/escape.h"
+#include "core/array.h"
 
 enum {
     BAR_CELLS = 20,
@@ -24,7 +25,7 @@ static void print_size(FILE *stream, int width, uint64_t bytes) {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
     double size = (double)bytes;
     size_t unit = 0;
-    for (; size >= 1024 && unit + 1 < sizeof units / sizeof *units; unit++) {
+    for (; size >= 1024 && unit + 1 < COUNT_OF(units); unit++) {
         size /= 1024;
     }
     fprintf(stream, "%*.*f %-*s", width, unit > 0, size, width > 0 ? 3 : 0, units[unit]);
