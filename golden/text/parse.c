@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/bytes.h"
 #include "core/words.h"
 #include "text/parse_keys.h"
 
@@ -72,13 +73,9 @@ static bool is_space(char character) {
     return character == ' ' || character == '\t' || character == '\r' || character == '\n';
 }
 
-static bool starts_with(const char *text, size_t length, const char *start) {
-    return length >= strlen(start) && memcmp(text, start, strlen(start)) == 0;
-}
-
 /* Files that were joined may have a byte order mark on any line. */
 static struct fxt_string trim(const char *text, size_t length) {
-    size_t start = starts_with(text, length, "\xef\xbb\xbf") ? 3 : 0;
+    size_t start = fxl_starts_with(text, length, "\xef\xbb\xbf") ? 3 : 0;
     while (start < length && is_space(text[start])) {
         start++;
     }
@@ -94,7 +91,7 @@ static bool check_text(struct text_problem *problem, const char *text, size_t le
         return fxt_text_fail(problem, FXT_TEXT_LIMIT, "longer than the limit of %d MiB",
                              FXT_TEXT_MAX_LINE_BYTES >> 20);
     }
-    if (starts_with(text, length, "\xff\xfe") || starts_with(text, length, "\xfe\xff") ||
+    if (fxl_starts_with(text, length, "\xff\xfe") || fxl_starts_with(text, length, "\xfe\xff") ||
         (length >= 2 && (memcmp(text, "{\0", 2) == 0 || memcmp(text, "\0{", 2) == 0))) {
         return TEXT_REFUSE(problem, "the file is in UTF-16; save it as UTF-8");
     }

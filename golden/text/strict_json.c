@@ -108,15 +108,6 @@ static long code_unit(const struct scan *scan, size_t at) {
     return unit;
 }
 
-static void emit_utf8(struct scan *scan, uint32_t code_point) {
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    unsigned more = 0U + (code_point >= 0x80) + (code_point >= 0x800) + (code_point >= 0x10000);
-    scan->copy[scan->used++] = (char)(leads[more] | code_point >> 6 * more);
-    while (more-- > 0) {
-        scan->copy[scan->used++] = (char)(0x80 | (code_point >> 6 * more & 0x3f));
-    }
-}
-
 static bool scan_escape(struct scan *scan) {
     const char *next = scan->text + scan->at + 1;
     if (scan->length - scan->at >= 2 && *next && strchr("\"\\/bfnrt", *next)) {
@@ -137,7 +128,7 @@ static bool scan_escape(struct scan *scan) {
         unit = 0x10000 + (unit - 0xd800) * 0x400 + (low - 0xdc00);
         scan->at += ESCAPE_LENGTH;
     }
-    emit_utf8(scan, (uint32_t)unit);
+    scan->used += fxl_utf8_encode(scan->copy + scan->used, (uint32_t)unit);
     scan->at += ESCAPE_LENGTH;
     return true;
 }
