@@ -6,6 +6,7 @@
 #define FXL_ALWAYS_INLINE inline __attribute__((always_inline))
 #define FXL_NEVER_INLINE __attribute__((noinline))
 #define FXL_COLD __attribute__((noinline, cold))
+#define FXL_FALLTHROUGH __attribute__((fallthrough))
 #define FXL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define FXL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define FXL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -13,6 +14,7 @@
 #define FXL_ALWAYS_INLINE inline
 #define FXL_NEVER_INLINE
 #define FXL_COLD
+#define FXL_FALLTHROUGH
 #define FXL_LIKELY(condition) (condition)
 #define FXL_UNLIKELY(condition) (condition)
 #define FXL_PRINTF(format_at)

@@ -2,13 +2,8 @@
 #ifndef FXL_FXT_CHECKS_H
 #define FXL_FXT_CHECKS_H
 
-#include <string.h>
-
 #include "fxt/decode.h"
 #include "fxt/tables.h"
-
-/* The name of the complete event by which Fuchsia's kernel reports lost records. */
-#define FXL_DROP_EVENT_NAME "drop_stats"
 
 /* Fills in indexed strings and threads from the current provider. */
 void fxl_resolve(struct fxl_decoded *decoded, const struct fxl_provider *provider);
@@ -21,10 +16,6 @@ void fxl_check_order(struct fxl_decoded *decoded, const struct fxl_tables *table
 
 /* Makes a record take effect. Returns false at a limit, or without memory. */
 bool fxl_apply(const struct fxl_decoded *decoded, struct fxl_tables *tables);
-
-static inline bool fxl_text_is(const char *text, size_t length, const char *literal) {
-    return length == strlen(literal) && memcmp(text, literal, length) == 0;
-}
 
 static inline bool fxl_is_numeric(uint64_t argument_type) {
     return argument_type >= FXT_ARG_INT32 && argument_type <= FXT_ARG_DOUBLE;

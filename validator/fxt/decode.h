@@ -110,7 +110,7 @@ static inline bool fxl_is_indexed(uint16_t string_ref) {
 
 /* The padding bits of a stream's last word, with the first byte lowest. */
 static inline uint64_t fxl_padding_bits(uint64_t length) {
-    return length % FXT_WORD_BYTES ? UINT64_MAX << (length % FXT_WORD_BYTES * 8) : 0;
+    return ~(UINT64_MAX >> -length % FXT_WORD_BYTES * 8);
 }
 
 struct fxl_place fxl_header_place(const struct fxl_decoded *decoded, enum fxt_field field,

@@ -1,6 +1,8 @@
 validator_sources += files(
   'accept.c',
   'accept_avx2.c',
+  'accept_big_endian.c',
+  'accept_little_endian.c',
   'commit.c',
   'content.c',
   'cursor.c',

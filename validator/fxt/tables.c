@@ -188,6 +188,7 @@ bool fxl_define_string(struct fxl_tables *tables, uint16_t index, struct fxt_str
     memcpy(entry->text, text.text, kept);
     release_entry(tables, page->entries[index % FXL_PAGE_STRINGS]);
     page->entries[index % FXL_PAGE_STRINGS] = entry;
+    tables->has_drop_event_name |= fxl_text_is(text.text, text.length, FXL_DROP_EVENT_NAME);
     return true;
 }
 

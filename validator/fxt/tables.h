@@ -2,9 +2,14 @@
 #ifndef FXL_FXT_TABLES_H
 #define FXL_FXT_TABLES_H
 
+#include <string.h>
+
 #include <fxtlint/record.h>
 
 #include "core/memory.h"
+
+/* The name of the complete event by which Fuchsia's kernel reports lost records. */
+#define FXL_DROP_EVENT_NAME "drop_stats"
 
 enum {
     FXL_MAX_PROVIDERS = 65536, /* with the implicit provider 0 */
@@ -59,7 +64,8 @@ struct fxl_tables {
     struct fxl_budget budget;
     bool keep_whole_strings; /* findings alone need only their start */
     bool too_many_providers;
-    uint64_t clearings; /* how often a provider lost its definitions */
+    bool has_drop_event_name; /* or had: few traces do, which spares a look-up for each event */
+    uint64_t clearings;       /* how often a provider lost its definitions */
     struct fxl_provider *current;
     const struct fxl_provider *interrupted; /* by the section record in force, or NULL */
     struct fxl_provider **providers;
@@ -88,6 +94,10 @@ bool fxl_define_string(struct fxl_tables *tables, uint16_t index, struct fxt_str
                        uint64_t offset);
 bool fxl_define_thread(struct fxl_tables *tables, uint16_t index, struct fxt_thread thread);
 bool fxl_define_module(struct fxl_tables *tables, uint16_t id);
+
+static inline bool fxl_text_is(const char *text, size_t length, const char *literal) {
+    return length == strlen(literal) && memcmp(text, literal, length) == 0;
+}
 
 static inline const struct fxl_string_entry *fxl_find_string(const struct fxl_string_table *table,
                                                              uint64_t index) {

@@ -41,7 +41,7 @@ struct fxl_slice {
 struct fxl_track {
     uint64_t pid;
     uint64_t tid;
-    struct fxl_span *spans;
+    struct fxl_span *spans; /* none past `depth` is enclosed */
     size_t depth;
     size_t span_capacity;
     size_t enclosed_spans;

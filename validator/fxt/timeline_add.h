@@ -26,20 +26,33 @@ static inline bool fxl_event_needs_track(unsigned type) {
 }
 
 /* Pushes a begin or pops an end, or returns false if there is more to do. Which of the two comes
- * next is hard to predict, so both take the same steps: an end overwrites the span that it pops. */
-static FXL_ALWAYS_INLINE bool fxl_try_span(struct fxl_track *track, unsigned type, uint64_t time,
-                                           struct fxl_origin origin) {
+ * next is hard to predict, so both take the same steps: the span that an end pops is filled too. */
+static FXL_ALWAYS_INLINE bool fxl_try_step(struct fxl_track *track, unsigned type,
+                                           struct fxl_span **to_fill) {
     size_t begins = ~type & 1;
     size_t top = track->depth + begins - 1;
     if (FXL_UNLIKELY(top >= track->plain_capacity)) {
         return false;
     }
-    struct fxl_span *span = &track->spans[top];
+    *to_fill = &track->spans[top];
     track->depth = top + begins;
+    return true;
+}
+
+static FXL_ALWAYS_INLINE void fxl_fill_span(struct fxl_span *span, uint64_t time,
+                                            struct fxl_origin origin) {
     span->start = time;
     span->offset = origin.offset;
     span->label = origin.label;
-    span->enclosed = false;
+}
+
+static FXL_ALWAYS_INLINE bool fxl_try_span(struct fxl_track *track, unsigned type, uint64_t time,
+                                           struct fxl_origin origin) {
+    struct fxl_span *span = NULL;
+    if (!fxl_try_step(track, type, &span)) {
+        return false;
+    }
+    fxl_fill_span(span, time, origin);
     return true;
 }
 
@@ -115,23 +128,6 @@ static FXL_ALWAYS_INLINE void fxl_timeline_add(struct fxl_timeline *timeline,
                                 fxl_mark_of(track, type, time, value, origin))) {
         fxl_timeline_admit(timeline, track, type, time, value, origin);
     }
-}
-
-/* The same for a begin or an end, without a call. It returns false, having done nothing, if the
- * case is not that simple. `intake` is the timeline's, as a constant. */
-static FXL_ALWAYS_INLINE bool fxl_timeline_try_duration(struct fxl_timeline *timeline,
-                                                        enum fxl_intake intake,
-                                                        struct fxl_track *track, unsigned type,
-                                                        uint64_t time, struct fxl_origin origin) {
-    if (intake == INTAKE_COLLECT) {
-        return fxl_try_collect(&timeline->collected, fxl_mark_of(track, type, time, 0, origin));
-    }
-    if (intake == INTAKE_JUDGE && time >= timeline->now &&
-        fxl_try_span(track, type, time, origin)) {
-        timeline->now = time;
-        return true;
-    }
-    return intake == INTAKE_IGNORE;
 }
 
 #endif

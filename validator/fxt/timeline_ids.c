@@ -2,7 +2,7 @@
 #include "fxt/timeline_parts.h"
 
 enum {
-    FIRST_SHIFT = 56, /* 256 buckets */
+    FIRST_SHIFT = 54, /* 1024 buckets */
     LAST_SHIFT = 36   /* keeps positions, and sizes on any host, within 32 bits */
 };
 

@@ -2,6 +2,7 @@
 #include "fxt/timeline_parts.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static int outermost_first(const void *left, const void *right) {
     const struct fxl_slice *a = left;
@@ -71,15 +72,14 @@ void fxl_judge_begin(struct fxl_timeline *timeline, struct fxl_track *track,
             fxl_timeline_fail(timeline);
             return;
         }
+        memset(spans + track->depth, 0, (track->span_capacity - track->depth) * sizeof *spans);
         track->spans = spans;
     }
     const struct fxl_slice *outer = innermost(track, timeline->now);
     struct fxl_span *span = &track->spans[track->depth++];
-    span->start = timeline->now;
-    span->offset = origin.offset;
-    span->label = origin.label;
-    span->enclosed = outer != NULL;
+    fxl_fill_span(span, timeline->now, origin);
     if (outer) {
+        span->enclosed = true;
         span->outer_end = outer->end;
         span->outer_offset = outer->origin.offset;
         track->enclosed_spans++;
@@ -95,7 +95,7 @@ void fxl_judge_end(struct fxl_timeline *timeline, struct fxl_track *track,
                  fault_on(track, RULE_UNMATCHED_END, FXT_EVENT_DURATION_END, now, origin));
         return;
     }
-    const struct fxl_span *span = &track->spans[--track->depth];
+    struct fxl_span *span = &track->spans[--track->depth];
     if (span->enclosed && span->outer_end < now && track->blamed_offset != span->outer_offset + 1) {
         struct fxl_slice whole = {span->start, now, {span->offset, span->label}};
         track->blamed_offset = span->outer_offset + 1;
@@ -113,6 +113,7 @@ void fxl_judge_end(struct fxl_timeline *timeline, struct fxl_track *track,
                      true);
     }
     track->enclosed_spans -= span->enclosed;
+    span->enclosed = false;
     update_plain_capacity(track);
 }
 

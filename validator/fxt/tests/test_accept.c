@@ -1,12 +1,9 @@
-/* The accept path's own edges: blocks of text, what it remembers, and the second pass. */
+/* The accept path's own edges: text, forms, how far it reads, what it remembers, a second pass. */
 #include <stdlib.h>
 #include <string.h>
 
+#include "fxt/accept.h"
 #include "support/check.h"
-
-enum {
-    FILLER = 9 /* keeps an event away from the input's end, where no vector code runs */
-};
 
 static void expect_paths_agree(const struct trace *trace, bool faulty) {
     struct outcome fast = run_trace(trace, (struct settings){0});
@@ -25,7 +22,6 @@ static void every_byte_of_text_and_padding_counts(void **state) {
         restart_trace(trace);
         put_filler(trace, 1);
         uint64_t name = put_named_instant(trace, inline_text(text, length)) + WORDS(2);
-        put_filler(trace, FILLER);
         expect_paths_agree(trace, false);
         for (size_t at = 0; at < (length + 7) / 8 * 8; at++) {
             struct word *word = word_at(trace, name + at / 8 * 8);
@@ -39,12 +35,83 @@ static void every_byte_of_text_and_padding_counts(void **state) {
     }
 }
 
+static void text_past_ascii_is_checked_wherever_it_starts(void **state) {
+    struct trace *trace = *state;
+    const char *endings[] = {"\xe2\x82\xac", "\xe2\x82", "\xe2\x82\xac\xff"};
+    char text[80];
+    for (size_t start = 0; start < 70; start++) {
+        for (size_t i = 0; i < COUNT_OF(endings); i++) {
+            memset(text, 'a', start);
+            memcpy(text + start, endings[i], strlen(endings[i]) + 1);
+            restart_trace(trace);
+            label_trace(trace, "ending %zu at byte %zu", i, start);
+            put_filler(trace, 1);
+            put_with_argument(trace, event_record(FXT_EVENT_INSTANT, 1, 100, 0),
+                              (struct fxt_argument){FXT_ARG_NULL, .name = inline_string(text)});
+            expect_paths_agree(trace, i != 0);
+        }
+    }
+}
+
+static void each_argument_of_each_form_counts(void **state) {
+    struct trace *trace = *state;
+    struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
+    for (size_t i = 0; i < FXT_MAX_ARGUMENTS; i++) {
+        arguments[i] = (struct fxt_argument){FXT_ARG_INT64, .name = indexed_string(1)};
+    }
+    for (unsigned type = 0; type <= FXT_EVENT_FLOW_END; type++) {
+        for (unsigned count = 1; count <= FXT_MAX_ARGUMENTS; count++) {
+            struct fxt_record event = event_record((uint8_t)type, 1, 100, 200);
+            event.arguments = arguments;
+            event.argument_count = (uint8_t)count;
+            restart_trace(trace);
+            put_filler(trace, 1);
+            uint64_t offset = put_record(trace, &event);
+            for (unsigned bad = 0; bad < count; bad++) {
+                word_at(trace, offset + WORDS(2 + 2 * bad))->value ^= BIT(63);
+                label_trace(trace, "type %u, argument %u of %u", type, bad, count);
+                struct outcome outcome = run_trace(trace, (struct settings){.no_timeline = true});
+                CHECK(&outcome,
+                      outcome.count == 1 && finding_of(&outcome, "reserved-bits", offset));
+                free_outcome(&outcome);
+                word_at(trace, offset + WORDS(2 + 2 * bad))->value ^= BIT(63);
+            }
+        }
+    }
+}
+
+/* The runner's buffers end with their bytes, so a sanitizer sees a read past the slack. */
+static void content_beyond_an_event_s_size_is_not_followed_out_of_the_input(void **state) {
+    struct trace *trace = *state;
+    struct fxt_string longest = inline_string("thirty-two bytes of plain ASCII.");
+    struct fxt_argument arguments[6];
+    struct fxt_record event = event_record(FXT_EVENT_INSTANT, 1, 100, 0);
+    for (size_t i = 0; i < COUNT_OF(arguments); i++) {
+        arguments[i] = (struct fxt_argument){FXT_ARG_STRING, longest, .as.string = longest};
+    }
+    event.thread = inline_thread(1);
+    event.category = longest;
+    event.name = longest;
+    event.arguments = arguments;
+    for (event.argument_count = 4; event.argument_count <= COUNT_OF(arguments);
+         event.argument_count++) {
+        restart_trace(trace);
+        for (size_t i = 0; i <= FXL_ACCEPT_TAIL / WORDS(2) + 1; i++) {
+            put_event(trace, FXT_EVENT_INSTANT, 1, 100, 0);
+        }
+        uint64_t offset = put_record(trace, &event);
+        set_size(trace, offset, 0);
+        for (; trace_end(trace) > offset; trace->count--) {
+            expect_paths_agree(trace, true);
+        }
+    }
+}
+
 static void use_string(struct trace *trace, uint16_t index, uint64_t *first) {
     struct fxt_record event = event_record(FXT_EVENT_INSTANT, 1, 100, 0);
     put_filler(trace, 1);
     event.name = (struct fxt_string){.text = "", .ref = index};
     *first = put_record(trace, &event);
-    put_filler(trace, FILLER);
 }
 
 static void a_known_string_stays_with_its_provider(void **state) {
@@ -68,6 +135,18 @@ static void a_known_string_goes_with_the_tables(void **state) {
     EXPECT(trace, {"redeclared-provider", again}, {"undefined-string", use});
 }
 
+static void a_known_string_can_become_the_name_of_a_drop_report(void **state) {
+    struct trace *trace = *state;
+    struct fxt_record report = event_record(FXT_EVENT_DURATION_COMPLETE, 1, 100, 100);
+    report.category = inline_string("kernel:meta");
+    report.name = indexed_string(2);
+    put_filler(trace, 1);
+    put_record(trace, &report);
+    put_string(trace, 2, "drop_stats");
+    uint64_t reported = put_record(trace, &report);
+    EXPECT(trace, {"buffer-full", reported});
+}
+
 static void a_counter_s_number_may_come_last(void **state) {
     struct trace *trace = *state;
     struct fxt_argument arguments[] = {
@@ -81,7 +160,6 @@ static void a_counter_s_number_may_come_last(void **state) {
     put_record(trace, &counter);
     counter.argument_count = 1;
     uint64_t without = put_record(trace, &counter);
-    put_filler(trace, FILLER);
     EXPECT(trace, {"counter-without-value", without});
 }
 
@@ -104,7 +182,6 @@ static void a_second_pass_reads_a_faulty_event_as_the_first_did(void **state) {
     uint64_t longer = put_event(trace, FXT_EVENT_ASYNC_END, 1, 600, 9);
     word_at(trace, longer)->value += BIT(4);
     put_number(trace, 10);
-    put_filler(trace, FILLER);
     EXPECT(trace, {"negative-duration", backwards}, {"trailing-words", longer});
 }
 
@@ -131,8 +208,12 @@ static void an_input_that_changes_between_the_passes_is_survived(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(every_byte_of_text_and_padding_counts),
+        TRACE_TEST(text_past_ascii_is_checked_wherever_it_starts),
+        TRACE_TEST(each_argument_of_each_form_counts),
+        TRACE_TEST(content_beyond_an_event_s_size_is_not_followed_out_of_the_input),
         TRACE_TEST(a_known_string_stays_with_its_provider),
         TRACE_TEST(a_known_string_goes_with_the_tables),
+        TRACE_TEST(a_known_string_can_become_the_name_of_a_drop_report),
         TRACE_TEST(a_counter_s_number_may_come_last),
         TRACE_TEST(a_second_pass_reads_a_faulty_event_as_the_first_did),
         TRACE_TEST(an_input_that_changes_between_the_passes_is_survived),
