@@ -106,14 +106,8 @@ uint64_t ctf_find_packet(struct ctf_stream *stream, uint64_t from, uint64_t to) 
             break;
         }
         struct ctf_packet head;
-        if (has_magic_at(stream, from)) {
-            if (read_head(stream, from, &head) == HEAD_SOUND) {
-                return from;
-            }
-            /* Long strings in false heads must not be read over and over. */
-            uint64_t bits = head.head_fault == CTF_WALK_SHORT ? stream->walk.cursor.end
-                                                              : stream->walk.cursor.at;
-            stream->walk.steps -= bits / 512 < stream->walk.steps ? bits / 512 : stream->walk.steps;
+        if (has_magic_at(stream, from) && read_head(stream, from, &head) == HEAD_SOUND) {
+            return from;
         }
     }
     return to;
@@ -195,9 +189,8 @@ static void skip_bad_packet(struct ctf_stream *stream, const struct ctf_packet *
 
 /* Whether the next packet starts here, or nothing but zeros is left. */
 static bool is_boundary(struct ctf_stream *stream, uint64_t offset) {
-    return has_magic_at(stream, offset) ||
-           (leading_magic(stream->decoder->schema) &&
-            ctf_window_is_zero(&stream->window, offset, stream->window.file->size));
+    return has_magic_at(stream, offset) || (leading_magic(stream->decoder->schema) &&
+                                            ctf_window_rest_is_zero(&stream->window, offset));
 }
 
 /* Holds the packet's size against the file, and against where the next packet really starts. */
@@ -238,7 +231,7 @@ static bool follows_unsized_packet(struct ctf_stream *stream, uint64_t offset) {
         ctf_has_role(&stream->packet->roles, CTF_ROLE_PACKET_BITS)) {
         return false;
     }
-    if (ctf_window_is_zero(&stream->window, offset, file->size)) {
+    if (ctf_window_rest_is_zero(&stream->window, offset)) {
         return true;
     }
     struct ctf_packet head;

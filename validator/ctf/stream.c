@@ -124,7 +124,7 @@ void ctf_report_walk_fault(struct ctf_stream *stream, enum ctf_walk_fault fault,
 
 bool ctf_ends_in_zeros(struct ctf_stream *stream, uint64_t offset, const char *last) {
     const struct ctf_file *file = stream->window.file;
-    if (!ctf_window_is_zero(&stream->window, offset, file->size)) {
+    if (!ctf_window_rest_is_zero(&stream->window, offset)) {
         return false;
     }
     ctf_report(stream->decoder->report, CTF_RULE_TRAILING_BYTES,
@@ -211,7 +211,12 @@ static void abandon_packet(struct ctf_stream *stream, const struct ctf_event *ev
     }
     report_event(stream, event, fault);
     stream->follows_damage = true;
-    stream->next_packet = ctf_find_packet(stream, offset, stream->next_packet);
+    uint64_t end = stream->next_packet;
+    stream->next_packet = ctf_find_packet(stream, offset, end);
+    if (stream->next_packet < end) {
+        /* The padding was searched in vain, and the next packet may claim it too. */
+        ctf_pay_for_search(&stream->walk, end - packet->offset - packet->content_bits / 8);
+    }
 }
 
 /* One event, by the reference decoder. False ends the packet. */

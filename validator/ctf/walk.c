@@ -91,10 +91,11 @@ static FXL_NEVER_INLINE enum ctf_walk_fault walk_string(struct ctf_walk *walk,
     const uint8_t *start = ctf_byte_at(cursor, cursor->at);
     size_t room = (size_t)((cursor->end - cursor->at) / 8);
     const uint8_t *nul = memchr(start, 0, room);
+    size_t length = nul ? (size_t)(nul - start) : room;
+    ctf_pay_for_search(walk, length);
     if (!nul) {
         return fail(walk, CTF_WALK_SHORT, cursor->at + 8 * ((uint64_t)room + 1));
     }
-    size_t length = (size_t)(nul - start);
     size_t valid = field->is_character ? fxl_utf8_valid_prefix(start, length) : length;
     if (valid < length && !walk->bad_text) {
         walk->bad_text = field;

@@ -81,6 +81,11 @@ enum ctf_walk_fault ctf_walk_scope(struct ctf_walk *walk, const struct ctf_field
 /* Four bits of a wide number; digit 0 is the lowest. */
 unsigned ctf_wide_digit(const struct ctf_value *value, uint32_t digit);
 
+/* Bytes that a damaged file could have searched over and over cost a step each, as fields do. */
+static inline void ctf_pay_for_search(struct ctf_walk *walk, uint64_t bytes) {
+    walk->steps -= bytes < walk->steps ? bytes : walk->steps;
+}
+
 static inline bool ctf_has_role(const struct ctf_roles *roles, enum ctf_role role) {
     return roles->seen >> role & 1;
 }

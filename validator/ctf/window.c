@@ -5,6 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/bytes.h"
+
 bool ctf_file_read(const struct ctf_file *file, uint64_t offset, uint8_t *bytes, size_t length,
                    struct ctf_report *report) {
     if (file->bytes) {
@@ -34,6 +36,8 @@ void ctf_window_open(struct ctf_window *window, const struct ctf_file *file) {
     window->file = file;
     window->start = 0;
     window->length = 0;
+    window->data_end = 0;
+    window->zeros_start = file->size;
 }
 
 void ctf_window_free(struct ctf_window *window) {
@@ -100,12 +104,32 @@ uint64_t ctf_window_find(struct ctf_window *window, uint64_t from, uint64_t to, 
     return to;
 }
 
-bool ctf_window_is_zero(struct ctf_window *window, uint64_t from, uint64_t to) {
+/* The first offset in [from, to) that is not zero or cannot be read, or else at least `to`. */
+static uint64_t pass_zeros(struct ctf_window *window, uint64_t from, uint64_t to) {
     size_t length = 0;
     for (const uint8_t *piece; (piece = next_piece(window, from, to, &length)); from += length) {
-        if (piece[0] != 0 || memcmp(piece, piece + 1, length - 1) != 0) {
-            return false;
+        if (!fxl_is_zeros(piece, length)) {
+            while (*piece++ == 0) {
+                from++;
+            }
+            break;
         }
     }
-    return from >= to;
+    return from;
+}
+
+bool ctf_window_is_zero(struct ctf_window *window, uint64_t from, uint64_t to) {
+    return pass_zeros(window, from, to) >= to;
+}
+
+bool ctf_window_rest_is_zero(struct ctf_window *window, uint64_t offset) {
+    if (offset >= window->data_end && offset < window->zeros_start) {
+        uint64_t data = pass_zeros(window, offset, window->zeros_start);
+        if (data < window->zeros_start) {
+            window->data_end = data + 1;
+        } else {
+            window->zeros_start = offset;
+        }
+    }
+    return offset >= window->zeros_start;
 }

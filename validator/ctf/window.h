@@ -24,6 +24,9 @@ struct ctf_window {
     size_t capacity;
     uint64_t start; /* in the file */
     size_t length;
+    /* The zeros that end the file start between these two. */
+    uint64_t data_end;
+    uint64_t zeros_start;
 };
 
 /* Each function that returns false has given the job up. */
@@ -43,5 +46,8 @@ bool ctf_window_peek(const struct ctf_window *window, uint64_t offset, uint8_t *
 /* The first offset in [from, to) that holds `byte`, or `to`. */
 uint64_t ctf_window_find(struct ctf_window *window, uint64_t from, uint64_t to, uint8_t byte);
 bool ctf_window_is_zero(struct ctf_window *window, uint64_t from, uint64_t to);
+
+/* Whether the file has only zeros from here on. However often it is asked, it reads them once. */
+bool ctf_window_rest_is_zero(struct ctf_window *window, uint64_t offset);
 
 #endif

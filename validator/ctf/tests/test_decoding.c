@@ -245,6 +245,69 @@ static void fields_without_size_cannot_take_endless_time(void **state) {
     expect_meaning(reading, "e 0 1 *18446744073709550590\n");
 }
 
+#define IN_PACKETS(fields)                                                                      \
+    "/* CTF 1.8 */ typealias integer { size = 32; } := u32;"                                    \
+    "trace { major = 1; minor = 8; byte_order = le; packet.header := struct { u32 magic; }; };" \
+    "stream { packet.context := struct { u32 content_size, packet_size; }; };" EVENT(fields)
+#define NO_OPTION "enum : u32 { A } tag; variant <tag> { u32 A; } v;"
+
+enum {
+    PACKET_BYTES = 16
+};
+
+/* Packets of a head and the number 1, and then `tail` zeros. Each claims the bytes up to `spared`
+ * before the end, and as its content its own or those of all later packets. */
+static struct ctf_reading read_overlapping(const char *metadata, size_t packets, size_t tail,
+                                           size_t spared, bool claims_later) {
+    size_t length = packets * PACKET_BYTES + tail;
+    uint8_t *bytes = calloc(length, 1);
+    assert_non_null(bytes);
+    for (size_t at = 0; at < length - tail; at += PACKET_BYTES) {
+        uint64_t content = claims_later ? length - tail - at : PACKET_BYTES;
+        fxl_store(bytes + at, CTF_PACKET_MAGIC | 8 * content << 32, false);
+        fxl_store(bytes + at + 8, 8 * (length - spared - at) | UINT64_C(1) << 32, false);
+    }
+    struct ctf_reading reading = read_text(metadata, bytes, length);
+    free(bytes);
+    return reading;
+}
+
+/* Reading the zeros for each packet would take many minutes. */
+static void sizes_that_end_in_zeros_lose_no_event(void **state) {
+    (void)state;
+    const size_t packets = 100000;
+    const size_t tail = 64 << 20;
+    struct ctf_reading reading =
+        read_overlapping(IN_PACKETS("u32 a;"), packets, tail, tail - 8, false);
+    assert_int_equal(reading.events, packets);
+    assert_int_equal(reading.errors, packets - 1);
+    ctf_reading_free(&reading);
+}
+
+static void padding_that_every_packet_claims_is_paid_for(void **state) {
+    (void)state;
+    struct ctf_reading few = read_overlapping(IN_PACKETS(NO_OPTION), 200, 1 << 16, 0, true);
+    assert_string_equal(few.failure.data, "");
+    assert_int_equal(few.errors, 200);
+    ctf_reading_free(&few);
+    expect_refusal(read_overlapping(IN_PACKETS(NO_OPTION), 400, 1 << 16, 0, true),
+                   "256 fields for each byte");
+}
+
+static void a_string_that_every_false_head_starts_is_paid_for(void **state) {
+    (void)state;
+    struct ctf_bytes heads = {0};
+    for (int i = 0; i < 1000; i++) {
+        ctf_bytes_add(&heads, "\xc1\x1f\xfc\xc1", 4);
+    }
+    expect_refusal(
+        read_text("/* CTF 1.8 */ trace { major = 1; minor = 8; byte_order = le;"
+                  "packet.header := struct { integer { size = 32; } magic; string s; }; };",
+                  heads.data, heads.length),
+        "256 fields for each byte");
+    free(heads.data);
+}
+
 static void other_dialects_are_named_and_refused(void **state) {
     (void)state;
     expect_refusal(READ("\x1e{\"type\": \"preamble\", \"version\": 2}", ""), "CTF 2");
@@ -268,6 +331,9 @@ int main(void) {
         cmocka_unit_test(too_little_memory_is_a_refusal_at_every_point),
         cmocka_unit_test(nesting_is_refused_just_past_its_limit),
         cmocka_unit_test(fields_without_size_cannot_take_endless_time),
+        cmocka_unit_test(sizes_that_end_in_zeros_lose_no_event),
+        cmocka_unit_test(padding_that_every_packet_claims_is_paid_for),
+        cmocka_unit_test(a_string_that_every_false_head_starts_is_paid_for),
         cmocka_unit_test(other_dialects_are_named_and_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
