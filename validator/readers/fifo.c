@@ -56,7 +56,10 @@ static void check_head(struct transcript *transcript) {
 static void check_entry(struct transcript *transcript) {
     struct fxl_check *check = transcript->check;
     struct fxl_entry entry = decode_entry(transcript->gathered, transcript->big_endian);
-    struct fxl_fifo_state *state = fxl_map_at(&transcript->providers, entry.provider, 0);
+    /* An entry of no known kind changes no state, and noise must not fill the table. */
+    bool is_known = entry.kind >= FXL_ENTRY_FROM_PROVIDER && entry.kind <= FXL_ENTRY_HEADER;
+    struct fxl_fifo_state *state =
+        fxl_map_at(&transcript->providers, is_known ? entry.provider : 0, 0);
     if (state == NULL) {
         fxl_text_no_memory(&check->failure, &transcript->budget,
                            "the providers need more than the table memory limit");

@@ -122,6 +122,24 @@ static void a_later_transcript_is_refused(void **state) {
     expect(LINT("t"), 2, "", "version 2, and only version 1 is read");
 }
 
+static void only_entries_of_a_known_kind_take_memory(void **state) {
+    (void)state;
+    struct {
+        struct fxl_transcript_head head;
+        struct fxl_entry entries[100];
+    } file = {.head = FXL_TRANSCRIPT_HEAD};
+    for (int known = 0; known < 2; known++) {
+        for (uint32_t i = 0; i < 100; i++) {
+            file.entries[i] =
+                (struct fxl_entry){.kind = known ? FXL_ENTRY_STOP : 99, .provider = i};
+        }
+        write_file("t", &file, sizeof file);
+        expect(LINT("--table-memory=4K", "t"), known ? 2 : 1,
+               known ? "not fully checked" : "100 errors",
+               known ? "the providers need more than the table memory limit of 4096 bytes" : "");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_image_gives_a_valid_archive_from_a_file_or_a_pipe),
@@ -129,6 +147,7 @@ int main(void) {
         scratch_test(a_second_pass_and_a_message_keep_the_offsets),
         scratch_test(a_large_image_needs_a_file),
         scratch_test(a_later_transcript_is_refused),
+        scratch_test(only_entries_of_a_known_kind_take_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
