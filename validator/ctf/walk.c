@@ -5,7 +5,8 @@
 
 /* NOLINTBEGIN(misc-no-recursion): no field of a schema is deeper than CTF_MAX_DEPTH. */
 
-static enum ctf_walk_fault walk_field(struct ctf_walk *walk, const struct ctf_field *field);
+static FXL_ALWAYS_INLINE enum ctf_walk_fault walk_field(struct ctf_walk *walk,
+                                                        const struct ctf_field *field);
 
 static void show(const struct ctf_walk *walk, struct ctf_value value) {
     if (walk->on_value) {
@@ -37,7 +38,7 @@ static enum ctf_walk_fault admit(struct ctf_walk *walk, const struct ctf_field *
     return CTF_WALK_OK;
 }
 
-static uint64_t take_word(struct ctf_walk *walk, const struct ctf_field *field) {
+static FXL_ALWAYS_INLINE uint64_t take_word(struct ctf_walk *walk, const struct ctf_field *field) {
     struct ctf_cursor *cursor = &walk->cursor;
     uint64_t value =
         ctf_bits(ctf_byte_at(cursor, cursor->at), cursor->at % 8, field->bits, field->big_endian);
@@ -216,7 +217,8 @@ static FXL_ALWAYS_INLINE enum ctf_walk_fault walk_aligned(struct ctf_walk *walk,
     }
 }
 
-static enum ctf_walk_fault walk_field(struct ctf_walk *walk, const struct ctf_field *field) {
+static FXL_ALWAYS_INLINE enum ctf_walk_fault walk_field(struct ctf_walk *walk,
+                                                        const struct ctf_field *field) {
     enum ctf_walk_fault fault = walk_aligned(walk, field);
     if (fault && !walk->field && field->name) {
         walk->field = field;

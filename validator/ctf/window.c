@@ -52,11 +52,8 @@ static bool holds(const struct ctf_window *window, uint64_t offset, size_t lengt
            offset + length <= window->start + window->length;
 }
 
-bool ctf_window_cover(struct ctf_window *window, uint64_t offset, size_t length) {
+static FXL_NEVER_INLINE bool move(struct ctf_window *window, uint64_t offset, size_t length) {
     uint64_t left = window->file->size - offset;
-    if (holds(window, offset, length < left ? length : (size_t)left)) {
-        return true;
-    }
     length = length > window->usual_size ? length : window->usual_size;
     length = length < left ? length : (size_t)left;
     if (length > window->capacity || !window->bytes) {
@@ -71,6 +68,12 @@ bool ctf_window_cover(struct ctf_window *window, uint64_t offset, size_t length)
     window->start = offset;
     window->length = done ? length : 0;
     return done;
+}
+
+bool ctf_window_cover(struct ctf_window *window, uint64_t offset, size_t length) {
+    uint64_t left = window->file->size - offset;
+    return holds(window, offset, length < left ? length : (size_t)left) ||
+           move(window, offset, length);
 }
 
 bool ctf_window_peek(const struct ctf_window *window, uint64_t offset, uint8_t *bytes,
