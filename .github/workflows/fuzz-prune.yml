@@ -10,10 +10,6 @@ jobs:
   fuzz:
     runs-on: ubuntu-latest
     timeout-minutes: 60
-    strategy:
-      fail-fast: false
-      matrix:
-        sanitizer: [address]
     steps:
       # The actions read base_os_version from the checkout.
       - uses: actions/checkout@v4
@@ -21,10 +17,10 @@ jobs:
         with:
           language: c
           github-token: ${{ secrets.GITHUB_TOKEN }}
-          sanitizer: ${{ matrix.sanitizer }}
+          sanitizer: address
       - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
         with:
           github-token: ${{ secrets.GITHUB_TOKEN }}
-          sanitizer: ${{ matrix.sanitizer }}
+          sanitizer: address
           mode: prune
           fuzz-seconds: 1200

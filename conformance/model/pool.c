@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/bytes.h"
+
 enum {
     FIRST_CAPACITY = 8
 };
@@ -108,9 +110,8 @@ bool pool_read_file(struct pool *pool, const char *path, size_t limit, struct fx
 }
 
 void skip_byte_order_mark(struct fxt_bytes *text) {
-    static const uint8_t mark[] = {0xef, 0xbb, 0xbf};
-    if (text->length >= sizeof mark && memcmp(text->data, mark, sizeof mark) == 0) {
-        *text = (struct fxt_bytes){text->data + sizeof mark, text->length - sizeof mark};
+    if (fxl_starts_with(text->data, text->length, "\xef\xbb\xbf")) {
+        *text = (struct fxt_bytes){text->data + 3, text->length - 3};
     }
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/plural.h"
+#include "core/bytes.h"
 #include "runner/compare.h"
 
 enum {
@@ -51,16 +52,6 @@ const char *why_unsupported(const struct settings *settings, const struct test_c
     return declared_exception(scenario->declaration, test->name);
 }
 
-static bool mentions(const struct fxt_text_buffer *text, const char *word) {
-    size_t length = strlen(word);
-    for (size_t at = 0; at + length <= text->length; at++) {
-        if (text->data[at] == (uint8_t)word[0] && memcmp(text->data + at, word, length) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* These runtimes end a crash with the status of an ordinary error. */
 static const char *crash_report(const struct child *child) {
     static const char *const marks[][2] = {
@@ -74,7 +65,7 @@ static const char *crash_report(const struct child *child) {
     };
     /* Backwards, since a panic in Go may say "runtime error" too. */
     for (size_t i = COUNT_OF(marks); i-- > 0 && child->code != 0;) {
-        if (mentions(&child->err, marks[i][0])) {
+        if (fxl_contains(child->err.data, child->err.length, marks[i][0])) {
             return marks[i][1];
         }
     }

@@ -4,16 +4,13 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "core/bytes.h"
 #include "core/utf8.h"
-
-static bool starts_with(const char *text, size_t length, const char *prefix) {
-    return length >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
-}
 
 /* GitHub Actions and Azure Pipelines obey these anywhere in a line of a log. */
 static bool starts_log_command(const char *text, size_t length) {
     return text[0] == '#' &&
-           (starts_with(text, length, "##[") || starts_with(text, length, "##vso["));
+           (fxl_starts_with(text, length, "##[") || fxl_starts_with(text, length, "##vso["));
 }
 
 static const char *short_escape(uint32_t code_point) {
@@ -99,7 +96,7 @@ static size_t leading_spaces(const char *text, size_t length) {
 void write_terminal_text(FILE *stream, const char *text, size_t length) {
     /* A line that starts with "::", even after spaces, is a command to GitHub Actions. */
     size_t at = leading_spaces(text, length);
-    if (at < length && starts_with(text + at, length - at, "::")) {
+    if (at < length && fxl_starts_with(text + at, length - at, "::")) {
         fwrite(text, 1, at, stream);
         at += write_escape(stream, text + at, length - at, false);
         text += at;

@@ -1,7 +1,5 @@
-#include "support/files.h"
-#include "support/run.h"
+#include "source.h"
 
-static const char tool[] = FXTTOOL;
 static const char showcase[] = SOURCE_ROOT "/golden/archives/showcase.fxt";
 static const char showcase_dump[] = SOURCE_ROOT "/golden/archives/showcase.dump";
 static const char providers[] = SOURCE_ROOT "/golden/archives/providers.fxt";
@@ -25,9 +23,9 @@ static void assert_fails(struct run run, int status, const char *message) {
 
 static void dump_reads_a_path_or_standard_input(void **state) {
     (void)state;
-    struct run runs[] = {RUN(.argv = STRINGS(tool, "dump", showcase)),
-                         RUN(.argv = STRINGS(tool, "dump", "-"), .input_path = showcase),
-                         RUN(.argv = STRINGS(tool, "dump"), .input_path = showcase)};
+    struct run runs[] = {TOOL("dump", showcase),
+                         RUN(.argv = STRINGS(FXTTOOL, "dump", "-"), .input_path = showcase),
+                         RUN(.argv = STRINGS(FXTTOOL, "dump"), .input_path = showcase)};
     for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
         assert_status(runs[i], 0);
         assert_string_equal(runs[i].err, "");
@@ -38,12 +36,8 @@ static void dump_reads_a_path_or_standard_input(void **state) {
 
 static void a_raw_dump_encodes_to_the_same_bytes_even_in_place(void **state) {
     (void)state;
-    struct run run = RUN(.argv = STRINGS(tool, "dump", "--raw", showcase, "-o", "file"));
-    assert_status(run, 0);
-    run_free(&run);
-    run = RUN(.argv = STRINGS(tool, "encode", "file", "-o", "file"));
-    assert_status(run, 0);
-    run_free(&run);
+    expect(TOOL("dump", "--raw", showcase, "-o", "file"), 0, "", "");
+    expect(TOOL("encode", "file", "-o", "file"), 0, "", "");
     size_t length = 0;
     char *bytes = read_file(showcase, &length);
     assert_file_is("file", bytes, length);
@@ -52,7 +46,7 @@ static void a_raw_dump_encodes_to_the_same_bytes_even_in_place(void **state) {
 
 static void text_shows_offsets_and_seconds_at_each_providers_rate(void **state) {
     (void)state;
-    struct run run = RUN(.argv = STRINGS(tool, "dump", "--text", providers));
+    struct run run = TOOL("dump", "--text", providers);
     assert_status(run, 0);
     assert_contains(run.out, "\n        48                   string index=1 text=\"one\"\n");
     assert_contains(run.out, " 0.000004000  duration_complete end=0.000005000 pid=20 tid=21 ");
@@ -62,7 +56,7 @@ static void text_shows_offsets_and_seconds_at_each_providers_rate(void **state) 
 
 static void a_faulty_trace_is_dumped_with_status_1(void **state) {
     (void)state;
-    assert_fails(RUN(.argv = STRINGS(tool, "dump", faulty, "-o", "out")), 1, "[undefined-string]");
+    assert_fails(TOOL("dump", faulty, "-o", "out"), 1, "[undefined-string]");
     char *dump = read_file("out", NULL);
     assert_contains(dump, "\"koid\": \"1\", \"object_type\": 1, \"name\": null");
     free(dump);
@@ -73,11 +67,8 @@ static void dump_reads_compressed_input(void **state) {
     if (!HAS_GZIP) {
         skip();
     }
-    struct run run = RUN(.argv = STRINGS(tool, "dump", "--raw", compressed));
-    assert_status(run, 0);
-    assert_contains(run.out, "{\"type\": \"magic\"}");
-    run_free(&run);
-    assert_fails(RUN(.argv = STRINGS(tool, "dump", corrupt)), 1, "[corrupt-compression]");
+    expect(TOOL("dump", "--raw", compressed), 0, "{\"type\": \"magic\"}", "");
+    assert_fails(TOOL("dump", corrupt), 1, "[corrupt-compression]");
 }
 
 static void a_refused_line_leaves_the_output_as_it_was(void **state) {
@@ -85,22 +76,23 @@ static void a_refused_line_leaves_the_output_as_it_was(void **state) {
     const char text[] = "\n{\"type\": \"log\"}\n";
     write_text("in", text);
     write_file("out", "old", 3);
-    assert_fails(RUN(.argv = STRINGS(tool, "encode", "in", "-o", "out")), 1,
+    assert_fails(TOOL("encode", "in", "-o", "out"), 1,
                  "fxttool encode: in: line 2, key \"ts\": missing");
     assert_file_is("out", "old", 3);
     assert_int_equal(count_entries("."), 2);
-    assert_fails(RUN(.argv = STRINGS(tool, "encode", showcase)), 1, "an FXT trace, not its text");
+    assert_fails(TOOL("encode", showcase), 1, "an FXT trace, not its text");
 }
 
 static void a_failed_write_is_status_2(void **state) {
     (void)state;
-    assert_fails(RUN(.argv = STRINGS(tool, "dump", showcase), .out = RUN_FULL_DISK), 2, "space");
-    assert_fails(RUN(.argv = STRINGS(tool, "encode", showcase_dump), .out = RUN_FULL_DISK), 2,
+    assert_fails(RUN(.argv = STRINGS(FXTTOOL, "dump", showcase), .out = RUN_FULL_DISK), 2, "space");
+    assert_fails(RUN(.argv = STRINGS(FXTTOOL, "encode", showcase_dump), .out = RUN_FULL_DISK), 2,
                  "space");
-    assert_fails(RUN(.argv = STRINGS(tool, "dump", showcase, "-o", "out"), .file_size_limit = 4096),
-                 2, "out");
+    assert_fails(
+        RUN(.argv = STRINGS(FXTTOOL, "dump", showcase, "-o", "out"), .file_size_limit = 4096), 2,
+        "out");
     assert_int_equal(count_entries("."), 0);
-    struct run run = RUN(.argv = STRINGS(tool, "dump", showcase), .out = RUN_BROKEN_PIPE);
+    struct run run = RUN(.argv = STRINGS(FXTTOOL, "dump", showcase), .out = RUN_BROKEN_PIPE);
     assert_status(run, 2);
     assert_string_equal(run.err, "");
     run_free(&run);
@@ -108,26 +100,20 @@ static void a_failed_write_is_status_2(void **state) {
 
 static void wrong_use_is_status_2(void **state) {
     (void)state;
-    assert_fails(RUN(.argv = STRINGS(tool)), 2, "no command");
-    assert_fails(RUN(.argv = STRINGS(tool, "dunp")), 2, "did you mean 'dump'");
-    assert_fails(RUN(.argv = STRINGS(tool, "dump", "--raw", "--text", showcase)), 2, "not both");
-    assert_fails(RUN(.argv = STRINGS(tool, "dump", "a", "b")), 2, "more than one input");
-    assert_fails(RUN(.argv = STRINGS(tool, "dump", "absent")), 2, "absent: No such file");
-    assert_fails(RUN(.argv = STRINGS(tool, "encode", ".")), 2, "directory");
-    assert_fails(RUN(.argv = STRINGS(tool, "encode", showcase_dump), .out = RUN_TERMINAL), 2,
+    assert_fails(RUN(.argv = STRINGS(FXTTOOL)), 2, "no command");
+    assert_fails(TOOL("dunp"), 2, "did you mean 'dump'");
+    assert_fails(TOOL("dump", "--raw", "--text", showcase), 2, "not both");
+    assert_fails(TOOL("dump", "a", "b"), 2, "more than one input");
+    assert_fails(TOOL("dump", "absent"), 2, "absent: No such file");
+    assert_fails(TOOL("encode", "."), 2, "directory");
+    assert_fails(RUN(.argv = STRINGS(FXTTOOL, "encode", showcase_dump), .out = RUN_TERMINAL), 2,
                  "a trace is binary");
 }
 
 static void help_lists_commands_and_options(void **state) {
     (void)state;
-    struct run run = RUN(.argv = STRINGS(tool, "--help"));
-    assert_status(run, 0);
-    assert_contains(run.out, "  encode ");
-    run_free(&run);
-    run = RUN(.argv = STRINGS(tool, "dump", "--help"));
-    assert_status(run, 0);
-    assert_contains(run.out, "--raw");
-    run_free(&run);
+    expect(TOOL("--help"), 0, "  encode ", "");
+    expect(TOOL("dump", "--help"), 0, "--raw", "");
 }
 
 int main(void) {
