@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/array.h"
+#include "fxt/state.h"
 #include "writer/tests/meaning.h"
 
 struct run {
@@ -97,6 +98,7 @@ static void set(struct run *run, enum fxtlint_option option, uint64_t value) {
 
 static void configure(struct run *run) {
     const struct lint_setup *setup = run->setup;
+    run->parser->timeline.prelude = setup->prelude;
     set(run, FXTLINT_OPTION_NOTES, setup->notes);
     set(run, FXTLINT_OPTION_TIMELINE, !setup->no_timeline);
     set(run, FXTLINT_OPTION_ACCEPT_PATH, !setup->no_accept_path);

@@ -7,7 +7,8 @@
 #include "fxt/rules.h"
 #include "harness/harness.h"
 
-/* All zeros is the parser's default, with the input in one piece. */
+/* All zeros is the parser's default, with the input in one piece. But the timeline then has no
+ * prelude, which would hold the whole of a short trace. */
 struct lint_setup {
     bool notes;
     bool no_timeline;
@@ -16,6 +17,7 @@ struct lint_setup {
     uint64_t max_per_rule;
     uint64_t table_memory;
     uint64_t timeline_memory;
+    size_t prelude; /* events */
     enum fxtlint_ending ending;
     struct choices *pieces;
     fxtlint_record_fn *on_record; /* its result is ignored */

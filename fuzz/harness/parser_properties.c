@@ -26,6 +26,7 @@ static struct lint_setup choose_setup(struct choices *choices) {
     setup.timeline_memory = choose_memory(choices);
     setup.ending = choose_ending(choices);
     setup.on_record = choose_one_in(choices, 4) ? ignore_record : NULL;
+    setup.prelude = choose_one_in(choices, 4) ? (size_t)1 << choose_below(choices, 10) : 0;
     return setup;
 }
 
@@ -45,6 +46,15 @@ static void check_pieces_and_accept_path(struct fxt_bytes input, struct lint_set
                            "findings do not depend on chunking");
     }
     lint_result_free(&both);
+}
+
+static void check_prelude(struct fxt_bytes input, struct lint_setup setup,
+                          const struct lint_result *reference) {
+    setup.prelude = 0;
+    struct lint_result without = lint(input, &setup);
+    require_same_lines(bytes_of(&reference->transcript), bytes_of(&without.transcript),
+                       "findings do not depend on the timeline's prelude");
+    lint_result_free(&without);
 }
 
 static void check_counts(struct fxt_bytes input, struct lint_setup setup,
@@ -130,6 +140,9 @@ void check_parser(struct fxt_bytes input, struct choices *choices) {
     struct lint_setup setup = choose_setup(choices);
     struct lint_result reference = lint(input, &setup);
     check_pieces_and_accept_path(input, setup, &reference, choices);
+    if (setup.prelude && !setup.decline && !setup.timeline_memory) {
+        check_prelude(input, setup, &reference);
+    }
     if (!setup.table_memory && choose_one_in(choices, 4)) {
         check_counts(input, setup, &reference);
     }

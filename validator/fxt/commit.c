@@ -148,9 +148,10 @@ static void feed_timeline(struct fxtlint_parser *parser) {
                      (struct fxl_origin){parser->pass.at, label});
 }
 
-static void note_drops(struct fxtlint_parser *parser) {
+static void tell_timeline_of_faults(struct fxtlint_parser *parser) {
     const struct fxl_decoded *decoded = &parser->decoded;
     for (size_t i = 0; i < decoded->fault_count; i++) {
+        parser->timeline.from_magic_trace |= decoded->faults[i].rule == RULE_LONG_INITIALIZATION;
         if (decoded->faults[i].rule == RULE_BUFFER_FULL) {
             struct fxl_provider *provider =
                 decoded->record.kind == FXT_KIND_EVENT
@@ -188,7 +189,7 @@ static void take_effect(struct fxtlint_parser *parser) {
         fxl_fail_on_tables(parser);
         return;
     }
-    note_drops(parser);
+    tell_timeline_of_faults(parser);
     if (kind == FXT_KIND_EVENT) {
         feed_timeline(parser);
     } else if (kind == FXT_KIND_PROVIDER_INFO || kind == FXT_KIND_PROVIDER_SECTION ||

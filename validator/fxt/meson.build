@@ -30,6 +30,7 @@ validator_sources += files(
   'tables.c',
   'ticks.c',
   'timeline.c',
+  'timeline_collect.c',
   'timeline_ids.c',
   'timeline_report.c',
   'timeline_slices.c',

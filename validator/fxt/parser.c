@@ -24,6 +24,7 @@ struct fxtlint_parser *fxtlint_parser_new(fxtlint_finding_fn *on_finding, void *
     parser->tables.budget.limit = FXL_DEFAULT_TABLE_MEMORY;
     parser->framing.probe.tables = &parser->tables;
     parser->timeline.budget.limit = FXL_DEFAULT_TIMELINE_MEMORY;
+    parser->timeline.prelude = FXL_PRELUDE_EVENTS;
     parser->timeline.tables = &parser->tables;
     parser->timeline.reporter = &parser->reporter;
     return parser;
@@ -260,6 +261,7 @@ enum fxtlint_status fxtlint_parser_finish(struct fxtlint_parser *parser, enum fx
         fxl_report_ending(parser);
     }
     fxl_report_stray_provider_events(parser);
+    fxl_timeline_end_prelude(&parser->timeline);
     if (parser->reporter.stopped ||
         !(parser->mender_needs_second_pass || fxl_timeline_needs_second_pass(&parser->timeline))) {
         return conclude(parser, NULL);

@@ -185,6 +185,7 @@ struct fxtlint_recovery *fxtlint_recovery_new(fxtlint_bytes_fn *on_output,
     parser->check_timeline = false;
     parser->framing.salvage = true;
     parser->timeline.silent = true;
+    parser->timeline.prelude = 0;
     recovery->parser = parser;
     recovery->on_output = on_output;
     recovery->on_change = on_change;

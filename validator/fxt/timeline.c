@@ -5,7 +5,7 @@
 #include "fxt/ticks.h"
 
 void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_timeline_mode mode) {
-    timeline->mode = mode;
+    timeline->mode = mode == TIMELINE_JUDGING && timeline->prelude ? TIMELINE_COLLECTING : mode;
     timeline->intake = mode == TIMELINE_OFF ? INTAKE_IGNORE : INTAKE_ADMIT;
     timeline->in_ns = false;
     timeline->now = 0;
@@ -17,9 +17,7 @@ void fxl_timeline_free(struct fxl_timeline *timeline) {
     fxl_tracks_free(timeline);
     fxl_ids_free(timeline, &timeline->async);
     fxl_ids_free(timeline, &timeline->flows);
-    fxl_release(&timeline->budget, timeline->collected.items,
-                timeline->collected.capacity * sizeof(struct fxl_mark));
-    timeline->collected = (struct fxl_marks){0};
+    fxl_collected_free(timeline);
     fxl_release(&timeline->budget, timeline->waiting,
                 timeline->waiting_capacity * sizeof *timeline->waiting);
     timeline->waiting = NULL;
@@ -50,20 +48,6 @@ static void update_intake(struct fxl_timeline *timeline) {
 void fxl_timeline_refresh(struct fxl_timeline *timeline) {
     memset(timeline->by_index, 0, sizeof timeline->by_index);
     update_intake(timeline);
-}
-
-static void collect(struct fxl_timeline *timeline, struct fxl_mark mark) {
-    struct fxl_marks *marks = &timeline->collected;
-    if (marks->count == marks->capacity) {
-        struct fxl_mark *items = fxl_grow(&timeline->budget, marks->items, &marks->capacity,
-                                          marks->count + 1, sizeof mark);
-        if (!items) {
-            fxl_timeline_fail(timeline);
-            return;
-        }
-        marks->items = items;
-    }
-    marks->items[marks->count++] = mark;
 }
 
 static void rescale_marks(struct fxl_marks *marks, uint64_t rate) {
@@ -107,13 +91,15 @@ static bool admit(struct fxl_timeline *timeline, struct fxl_mark *mark) {
         timeline->rate = rate;
     } else if (timeline->rate != rate) {
         if (!timeline->in_ns) {
+            fxl_timeline_end_prelude(timeline);
             switch_to_ns(timeline);
         }
         rescale_marks(&(struct fxl_marks){mark, 1, 1}, rate);
     }
+    fxl_review_prelude(timeline);
     if (timeline->mode == TIMELINE_COLLECTING) {
-        collect(timeline, *mark);
-    } else if (mark->time < timeline->now) {
+        fxl_collect(timeline, *mark);
+    } else if (timeline->mode == TIMELINE_JUDGING && mark->time < timeline->now) {
         timeline->mode = TIMELINE_UNSORTED;
     }
     update_intake(timeline);
@@ -138,7 +124,6 @@ bool fxl_timeline_needs_second_pass(const struct fxl_timeline *timeline) {
 }
 
 void fxl_timeline_rewind(struct fxl_timeline *timeline) {
-
     fxl_timeline_free(timeline);
     fxl_timeline_start(timeline,
                        timeline->mode == TIMELINE_UNSORTED ? TIMELINE_COLLECTING : timeline->mode);
@@ -146,35 +131,13 @@ void fxl_timeline_rewind(struct fxl_timeline *timeline) {
     timeline->overflowed = false;
 }
 
-static FXL_NEVER_INLINE void judge_mark(struct fxl_timeline *timeline,
-                                        const struct fxl_mark *mark) {
-    struct fxl_track *track =
-        fxl_event_needs_track(mark->type) ? timeline->tracks[mark->track] : &timeline->idle;
-    fxl_judge_event(timeline, track, mark->type, mark->value,
-                    (struct fxl_origin){mark->offset, mark->label});
-}
-
-static void judge_collected(struct fxl_timeline *timeline) {
-    if (!fxl_sort_marks(&timeline->collected, &timeline->budget)) {
-        fxl_timeline_fail(timeline);
-        return;
-    }
-    timeline->mode = TIMELINE_JUDGING;
-    const struct fxl_marks marks = timeline->collected;
-    for (size_t i = 0; i < marks.count && timeline->mode == TIMELINE_JUDGING; i++) {
-        const struct fxl_mark *mark = &marks.items[i];
-        struct fxl_origin origin = {mark->offset, mark->label};
-        timeline->now = mark->time;
-        if (mark->type > FXT_EVENT_DURATION_END ||
-            !fxl_try_span(timeline->tracks[mark->track], mark->type, mark->time, origin)) {
-            judge_mark(timeline, mark);
-        }
-    }
-}
-
 void fxl_timeline_finish(struct fxl_timeline *timeline, const char *excuse) {
     if (timeline->mode == TIMELINE_COLLECTING && !excuse) {
-        judge_collected(timeline);
+        if (fxl_sort_marks(&timeline->collected, &timeline->budget)) {
+            fxl_judge_collected(timeline);
+        } else {
+            fxl_timeline_fail(timeline);
+        }
     }
     if (timeline->mode == TIMELINE_JUDGING) {
         timeline->final = true;

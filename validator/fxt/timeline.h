@@ -1,7 +1,9 @@
 /* Pairs begins with ends and checks nesting, as if the events were stably sorted by time.
  *
- * The first pass judges events as they come and holds its faults back, since a later event may
- * belong before them. If one does, the second pass collects the events, to sort and judge them. */
+ * Most unsorted traces show it early, so the first events, the prelude, are only collected. If they
+ * are out of order, collecting goes on, and all are sorted and judged at the end. Otherwise events
+ * are judged as they come, and faults are held back, since a later event may belong before them. If
+ * one does, a second pass collects the events. */
 #ifndef FXL_FXT_TIMELINE_H
 #define FXL_FXT_TIMELINE_H
 
@@ -11,7 +13,8 @@
 #include "fxt/tables.h"
 
 enum {
-    FXL_MAX_HELD_FAULTS = 16384
+    FXL_MAX_HELD_FAULTS = 16384,
+    FXL_PRELUDE_EVENTS = 8192
 };
 
 /* Where an event is, and enough to name it in a finding. */
@@ -150,6 +153,8 @@ struct fxl_timeline {
     bool overflowed; /* there were more faults than can be held */
     bool in_ns;      /* rates differ; until then times stay in ticks, which lose no precision */
     bool silent;     /* it only tracks what is open, and labels mean nothing to it */
+    size_t prelude;  /* the events that it should take; 0 once it is over */
+    bool from_magic_trace; /* perhaps: it has that writer's dialect */
     unsigned losses;
     uint64_t now;
     uint64_t rate; /* of the events so far; 0 before the first */
@@ -188,6 +193,8 @@ void fxl_timeline_refresh(struct fxl_timeline *timeline);
 /* Never NULL, and valid until the next call. */
 struct fxl_track *fxl_timeline_track(struct fxl_timeline *timeline, uint64_t pid, uint64_t tid);
 
+/* Call at the end of the first pass, before the next two. */
+void fxl_timeline_end_prelude(struct fxl_timeline *timeline);
 bool fxl_timeline_needs_second_pass(const struct fxl_timeline *timeline);
 void fxl_timeline_rewind(struct fxl_timeline *timeline);
 

@@ -7,11 +7,18 @@
 /* timeline.c */
 void fxl_timeline_fail(struct fxl_timeline *timeline);
 
+/* timeline_collect.c */
+void fxl_collect(struct fxl_timeline *timeline, struct fxl_mark mark);
+void fxl_collected_free(struct fxl_timeline *timeline);
+void fxl_judge_collected(struct fxl_timeline *timeline);
+/* Ends the prelude if it needs more room and has served its purpose. */
+void fxl_review_prelude(struct fxl_timeline *timeline);
+
 /* timeline_tracks.c */
 struct fxl_track *fxl_find_track(const struct fxl_timeline *timeline, uint64_t pid, uint64_t tid);
 void fxl_tracks_free(struct fxl_timeline *timeline);
 
-/* timeline_slices.c. */
+/* timeline_slices.c */
 void fxl_settle_waiting_flows(struct fxl_timeline *timeline);
 void fxl_hold_open_spans(struct fxl_timeline *timeline);
 

@@ -39,6 +39,7 @@ foreach topic : [
   'text',
   'timeline',
   'timeline_oracle',
+  'timeline_prelude',
   'timeline_scale',
   'truncation',
   'warnings',

@@ -193,7 +193,7 @@ static void an_input_that_changes_between_the_passes_is_survived(void **state) {
     uint8_t *bytes = trace_bytes(trace, false);
     for (size_t bit = (trace->count - 13) * 64; bit < trace->count * 64; bit++) {
         assert_true(bit > first * 64);
-        struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
+        struct fxtlint_parser *parser = with_prelude(fxtlint_parser_new(NULL, NULL), 0);
         assert_int_equal(fxtlint_parser_push(parser, bytes, length), FXTLINT_OK);
         assert_int_equal(fxtlint_parser_finish(parser, FXTLINT_END_OF_INPUT, NULL), FXTLINT_AGAIN);
         bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);

@@ -91,7 +91,7 @@ static void a_callback_can_stop_the_parser_at_any_call(void **state) {
     CHECK(&all, all.count >= 5);
     for (int calls = 1; calls <= (int)all.count; calls++) {
         int left = calls;
-        expect_stop(fxtlint_parser_new(on_finding, &left), *state);
+        expect_stop(with_prelude(fxtlint_parser_new(on_finding, &left), 0), *state);
         assert_int_equal(left, 0);
     }
     for (int calls = 1; calls <= (int)all.record_count; calls++) {
@@ -126,7 +126,7 @@ static void a_second_pass_may_be_declined_part_way(void **state) {
     const struct fxtlint_rule *incomplete = rule_named("timeline-incomplete");
     struct trace *trace = *state;
     put_unsorted_pair(trace);
-    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
+    struct fxtlint_parser *parser = with_prelude(fxtlint_parser_new(NULL, NULL), 0);
     assert_int_equal(run_pass(parser, trace), FXTLINT_AGAIN);
     trace->count -= 3;
     assert_int_equal(push_trace(parser, trace), FXTLINT_OK);
@@ -142,7 +142,7 @@ static void a_second_pass_over_other_bytes_reports_no_false_fault(void **state) 
     for (int grown = 0; grown < 2; grown++) {
         restart_trace(trace);
         put_unsorted_pair(trace);
-        struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
+        struct fxtlint_parser *parser = with_prelude(fxtlint_parser_new(NULL, NULL), 0);
         assert_int_equal(run_pass(parser, trace), FXTLINT_AGAIN);
         put_event(trace, FXT_EVENT_DURATION_END, 1, 300, 0);
         trace->count -= grown ? 0 : 4;
@@ -166,7 +166,7 @@ static void every_rule_is_described_and_found_by_its_id(void **state) {
 }
 
 static void a_switch_is_0_or_1_and_bytes_are_not_null(void **state) {
-    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
+    struct fxtlint_parser *parser = with_prelude(fxtlint_parser_new(NULL, NULL), 0);
     assert_int_equal(fxtlint_parser_set(parser, FXTLINT_OPTION_NOTES, 2), FXTLINT_MISUSE);
     assert_int_equal(fxtlint_parser_push(parser, NULL, 8), FXTLINT_MISUSE);
     put_unsorted_pair(*state);

@@ -94,11 +94,12 @@ static enum fxtlint_status recover(struct input input, uint64_t *digest) {
     return status;
 }
 
-static enum fxtlint_status check(struct input input, uint64_t *digest) {
+static enum fxtlint_status check(struct input input, uint64_t *digest, size_t prelude) {
     struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
     if (!parser) {
         return FXTLINT_NO_MEMORY;
     }
+    with_prelude(parser, prelude);
     enum fxtlint_status status = FXTLINT_AGAIN;
     while (status == FXTLINT_AGAIN) {
         status = fxtlint_parser_push(parser, input.bytes, 1001);
@@ -114,6 +115,14 @@ static enum fxtlint_status check(struct input input, uint64_t *digest) {
     }
     fxtlint_parser_free(parser);
     return status;
+}
+
+static enum fxtlint_status check_in_two_passes(struct input input, uint64_t *digest) {
+    return check(input, digest, 4);
+}
+
+static enum fxtlint_status check_in_one_pass(struct input input, uint64_t *digest) {
+    return check(input, digest, SIZE_MAX);
 }
 
 static void fail_each_allocation(enum fxtlint_status (*job)(struct input, uint64_t *),
@@ -137,7 +146,9 @@ static void fail_each_allocation(enum fxtlint_status (*job)(struct input, uint64
 }
 
 static void checking_survives_each_failed_allocation(void **state) {
-    fail_each_allocation(check, make_input(*state, false));
+    fail_each_allocation(check_in_two_passes, make_input(*state, false));
+    restart_trace(*state);
+    fail_each_allocation(check_in_one_pass, make_input(*state, false));
 }
 
 static void recovery_survives_each_failed_allocation(void **state) {

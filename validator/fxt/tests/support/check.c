@@ -39,9 +39,11 @@ static void expect_in(const struct outcome *outcome, const struct expected *expe
 
 void expect_findings(const struct trace *trace, const struct expected *expected, const char *file,
                      int line) {
-    for (int way = 0; way < 4; way++) {
-        struct settings settings = {
-            .notes = true, .reference_only = way % 2 == 1, .big_endian = way >= 2};
+    for (int way = 0; way < 5; way++) {
+        struct settings settings = {.notes = true,
+                                    .reference_only = way % 2 == 1,
+                                    .big_endian = way / 2 == 1,
+                                    .prelude = way == 4 ? SIZE_MAX : 0};
         struct outcome outcome = run_trace(trace, settings);
         expect_in(&outcome, expected, file, line);
         free_outcome(&outcome);

@@ -23,7 +23,7 @@ struct expected {
 };
 
 /* The trace has exactly these findings, notes included, in any order. It is run in both byte
- * orders, with and without the accept path. */
+ * orders, with and without the accept path, and once as the timeline's prelude. */
 #define EXPECT(trace, ...) \
     expect_findings(trace, (const struct expected[]){__VA_ARGS__, {NULL, 0}}, __FILE__, __LINE__)
 #define EXPECT_CLEAN(trace) EXPECT(trace, {NULL, 0})

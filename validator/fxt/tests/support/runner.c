@@ -7,6 +7,7 @@
 #include "check.h"
 #include "core/utf8.h"
 #include "describe.h"
+#include "fxt/state.h"
 
 struct run {
     struct outcome outcome;
@@ -84,10 +85,15 @@ static void set_if(struct fxtlint_parser *parser, bool wanted, enum fxtlint_opti
     }
 }
 
+struct fxtlint_parser *with_prelude(struct fxtlint_parser *parser, size_t events) {
+    assert_non_null(parser);
+    parser->timeline.prelude = events;
+    return parser;
+}
+
 static struct fxtlint_parser *new_parser(struct run *run) {
     const struct settings *s = &run->settings;
-    struct fxtlint_parser *parser = fxtlint_parser_new(keep_finding, run);
-    assert_non_null(parser);
+    struct fxtlint_parser *parser = with_prelude(fxtlint_parser_new(keep_finding, run), s->prelude);
     set_if(parser, s->notes, FXTLINT_OPTION_NOTES, 1);
     set_if(parser, s->no_timeline, FXTLINT_OPTION_TIMELINE, 0);
     set_if(parser, s->reference_only, FXTLINT_OPTION_ACCEPT_PATH, 0);

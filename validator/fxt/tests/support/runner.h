@@ -10,7 +10,8 @@ enum {
     MAX_RULES = 128
 };
 
-/* All zero is the parser's default, with the bytes in one piece. */
+/* All zero is the parser's default, with the bytes in one piece. But the timeline then has no
+ * prelude, which would hold the whole of a short trace and leave the other ways untested. */
 struct settings {
     size_t chunk;
     bool big_endian;
@@ -23,6 +24,7 @@ struct settings {
     uint64_t max_per_rule;
     uint64_t table_memory;
     uint64_t timeline_memory;
+    size_t prelude; /* events */
 };
 
 struct kept_finding {
@@ -53,6 +55,9 @@ struct outcome {
     struct kept_record *records;
     size_t kept_count;
 };
+
+/* Returns the parser. */
+struct fxtlint_parser *with_prelude(struct fxtlint_parser *parser, size_t events);
 
 /* Both fail the test if a finding or a record breaks what the public headers promise of all. */
 struct outcome run_bytes(const char *label, const void *bytes, size_t length,
