@@ -4,19 +4,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from readers import generate, instructions_per_record
+from readers import counted_traces, instructions_per_record
 
 # For x86-64 with AVX2: about 15% above what gcc 12 gives, since other releases differ.
-BUDGETS = {"dense": 52, "mixed": 235, "inline": 340}
+BUDGETS = {"dense": 50, "mixed": 200, "inline": 310}
 
 
 def main(build: Path) -> int:
     over = 0
     with tempfile.TemporaryDirectory(dir=build) as folder:
         for name, budget in BUDGETS.items():
-            small = generate(build, name, "64K", 1, Path(folder, "small.fxt"))
-            large = generate(build, name, "2M", 1, Path(folder, "large.fxt"))
-            count = instructions_per_record(build, (small, large))
+            count = instructions_per_record(build, counted_traces(build, name, 1, Path(folder)))
             over += count > budget
             verdict = "OVER" if count > budget else "within"
             print(f"{name}: {count:.1f} instructions per record, {verdict} the budget of {budget}")

@@ -15,6 +15,8 @@ from measure import Command, callgrind, run, spread
 WORKLOADS = ("dense", "mixed", "inline")
 # Other readers hold a whole trace in memory, and are slow. The smaller size gives their start-up.
 PEER_SIZES = ("64K", "4M")
+COUNTED_SIZES = ("64K", "16M")
+WITHOUT_AVX2 = ("env", "GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2")
 DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"\x28\xb5": "zstd"}
 Result = dict[str, Any]
 
@@ -57,6 +59,11 @@ def generate(build: Path, workload: str, size: str, seed: int, trace: Path) -> P
     return trace
 
 
+def counted_traces(build: Path, workload: str, seed: int, folder: Path) -> tuple[Path, Path]:
+    few, many = (generate(build, workload, size, seed, folder / size) for size in COUNTED_SIZES)
+    return few, many
+
+
 def report_on(command: Command) -> Result:
     done = subprocess.run(list(map(str, command)), capture_output=True, check=False)
     if done.returncode not in (0, 1):
@@ -65,12 +72,21 @@ def report_on(command: Command) -> Result:
     return report
 
 
-def instructions_per_record(build: Path, traces: tuple[Path, Path]) -> float:
+def instructions_per_record(build: Path, traces: tuple[Path, Path], under: Command = ()) -> float:
     """The difference between two traces leaves out the start-up."""
     fxtlint = build / "tools/fxtlint/fxtlint"
     few, many = (report_on([fxtlint, "--format", "json", trace])["records"] for trace in traces)
-    small, large = (callgrind(traces[0].parent, [fxtlint, trace], worst=1)[-1] for trace in traces)
+    small, large = (
+        callgrind(traces[0].parent, [fxtlint, trace], under=under, worst=1)[-1] for trace in traces
+    )
     return float((large - small) / max(many - few, 1))
+
+
+def instruction_counts(build: Path, traces: tuple[Path, Path]) -> Result:
+    return {
+        "instructions_per_record": instructions_per_record(build, traces),
+        "instructions_without_avx2": instructions_per_record(build, traces, WITHOUT_AVX2),
+    }
 
 
 def peer_commands(options: argparse.Namespace) -> dict[str, Command]:
@@ -152,7 +168,9 @@ def measure_workload(options: argparse.Namespace, folder: Path, name: str) -> Re
     if result["findings"]:
         sys.exit(f"bench: the workload {name} has a finding")
     result["speeds"] |= peer_speeds(options, small, large)
-    result["instructions_per_record"] = instructions_per_record(options.build, (small, large))
+    result |= instruction_counts(
+        options.build, counted_traces(options.build, name, options.seed, folder)
+    )
     return {"workload": name, **result}
 
 
@@ -167,7 +185,7 @@ def measure_given(options: argparse.Namespace, folder: Path, given: Path) -> Res
     small = generate(options.build, "dense", "1K", options.seed, folder / "1.fxt")
     result = measure_trace(options, trace, trace)
     result["speeds"] |= peer_speeds(options, small, trace)
-    result["instructions_per_record"] = instructions_per_record(options.build, (small, trace))
+    result |= instruction_counts(options.build, (small, trace))
     return {"workload": given.name.split(".")[0], **result}
 
 

@@ -32,6 +32,7 @@ def figures(result: Result) -> Row:
     cells = {
         "Bytes per record": f"{result['bytes'] / max(result['records'], 1):.1f}",
         "Instructions per record": f"{result['instructions_per_record']:.1f}",
+        "Instructions per record, without AVX2": f"{result['instructions_without_avx2']:.1f}",
         "Peak memory, MiB": f"{result['peak_kib'] / 1024:.1f}",
         "Time over that of cat": f"{speed(result, 'cat') / ours:.1f}",
     }

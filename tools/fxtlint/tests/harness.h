@@ -9,7 +9,7 @@
 #define LINT(...) RUN(.argv = STRINGS(FXTLINT, __VA_ARGS__))
 
 struct trace {
-    uint8_t bytes[1 << 17];
+    uint8_t bytes[1 << 19];
     size_t length;
 };
 

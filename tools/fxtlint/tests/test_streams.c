@@ -8,12 +8,12 @@
     RUN(.argv = STRINGS(FXTLINT, "-"), .input = (trace)->bytes, .input_length = (trace)->length, \
         __VA_ARGS__)
 
-/* In time order it has one fault, which only a second pass can find. */
+/* In time order it has one fault. The disorder comes so late that it takes a second pass. */
 static struct trace *unsorted_trace(void) {
     struct trace *trace = new_trace();
-    for (uint64_t i = 1000; i > 0; i--) {
-        add_event(trace, END, 2 * i + 1);
+    for (uint64_t i = 1; i <= 5000; i++) {
         add_event(trace, BEGIN, 2 * i);
+        add_event(trace, END, 2 * i + 1);
     }
     add_event(trace, END, 1);
     return trace;
@@ -22,7 +22,7 @@ static struct trace *unsorted_trace(void) {
 static void a_pipe_gets_its_second_pass(void **state) {
     (void)state;
     const struct trace *trace = unsorted_trace();
-    static const char fault[] = "<stdin>: byte 64008: warning[unmatched-end]";
+    static const char fault[] = "<stdin>: byte 320008: warning[unmatched-end]";
     expect(LINT_PIPE(trace, .env = STRINGS("TMPDIR=.")), 0, fault, "");
     assert_int_equal(count_entries("."), 0);
     save(trace, "t.fxt");
@@ -43,8 +43,8 @@ static void no_room_to_spool_is_a_warning(void **state) {
            0, "0 warnings", "");
 
     trace = new_trace();
-    add_event(trace, BEGIN, 1);
     add_event(trace, END, 2);
+    add_event(trace, BEGIN, 1);
     expect(LINT_PIPE(trace, .env = STRINGS("TMPDIR=none")), 0, "0 warnings", "");
 }
 

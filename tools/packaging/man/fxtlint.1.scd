@@ -46,7 +46,7 @@ With several paths, every one is checked and the highest status wins.
 	Turns colour off, unless it is empty.
 
 *TMPDIR*
-	Where a pipe is copied to, since an unsorted trace is read twice.
+	Where a pipe is copied to, since an unsorted trace may be read twice.
 
 # EXAMPLES
 
