@@ -67,7 +67,7 @@ static void spool_bytes(struct fxl_source *source, const uint8_t *bytes, size_t 
 void fxl_source_start(struct fxl_source *source, int fd, bool replayable) {
     *source = (struct fxl_source){
         .fd = fd, .stop_fd = -1, .start = -1, .spool = -1, .spool_error = ESPIPE};
-    struct stat status;
+    struct stat status = {0}; /* clang 14's MemorySanitizer does not see fstat64 fill it */
     if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
         source->start = lseek(fd, 0, SEEK_CUR);
         if (source->start >= 0 && status.st_size > source->start) {
