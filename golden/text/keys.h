@@ -37,9 +37,13 @@ enum {
     INPUT_ONLY = 8 /* never printed */
 };
 
+enum {
+    TEXT_LEAD_BYTES = 32
+};
+
 struct text_key {
-    const char *name; /* NULL ends a list */
-    const char *lead; /* what is printed before the value */
+    const char *name;           /* NULL ends a list */
+    char lead[TEXT_LEAD_BYTES]; /* what is printed before the value */
     uint8_t lead_length;
     uint8_t flags;
     uint8_t size;

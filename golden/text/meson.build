@@ -4,6 +4,7 @@ text_sources = files(
   'dump.c',
   'keys.c',
   'output.c',
+  'output_decimal.c',
   'people.c',
   'print.c',
   'print_value.c',

@@ -1,9 +1,7 @@
 #include "text/output.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "core/utf8.h"
+#include "core/words.h"
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -13,28 +11,6 @@ bool fxt_text_flush(struct text_output *out) {
     }
     out->used = 0;
     return !out->failed;
-}
-
-void fxt_text_put_unsigned(struct text_output *out, uint64_t value) {
-    char digits[20];
-    size_t at = sizeof digits;
-    for (; value >= 100; value /= 100) {
-        unsigned pair = (unsigned)(value % 100);
-        digits[--at] = (char)('0' + pair % 10);
-        digits[--at] = (char)('0' + pair / 10);
-    }
-    digits[--at] = (char)('0' + value % 10);
-    if (value >= 10) {
-        digits[--at] = (char)('0' + value / 10);
-    }
-    fxt_text_put(out, digits + at, sizeof digits - at);
-}
-
-void fxt_text_put_signed(struct text_output *out, int64_t value) {
-    if (value < 0) {
-        fxt_text_puts(out, "-");
-    }
-    fxt_text_put_unsigned(out, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
 }
 
 static void put_hex_digits(struct text_output *out, uint64_t value, size_t count) {
@@ -55,49 +31,26 @@ void fxt_text_put_hex(struct text_output *out, const uint8_t *bytes, size_t leng
     }
 }
 
-/* With the fewest of 15, 16 and 17 digits that read back alike. */
-static void put_magnitude(struct text_output *out, double value) {
-    if (value < 1e15 && value == (double)(uint64_t)value) {
-        fxt_text_put_unsigned(out, (uint64_t)value);
-        fxt_text_puts(out, ".0");
-        return;
-    }
-    char text[32];
-    for (int digits = 15; digits <= 17; digits++) {
-        (void)snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value) {
-            break;
-        }
-    }
-    fxt_text_puts(out, text);
-    if (!strpbrk(text, ".e")) {
-        fxt_text_puts(out, ".0");
-    }
-}
-
-void fxt_text_put_double(struct text_output *out, uint64_t bits) {
-    uint64_t magnitude = bits & ~FXT_TEXT_SIGN;
-    bool negative = magnitude != bits;
-    if (bits == FXT_TEXT_PLAIN_NAN) {
-        fxt_text_puts(out, "\"NaN\"");
-    } else if (magnitude > FXT_TEXT_INFINITY) {
-        fxt_text_puts(out, "\"NaN:");
-        fxt_text_put_word(out, bits);
-        fxt_text_puts(out, "\"");
-    } else if (magnitude == FXT_TEXT_INFINITY) {
-        fxt_text_puts(out, negative ? "\"-Infinity\"" : "\"Infinity\"");
-    } else {
-        double value = 0;
-        memcpy(&value, &magnitude, sizeof value);
-        fxt_text_puts(out, negative ? "-" : "");
-        put_magnitude(out, value);
-    }
+/* Each term sets the top bit of some byte if the word has the bytes that it names. */
+static bool is_plain_word(uint64_t word) {
+    const uint64_t each = UINT64_C(0x0101010101010101);
+    uint64_t controls = word - each * ' ';
+    uint64_t past_tilde = word | (word + each);
+    uint64_t quotes = (word ^ each * '"') - each;
+    uint64_t backslashes = (word ^ each * '\\') - each;
+    return !((controls | past_tilde | quotes | backslashes) & each << 7);
 }
 
 /* How many bytes at the start are ASCII that needs no escape, up to a buffer's worth. */
 static size_t plain_run(const uint8_t *bytes, size_t length) {
     size_t most = length < TEXT_OUTPUT_BYTES ? length : TEXT_OUTPUT_BYTES;
     size_t run = 0;
+    while (most - run >= 8 && is_plain_word(fxl_load(bytes + run, false))) {
+        run += 8;
+    }
+    if (run > 0 && most - run < 8 && is_plain_word(fxl_load(bytes + most - 8, false))) {
+        return most;
+    }
     while (run < most && bytes[run] >= ' ' && bytes[run] < 0x7f && bytes[run] != '"' &&
            bytes[run] != '\\') {
         run++;
@@ -124,7 +77,7 @@ static size_t put_character(struct text_output *out, const uint8_t *bytes, size_
 void fxt_text_put_text(struct text_output *out, const char *text, size_t length) {
     const uint8_t *bytes = (const uint8_t *)(length > 0 ? text : "");
     size_t at = plain_run(bytes, length);
-    if (fxl_utf8_valid_prefix(bytes + at, length - at) != length - at) {
+    if (at < length && fxl_utf8_valid_prefix(bytes + at, length - at) != length - at) {
         fxt_text_puts(out, "{\"hex\": \"");
         fxt_text_put_hex(out, bytes, length);
         fxt_text_puts(out, "\"}");

@@ -39,6 +39,12 @@ void fxt_text_printer_free(struct fxt_text_printer *printer) {
     free(printer);
 }
 
+/* Copies the whole array, since a fixed length needs no call. */
+static inline void put_lead(struct text_output *out, const struct text_key *key) {
+    fxt_text_put(out, key->lead, sizeof key->lead);
+    out->used -= sizeof key->lead - key->lead_length;
+}
+
 static void put_argument(struct fxt_text_printer *printer, const struct fxt_argument *argument) {
     struct text_output *out = &printer->out;
     const struct text_type *type = fxt_text_argument_type(argument);
@@ -49,7 +55,7 @@ static void put_argument(struct fxt_text_printer *printer, const struct fxt_argu
     fxt_text_puts(out, "\"");
     for (const struct text_key *key = type->keys + 1; key->name; key++) {
         if (fxt_text_has_key(argument, key, printer->style.form)) {
-            fxt_text_put(out, key->lead, key->lead_length);
+            put_lead(out, key);
             fxt_text_put_value(out, argument, key, printer->style);
         }
     }
@@ -103,7 +109,7 @@ static void open_tail(struct fxt_text_printer *printer, const struct fxt_record 
     *tail = (struct tail){.open = true};
     tail->rest_left = record->source.size - record->source.bytes.length;
     if (key->value == VALUE_PAYLOAD) {
-        fxt_text_put(&printer->out, key->lead, key->lead_length);
+        put_lead(&printer->out, key);
         fxt_text_puts(&printer->out, "\"");
         tail->in_string = true;
         tail->payload_left = record->as.blob.length;
@@ -141,7 +147,7 @@ static void put_line(struct fxt_text_printer *printer, const struct fxt_record *
         if (!fxt_text_has_key(record, key, printer->style.form)) {
             continue;
         }
-        fxt_text_put(out, key->lead, key->lead_length);
+        put_lead(out, key);
         if (key->value == VALUE_ARGUMENTS) {
             put_arguments(printer, record);
         } else {

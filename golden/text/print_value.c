@@ -2,26 +2,6 @@
 
 #include "core/words.h"
 
-bool fxt_text_has_key(const void *owner, const struct text_key *key, enum fxt_text_form form) {
-    if (!fxt_text_in_form(key->flags, form) || key->flags & INPUT_ONLY) {
-        return false;
-    }
-    const void *member = fxt_text_member(owner, key);
-    switch (key->value) {
-    case VALUE_THREAD_REF:
-        return ((const struct fxt_thread *)member)->ref != 0;
-    case VALUE_PID:
-    case VALUE_TID:
-        return form != FXT_TEXT_RAW || ((const struct fxt_thread *)member)->ref == 0;
-    case VALUE_INLINE_TID:
-        return ((const struct fxt_record *)owner)->as.userspace_object.inline_tid;
-    case VALUE_WORDS:
-        return !(key->flags & OPTIONAL) || ((const struct fxt_bytes *)member)->length > 0;
-    default:
-        return true;
-    }
-}
-
 static void put_quote(struct text_output *out, struct text_style style) {
     if (style.form != FXT_TEXT_PEOPLE) {
         fxt_text_puts(out, "\"");

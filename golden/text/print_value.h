@@ -11,7 +11,26 @@ struct text_style {
 };
 
 /* Whether the key is printed for this record or argument. */
-bool fxt_text_has_key(const void *owner, const struct text_key *key, enum fxt_text_form form);
+static inline bool fxt_text_has_key(const void *owner, const struct text_key *key,
+                                    enum fxt_text_form form) {
+    if (!fxt_text_in_form(key->flags, form) || key->flags & INPUT_ONLY) {
+        return false;
+    }
+    const void *member = fxt_text_member(owner, key);
+    switch (key->value) {
+    case VALUE_THREAD_REF:
+        return ((const struct fxt_thread *)member)->ref != 0;
+    case VALUE_PID:
+    case VALUE_TID:
+        return form != FXT_TEXT_RAW || ((const struct fxt_thread *)member)->ref == 0;
+    case VALUE_INLINE_TID:
+        return ((const struct fxt_record *)owner)->as.userspace_object.inline_tid;
+    case VALUE_WORDS:
+        return !(key->flags & OPTIONAL) || ((const struct fxt_bytes *)member)->length > 0;
+    default:
+        return true;
+    }
+}
 
 /* Any value but a list of arguments. */
 void fxt_text_put_value(struct text_output *out, const void *owner, const struct text_key *key,

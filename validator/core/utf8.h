@@ -66,8 +66,12 @@ static inline size_t fxl_utf8_encode(char *text, uint32_t code_point) {
 static inline size_t fxl_utf8_valid_prefix(const uint8_t *bytes, size_t length) {
     size_t at = 0;
     while (at < length) {
+        if (bytes[at] < 0x80) {
+            at++;
+            continue;
+        }
         uint32_t code_point = 0;
-        size_t size = bytes[at] < 0x80 ? 1 : fxl_utf8_decode(bytes + at, length - at, &code_point);
+        size_t size = fxl_utf8_decode(bytes + at, length - at, &code_point);
         if (size == 0) {
             break;
         }

@@ -1,4 +1,4 @@
-foreach name : ['parse', 'round_trip']
+foreach name : ['output', 'parse', 'round_trip']
   test(
     'text-' + name,
     executable(

@@ -1,0 +1,120 @@
+/* The quick ways to print a value, against the C library and against one byte at a time. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "core/array.h"
+#include "core/random.h"
+#include "helpers.h"
+#include "text/output.h"
+
+static struct text_output out;
+
+static void expect_printed(const char *expected) {
+    out.buffer[out.used] = '\0';
+    out.used = 0;
+    assert_string_equal(out.buffer, expected);
+}
+
+static void integers_of_every_length(void **state) {
+    (void)state;
+    char expected[32];
+    for (uint64_t power = 1, length = 1; length <= 20; length++, power *= 10) {
+        const uint64_t values[] = {power - 1, power, power + 1, UINT64_MAX / power};
+        for (size_t i = 0; i < COUNT_OF(values); i++) {
+            (void)snprintf(expected, sizeof expected, "%" PRIu64, values[i]);
+            fxt_text_put_unsigned(&out, values[i]);
+            expect_printed(expected);
+        }
+    }
+}
+
+static void check_double(uint64_t bits) {
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    char digits[32];
+    int precision = 15;
+    do {
+        (void)snprintf(digits, sizeof digits, "%.*g", precision++, value);
+    } while (strtod(digits, NULL) != value);
+    char expected[40];
+    (void)snprintf(expected, sizeof expected, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
+    fxt_text_put_double(&out, bits);
+    expect_printed(expected);
+}
+
+static void check_with_neighbours(double value) {
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    for (uint64_t near = bits - 1; near <= bits + 1; near++) {
+        check_double(near);
+    }
+}
+
+static void doubles_have_the_fewest_digits_from_15_that_read_back(void **state) {
+    (void)state;
+    uint64_t seed = 1;
+    for (uint64_t exponent = 1023 - 12; exponent <= 1023 + 54; exponent++) {
+        for (unsigned i = 0; i < 53 * 8; i++) {
+            /* Few bits make ties. */
+            uint64_t fraction = fxl_random(&seed) >> 12 >> i % 53 << i % 53;
+            check_double(exponent << 52 | fraction);
+        }
+        check_double((exponent << 52) - 1);
+    }
+    for (uint64_t divisor = 1; divisor <= UINT64_C(1000000000000000000); divisor *= 10) {
+        check_with_neighbours(1e15 / (double)divisor);
+        for (unsigned i = 0; i < 400; i++) {
+            check_with_neighbours((double)(1 + (fxl_random(&seed) >> (10 + i % 50))) /
+                                  (double)divisor);
+        }
+    }
+}
+
+static void a_byte_is_escaped_alike_wherever_it_stands(void **state) {
+    (void)state;
+    static const char plain[] = " !#[]}~abcdefghijklm";
+    for (int code = 0; code < 0x80; code++) {
+        const char byte = (char)code;
+        char alone[16];
+        fxt_text_put_text(&out, &byte, 1);
+        (void)snprintf(alone, sizeof alone, "%.*s", (int)out.used - 2, out.buffer + 1);
+        out.used = 0;
+        assert_int_equal(alone[0] == '\\', byte < ' ' || byte > '~' || byte == '"' || byte == '\\');
+        for (int length = 1; length < (int)sizeof plain; length++) {
+            for (int at = 0; at < length; at++) {
+                char text[sizeof plain];
+                char expected[64];
+                memcpy(text, plain, sizeof plain);
+                text[at] = byte;
+                (void)snprintf(expected, sizeof expected, "\"%.*s%s%.*s\"", at, plain, alone,
+                               length - at - 1, plain + at + 1);
+                fxt_text_put_text(&out, text, (size_t)length);
+                expect_printed(expected);
+            }
+        }
+    }
+}
+
+static void a_byte_past_ascii_is_noticed_wherever_it_stands(void **state) {
+    (void)state;
+    for (unsigned byte = 0x80; byte <= 0xff; byte++) {
+        for (size_t at = 0; at < 19; at++) {
+            char text[] = "abcdefghijklmnopqrs";
+            text[at] = (char)byte;
+            fxt_text_put_text(&out, text, sizeof text - 1);
+            out.used = strlen("{\"hex\"");
+            expect_printed("{\"hex\"");
+        }
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(integers_of_every_length),
+        cmocka_unit_test(doubles_have_the_fewest_digits_from_15_that_read_back),
+        cmocka_unit_test(a_byte_is_escaped_alike_wherever_it_stands),
+        cmocka_unit_test(a_byte_past_ascii_is_noticed_wherever_it_stands),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
