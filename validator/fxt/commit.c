@@ -130,7 +130,7 @@ static void feed_timeline(struct fxtlint_parser *parser) {
     struct fxl_timeline *timeline = &parser->timeline;
     const struct fxt_record *record = &parser->decoded.record;
     unsigned type = record->as.event.type;
-    if (type < FXT_EVENT_DURATION_BEGIN || type > FXT_EVENT_FLOW_END) {
+    if (!parser->check_timeline || type < FXT_EVENT_DURATION_BEGIN || type > FXT_EVENT_FLOW_END) {
         return;
     }
     if (!can_be_placed(&parser->decoded)) {

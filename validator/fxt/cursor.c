@@ -2,27 +2,8 @@
 
 #include "core/words.h"
 
-bool fxl_cursor_ok(const struct fxl_cursor *cursor) {
-    return !cursor->out->overrun && !cursor->out->starved;
-}
-
-uint64_t fxl_cursor_field(const struct fxl_cursor *cursor, enum fxt_field field) {
-    return fxt_field_get(cursor->host.value, field);
-}
-
-struct fxl_place fxl_cursor_place(const struct fxl_cursor *cursor, enum fxt_field field,
-                                  const char *what) {
-    struct fxl_place place = cursor->host;
-    place.what = what;
-    place.bits = fxl_field_mask(field);
-    return place;
-}
-
-void fxl_cursor_require(struct fxl_cursor *cursor, uint64_t words, struct fxl_place cause) {
+void fxl_note_overrun(struct fxl_cursor *cursor, uint64_t words, struct fxl_place cause) {
     struct fxl_decoded *out = cursor->out;
-    if (!fxl_cursor_ok(cursor) || words <= cursor->end - cursor->at) {
-        return;
-    }
     /* What was read before an overrun may have been misread, so only the header's fault stays. */
     out->fault_count = out->fault_count && out->faults[0].place.word == 0 ? 1 : 0;
     out->overrun = true;

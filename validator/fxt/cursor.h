@@ -12,11 +12,21 @@ struct fxl_cursor {
 };
 
 /* False once the layout of the rest cannot be known. */
-bool fxl_cursor_ok(const struct fxl_cursor *cursor);
+static inline bool fxl_cursor_ok(const struct fxl_cursor *cursor) {
+    return !cursor->out->overrun && !cursor->out->starved;
+}
 
-uint64_t fxl_cursor_field(const struct fxl_cursor *cursor, enum fxt_field field);
-struct fxl_place fxl_cursor_place(const struct fxl_cursor *cursor, enum fxt_field field,
-                                  const char *what);
+static inline uint64_t fxl_cursor_field(const struct fxl_cursor *cursor, enum fxt_field field) {
+    return fxt_field_get(cursor->host.value, field);
+}
+
+static inline struct fxl_place fxl_cursor_place(const struct fxl_cursor *cursor,
+                                                enum fxt_field field, const char *what) {
+    struct fxl_place place = cursor->host;
+    place.what = what;
+    place.bits = fxl_field_mask(field);
+    return place;
+}
 
 /* A word that is missing or out of bounds reads as 0. */
 uint64_t fxl_take_word(struct fxl_cursor *cursor, const char *what);
@@ -38,8 +48,15 @@ void fxl_take_thread(struct fxl_cursor *cursor, enum fxt_field ref, const char *
                      struct fxt_thread *thread, bool with_tid);
 void fxl_take_arguments(struct fxl_cursor *cursor, enum fxt_field count);
 
+void fxl_note_overrun(struct fxl_cursor *cursor, uint64_t words, struct fxl_place cause);
+
 /* Notes an overrun unless `words` more fit; `cause` is the field that asked for them. */
-void fxl_cursor_require(struct fxl_cursor *cursor, uint64_t words, struct fxl_place cause);
+static inline void fxl_cursor_require(struct fxl_cursor *cursor, uint64_t words,
+                                      struct fxl_place cause) {
+    if (words > cursor->end - cursor->at && fxl_cursor_ok(cursor)) {
+        fxl_note_overrun(cursor, words, cause);
+    }
+}
 
 /* The available words between the cursor and the end. */
 struct fxt_bytes fxl_cursor_rest(const struct fxl_cursor *cursor);
