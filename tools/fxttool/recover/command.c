@@ -21,7 +21,7 @@ static const struct option_spec specs[] = {
                        "write the report here (default: whichever of standard output and error the "
                        "trace leaves free)",
                        0},
-    [OPTION_TABLE_MEMORY] = {"table-memory", "SIZE", "limit for strings and threads (256M)", 0},
+    [OPTION_TABLE_MEMORY] = {"table-memory", "SIZE", "limit for definitions (256M)", 0},
     [OPTION_TIMELINE_MEMORY] = {"timeline-memory", "SIZE", "limit for --close-spans (2G)", 0},
     {0},
 };
