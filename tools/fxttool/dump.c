@@ -1,4 +1,5 @@
 #include "text/dump.h"
+#include "core/input_parse.h"
 #include "fxttool/command.h"
 
 enum {
@@ -13,13 +14,6 @@ static const struct option_spec specs[] = {
     {0},
 };
 
-static enum fxtlint_ending ending_of(enum fxl_input_status reading) {
-    if (reading == FXL_INPUT_CUT) {
-        return FXTLINT_END_CUT;
-    }
-    return reading == FXL_INPUT_CORRUPT ? FXTLINT_END_CORRUPT : FXTLINT_END_OF_INPUT;
-}
-
 static enum exit_status dump(struct job *job, struct fxt_text_dumper *dumper) {
     const uint8_t *bytes = NULL;
     size_t length = 0;
@@ -32,7 +26,7 @@ static enum exit_status dump(struct job *job, struct fxt_text_dumper *dumper) {
         job_complain(job, "%s", fxl_input_problem(job->input));
         return STATUS_TROUBLE;
     }
-    switch (fxt_text_dumper_finish(dumper, ending_of(reading), fxl_input_problem(job->input))) {
+    switch (fxt_text_dumper_finish(dumper, fxl_ending_of(reading), fxl_input_problem(job->input))) {
     case FXT_TEXT_OK:
         return STATUS_CLEAN;
     case FXT_TEXT_INVALID:

@@ -10,14 +10,19 @@ struct job {
     bool unreadable;
 };
 
+enum fxtlint_ending fxl_ending_of(enum fxl_input_status reading) {
+    if (reading == FXL_INPUT_CUT) {
+        return FXTLINT_END_CUT;
+    }
+    return reading == FXL_INPUT_CORRUPT ? FXTLINT_END_CORRUPT : FXTLINT_END_OF_INPUT;
+}
+
 static enum fxtlint_status end_pass(struct job *job, enum fxl_input_status reason) {
     if (reason == FXL_INPUT_FAILED) {
         job->unreadable = true;
         return FXTLINT_STOPPED;
     }
-    enum fxtlint_ending ending = reason == FXL_INPUT_CUT       ? FXTLINT_END_CUT
-                                 : reason == FXL_INPUT_CORRUPT ? FXTLINT_END_CORRUPT
-                                                               : FXTLINT_END_OF_INPUT;
+    enum fxtlint_ending ending = fxl_ending_of(reason);
     const char *detail = ending == FXTLINT_END_OF_INPUT ? NULL : fxl_input_problem(job->input);
     return job->parser ? fxtlint_parser_finish(job->parser, ending, detail)
                        : fxtlint_recovery_finish(job->recovery, ending, detail);

@@ -17,6 +17,8 @@ struct fxl_outcome {
     const char *failure;
 };
 
+enum fxtlint_ending fxl_ending_of(enum fxl_input_status reading);
+
 /* Pushes all of the input, twice if the parser asks, and finishes. `on_progress` may be NULL. */
 struct fxl_outcome fxl_parse_input(struct fxtlint_parser *parser, struct fxl_input *input,
                                    fxl_progress_fn *on_progress, void *context);
