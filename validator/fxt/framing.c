@@ -244,10 +244,21 @@ static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl
     return verdict;
 }
 
+/* An unassigned type around a run is damage, but no overflow if the sizes lead on without error. */
+static struct fxl_verdict judge_enclosing(struct fxl_framing *framing, struct fxl_shape shape) {
+    struct fxl_verdict verdict = garbage(framing, shape, true);
+    if (verdict.resume != FXL_NOWHERE &&
+        !sizes_meet_error(&framing->probe, shape.offset, verdict.resume)) {
+        verdict.resume = FXL_NOWHERE;
+        verdict.suspect = framing->previous;
+    }
+    return verdict;
+}
+
 static struct fxl_verdict judge(struct fxl_framing *framing, struct fxl_shape shape,
                                 bool has_error) {
     if (framing->salvage && fxl_run_in_unassigned(&framing->probe, &shape) != FXL_NOWHERE) {
-        return garbage(framing, shape, true);
+        return judge_enclosing(framing, shape);
     }
     switch (shape.grade) {
     case GRADE_ZERO_WORD:
