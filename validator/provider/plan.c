@@ -200,6 +200,10 @@ static void plan_oneshot(struct planner *planner, const struct area *area, struc
     struct fxl_sieve sieve = own_floor(read_opening(planner, area));
     struct survey found = survey(planner, area, sieve);
     settled &= has_end(area);
+    /* Among stale bytes, only a time vouches for a record past the end. */
+    if (has_end(area) && found.stale_tail && found.vouched_end <= area->published) {
+        found.likely_end = area->published;
+    }
     plan->regions[FXL_REGION_NEWER] = plan_rolling(area, &found, sieve, settled);
 }
 

@@ -121,9 +121,32 @@ static void a_crash_keeps_the_finished_records(void **state) {
     }
 }
 
+/* A small number that is left from the run before reads as a record without a time. */
+static void a_stale_number_after_a_stop_is_no_record(void **state) {
+    (void)state;
+    static struct trial trial;
+    struct score score = {0};
+    struct engine *engine = &trial.engine;
+    struct fxl_walker *walker = fxl_walker_new();
+    assert_non_null(walker);
+    trial.score = &score;
+    for (size_t steps = 2000; steps >= 200; steps /= 10) {
+        engine_start(engine, FXL_MODE_ONESHOT);
+        engine_run(engine, steps);
+        engine_stop(engine);
+    }
+    engine->words[(sizeof engine->header + engine->used) / 8] =
+        FXT_RECORD_USERSPACE_OBJECT | 3 << 4;
+    read_back(&trial, walker);
+    fxl_walker_free(walker);
+    assert_true(score.finished != 0);
+    assert_int_equal(score.lost + score.false_records + score.skips, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_stopped_buffer_gives_exactly_its_records),
+        cmocka_unit_test(a_stale_number_after_a_stop_is_no_record),
         cmocka_unit_test(a_crash_keeps_the_finished_records),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
