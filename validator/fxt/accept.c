@@ -8,9 +8,10 @@
 
 static void follow_provider(struct fxl_acceptor *acceptor, const struct fxl_tables *tables) {
     if (acceptor->provider != tables->current || acceptor->clearings != tables->clearings) {
-        memset(acceptor->known + 1, 0, acceptor->highest_known);
+        while (acceptor->learned_count) {
+            acceptor->known[acceptor->learned[--acceptor->learned_count]] = false;
+        }
         acceptor->known[0] = true;
-        acceptor->highest_known = 0;
         acceptor->provider = tables->current;
         acceptor->clearings = tables->clearings;
     }

@@ -46,8 +46,9 @@ struct fxl_acceptor {
     /* The string references that were found defined, while this provider kept its tables. */
     const struct fxl_provider *provider;
     uint64_t clearings;
-    size_t highest_known;
     bool known[UINT16_MAX + 1];
+    uint16_t learned[FXT_MAX_STRING_INDEX]; /* the same as a list, to forget them quickly */
+    size_t learned_count;
 
     /* The end of an input has no slack, so it is checked in a copy. */
     uint8_t tail[FXL_ACCEPT_TAIL + FXL_ACCEPT_SLACK];

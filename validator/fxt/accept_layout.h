@@ -89,7 +89,7 @@ ACCEPT_INLINE bool is_clean_text(const uint8_t *text, size_t length) {
            (fxl_utf8_valid_prefix(text, length) == length && !memchr(text, 0, length));
 }
 
-/* Returns the end of a clean string, or NULL. An indexed one becomes known. */
+/* For a reference that is not known. Returns the end of a clean string, or NULL. */
 ACCEPT_CALLED const uint8_t *any_string_end(struct fxl_acceptor *acceptor, const uint8_t *at,
                                             size_t ref) {
     if (ref > FXT_INLINE_STRING) {
@@ -106,7 +106,7 @@ ACCEPT_CALLED const uint8_t *any_string_end(struct fxl_acceptor *acceptor, const
         return NULL;
     }
     acceptor->known[ref] = true;
-    acceptor->highest_known = ref > acceptor->highest_known ? ref : acceptor->highest_known;
+    acceptor->learned[acceptor->learned_count++] = (uint16_t)ref;
     return at;
 }
 
