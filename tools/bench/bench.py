@@ -88,6 +88,8 @@ def parse_options() -> argparse.Namespace:
     for path in options.trace:
         if options.suite != "readers" or not path.is_file():
             parser.error(f"{path}: a trace must be a file, and is for the readers alone")
+    if options.docs and options.suite not in (None, "readers"):
+        parser.error("--docs is for the readers alone")
     return options
 
 

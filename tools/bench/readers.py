@@ -44,7 +44,8 @@ def speeds(commands: dict[str, Command], size: int, rounds: int) -> Result:
     times = [[seconds(command) for command in commands.values()] for _ in range(rounds + 1)]
     results = {}
     for name, column in zip(commands, zip(*times[1:], strict=True), strict=True):
-        if any(status not in (0, 1) for _, _, status in column):
+        worst = 1 if name.startswith("fxt") else 0  # a given trace may have faults
+        if any(not 0 <= status <= worst for _, _, status in column):
             sys.exit(f"bench: {name} failed")
         results[name] = {
             "mb_per_cpu_second": spread([size / 1e6 / max(cpu, 1e-6) for cpu, _, _ in column]),
@@ -65,10 +66,7 @@ def counted_traces(build: Path, workload: str, seed: int, folder: Path) -> tuple
 
 
 def report_on(command: Command) -> Result:
-    done = subprocess.run(list(map(str, command)), capture_output=True, check=False)
-    if done.returncode not in (0, 1):
-        sys.exit(f"bench: {done.stderr.decode(errors='replace')}")
-    report: Result = json.loads(done.stdout)["files"][0]
+    report: Result = json.loads(run(command, worst=1))["files"][0]
     return report
 
 
@@ -122,9 +120,11 @@ def peer_speeds(options: argparse.Namespace, small: Path, large: Path) -> Result
     return results
 
 
-def write_output(command: Command, path: Path) -> Path:
+def write_output(command: Command, path: Path, worst: int = 0) -> Path:
     with path.open("wb") as output:
-        subprocess.run(list(map(str, command)), stdout=output, check=False)
+        done = subprocess.run(list(map(str, command)), stdout=output, check=False)
+    if not 0 <= done.returncode <= worst:
+        sys.exit(f"bench: {command[0]} ended with status {done.returncode}")
     return path
 
 
@@ -148,14 +148,14 @@ def measure_trace(options: argparse.Namespace, trace: Path, sample: Path) -> Res
         commands[f"fxtlint on {tool}"] = [fxtlint, packed]
     size = trace.stat().st_size
     dump = [fxttool, "dump", sample]
-    json_size = write_output(dump, trace.with_name("dump")).stat().st_size
+    json_size = write_output(dump, trace.with_name("dump"), worst=1).stat().st_size
     return {
         "bytes": size,
         "records": report["records"],
         "findings": len(report["findings"]),
         "peak_kib": int(peak.read_text()),
         "speeds": speeds(commands, size, options.rounds),
-        "dump": speeds({"dump": dump}, json_size, options.rounds)["dump"],
+        "dump": speeds({"fxttool dump": dump}, json_size, options.rounds)["fxttool dump"],
     }
 
 
