@@ -3,6 +3,7 @@
 
 #include <fxtlint/parser.h>
 
+#include "core/array.h"
 #include "harness.h"
 
 static int order_names(const void *a, const void *b) {
@@ -18,7 +19,7 @@ static void check_list(const char *side, size_t least) {
         require(tab && tab[strlen(tab) - 1] == '.', "no requirement: %s", line);
         *tab = '\0';
         assert_int_equal(line[strspn(line, "abcdefghijklmnopqrstuvwxyz0123456789/_-")], '\0');
-        assert_in_range(count, 0, sizeof names / sizeof *names - 1);
+        assert_in_range(count, 0, COUNT_OF(names) - 1);
         names[count++] = line;
     }
     assert_true(count >= least);

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/array.h"
 #include "harness.h"
 
 #define FAULTY "faulty/file/zero-word"
@@ -22,7 +23,7 @@ static void a_crash_or_a_timeout_is_never_a_refusal(void **state) {
     };
     (void)state;
     expect(run_script("reader", FAULTY, "exit 1"), 0, "1 passed", "");
-    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++) {
+    for (size_t i = 0; i < COUNT_OF(crashes); i++) {
         expect(run_script("reader", FAULTY, crashes[i][0]), 1, crashes[i][1], "");
         expect(run_script("writer", "limit/threads/256", crashes[i][0]), 1, crashes[i][1], "");
     }

@@ -1,4 +1,5 @@
 /* Each fault fails a case, for its own reason, which the same adapter passes without the fault. */
+#include "core/array.h"
 #include "harness.h"
 
 struct fault {
@@ -64,14 +65,14 @@ static void check_fault(const char *side, const char *adapter, const char *decla
 
 static void each_writer_fault_is_caught(void **state) {
     (void)state;
-    for (size_t i = 0; i < sizeof writer_faults / sizeof *writer_faults; i++) {
+    for (size_t i = 0; i < COUNT_OF(writer_faults); i++) {
         check_fault("writer", FAULTY_WRITER, FAULTY_WRITER_JSON, &writer_faults[i]);
     }
 }
 
 static void each_reader_fault_is_caught(void **state) {
     (void)state;
-    for (size_t i = 0; i < sizeof reader_faults / sizeof *reader_faults; i++) {
+    for (size_t i = 0; i < COUNT_OF(reader_faults); i++) {
         check_fault("reader", FAULTY_READER, FAULTY_READER_JSON, &reader_faults[i]);
     }
 }

@@ -1,4 +1,5 @@
 /* What an answer may look like, and what a declaration changes. */
+#include "core/array.h"
 #include "harness.h"
 
 #define WHO "\"pid\": 10, \"tid\": 11, \"category\": \"gfx\", \"name\": \"draw frame\""
@@ -54,7 +55,7 @@ static void a_wrong_answer_names_the_first_difference(void **state) {
         {"provider/id-1", INSTANT(""), "key \"provider\": missing"},
     };
     (void)state;
-    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         expect(answer("{}", wrong[i][0], wrong[i][1]), 1, wrong[i][2], "");
     }
 }
@@ -74,7 +75,7 @@ static void what_is_not_declared_is_unsupported_and_never_passed(void **state) {
         {"{\"unsupported\": {\"b*\": \"no time\"}}", "basic/instant", "basic/instant: no time"},
     };
     (void)state;
-    for (size_t i = 0; i < sizeof lacking / sizeof *lacking; i++) {
+    for (size_t i = 0; i < COUNT_OF(lacking); i++) {
         struct run run = answer(lacking[i][0], lacking[i][1], INSTANT(""));
         assert_contains(run.out, "0 passed, 0 failed, 1 unsupported");
         expect(run, 1, lacking[i][2], "");
@@ -99,7 +100,7 @@ static void a_declaration_changes_what_is_compared(void **state) {
          "{\"type\": \"instant\", \"ts\": 200, " WHO "}\n" INSTANT("")},
     };
     (void)state;
-    for (size_t i = 0; i < sizeof answers / sizeof *answers; i++) {
+    for (size_t i = 0; i < COUNT_OF(answers); i++) {
         expect(answer(answers[i][0], answers[i][1], answers[i][2]), 0, PASSED, "");
         expect(answer("{}", answers[i][1], answers[i][2]), 1, "1 failed", "");
     }
@@ -121,7 +122,7 @@ static void a_wrong_declaration_is_refused(void **state) {
         {"", "is not one JSON object"},
     };
     (void)state;
-    for (size_t i = 0; i < sizeof wrong / sizeof *wrong; i++) {
+    for (size_t i = 0; i < COUNT_OF(wrong); i++) {
         expect(answer(wrong[i][0], "basic/instant", ""), 2, "", wrong[i][1]);
     }
 }

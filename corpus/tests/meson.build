@@ -1,12 +1,14 @@
-test(
-  'corpus-findings',
-  executable(
-    'test_findings',
-    'test_findings.c',
-    c_args: stored_trace_args,
-    dependencies: [validator_dep, json_dep, test_support_dep],
-  ),
-)
+foreach name : ['accept_path', 'findings']
+  test(
+    'corpus-' + name,
+    executable(
+      'test_' + name,
+      'test_@0@.c'.format(name),
+      c_args: stored_trace_args,
+      dependencies: [validator_dep, json_dep, test_support_dep],
+    ),
+  )
+endforeach
 
 test(
   'generated-files',

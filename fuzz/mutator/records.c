@@ -1,6 +1,7 @@
 /* Mutations of whole records, and the damage that a crash or a bad copy does. */
 #include <string.h>
 
+#include "fxt/kinds.h"
 #include "fxt/layout.h"
 #include "mutator/edit.h"
 #include "writer/encoder.h"
@@ -38,9 +39,9 @@ static struct fxt_record draw_any_record(struct edit *edit) {
         draw_start(&draw, next_byte, NULL);
     }
     draw.context = &edit->choices;
-    size_t kind = choose_below(&edit->choices, 2 * FXT_KIND_BARE_LARGE_BLOB);
+    size_t kind = choose_below(&edit->choices, 2 * FXL_LAST_KIND);
     struct fxt_record record =
-        draw_record(&draw, kind <= FXT_KIND_BARE_LARGE_BLOB ? (enum fxt_kind)kind : FXT_KIND_EVENT);
+        draw_record(&draw, kind <= FXL_LAST_KIND ? (enum fxt_kind)kind : FXT_KIND_EVENT);
     draw.context = NULL;
     make_inline(&record.category);
     make_inline(&record.name);

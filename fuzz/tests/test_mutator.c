@@ -1,5 +1,6 @@
 #include "support/files.h"
 
+#include "fxt/kinds.h"
 #include "harness/linting.h"
 #include "mutator/mutator.h"
 
@@ -56,7 +57,7 @@ static void assert_varied(const char *path) {
         lint_result_free(&result);
     }
     assert_in_range(valid, TRIALS / 5, TRIALS * 4 / 5);
-    assert_int_equal(valid_kinds, (UINT32_C(2) << FXT_KIND_BARE_LARGE_BLOB) - 1);
+    assert_int_equal(valid_kinds, (UINT32_C(2) << FXL_LAST_KIND) - 1);
     free((void *)trace.data);
 }
 

@@ -1,6 +1,7 @@
 /* The layout of records. */
 #include "writer/encoder.h"
 
+#include "fxt/kinds.h"
 #include "writer/pass.h"
 
 void fxw_drain(struct pass *pass, const void *bytes, size_t length) {
@@ -283,8 +284,7 @@ static void put_content(struct pass *pass, const struct fxt_record *record) {
         put_large_blob(pass, record, FXT_LARGE_BLOB_BARE);
         break;
     default:
-        require(pass, FXW_MISFIT_CONTRADICTION, "kind", (unsigned)record->kind,
-                FXT_KIND_BARE_LARGE_BLOB);
+        require(pass, FXW_MISFIT_CONTRADICTION, "kind", (unsigned)record->kind, FXL_LAST_KIND);
     }
 }
 

@@ -1,6 +1,7 @@
 # shellcheck shell=sh
 # Test implementations and make the matrix: conformance [fxtlint|go|python|perfetto]...
 
+IMPLEMENTATIONS='fxtlint go python perfetto'
 RUNNER=build-json/conformance/fxtconform
 OUR_ADAPTERS=build-json/$ADAPTERS/fxtlint
 RESULTS=$ADAPTER_BUILD/results
@@ -49,12 +50,11 @@ run_adapters() {
     esac
 }
 
-[ $# -gt 0 ] || set -- fxtlint go python perfetto
+# shellcheck disable=SC2086 # one word for each
+[ $# -gt 0 ] || set -- $IMPLEMENTATIONS
 for name; do
-    case $name in
-    fxtlint | go | python | perfetto) ;;
-    *) die "unknown implementation '$name'; there are fxtlint, go, python and perfetto" ;;
-    esac
+    echo "$IMPLEMENTATIONS" | tr ' ' '\n' | grep -qxF -e "$name" ||
+        die "unknown implementation '$name'; these exist: $IMPLEMENTATIONS"
 done
 build_with_json conformance/fxtconform "$ADAPTERS/fxtlint/fxt-reader-adapter" \
     "$ADAPTERS/fxtlint/fxt-writer-adapter"

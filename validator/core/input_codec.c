@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/array.h"
+
 #define UNREAD(what, command)                                                                  \
     {                                                                                          \
         .refusal =                                                                             \
@@ -51,7 +53,7 @@ static bool starts_snappy(const uint8_t *bytes, size_t length) {
 }
 
 const struct fxl_codec *fxl_codec_for(const uint8_t *bytes, size_t length) {
-    for (size_t i = 0; i < sizeof signatures / sizeof signatures[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         const struct signature *signature = &signatures[i];
         if (length >= signature->shortest &&
             agrees(bytes, length, signature->bytes, signature->length)) {

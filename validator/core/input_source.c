@@ -1,14 +1,13 @@
 #include "core/input_source.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "core/temporary.h"
 
 static void set_problem(struct fxl_source *source, const char *what, int error) {
     char cause[FXL_PROBLEM_SIZE / 2] = "";
@@ -20,41 +19,6 @@ static void set_problem(struct fxl_source *source, const char *what, int error) 
 static void give_up_spool(struct fxl_source *source, int error) {
     fxl_source_release(source);
     source->spool_error = error;
-}
-
-int fxl_temporary_file(void) {
-    const char *folder = getenv("TMPDIR");
-    char path[4096];
-    int length = snprintf(path, sizeof path, "%s/fxtlint-XXXXXX",
-                          folder != NULL && folder[0] != '\0' ? folder : "/tmp");
-    if (length < 0 || length >= (int)sizeof path) {
-        errno = ENAMETOOLONG;
-        return -1;
-    }
-    int fd = mkstemp(path);
-    if (fd >= 0) {
-        unlink(path);
-        (void)fcntl(fd, F_SETFD, FD_CLOEXEC);
-    }
-    return fd;
-}
-
-int fxl_append_to_temporary(int fd, uint64_t size, const uint8_t *bytes, size_t length) {
-    /* A write past this limit would raise SIGXFSZ, which a library cannot catch. */
-    struct rlimit limit;
-    if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
-        size + length > (uint64_t)limit.rlim_cur) {
-        return EFBIG;
-    }
-    for (size_t written = 0; written < length;) {
-        ssize_t count = write(fd, bytes + written, length - written);
-        if (count > 0) {
-            written += (size_t)count;
-        } else if (count == 0 || errno != EINTR) {
-            return count == 0 ? ENOSPC : errno;
-        }
-    }
-    return 0;
 }
 
 static void spool_bytes(struct fxl_source *source, const uint8_t *bytes, size_t length) {

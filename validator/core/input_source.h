@@ -24,12 +24,6 @@ struct fxl_source {
     char problem[FXL_PROBLEM_SIZE];
 };
 
-/* A nameless file in TMPDIR, or -1 with errno set. */
-int fxl_temporary_file(void);
-
-/* `size` is the file's so far. Returns 0, or an errno. */
-int fxl_append_to_temporary(int fd, uint64_t size, const uint8_t *bytes, size_t length);
-
 void fxl_source_start(struct fxl_source *source, int fd, bool replayable);
 void fxl_source_release(struct fxl_source *source);
 

@@ -8,6 +8,7 @@ input_sources = files(
   'input_snappy.c',
   'input_source.c',
   'input_zstd.c',
+  'temporary.c',
 )
 
 validator_deps += [dependency('threads'), zlib_dep, zstd_dep, snappy_dep, brotli_dep]

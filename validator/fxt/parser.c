@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    /* A question on framing is asked afresh each time, so it waits for more than it asked for. */
+    /* A question on framing is asked afresh when more input comes. Waiting for twice what is held,
+     * up to this, keeps small pieces from making that work quadratic. */
     MAX_EXTRA_WAIT = FXL_WINDOW_BYTES / 2,
     MIN_TOP_UP = 256
 };

@@ -132,7 +132,8 @@ static void report_repairs(struct fxtlint_recovery *recovery, uint64_t rules, ui
     };
     for (unsigned rule = 0; rule < RULE_COUNT; rule++) {
         if (rules >> rule & 1) {
-            fxl_text_add(&recovery->message, "%s of this ", actions[rule]);
+            fxl_text_add(&recovery->message, "%s of this ",
+                         actions[rule] ? actions[rule] : "mended a fault");
             fxl_describe_header(&recovery->message, recovery->parser->decoded.frame.header);
             fxl_report_change(recovery, FXTLINT_REPAIRED, (enum fxl_rule)rule,
                               recovery->parser->pass.at, length);

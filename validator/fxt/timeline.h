@@ -153,7 +153,8 @@ struct fxl_timeline {
     bool overflowed; /* there were more faults than can be held */
     bool in_ns;      /* rates differ; until then times stay in ticks, which lose no precision */
     bool silent;     /* it only tracks what is open, and labels mean nothing to it */
-    size_t prelude;  /* the events that it should take; 0 once it is over */
+    /* A second tick rate, or a small memory limit, ends the prelude early. */
+    size_t prelude;        /* the events that it should take; 0 once it is over */
     bool from_magic_trace; /* perhaps: it has that writer's dialect */
     unsigned losses;
     uint64_t now;

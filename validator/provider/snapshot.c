@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/input_source.h"
+#include "core/temporary.h"
 
 enum {
     HEADER_BYTES = sizeof(struct fxl_buffer_header)
@@ -78,7 +78,7 @@ static bool copy_stream(struct fxl_snapshot *snapshot, struct fxl_input *input, 
     if (error == ENOMEM) {
         fxl_text_add(failure, "out of memory");
     } else if (error != 0) {
-        char cause[FXL_PROBLEM_SIZE] = "";
+        char cause[128] = "";
         (void)strerror_r(error, cause, sizeof cause);
         fxl_text_add(failure, "the image could not be copied to a temporary file in TMPDIR: %s",
                      cause);

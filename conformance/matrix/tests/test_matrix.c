@@ -1,5 +1,6 @@
 #include <stdio.h>
 
+#include "core/array.h"
 #include "support/files.h"
 #include "support/run.h"
 #include "support/text.h"
@@ -121,7 +122,7 @@ static void names_what_is_wrong_with_a_file(void **state) {
          "the case \"a\" appears twice"},
     };
     write_json("good", SIMPLE);
-    for (size_t i = 0; i < sizeof files / sizeof *files; i++) {
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
         write_json("bad", files[i][0]);
         struct run run = REPORT("bad", "good", "-o", "page");
         assert_contains(run.err, "fxtconform report: bad: ");

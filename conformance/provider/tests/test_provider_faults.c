@@ -1,4 +1,5 @@
 /* Each fault fails a case, for its own reason, which the same provider passes without the fault. */
+#include "core/array.h"
 #include "tests/harness.h"
 
 struct fault {
@@ -115,8 +116,7 @@ static void check_faults(const struct fault *faults, size_t count, const char *t
     }
 }
 
-#define CHECK_FAULTS(faults, timeout) \
-    check_faults(faults, sizeof(faults) / sizeof *(faults), timeout)
+#define CHECK_FAULTS(faults, timeout) check_faults(faults, COUNT_OF(faults), timeout)
 
 static void each_violation_of_the_protocol_is_caught(void **state) {
     (void)state;

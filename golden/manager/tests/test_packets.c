@@ -1,6 +1,7 @@
 /* Every way to break the FIFO's rules. A witness shows that the others come to no harm. */
 #include <unistd.h>
 
+#include "core/array.h"
 #include "manager/tests/rig.h"
 
 #define SAVE(count, end) \
@@ -77,7 +78,7 @@ static void one_wrong_packet(void **state) {
         {SAVE(0, UINT64_MAX - 7), "durable end", true},
     };
     struct rig *rig = *state;
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct mock *suspect = set_scene(rig, FXTMANAGER_STREAMING);
         say(rig, suspect, cases[i].packet);
         assert_false(has_reply(suspect, cases[i].packet));
@@ -167,7 +168,7 @@ static void a_wrong_second_save(void **state) {
                  {SAVE(2, DURABLE), "out of sequence"},
                  {SAVE(1, DURABLE - 16), "durable end"}};
     struct rig *rig = *state;
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         struct mock *suspect = set_scene(rig, FXTMANAGER_STREAMING);
         say(rig, suspect, (struct fxl_packet)SAVE(0, DURABLE));
         assert_true(has_reply(suspect, (struct fxl_packet)SAVE(0, DURABLE)));

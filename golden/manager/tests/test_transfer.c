@@ -1,6 +1,7 @@
 /* What reaches the archive: modes, dispositions, statistics, deaths and lies. */
 #include <stdio.h>
 
+#include "core/array.h"
 #include "manager/tests/rig.h"
 
 #define EACH_MODE(mode) \
@@ -328,7 +329,7 @@ static void no_provider_can_pose_as_another_or_break_the_framing(void **state) {
         FXT_RECORD_EVENT | fxt_field_put(FXT_F_RECORD_SIZE, 4000),
         FXT_RECORD_LARGE | fxt_field_put(FXT_F_LARGE_SIZE, FXT_MAX_LARGE_RECORD_WORDS)};
     struct rig *rig = *state;
-    for (size_t i = 0; i < sizeof words / sizeof words[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
         struct mock *liar = begin_with_one(rig, FXTMANAGER_STREAMING);
         struct mock *other = join(rig, "b");
         stream(rig, other, HALF_EVENTS + 1);

@@ -1,6 +1,7 @@
 #include <glob.h>
 #include <stdio.h>
 
+#include "core/array.h"
 #include "core/random.h"
 #include "helpers.h"
 #include "text/encode.h"
@@ -73,7 +74,7 @@ static void encodings_of_one_meaning_dump_alike(void **state) {
         {ARCHIVES "records-inline.dump", ARCHIVES "records-indexed.dump"},
         {ARCHIVES "little-endian.dump", ARCHIVES "big-endian.dump"},
     };
-    for (size_t i = 0; i < sizeof pairs / sizeof *pairs; i++) {
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
         struct fxt_text_buffer first = loaded(pairs[i][0]);
         struct fxt_text_buffer second = loaded(pairs[i][1]);
         assert_same(first, second, pairs[i][0]);
@@ -94,7 +95,7 @@ static void archives_cover_every_type(void **state) {
     (void)state;
     struct fxt_text_buffer text = loaded(ARCHIVES "big-endian.dump");
     static const char *const more[] = {ARCHIVES "unknown-types.dump", ARCHIVES "buffer-full.dump"};
-    for (size_t i = 0; i < sizeof more / sizeof *more; i++) {
+    for (size_t i = 0; i < COUNT_OF(more); i++) {
         struct fxt_text_buffer next = loaded(more[i]);
         assert_true(fxt_text_append(&text, next.data, next.length));
         free(next.data);
@@ -251,7 +252,7 @@ static const char *const huge_records[] = {
 
 static void huge_records_are_printed_in_pieces(void **state) {
     (void)state;
-    for (size_t i = 0; i < sizeof huge_records / sizeof *huge_records; i++) {
+    for (size_t i = 0; i < COUNT_OF(huge_records); i++) {
         struct fxt_text_buffer trace = encoded(huge_records[i], strlen(huge_records[i]));
         struct fxt_text_buffer dump = dumped(trace, FXT_TEXT_RESOLVED, NULL);
         struct fxt_text_buffer again = encoded(dump.data, dump.length);

@@ -2,6 +2,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "core/array.h"
 #include "session.h"
 
 #define EVERY_MACRO                                                                             \
@@ -45,7 +46,7 @@ static void without_a_manager_nothing_is_evaluated(void **state) {
     static const char *const addresses[] = {NULL, "", "@", "no-such-socket", BOARD_FILE};
     (void)state;
     board_free(board_make());
-    for (size_t i = 0; i < sizeof addresses / sizeof *addresses; i++) {
+    for (size_t i = 0; i < COUNT_OF(addresses); i++) {
         assert_int_equal(wait_for(spawn_subject(SUBJECT, "unmanaged", addresses[i])), 0);
     }
 }

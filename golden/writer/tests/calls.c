@@ -234,7 +234,7 @@ static void call_any(struct run *run) {
     struct draw *draw = &run->draw;
     unsigned call = draw_below(draw, 64);
     struct slot *slot = &run->slots[draw_below(draw, SLOTS)];
-    if (call <= FXT_KIND_BARE_LARGE_BLOB) {
+    if (call <= FXL_LAST_KIND) {
         call_write(run, (enum fxt_kind)call);
     } else if (call < 28) {
         call_write(run, FXT_KIND_EVENT);

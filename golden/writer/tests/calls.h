@@ -5,13 +5,15 @@
 
 #include <fxtwriter/writer.h>
 
+#include "fxt/kinds.h"
+
 /* Fills in the next byte, or returns false at the end. */
 typedef bool byte_source_fn(void *context, uint8_t *byte);
 
 /* Added to by each run. */
 struct call_counts {
     unsigned long statuses[FXTWRITER_SUSPECT + 1];
-    unsigned long kinds_written[FXT_KIND_BARE_LARGE_BLOB + 1];
+    unsigned long kinds_written[FXL_LAST_KIND + 1];
 };
 
 /* Writes one trace. Returns NULL if no refusal wrote a byte, the trace has no finding that its

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "core/array.h"
+
 const char *const draw_words[DRAW_WORDS] = {
     "", "a", "process", "weight", "waker", "12345678", "gr\xc3\xbc\xc3\x9f dich", "cut \xe2\x82"};
 
@@ -33,7 +35,7 @@ uint64_t draw_number(struct draw *draw) {
     if (!draw_one_in(draw, 6)) {
         return draw_below(draw, 6);
     }
-    unsigned bits = edges[draw_below(draw, sizeof edges / sizeof *edges)];
+    unsigned bits = edges[draw_below(draw, COUNT_OF(edges))];
     uint64_t number = (bits < 64 ? UINT64_C(1) << bits : 0) + draw_below(draw, 3) - 1;
     return draw_one_in(draw, 8) ? 0 - number : number;
 }
@@ -43,7 +45,7 @@ static size_t draw_length(struct draw *draw) {
     if (!draw_one_in(draw, 6)) {
         return draw_below(draw, 20);
     }
-    size_t edge = edges[draw_below(draw, sizeof edges / sizeof *edges)];
+    size_t edge = edges[draw_below(draw, COUNT_OF(edges))];
     return edge + draw_below(draw, 3) - 1;
 }
 

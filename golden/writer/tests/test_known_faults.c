@@ -1,5 +1,6 @@
 /* Misplaced bits and words seen in real writers, through the calls that intern. The faults of
  * tables and limits have their tests in test_references.c and test_refusals.c. */
+#include "core/array.h"
 #include "writer/tests/trace.h"
 
 /* Writes an event without names through every call, and through the short ones' slow and fast
@@ -136,7 +137,7 @@ static void a_remembered_argument_still_refuses_a_value_past_32_bits(void **stat
                                                     {FXT_ARG_UINT32, {UINT32_MAX + 1LL}}};
     (void)state;
     start_trace(0);
-    for (size_t i = 0; i < sizeof values / sizeof *values; i++) {
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
         const struct fxtwriter_value zero = {values[i].type, {0}};
         struct fxtwriter_argument argument = FXTWRITER_ARGUMENT(zero.type, "a");
         struct fxtwriter_event event = {FXT_EVENT_DURATION_COMPLETE, .arguments = &argument, 1};

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/array.h"
 #include "writer/tests/trace.h"
 
 enum {
@@ -155,7 +156,7 @@ static void a_bad_configuration_gives_no_writer(void **state) {
         {{.flush = collect, .buffer_size = SIZE_MAX - 4096}, FXTWRITER_NO_MEMORY},
     };
     (void)state;
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_int_equal(fxtwriter_new(&writer, &cases[i].config), cases[i].status);
         assert_null(writer);
     }

@@ -27,7 +27,7 @@ static void random_calls_lint_and_decode(void **state) {
         }
     }
     /* A run that reached nothing would prove nothing. */
-    for (size_t kind = 0; kind <= FXT_KIND_BARE_LARGE_BLOB; kind++) {
+    for (size_t kind = 0; kind <= FXL_LAST_KIND; kind++) {
         assert_in_range(counts.kinds_written[kind], 50, UINT32_MAX);
     }
     for (size_t status = 0; status <= FXTWRITER_SUSPECT; status++) {

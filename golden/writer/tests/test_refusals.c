@@ -1,4 +1,5 @@
 /* Each limit from both sides. A refusal writes nothing, and the trace stays valid. */
+#include "core/array.h"
 #include "writer/tests/trace.h"
 
 static void counts_and_indexes_fit_their_fields(void **state) {
@@ -131,7 +132,7 @@ static void times_are_checked_on_every_path(void **state) {
         {SECOND, INT64_MAX}, {1, 9223372036}, {24000000, 221360928884514619}};
     const enum fxt_event_type complete = FXT_EVENT_DURATION_COMPLETE;
     (void)state;
-    for (size_t i = 0; i < sizeof rates / sizeof *rates; i++) {
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
         struct fxtwriter_event event = {.type = FXT_EVENT_DURATION_COMPLETE};
         struct fxtwriter_prepared prepared;
         uint64_t last = rates[i][1];
@@ -188,7 +189,7 @@ static void what_readers_disagree_on_needs_a_flag(void **state) {
         {FXT_KIND_THREAD_WAKEUP, .as.scheduling.cpu = 4096},
     };
     (void)state;
-    assert_need_flag(records, sizeof records / sizeof *records, FXTWRITER_ALLOW_UNPORTABLE);
+    assert_need_flag(records, COUNT_OF(records), FXTWRITER_ALLOW_UNPORTABLE);
     start_bare_trace(0, 0);
     assert_refused(UNPORTABLE, FXT_KIND_EVENT);
     assert_written(FXT_KIND_PROVIDER_INFO, .as.provider.id = 1);
@@ -219,7 +220,7 @@ static void what_draws_a_warning_needs_a_flag(void **state) {
         {.kind = FXT_KIND_PROFILER_MMAP},
     };
     (void)state;
-    assert_need_flag(records, sizeof records / sizeof *records, FXTWRITER_ALLOW_SUSPECT);
+    assert_need_flag(records, COUNT_OF(records), FXTWRITER_ALLOW_SUSPECT);
     start_bare_trace(FXTWRITER_ALLOW_UNPORTABLE, 0);
     assert_written(FXT_KIND_EVENT);
     assert_refused(SUSPECT, FXT_KIND_INITIALIZATION, .as.initialization = {5});

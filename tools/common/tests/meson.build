@@ -11,7 +11,7 @@ test_support_dep = declare_dependency(
     c_args: '-D_XOPEN_SOURCE=700',
     dependencies: [cmocka_dep, test_json_dep],
   ),
-  include_directories: include_directories('.'),
+  include_directories: [include_directories('.'), validator_include],
   dependencies: cmocka_dep,
 )
 

@@ -1,4 +1,5 @@
 #include "common/escape.h"
+#include "core/array.h"
 #include "support/testing.h"
 
 static void assert_writes(void (*writer)(FILE *, const char *, size_t), const char *text,
@@ -29,7 +30,7 @@ static void escapes_for_both(void **state) {
         {" ::error::a::b", " \\x3a:error::a::b", "\" ::error::a::b\""},
         {"# ##[x] ##vso[y]", "# \\x23#[x] \\x23#vso[y]", "\"# \\u0023#[x] \\u0023#vso[y]\""},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_writes(write_terminal_text, cases[i][0], strlen(cases[i][0]), cases[i][1]);
         assert_writes(write_json_string, cases[i][0], strlen(cases[i][0]), cases[i][2]);
     }

@@ -1,3 +1,4 @@
+#include "core/array.h"
 #include "support/run.h"
 
 static void reads_every_spelling(void **state) {
@@ -31,7 +32,7 @@ static void says_what_is_wrong(void **state) {
         {"--size=17179869184G", "a size"},
         {"--colour=pink", "--colour takes red, green or blue, not 'pink'"},
     };
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         expect(RUN(.argv = STRINGS(PROBE, cases[i][0])), 2, "", cases[i][1]);
     }
 }

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/array.h"
 #include "support/files.h"
 #include "support/run.h"
 
@@ -92,7 +93,7 @@ static void a_failure_leaves_the_old_file(void **state) {
 static void a_signal_leaves_nothing(void **state) {
     (void)state;
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < sizeof signals / sizeof signals[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
         expect(RUN(.argv = STRINGS(PROBE, "-o", "out"), .input = large,
                    .input_length = sizeof large, .signal = signals[i]),
                128 + signals[i], "", "");

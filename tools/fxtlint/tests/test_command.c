@@ -1,3 +1,4 @@
+#include "core/array.h"
 #include "harness.h"
 #include "policy.h"
 
@@ -47,7 +48,7 @@ static void folds_repeats_but_counts_them(void **state) {
         const char *cap;
         size_t shown;
     } cases[] = {{"1", 1}, {"8", 8}, {"0", 8}};
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         json_object *root =
             parse_report(LINT("--format=json", "--max-per-rule", cases[i].cap, "bad.fxt"), 1);
         assert_int_equal(length_at(root, "/files/0/findings"), cases[i].shown);

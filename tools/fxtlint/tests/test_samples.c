@@ -2,6 +2,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
+#include "core/array.h"
 #include "harness.h"
 
 static const char *fxt_sample(const char *name) {
@@ -64,7 +65,7 @@ static void each_gets_its_verdict(void **state) {
 static void lost_framing_is_reported_briefly(void **state) {
     (void)state;
     static const char *const names[] = {"ftfrs-string-arg-13-bytes.fxt", "fxtcpp-blob-40k.fxt"};
-    for (size_t i = 0; i < sizeof names / sizeof names[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
         json_object *root = parse_report(LINT("--format=json", fxt_sample(names[i])), 1);
         assert_in_range(number_at(root, "/errors") + number_at(root, "/warnings"), 1, 3);
         json_object_put(root);

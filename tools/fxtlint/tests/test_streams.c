@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <stdbool.h>
 
+#include "core/array.h"
 #include "harness.h"
 
 #define LINT_PIPE(trace, ...)                                                                    \
@@ -28,6 +29,21 @@ static void a_pipe_gets_its_second_pass(void **state) {
     save(trace, "t.fxt");
     expect(RUN(.argv = STRINGS(FXTLINT, "-"), .input_path = "t.fxt", .env = STRINGS("TMPDIR=none")),
            0, fault, "");
+}
+
+static void a_second_pass_repeats_nothing_for_a_target(void **state) {
+    (void)state;
+    struct trace *trace = unsorted_trace();
+    const uint64_t empty_log[] = {0x49, 20000, 10, 11};
+    for (size_t i = 0; i < COUNT_OF(empty_log); i++) {
+        add_word(trace, empty_log[i]);
+    }
+    save(trace, "t.fxt");
+    json_object *root = parse_report(LINT("--format=json", "--target=perfetto", "t.fxt"), 0);
+    assert_int_equal(length_at(root, "/files/0/findings"), 2);
+    assert_string_equal(text_at(root, "/files/0/findings/0/rule"), "perfetto-ignored-record");
+    assert_string_equal(text_at(root, "/files/0/findings/1/rule"), "unmatched-end");
+    json_object_put(root);
 }
 
 static void no_room_to_spool_is_a_warning(void **state) {
@@ -188,6 +204,7 @@ static void a_failed_write_is_trouble(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(a_pipe_gets_its_second_pass),
+        scratch_test(a_second_pass_repeats_nothing_for_a_target),
         scratch_test(no_room_to_spool_is_a_warning),
 #if defined(FXL_HAVE_ZLIB) && defined(FXL_HAVE_ZSTD)
         scratch_test(a_cut_stream_is_a_truncation),

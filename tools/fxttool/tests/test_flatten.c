@@ -4,6 +4,7 @@
 
 #include <fxtwriter/writer.h>
 
+#include "core/array.h"
 #include "fxttool/convert/flatten.h"
 #include "support/testing.h"
 
@@ -166,7 +167,7 @@ static void long_texts_and_names_are_cut_to_fit(void **state) {
     struct flattener *flat = *state;
     static const char *const fillings[] = {"aaa", "\xe2\x82\xac", "\1\1\1", "\xff\0\""};
     static char text[60000];
-    for (size_t kind = 0; kind < 2 * sizeof fillings / sizeof *fillings; kind++) {
+    for (size_t kind = 0; kind < 2 * COUNT_OF(fillings); kind++) {
         for (size_t at = 0; at < sizeof text; at++) {
             text[at] = fillings[kind / 2][at % 3];
         }

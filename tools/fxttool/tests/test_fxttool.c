@@ -1,3 +1,4 @@
+#include "core/array.h"
 #include "source.h"
 
 static const char showcase[] = SOURCE_ROOT "/golden/archives/showcase.fxt";
@@ -26,7 +27,7 @@ static void dump_reads_a_path_or_standard_input(void **state) {
     struct run runs[] = {TOOL("dump", showcase),
                          RUN(.argv = STRINGS(FXTTOOL, "dump", "-"), .input_path = showcase),
                          RUN(.argv = STRINGS(FXTTOOL, "dump"), .input_path = showcase)};
-    for (size_t i = 0; i < sizeof runs / sizeof *runs; i++) {
+    for (size_t i = 0; i < COUNT_OF(runs); i++) {
         assert_status(runs[i], 0);
         assert_string_equal(runs[i].err, "");
         assert_file_is(showcase_dump, runs[i].out, runs[i].out_length);

@@ -1,6 +1,8 @@
 /* Both commands on buffer images and transcripts. */
 #include <glob.h>
+#include <stdio.h>
 
+#include "fxt/timeline.h"
 #include "provider/snapshot.h"
 #include "provider/transcript.h"
 #include "support/files.h"
@@ -83,7 +85,7 @@ static uint8_t *overlapping_slices(size_t size) {
     return image;
 }
 
-static void a_second_pass_and_a_message_keep_the_offsets(void **state) {
+static void a_message_keeps_the_offsets(void **state) {
     (void)state;
     uint8_t *image = overlapping_slices(4096);
     const char *found = "byte 2176: warning[overlapping-slices]: this slice starts inside the one "
@@ -95,6 +97,36 @@ static void a_second_pass_and_a_message_keep_the_offsets(void **state) {
            0, found, "");
     expect(LINT("--table-memory=1", "image"), 2, "", "table memory limit");
     free(image);
+}
+
+static void a_second_pass_keeps_the_offsets(void **state) {
+    (void)state;
+    enum {
+        SLICES = FXL_PRELUDE_EVENTS + 2
+    };
+    static struct {
+        struct fxl_buffer_header header;
+        uint64_t rate[2];
+        uint64_t slices[SLICES][5];
+        uint8_t room[1 << 16];
+    } image = {.rate = {0x21, 1000000000}};
+    image.header =
+        (struct fxl_buffer_header){.magic = FXL_BUFFER_MAGIC,
+                                   .buffering_mode = FXL_MODE_ONESHOT,
+                                   .total_size = sizeof image,
+                                   .rolling_buffer_size = sizeof image - sizeof image.header,
+                                   .rolling_data_end = {sizeof image.rate + sizeof image.slices}};
+    for (uint64_t i = 0; i < SLICES; i++) {
+        /* The last starts before all others, and ends inside the first. */
+        uint64_t start = i + 1 < SLICES ? 10 * i + 10 : 7;
+        memcpy(image.slices[i], (uint64_t[]){0x40054, start, 1, 2, start + 5}, 40);
+    }
+    write_file("image", &image, sizeof image);
+    char found[128];
+    snprintf(found, sizeof found,
+             "byte 144: warning[overlapping-slices]: this slice starts inside the one at byte %d ",
+             144 + 40 * (SLICES - 1));
+    expect(LINT("image"), 0, found, "");
 }
 
 static void a_large_image_needs_a_file(void **state) {
@@ -144,7 +176,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_image_gives_a_valid_archive_from_a_file_or_a_pipe),
         scratch_test(losses_are_reported_at_their_place_in_the_image),
-        scratch_test(a_second_pass_and_a_message_keep_the_offsets),
+        scratch_test(a_message_keeps_the_offsets),
+        scratch_test(a_second_pass_keeps_the_offsets),
         scratch_test(a_large_image_needs_a_file),
         scratch_test(a_later_transcript_is_refused),
         scratch_test(only_entries_of_a_known_kind_take_memory),

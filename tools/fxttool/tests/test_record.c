@@ -4,6 +4,7 @@
 
 #include <json-c/json.h>
 
+#include "core/array.h"
 #include "support/files.h"
 #include "support/run.h"
 #include "support/text.h"
@@ -210,7 +211,7 @@ static void wrong_options_are_named(void **state) {
                                            {"--report=trace.fxt", "each need a place"},
                                            {"--transcript=./trace.fxt", "each need a place"}};
     (void)state;
-    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         expect(RECORD(cases[i][0], RECORDED, "create", "ran"), 2, "", cases[i][1]);
     }
     expect(RECORD("--"), 2, "", "no program");

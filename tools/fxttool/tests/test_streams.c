@@ -1,6 +1,7 @@
 /* What every command does alike with its input and its output. */
 #include <stdbool.h>
 
+#include "core/array.h"
 #include "source.h"
 
 static const char trace[] = SOURCE_ROOT "/golden/archives/full-string-table.fxt";
@@ -16,7 +17,7 @@ static const struct {
                 {"recover", trace, true},
                 {"cut", trace, true}};
 
-#define COMMAND_COUNT (sizeof commands / sizeof *commands)
+#define COMMAND_COUNT (COUNT_OF(commands))
 
 static void check_compression(const char *name, const char *magic, const char *library,
                               bool present) {
