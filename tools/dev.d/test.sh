@@ -52,7 +52,7 @@ check_speed() {
         say "counted as skipped: the instruction budgets are for x86-64 with AVX2"
         skipped=$((skipped + 1))
     elif configure_tests gcc gcc && build gcc tools/fxtlint/fxtlint tools/bench/make-workload; then
-        tally python3 -B tools/bench/budget.py build-gcc
+        tally python3 -B tools/bench/budget.py build-gcc "$(gcc -dumpversion)"
     else
         failed=$((failed + 1))
     fi

@@ -33,10 +33,12 @@ static void check_double(uint64_t bits) {
     double value = 0;
     memcpy(&value, &bits, sizeof value);
     char digits[32];
-    int precision = 15;
-    do {
-        (void)snprintf(digits, sizeof digits, "%.*g", precision++, value);
-    } while (strtod(digits, NULL) != value);
+    for (int precision = 15; precision <= 17; precision++) {
+        (void)snprintf(digits, sizeof digits, "%.*g", precision, value);
+        if (strtod(digits, NULL) == value) {
+            break;
+        }
+    }
     char expected[40];
     (void)snprintf(expected, sizeof expected, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
     fxt_text_put_double(&out, bits);
