@@ -181,8 +181,9 @@ static void compare_with_the_oracle(struct trace *trace, bool sorted) {
         }
         struct verdict verdict = judge(timeline);
         put_timeline(trace, &timeline);
-        struct outcome outcome = run_trace(
-            trace, (struct settings){.reference_only = seed % 4 == 0, .prelude = seed % 3 * 4});
+        struct outcome outcome =
+            run_trace(trace, (struct settings){.reference_only = seed % 4 == 0,
+                                               .prelude = (size_t)seed % 3 * 4});
         check_verdict(&outcome, verdict);
         CHECK(&outcome, outcome.status == FXTLINT_OK && !(sorted && outcome.second_pass));
         clean += outcome.count == 0;
