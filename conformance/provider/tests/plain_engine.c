@@ -64,7 +64,7 @@ static uint64_t *new_record(struct engine *engine, unsigned type, uint64_t words
     uint64_t bytes = words * FXT_WORD_BYTES;
     uint64_t *record = (type == FXT_RECORD_EVENT ? take_rolling : take_durable)(engine, bytes);
     if (record) {
-        memset(record, 0, bytes);
+        memset(record, 0, (size_t)bytes);
         record[0] = fxt_field_put(FXT_F_RECORD_TYPE, type) |
                     fxt_field_put(FXT_F_RECORD_SIZE, words) | fields;
     }
@@ -116,7 +116,7 @@ static void clear(struct engine *engine, bool entirely) {
     /* A manager walks the oneshot region and any half whose end is 0, so nothing may stay. */
     uint64_t used = engine->wraps > 0 ? 2 * engine->half_size : engine->rolling_end;
     if (!has_fault("leaves-stale-bytes")) {
-        memset(word_at(engine, engine->durable_size), 0, used);
+        memset(word_at(engine, engine->durable_size), 0, (size_t)used);
     }
     engine->rolling_end = engine->wraps = 0;
     engine->is_unsaved[0] = engine->is_unsaved[1] = false;
