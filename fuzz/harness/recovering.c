@@ -4,6 +4,7 @@
 
 #include "core/words.h"
 #include "fxt/layout.h"
+#include "fxt/recovery_state.h"
 #include "harness/linting.h"
 
 enum {
@@ -13,6 +14,7 @@ enum {
 
 struct recovery_setup {
     bool close_spans;
+    bool in_haste;
     uint64_t table_memory;
     uint64_t timeline_memory;
     enum fxtlint_ending ending;
@@ -79,6 +81,7 @@ static struct recovered recover(struct fxt_bytes input, const struct recovery_se
     struct recovered result = {.input_length = input.length, .status = FXTLINT_AGAIN};
     struct fxtlint_recovery *recovery = fxtlint_recovery_new(on_output, on_change, &result);
     REQUIRE(recovery, "the harness has memory");
+    recovery->parser->framing.probe.no_allowance = setup->in_haste;
     set(recovery, FXTLINT_RECOVERY_CLOSE_SPANS, setup->close_spans);
     set(recovery, FXTLINT_RECOVERY_TABLE_MEMORY, setup->table_memory);
     set(recovery, FXTLINT_RECOVERY_TIMELINE_MEMORY, setup->timeline_memory);
@@ -249,6 +252,8 @@ void check_recovery(struct fxt_bytes input, struct choices *choices) {
     setup.table_memory = choose_memory(choices);
     setup.timeline_memory = choose_memory(choices);
     setup.ending = choose_ending(choices);
+    /* Not a choice, which would move the cuts that the regressions need. */
+    setup.in_haste = input.length / FXT_WORD_BYTES % 8 == 3;
     struct recovered result = recover(input, &setup);
     if (choose_one_in(choices, 2)) {
         check_pieces(input, setup, &result, choices);

@@ -17,7 +17,7 @@ enum {
 };
 
 bool fxl_is_overspent(const struct fxl_probe *probe, uint64_t offset) {
-    return probe->search.spent > FREE_WORK + offset * WORK_PER_BYTE;
+    return probe->no_allowance || probe->search.spent > FREE_WORK + offset * WORK_PER_BYTE;
 }
 
 bool fxl_view_has(struct fxl_view *view, uint64_t end) {

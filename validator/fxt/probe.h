@@ -79,6 +79,7 @@ struct fxl_probe {
     struct fxl_view view;
     const struct fxl_tables *tables;
     bool big_endian;
+    bool no_allowance;              /* for tests, whose inputs are too short to use it up */
     bool whole_runs_only;           /* the end of the records does not stand in for more of them */
     uint32_t unassigned_types_seen; /* one bit for each record type */
     struct fxl_search search;

@@ -183,17 +183,43 @@ static void haste_finds_no_error_in_a_valid_trace(void **state) {
         put_raw_record(trace, 11 | (1 + random_below(&seed, 200)) << 4);
         put_extra_word(trace, put_event(trace, FXT_EVENT_INSTANT, 1, 1000, 0), 77);
     }
-    uint8_t *bytes = trace_bytes(trace, false);
-    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
-    parser->framing.probe.search.spent = UINT64_MAX;
-    assert_int_equal(fxtlint_parser_push(parser, bytes, (size_t)trace_end(trace)), FXTLINT_OK);
-    assert_int_equal(fxtlint_parser_finish(parser, FXTLINT_END_OF_INPUT, NULL), FXTLINT_OK);
-    for (size_t rule = 0; rule < RULE_COUNT; rule++) {
-        bool expected = rule == RULE_UNASSIGNED_TYPE || rule == RULE_TRAILING_WORDS;
-        assert_int_equal(parser->counts[rule], expected ? 100 : 0);
+    struct outcome outcome = run_trace(trace, (struct settings){.in_haste = true});
+    CHECK(&outcome, outcome.count == 200 && total_of(&outcome, "unassigned-type") == 100 &&
+                        total_of(&outcome, "trailing-words") == 100);
+    free_outcome(&outcome);
+}
+
+static void expect_in_haste(const struct trace *trace, const char *rule, uint64_t record,
+                            uint64_t later) {
+    struct outcome outcome = run_trace(trace, (struct settings){.in_haste = true});
+    CHECK(&outcome, finding_of(&outcome, rule, record) &&
+                        outcome.count == 1U + (later != 0) + total_of(&outcome, "record-overrun"));
+    CHECK(&outcome, !later || finding_of(&outcome, "invalid-utf8", later));
+    free_outcome(&outcome);
+}
+
+static void haste_names_each_kind_of_damage_and_goes_on(void **state) {
+    static const struct {
+        uint64_t words; /* given to an instant of 2 */
+        bool zeroed;
+        const char *rule;
+    } cases[] = {{0, true, "zero-words"}, {0, false, "zero-size"}, {1, false, "lost-framing"}};
+    struct trace *trace = *state;
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        restart_trace(trace);
+        put_run(trace, 5);
+        uint64_t damaged = put_event(trace, FXT_EVENT_INSTANT, 1, UINT64_MAX / 3, 0);
+        put_run(trace, 5);
+        uint64_t later = put_named_instant(trace, inline_string("\xff"));
+        set_size(trace, damaged, cases[i].words);
+        word_at(trace, damaged)->value *= !cases[i].zeroed;
+        expect_in_haste(trace, cases[i].rule, damaged, later);
     }
-    fxtlint_parser_free(parser);
-    free(bytes);
+    restart_trace(trace);
+    put_run(trace, 5);
+    uint64_t last = put_event(trace, FXT_EVENT_INSTANT, 1, 1000, 0);
+    trace->count--;
+    expect_in_haste(trace, "truncated", last, 0);
 }
 
 static void an_overflow_is_found_among_many_other_errors(void **state) {
@@ -220,6 +246,7 @@ int main(void) {
         TRACE_TEST(a_constant_fill_is_searched_without_decoding),
         TRACE_TEST(haste_keeps_the_promises_of_checking_and_recovery),
         TRACE_TEST(haste_finds_no_error_in_a_valid_trace),
+        TRACE_TEST(haste_names_each_kind_of_damage_and_goes_on),
         TRACE_TEST(an_overflow_is_found_among_many_other_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -19,7 +19,8 @@ struct settings {
     bool keep_records;   /* so does this, since it sets a record callback */
     bool notes;
     bool no_timeline;
-    bool decline; /* refuses a second pass */
+    bool in_haste; /* as if looking ahead had used up its allowance */
+    bool decline;  /* refuses a second pass */
     enum fxtlint_ending ending;
     uint64_t max_per_rule;
     uint64_t table_memory;
