@@ -7,6 +7,7 @@ import re
 import tempfile
 from pathlib import Path
 
+from growth import growth_row, measure_growth
 from live import live_tables, measure_live
 from measure import callgrind, run, spread, with_range
 from readers import WORKLOADS, Result, measure_readers
@@ -70,7 +71,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "suite",
         nargs="?",
-        choices=("readers", "writers", "live"),
+        choices=("readers", "growth", "writers", "live"),
         help="default: readers and writers",
     )
     parser.add_argument("trace", nargs="*", type=Path, help="for the readers, after the workloads")
@@ -98,6 +99,9 @@ def measure(name: str, options: argparse.Namespace, folder: Path) -> tuple[objec
     if name == "live":
         result = measure_live(options.build, options.rounds, folder)
         return result, live_tables(result)
+    if name == "growth":
+        results = measure_growth(options.build, options.rounds, folder)
+        return results, [list(map(growth_row, results))]
     if name == "writers":
         results = measure_writers(options, folder)
         return results, [list(map(writer_row, results))]
