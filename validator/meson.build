@@ -4,7 +4,9 @@ validator_include = include_directories('.')
 validator_sources = []
 validator_deps = []
 validator_args = []
+subdir('format')
 subdir('core')
+subdir('input')
 subdir('fxt')
 subdir('targets')
 subdir('provider')
@@ -29,7 +31,7 @@ libfxtlint_input = static_library(
   ctf_sources,
   reader_sources,
   apitrace_sources,
-  'core/input_parse.c',
+  'input/parse.c',
   c_args: validator_args,
   dependencies: validator_deps,
   link_with: libfxtlint,
@@ -56,9 +58,9 @@ validator_dep = declare_dependency(
 
 if cmocka_dep.found()
   subdir('apitrace/tests')
-  subdir('core/tests')
   subdir('ctf/tests')
   subdir('fxt/tests')
+  subdir('input/tests')
   subdir('targets/tests')
   subdir('provider/tests')
 endif

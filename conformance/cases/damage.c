@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "cases/catalog.h"
-#include "fxt/layout.h"
+#include "format/layout.h"
 
 /* A whole instant, then the victim: a sample, or the definition of a string or thread. */
 static void put_victim(struct scenario *scenario, const char *type) {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/words.h"
-#include "fxt/layout.h"
+#include "format/layout.h"
 
 enum {
     HEADER_BYTES = sizeof(struct fxl_buffer_header),

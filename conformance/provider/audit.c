@@ -7,7 +7,7 @@
 #include <fxtlint/parser.h>
 
 #include "binding/counter.h"
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 #include "provider/adapter.h"
 #include "provider/archive.h"
 #include "runner/show.h"

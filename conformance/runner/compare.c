@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/order.h"
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 #include "runner/show.h"
 #include "text/output.h"
 

@@ -5,7 +5,7 @@
 
 #include <fxtlint/parser.h>
 
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 
 enum {
     SPARE_ROWS = 100

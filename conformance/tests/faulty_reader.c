@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "core/words.h"
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 #include "model/fields.h"
 
 struct provider {

@@ -5,7 +5,7 @@
 #include <fxtlint/parser.h>
 
 #include "core/words.h"
-#include "fxt/layout.h"
+#include "format/layout.h"
 #include "support/files.h"
 
 static void push(struct fxtlint_parser *parser, const void *bytes, size_t length) {

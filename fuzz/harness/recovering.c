@@ -3,8 +3,8 @@
 #include <fxtlint/recovery.h>
 
 #include "core/words.h"
-#include "fxt/layout.h"
-#include "fxt/recovery_state.h"
+#include "format/layout.h"
+#include "fxt/recovery/state.h"
 #include "harness/linting.h"
 
 enum {

@@ -1,6 +1,6 @@
 /* Mutations inside one record. */
 #include "core/array.h"
-#include "fxt/layout.h"
+#include "format/layout.h"
 #include "mutator/edit.h"
 
 static size_t pick_word(struct edit *edit, struct span record, size_t first) {

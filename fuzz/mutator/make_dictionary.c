@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "core/words.h"
-#include "fxt/layout.h"
+#include "format/layout.h"
 
 static void print_word(const char *label, uint64_t word) {
     printf("# %s\n", label);

@@ -4,7 +4,7 @@
 
 #include "core/array.h"
 #include "core/words.h"
-#include "fxt/layout.h"
+#include "format/layout.h"
 #include "mutator/edit.h"
 
 bool starts_big_endian(struct fxt_bytes trace) {

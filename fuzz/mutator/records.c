@@ -1,8 +1,8 @@
 /* Mutations of whole records, and the damage that a crash or a bad copy does. */
 #include <string.h>
 
-#include "fxt/kinds.h"
-#include "fxt/layout.h"
+#include "format/kinds.h"
+#include "format/layout.h"
 #include "mutator/edit.h"
 #include "writer/encoder.h"
 #include "writer/tests/draw.h"

@@ -1,6 +1,6 @@
 /* The input is the image of a provider's buffer. */
 #include "core/words.h"
-#include "fxt/layout.h"
+#include "format/layout.h"
 #include "harness/checking.h"
 #include "harness/linting.h"
 #include "provider/recover.h"

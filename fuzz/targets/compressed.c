@@ -9,8 +9,8 @@
 #include <snappy-c.h>
 #endif
 
-#include "core/input.h"
 #include "harness/harness.h"
+#include "input/input.h"
 
 enum {
     MOST_OUTPUT = 1 << 20, /* a few bytes of zstd can stand for gigabytes */

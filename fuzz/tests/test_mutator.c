@@ -1,6 +1,6 @@
 #include "support/files.h"
 
-#include "fxt/kinds.h"
+#include "format/kinds.h"
 #include "harness/linting.h"
 #include "mutator/mutator.h"
 

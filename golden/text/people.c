@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 #include "text/print_value.h"
 
 enum {

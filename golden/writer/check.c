@@ -3,7 +3,7 @@
 #include "core/array.h"
 #include "core/utf8.h"
 #include "core/words.h"
-#include "fxt/object_types.h"
+#include "format/object_types.h"
 #include "writer/state.h"
 
 enum {

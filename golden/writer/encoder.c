@@ -1,7 +1,7 @@
 /* The layout of records. */
 #include "writer/encoder.h"
 
-#include "fxt/kinds.h"
+#include "format/kinds.h"
 #include "writer/pass.h"
 
 void fxw_drain(struct pass *pass, const void *bytes, size_t length) {

@@ -1,6 +1,6 @@
 /* The life of a writer, and the effect that each accepted record has on it. */
 #include "core/array.h"
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 #include "writer/state.h"
 
 _Static_assert(sizeof(struct fxtwriter) + FXT_WORD_BYTES + 160 <= FXTWRITER_MIN_MEMORY,

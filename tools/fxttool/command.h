@@ -7,7 +7,7 @@
 #include "common/options.h"
 #include "common/output.h"
 #include "common/terminal.h"
-#include "core/input.h"
+#include "input/input.h"
 
 /* Every command's table of options starts with these. */
 #define COMMON_OPTIONS                                                               \

@@ -1,6 +1,6 @@
 #include "text/dump.h"
-#include "core/input_parse.h"
 #include "fxttool/command.h"
+#include "input/parse.h"
 
 enum {
     OPTION_RAW = OPTION_FIRST_OWN,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "core/input_parse.h"
+#include "input/parse.h"
 
 enum {
     LISTED_PER_RULE = 10

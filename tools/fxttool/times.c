@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 #include "writer/members.h"
 
 static const struct unit {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "apitrace/state.h"
-#include "core/input_codec.h"
 #include "core/sniff.h"
+#include "input/codec.h"
 
 bool fxl_apitrace_recognises(struct fxl_input *input) {
     const uint8_t *bytes = NULL;

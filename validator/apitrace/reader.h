@@ -7,7 +7,7 @@
 
 #include "apitrace/call.h"
 #include "apitrace/rules.h"
-#include "core/input.h"
+#include "input/input.h"
 
 enum {
     APITRACE_NEWEST_VERSION = 6,

@@ -1,6 +1,6 @@
 #include "ctf/merge.h"
 
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 
 enum {
     NANOSECONDS = 1000000000,

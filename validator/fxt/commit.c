@@ -4,9 +4,9 @@
 #include <inttypes.h>
 
 #include "core/words.h"
-#include "fxt/checks.h"
-#include "fxt/explain.h"
-#include "fxt/timeline_add.h"
+#include "fxt/decode/checks.h"
+#include "fxt/explain/explain.h"
+#include "fxt/timeline/add.h"
 
 void fxl_examine(struct fxtlint_parser *parser, struct fxl_frame frame) {
     struct fxl_decoded *decoded = &parser->decoded;

@@ -4,9 +4,9 @@
 
 #include "core/backlog.h"
 #include "core/reporter.h"
-#include "fxt/accept.h"
-#include "fxt/framing.h"
-#include "fxt/timeline.h"
+#include "fxt/accept/accept.h"
+#include "fxt/framing/framing.h"
+#include "fxt/timeline/timeline.h"
 
 enum fxl_stage {
     STAGE_START, /* the byte order is not known yet */
@@ -114,7 +114,7 @@ void fxl_fail(struct fxtlint_parser *parser, enum fxtlint_status status);
 void fxl_fail_on_tables(struct fxtlint_parser *parser);
 bool fxl_passes_agree(const struct fxtlint_parser *parser);
 
-/* stream.c: deals with as much of the view as can be. */
+/* loop.c: deals with as much of the view as can be. */
 void fxl_advance(struct fxtlint_parser *parser);
 
 /* start.c: finds the byte order and the first record, or says what the input is instead. */

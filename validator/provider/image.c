@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "core/words.h"
-#include "fxt/describe.h"
-#include "fxt/layout.h"
+#include "format/layout.h"
+#include "fxt/explain/describe.h"
 
 #define PROVIDER_NAME "buffer"
 

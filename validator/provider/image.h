@@ -2,9 +2,9 @@
 #ifndef FXL_PROVIDER_IMAGE_H
 #define FXL_PROVIDER_IMAGE_H
 
-#include "core/input_parse.h"
 #include "core/memory.h"
 #include "core/reporter.h"
+#include "input/parse.h"
 #include "provider/snapshot.h"
 
 /* What is wrong with the image itself, or is worth a note. */

@@ -1,6 +1,6 @@
 #include "provider/recover.h"
 
-#include "fxt/recovery_state.h"
+#include "fxt/recovery/state.h"
 
 struct job {
     struct fxtlint_recovery *recovery;

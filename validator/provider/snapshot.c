@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/temporary.h"
+#include "input/temporary.h"
 
 enum {
     HEADER_BYTES = sizeof(struct fxl_buffer_header)

@@ -2,8 +2,8 @@
 #ifndef FXL_PROVIDER_SNAPSHOT_H
 #define FXL_PROVIDER_SNAPSHOT_H
 
-#include "core/input.h"
 #include "core/text.h"
+#include "input/input.h"
 #include "provider/buffer.h"
 
 enum {

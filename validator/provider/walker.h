@@ -3,7 +3,7 @@
 #define FXL_PROVIDER_WALKER_H
 
 #include "core/words.h"
-#include "fxt/decode.h"
+#include "fxt/decode/decode.h"
 #include "provider/buffer.h"
 
 struct fxl_walker {

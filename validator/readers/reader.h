@@ -2,8 +2,8 @@
 #ifndef FXL_READERS_READER_H
 #define FXL_READERS_READER_H
 
-#include "core/input_parse.h"
 #include "core/reporter.h"
+#include "input/parse.h"
 #include "targets/rules.h"
 
 enum {

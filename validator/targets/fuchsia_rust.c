@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 
 #define REFUSAL "Fuchsia's Rust reader returns an error"
 

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "fxt/describe.h"
-#include "fxt/timeline_parts.h"
+#include "fxt/explain/describe.h"
+#include "fxt/timeline/parts.h"
 
 enum {
     MOST_POSITIONS = (1 << 28) - 1 /* what a mark's track holds */

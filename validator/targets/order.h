@@ -4,7 +4,7 @@
 #define FXL_TARGETS_ORDER_H
 
 #include "core/map.h"
-#include "fxt/timeline_add.h"
+#include "fxt/timeline/add.h"
 #include "targets/rules.h"
 
 enum {

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 
 enum {
     CPU_LIMIT = 4096,

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "core/words.h"
-#include "fxt/checks.h"
+#include "fxt/decode/checks.h"
 
 /* In place of a process, for the threads of scheduling records. No low 32 bits are equal to it. */
 #define ANY_PROCESS UINT64_MAX

@@ -2,7 +2,7 @@
 #include "targets/state.h"
 
 #include "core/words.h"
-#include "fxt/checks.h"
+#include "fxt/decode/checks.h"
 
 void fxl_each_reference(struct fxl_targets *targets, fxl_string_fn *on_string,
                         fxl_thread_fn *on_thread) {

@@ -1,7 +1,7 @@
 /* The history of each string and thread index, which the parser's tables do not keep. */
 #include "targets/state.h"
 
-#include "fxt/decode.h"
+#include "fxt/decode/decode.h"
 
 enum {
     THREAD_KEYS = FXT_MAX_STRING_INDEX + 1 /* where a table's thread indexes start */

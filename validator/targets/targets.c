@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "core/array.h"
-#include "fxt/describe.h"
+#include "fxt/explain/describe.h"
 
 struct fxl_targets *fxl_targets_new(const struct fxl_targets_setup *setup) {
     struct fxl_targets *targets = calloc(1, sizeof *targets);

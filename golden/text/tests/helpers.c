@@ -1,6 +1,6 @@
 #include "helpers.h"
 
-#include "core/input.h"
+#include "input/input.h"
 #include "text/dump.h"
 #include "text/encode.h"
 

@@ -5,7 +5,7 @@
 
 #include <fxtwriter/writer.h>
 
-#include "fxt/kinds.h"
+#include "format/kinds.h"
 
 /* Fills in the next byte, or returns false at the end. */
 typedef bool byte_source_fn(void *context, uint8_t *byte);

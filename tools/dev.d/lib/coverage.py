@@ -15,8 +15,8 @@ LEAST_PERCENT = 95
 Branch = tuple[str | None, Path, int, int]
 # A file belongs to the first part that matches it.
 PARTS = {
-    "recovery": r"validator/fxt/recovery[^/]*",
-    "parser": r"validator/(fxt/|core/(?!input)|include/fxtlint/)[^/]*",
+    "recovery": r"validator/fxt/recovery/[^/]*",
+    "parser": r"validator/(fxt/((?!tests/)\w+/)?|format/|core/|include/fxtlint/)[^/]*",
     "writer": r"golden/writer/(include/fxtwriter/)?[^/]*",
 }
 

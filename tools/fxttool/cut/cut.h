@@ -8,7 +8,7 @@
 #define TOOLS_FXTTOOL_CUT_H
 
 #include "common/order.h"
-#include "fxt/ticks.h"
+#include "format/ticks.h"
 #include "fxttool/scan.h"
 #include "fxttool/table.h"
 #include "fxttool/times.h"

@@ -2,8 +2,8 @@
 #ifndef TOOLS_FXTTOOL_FOLDER_H
 #define TOOLS_FXTTOOL_FOLDER_H
 
-#include "core/input_parse.h"
 #include "fxttool/command.h"
+#include "input/parse.h"
 
 /* Start with `json` set and the rest zero, and free `text`. */
 struct folder_report {

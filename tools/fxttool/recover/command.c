@@ -2,8 +2,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "core/input_parse.h"
 #include "fxttool/recover/session.h"
+#include "input/parse.h"
 
 enum {
     OPTION_CLOSE_SPANS = OPTION_FIRST_OWN,

@@ -2,7 +2,7 @@
 #include <glob.h>
 #include <stdio.h>
 
-#include "fxt/timeline.h"
+#include "fxt/timeline/timeline.h"
 #include "provider/snapshot.h"
 #include "provider/transcript.h"
 #include "support/files.h"

@@ -3,8 +3,8 @@
 #include <glob.h>
 #include <stdio.h>
 
-#include "core/input.h"
 #include "core/words.h"
+#include "input/input.h"
 #include "support/files.h"
 #include "support/recoverer.h"
 

@@ -18,39 +18,26 @@ fxt_test_support_dep = declare_dependency(
   include_directories: '.',
 )
 
-foreach topic : [
-  'accept',
-  'calls',
-  'decoding',
-  'equivalence',
-  'fields',
-  'framing',
-  'framing_work',
-  'hints',
-  'huge_records',
-  'limits',
-  'notes',
-  'recovery_edges',
-  'recovery_losses',
-  'recovery_repairs',
-  'references',
-  'sizes',
-  'start',
-  'text',
-  'timeline',
-  'timeline_oracle',
-  'timeline_prelude',
-  'timeline_scale',
-  'truncation',
-  'warnings',
-  'zero_bits',
-]
-  program = executable('test_' + topic, 'test_@0@.c'.format(topic), dependencies: fxt_test_support_dep)
-  test(topic, program, suite: 'parser', timeout: 300)
-  if topic in ['accept', 'equivalence'] and host_machine.cpu_family() == 'x86_64'
-    without_avx2 = {'GLIBC_TUNABLES': 'glibc.cpu.hwcaps=-AVX2'}
-    test(topic + '-portable', program, env: without_avx2, suite: 'parser', timeout: 300)
-  endif
+# Each stage's tests lie in its own folder.
+fxt_tests = {
+  '.': ['calls', 'limits', 'notes', 'warnings'],
+  'accept': ['accept', 'equivalence'],
+  'decode': ['decoding', 'fields', 'references', 'sizes', 'text', 'zero_bits'],
+  'explain': ['hints'],
+  'framing': ['framing', 'framing_work', 'start', 'truncation', 'huge_records'],
+  'recovery': ['recovery_edges', 'recovery_losses', 'recovery_repairs'],
+  'timeline': ['timeline', 'timeline_oracle', 'timeline_prelude', 'timeline_scale'],
+}
+foreach stage, topics : fxt_tests
+  foreach topic : topics
+    source = '..' / stage / 'tests' / 'test_@0@.c'.format(topic)
+    program = executable('test_' + topic, source, dependencies: fxt_test_support_dep)
+    test(topic, program, suite: 'parser', timeout: 300)
+    if topic in ['accept', 'equivalence'] and host_machine.cpu_family() == 'x86_64'
+      without_avx2 = {'GLIBC_TUNABLES': 'glibc.cpu.hwcaps=-AVX2'}
+      test(topic + '-portable', program, env: without_avx2, suite: 'parser', timeout: 300)
+    endif
+  endforeach
 endforeach
 
 wrap_allocation = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'

@@ -1,0 +1,24 @@
+/* The rules on what a decoded record says. They add faults, and change no table. */
+#ifndef FXL_FXT_CHECKS_H
+#define FXL_FXT_CHECKS_H
+
+#include "fxt/decode/decode.h"
+#include "fxt/decode/tables.h"
+
+/* Fills in indexed strings and threads from the current provider. */
+void fxl_resolve(struct fxl_decoded *decoded, const struct fxl_provider *provider);
+
+/* Text and values, each record on its own. Comes after fxl_resolve. */
+void fxl_check_content(struct fxl_decoded *decoded);
+
+/* The record against those before it: declarations, rates and modules. */
+void fxl_check_order(struct fxl_decoded *decoded, const struct fxl_tables *tables);
+
+/* Makes a record take effect. Returns false at a limit, or without memory. */
+bool fxl_apply(const struct fxl_decoded *decoded, struct fxl_tables *tables);
+
+static inline bool fxl_is_numeric(uint64_t argument_type) {
+    return argument_type >= FXT_ARG_INT32 && argument_type <= FXT_ARG_DOUBLE;
+}
+
+#endif

@@ -1,0 +1,269 @@
+/* Recovery is the parser with a mender: it keeps, repairs or drops what the parser frames. */
+#include "fxt/recovery/state.h"
+
+#include <stdlib.h>
+
+#include "core/words.h"
+#include "fxt/explain/describe.h"
+
+static bool speaks(const struct fxtlint_recovery *recovery) {
+    return !recovery->silent && recovery->parser->failure == FXTLINT_OK;
+}
+
+void fxl_output(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t length) {
+    if (length && speaks(recovery) && !recovery->on_output(recovery->context, bytes, length)) {
+        fxl_fail(recovery->parser, FXTLINT_STOPPED);
+    }
+}
+
+void fxl_report_change(struct fxtlint_recovery *recovery, enum fxtlint_change_kind kind,
+                       enum fxl_rule cause, uint64_t offset, uint64_t length) {
+    struct fxtlint_change change = {kind, &fxl_rules[cause],
+                                    fxl_locate(&recovery->parser->reporter.draft, offset), length,
+                                    recovery->message.data};
+    if (recovery->on_change && speaks(recovery) &&
+        !recovery->on_change(recovery->context, &change)) {
+        fxl_fail(recovery->parser, FXTLINT_STOPPED);
+    }
+    fxl_text_clear(&recovery->message);
+}
+
+static void drop_until(struct fxtlint_recovery *recovery, enum fxl_rule cause, uint64_t end) {
+    uint64_t start = recovery->pass.accounted;
+    recovery->pass.accounted = end;
+    fxl_report_change(recovery, FXTLINT_DROPPED, cause, start, end - start);
+}
+
+static void skip(void *context, enum fxl_rule cause, uint64_t end) {
+    static const char *const reasons[RULE_COUNT] = {
+        [RULE_MISSING_MAGIC] = "they come before the first whole record",
+        [RULE_TRUNCATED] = "the input ends inside this record",
+        [RULE_ZERO_SIZE] = "they start with a header of size 0, and hold no whole record",
+        [RULE_ZERO_WORDS] = "they start with zeros, and hold no whole record",
+        [RULE_LOST_FRAMING] = "no run of valid records starts in them",
+    };
+    struct fxtlint_recovery *recovery = context;
+    if (end > recovery->pass.accounted) {
+        fxl_text_add(&recovery->message, "%s", reasons[cause]);
+        drop_until(recovery, cause, end);
+    }
+}
+
+static void drop_record(struct fxtlint_recovery *recovery, enum fxl_standing standing,
+                        struct fxl_frame frame) {
+    const struct fxl_decoded *decoded = &recovery->parser->decoded;
+    enum fxl_rule cause = standing == STANDING_RESIZED ? RULE_LOST_FRAMING : RULE_RECORD_OVERRUN;
+    if (decoded->overrun &&
+        decoded->faults[decoded->fault_count - 1].rule == RULE_ARGUMENT_OVERRUN) {
+        cause = RULE_ARGUMENT_OVERRUN;
+    }
+    fxl_text_add(&recovery->message, "%s: ",
+                 standing == STANDING_RESIZED ? "its content is too large for any size"
+                                              : "its content does not fit its size");
+    fxl_describe_header(&recovery->message, frame.header);
+    drop_until(recovery, cause, recovery->parser->pass.at + frame.words * FXT_WORD_BYTES);
+}
+
+static void ensure_magic(struct fxtlint_recovery *recovery) {
+    const struct fxtlint_parser *parser = recovery->parser;
+    if (!recovery->pass.has_magic && parser->decoded.record.kind != FXT_KIND_MAGIC) {
+        fxl_put_word(recovery, FXT_MAGIC);
+        fxl_text_add(&recovery->message, "added the magic record");
+        fxl_report_change(recovery, FXTLINT_ADDED, RULE_MISSING_MAGIC, parser->pass.at, 0);
+    }
+    recovery->pass.has_magic = true;
+}
+
+/* Returns false for the one that the first pass saw cut short. */
+static bool start_large_record(struct fxtlint_recovery *recovery) {
+    struct fxtlint_parser *parser = recovery->parser;
+    uint64_t mark = parser->pass.at + 1;
+    recovery->pass.unfinished = mark;
+    recovery->pass.keeping_rest = false;
+    if (recovery->silent_from == 0) {
+        recovery->silent_from = mark;
+        recovery->silent = true;
+        parser->mender_needs_second_pass = true;
+    } else if (recovery->silent_from == mark) {
+        recovery->silent = false;
+    }
+    return recovery->cut_record != mark;
+}
+
+static bool keep(void *context, enum fxl_standing standing) {
+    struct fxtlint_recovery *recovery = context;
+    struct fxtlint_parser *parser = recovery->parser;
+    const struct fxl_decoded *decoded = &parser->decoded;
+    struct fxl_frame original = decoded->frame;
+    bool whole = original.available == original.words;
+    /* What is left out here goes with the range that the parser skips next. */
+    if ((!whole && !start_large_record(recovery)) ||
+        (standing == STANDING_SUSPECT && decoded->has_error)) {
+        return false;
+    }
+    if ((decoded->has_error || standing == STANDING_RESIZED) && !fxl_repair(recovery, standing)) {
+        drop_record(recovery, standing, original);
+        return false;
+    }
+    ensure_magic(recovery);
+    if (decoded->has_error) {
+        fxl_add_placeholders(recovery);
+    }
+    fxl_output(recovery, decoded->frame.bytes, (size_t)decoded->frame.available * FXT_WORD_BYTES);
+    if (parser->check_timeline && decoded->timed) {
+        fxl_note_time(recovery);
+    }
+    recovery->pass.accounted = parser->pass.at + original.words * FXT_WORD_BYTES;
+    recovery->pass.records += whole;
+    recovery->pass.keeping_rest = true;
+    return parser->failure == FXTLINT_OK;
+}
+
+/* Writes a piece of a large record, with zeros for any of its padding that lies in it. */
+static void output_rest(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t length) {
+    static const uint8_t zeros[FXT_WORD_BYTES];
+    const struct fxl_rest *rest = &recovery->parser->pass.rest;
+    uint64_t at = recovery->parser->pass.at;
+    uint64_t payload = rest->shape.offset + rest->payload.first_word * FXT_WORD_BYTES;
+    uint64_t from = payload + rest->payload.length;
+    uint64_t to = payload + fxt_words_for(rest->payload.length) * FXT_WORD_BYTES;
+    from = from > at ? from : at;
+    to = to < at + length ? to : at + length;
+    if (from >= to) {
+        fxl_output(recovery, bytes, length);
+        return;
+    }
+    fxl_output(recovery, bytes, (size_t)(from - at));
+    fxl_output(recovery, zeros, (size_t)(to - from));
+    fxl_output(recovery, bytes + (to - at), (size_t)(at + length - to));
+}
+
+static void finish_large_record(struct fxtlint_recovery *recovery) {
+    const struct fxl_rest *rest = &recovery->parser->pass.rest;
+    recovery->pass.records++;
+    if (fxl_load(rest->last_word, false) & fxl_padding_bits(rest->payload.length)) {
+        fxl_text_add(&recovery->message, "cleared the padding of this ");
+        fxl_describe_header(&recovery->message, rest->shape.header);
+        fxl_report_change(recovery, FXTLINT_REPAIRED, RULE_NONZERO_PADDING, rest->shape.offset,
+                          rest->shape.end - rest->shape.offset);
+    }
+}
+
+static void pass_on(void *context, const uint8_t *bytes, size_t length, uint64_t records) {
+    struct fxtlint_recovery *recovery = context;
+    struct fxl_recovery_pass *pass = &recovery->pass;
+    if (!pass->unfinished) {
+        fxl_output(recovery, bytes, length);
+        pass->accounted += length;
+        pass->records += records;
+        return;
+    }
+    if (pass->keeping_rest) {
+        output_rest(recovery, bytes, length);
+    }
+    if (records && pass->keeping_rest) {
+        finish_large_record(recovery);
+    }
+    pass->unfinished = records ? 0 : pass->unfinished;
+}
+
+static fxl_label label(void *context) {
+    struct fxtlint_recovery *recovery = context;
+    return recovery->parser->check_timeline ? fxl_remember_opener(recovery) : 0;
+}
+
+struct fxtlint_recovery *fxtlint_recovery_new(fxtlint_bytes_fn *on_output,
+                                              fxtlint_change_fn *on_change, void *context) {
+    static const struct fxl_mender mender = {keep, pass_on, skip, label};
+    struct fxtlint_recovery *recovery = calloc(1, sizeof *recovery);
+    struct fxtlint_parser *parser = recovery ? fxtlint_parser_new(NULL, recovery) : NULL;
+    if (!parser) {
+        free(recovery);
+        return NULL;
+    }
+    parser->mender = &mender;
+    parser->check_timeline = false;
+    parser->framing.salvage = true;
+    parser->timeline.silent = true;
+    parser->timeline.prelude = 0;
+    recovery->parser = parser;
+    recovery->on_output = on_output;
+    recovery->on_change = on_change;
+    recovery->context = context;
+    recovery->openers.multiplier = fxl_hash_multiplier(recovery);
+    return recovery;
+}
+
+void fxtlint_recovery_free(struct fxtlint_recovery *recovery) {
+    if (recovery) {
+        fxl_openers_free(recovery);
+        fxl_backlog_free(&recovery->copy);
+        fxtlint_parser_free(recovery->parser);
+        free(recovery);
+    }
+}
+
+enum fxtlint_status fxtlint_recovery_set(struct fxtlint_recovery *recovery,
+                                         enum fxtlint_recovery_option option, uint64_t value) {
+    struct fxtlint_parser *parser = recovery->parser;
+    enum fxtlint_status status = FXTLINT_MISUSE;
+    if (option == FXTLINT_RECOVERY_CLOSE_SPANS) {
+        status = fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE, value);
+        /* An end repeats its begin's names, which only the reference parser looks up. */
+        parser->accept_path = !parser->check_timeline;
+        parser->tables.keep_whole_strings = parser->check_timeline;
+    } else if (option == FXTLINT_RECOVERY_TABLE_MEMORY) {
+        status = fxtlint_parser_set(parser, FXTLINT_OPTION_TABLE_MEMORY, value);
+    } else if (option == FXTLINT_RECOVERY_TIMELINE_MEMORY) {
+        status = fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE_MEMORY, value);
+    }
+    return status;
+}
+
+enum fxtlint_status fxtlint_recovery_push(struct fxtlint_recovery *recovery, const void *bytes,
+                                          size_t length) {
+    return fxtlint_parser_push(recovery->parser, bytes, length);
+}
+
+static void report_ending(struct fxtlint_recovery *recovery, enum fxtlint_ending ending,
+                          const char *detail) {
+    if (ending == FXTLINT_END_OF_INPUT || recovery->parser->pass.foreign) {
+        return;
+    }
+    bool cut = ending == FXTLINT_END_CUT;
+    fxl_text_add(&recovery->message, "what followed is lost: ");
+    fxl_describe_ending(&recovery->message, ending, detail);
+    fxl_report_change(recovery, FXTLINT_DROPPED, cut ? RULE_TRUNCATED : RULE_CORRUPT_COMPRESSION,
+                      recovery->parser->pass.received, 0);
+}
+
+enum fxtlint_status fxtlint_recovery_finish(struct fxtlint_recovery *recovery,
+                                            enum fxtlint_ending ending, const char *detail) {
+    struct fxtlint_parser *parser = recovery->parser;
+    enum fxtlint_status status = fxtlint_parser_finish(parser, ending, detail);
+    if (status == FXTLINT_AGAIN) {
+        recovery->cut_record = recovery->pass.unfinished;
+        recovery->silent = true;
+        recovery->pass = (struct fxl_recovery_pass){0};
+    }
+    if (status != FXTLINT_OK) {
+        return status;
+    }
+    if (!fxl_passes_agree(parser) || recovery->pass.unfinished != recovery->cut_record) {
+        fxl_fail(parser, FXTLINT_MISUSE);
+    }
+    recovery->silent = false;
+    report_ending(recovery, ending, detail);
+    if (parser->check_timeline && parser->failure == FXTLINT_OK) {
+        fxl_close_spans(recovery);
+    }
+    return parser->failure;
+}
+
+uint64_t fxtlint_recovery_record_count(const struct fxtlint_recovery *recovery) {
+    return recovery->pass.records;
+}
+
+const char *fxtlint_recovery_failure(const struct fxtlint_recovery *recovery) {
+    return fxtlint_parser_failure(recovery->parser);
+}

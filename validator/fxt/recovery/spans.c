@@ -1,0 +1,155 @@
+/* Ends the durations, async operations and flows that are open when the input ends. */
+#include "fxt/recovery/state.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "format/ticks.h"
+#include "fxt/explain/describe.h"
+
+static const char marker[] = "[closed by recovery]";
+
+void fxl_note_time(struct fxtlint_recovery *recovery) {
+    const struct fxl_provider *provider = recovery->parser->tables.current;
+    struct fxl_recovery_pass *pass = &recovery->pass;
+    uint64_t ticks = recovery->parser->decoded.record.timestamp;
+    uint64_t rate = provider->ticks_per_second;
+    bool later =
+        rate == pass->latest_rate || pass->latest_rate == 0
+            ? ticks > pass->latest_ticks
+            : fxl_ticks_to_ns(ticks, rate) > fxl_ticks_to_ns(pass->latest_ticks, pass->latest_rate);
+    if (later && ticks <= provider->last_safe_tick) {
+        pass->latest_ticks = ticks;
+        pass->latest_rate = rate;
+    }
+}
+
+static uint64_t later_of(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+/* The last moment of the trace, in the timeline's unit. */
+static uint64_t closing_time(const struct fxtlint_recovery *recovery) {
+    const struct fxl_timeline *timeline = &recovery->parser->timeline;
+    const struct fxl_recovery_pass *pass = &recovery->pass;
+    uint64_t time = timeline->now;
+    if (pass->latest_rate == timeline->rate) {
+        time = later_of(time, pass->latest_ticks);
+    } else if (pass->latest_rate && timeline->rate == FXT_DEFAULT_TICKS_PER_SECOND) {
+        time = later_of(time, fxl_ticks_to_ns(pass->latest_ticks, pass->latest_rate));
+    }
+    for (size_t i = 0; i < timeline->track_count; i++) {
+        time = later_of(time, timeline->tracks[i]->reach);
+    }
+    return time;
+}
+
+/* The ends go to a provider of their own if the current one counts time differently. */
+static void use_timeline_rate(struct fxtlint_recovery *recovery) {
+    struct fxl_tables *tables = &recovery->parser->tables;
+    uint64_t rate = recovery->parser->timeline.rate;
+    if (tables->current->ticks_per_second == rate) {
+        return;
+    }
+    uint32_t id = 1;
+    while (fxl_find_provider(tables, id)) {
+        id++;
+    }
+    struct fxl_provider *provider = fxl_ensure_provider(tables, id);
+    if (!provider) {
+        fxl_fail_on_tables(recovery->parser);
+        return;
+    }
+    fxl_set_rate(provider, rate);
+    tables->current = provider;
+    fxl_put_provider(recovery, id, marker);
+    fxl_put_header(recovery, FXT_RECORD_INITIALIZATION, 2, 0);
+    fxl_put_word(recovery, rate);
+}
+
+static uint64_t inline_ref(size_t length) {
+    return length ? FXT_INLINE_STRING | length : 0;
+}
+
+/* The event has its begin's thread and names, and the marker as an argument. */
+static void put_event(struct fxtlint_recovery *recovery, const struct fxl_opener *opener,
+                      unsigned type, uint64_t time, uint64_t data) {
+    uint64_t argument_words = 1 + fxt_words_for(strlen(marker));
+    bool has_data = fxt_event_has_data_word(type);
+    use_timeline_rate(recovery);
+    fxl_put_header(recovery, FXT_RECORD_EVENT,
+                   4 + fxt_words_for(opener->category_length) + fxt_words_for(opener->name_length) +
+                       argument_words + has_data,
+                   fxt_field_put(FXT_F_EVENT_TYPE, type) |
+                       fxt_field_put(FXT_F_EVENT_ARGUMENT_COUNT, 1) |
+                       fxt_field_put(FXT_F_EVENT_CATEGORY, inline_ref(opener->category_length)) |
+                       fxt_field_put(FXT_F_EVENT_NAME, inline_ref(opener->name_length)));
+    fxl_put_word(recovery, time);
+    fxl_put_word(recovery, opener->pid);
+    fxl_put_word(recovery, opener->tid);
+    fxl_put_text(recovery, opener->text, opener->category_length);
+    fxl_put_text(recovery, opener->text + opener->category_length, opener->name_length);
+    fxl_put_word(recovery, fxt_field_put(FXT_F_ARG_TYPE, FXT_ARG_BOOL) |
+                               fxt_field_put(FXT_F_ARG_SIZE, argument_words) |
+                               fxt_field_put(FXT_F_ARG_NAME, inline_ref(strlen(marker))) |
+                               fxt_field_put(FXT_F_ARG_BOOL, 1));
+    fxl_put_text(recovery, marker, strlen(marker));
+    if (has_data) {
+        fxl_put_word(recovery, data);
+    }
+}
+
+static void close_one(struct fxtlint_recovery *recovery, unsigned type, struct fxl_origin begin,
+                      uint64_t time, uint64_t id) {
+    const struct fxl_opener *opener = recovery->openers.all[begin.label];
+    if (type == FXT_EVENT_FLOW_END) {
+        /* A flow ends on a slice, so it gets one of no length. */
+        put_event(recovery, opener, FXT_EVENT_DURATION_COMPLETE, time, time);
+    }
+    put_event(recovery, opener, type, time, id);
+    fxl_text_add(&recovery->message, "added the %s of ", fxl_event_type_name(type));
+    fxl_text_quote(&recovery->message, opener->text + opener->category_length, opener->name_length);
+    fxl_text_add(&recovery->message, ", which begins at byte %" PRIu64,
+                 fxl_locate(&recovery->parser->reporter.draft, begin.offset));
+    enum fxl_rule cause = type == FXT_EVENT_DURATION_END ? RULE_UNMATCHED_BEGIN
+                          : type == FXT_EVENT_ASYNC_END  ? RULE_UNMATCHED_ASYNC
+                                                         : RULE_UNMATCHED_FLOW;
+    fxl_report_change(recovery, FXTLINT_ADDED, cause, recovery->parser->pass.received, 0);
+}
+
+static void close_track(struct fxtlint_recovery *recovery, const struct fxl_track *track,
+                        uint64_t last) {
+    uint64_t time = 0;
+    for (size_t depth = track->depth; depth-- > 0;) {
+        const struct fxl_span *span = &track->spans[depth];
+        /* Inside a complete event it ends when that does, unless a child goes on for longer. */
+        time = span->enclosed && span->outer_end >= time ? span->outer_end : last;
+        close_one(recovery, FXT_EVENT_DURATION_END, (struct fxl_origin){span->offset, span->label},
+                  time, 0);
+    }
+}
+
+static void close_ids(struct fxtlint_recovery *recovery, const struct fxl_id_set *set,
+                      unsigned type, uint64_t time) {
+    for (size_t i = set->item_count; i-- > 1;) {
+        const struct fxl_open_id *item = &set->items[i];
+        if (item->offset != FXL_FREE_ITEM) {
+            close_one(recovery, type, (struct fxl_origin){item->offset, item->label}, time,
+                      item->id);
+        }
+    }
+}
+
+void fxl_close_spans(struct fxtlint_recovery *recovery) {
+    const struct fxl_timeline *timeline = &recovery->parser->timeline;
+    if (timeline->mode != TIMELINE_JUDGING) {
+        fxl_fail_on_timeline(recovery->parser);
+        return;
+    }
+    uint64_t last = closing_time(recovery);
+    for (size_t i = 0; i < timeline->track_count; i++) {
+        close_track(recovery, timeline->tracks[i], last);
+    }
+    close_ids(recovery, &timeline->async, FXT_EVENT_ASYNC_END, last);
+    close_ids(recovery, &timeline->flows, FXT_EVENT_FLOW_END, last);
+}

@@ -1,0 +1,93 @@
+/* Recovery's state, and what its parts offer each other. */
+#ifndef FXL_FXT_RECOVERY_STATE_H
+#define FXL_FXT_RECOVERY_STATE_H
+
+#include <fxtlint/recovery.h>
+
+#include "fxt/state.h"
+
+/* What an end needs of its begin: viewers match async events by name and process. */
+struct fxl_opener {
+    struct fxl_opener *next_in_bucket;
+    uint64_t hash;
+    uint64_t pid;
+    uint64_t tid;
+    fxl_label label;
+    bool in_use; /* only during a sweep */
+    size_t category_length;
+    size_t name_length;
+    char text[]; /* the category, then the name */
+};
+
+/* Each distinct opener once. A label is a position in `all`. */
+struct fxl_openers {
+    struct fxl_opener **all;
+    size_t count;
+    size_t capacity;
+    struct fxl_opener **buckets;
+    size_t bucket_count;
+    uint64_t multiplier;
+    uint64_t bytes;
+    uint64_t sweep_at; /* the value of `bytes` at which those no longer open are forgotten */
+};
+
+/* What changes as the input is read, and starts afresh for a second pass. */
+struct fxl_recovery_pass {
+    uint64_t accounted; /* the input before this is written or reported as dropped */
+    uint64_t records;
+    bool has_magic;
+    bool lost_process_named;
+    bool keeping_rest;
+    uint64_t unfinished; /* one past the offset of the large record that is passing through */
+    uint64_t latest_ticks;
+    uint64_t latest_rate;
+};
+
+struct fxtlint_recovery {
+    struct fxtlint_parser *parser;
+    fxtlint_bytes_fn *on_output;
+    fxtlint_change_fn *on_change;
+    void *context;
+    struct fxl_recovery_pass pass;
+    /* No byte of a large record can be written before it is known to be whole. So the first pass
+     * falls silent at the first of them, and the second speaks from there. Both are one past an
+     * offset, or 0. */
+    bool silent;
+    uint64_t silent_from;
+    uint64_t cut_record;
+    struct fxl_backlog copy; /* of the record being repaired */
+    struct fxl_openers openers;
+    struct fxl_text message;
+};
+
+/* recovery.c */
+void fxl_output(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t length);
+
+/* Reports a change with the text in `message`, and clears that. */
+void fxl_report_change(struct fxtlint_recovery *recovery, enum fxtlint_change_kind kind,
+                       enum fxl_rule cause, uint64_t offset, uint64_t length);
+
+/* repair.c. Replaces the parser's record with a copy whose bytes have no error, and
+ * reports what it did; or returns false. */
+bool fxl_repair(struct fxtlint_recovery *recovery, enum fxl_standing standing);
+
+/* placeholders.c. Defines what the parser's record refers to in vain. */
+void fxl_add_placeholders(struct fxtlint_recovery *recovery);
+
+/* openers.c */
+fxl_label fxl_remember_opener(struct fxtlint_recovery *recovery);
+void fxl_openers_free(struct fxtlint_recovery *recovery);
+void fxl_fail_on_timeline(struct fxtlint_parser *parser);
+
+/* spans.c */
+void fxl_note_time(struct fxtlint_recovery *recovery);
+void fxl_close_spans(struct fxtlint_recovery *recovery);
+
+/* compose.c: the few records that recovery makes, written straight to the output. */
+void fxl_put_word(struct fxtlint_recovery *recovery, uint64_t word);
+void fxl_put_header(struct fxtlint_recovery *recovery, enum fxt_record_type type, uint64_t words,
+                    uint64_t fields);
+void fxl_put_text(struct fxtlint_recovery *recovery, const char *text, size_t length);
+void fxl_put_provider(struct fxtlint_recovery *recovery, uint32_t id, const char *name);
+
+#endif

@@ -1,0 +1,80 @@
+#include "input/parse.h"
+
+/* One of `parser` and `recovery` is set. */
+struct job {
+    struct fxtlint_parser *parser;
+    struct fxtlint_recovery *recovery;
+    struct fxl_input *input;
+    fxl_progress_fn *on_progress;
+    void *context;
+    bool unreadable;
+};
+
+enum fxtlint_ending fxl_ending_of(enum fxl_input_status reading) {
+    if (reading == FXL_INPUT_CUT) {
+        return FXTLINT_END_CUT;
+    }
+    return reading == FXL_INPUT_CORRUPT ? FXTLINT_END_CORRUPT : FXTLINT_END_OF_INPUT;
+}
+
+static enum fxtlint_status end_pass(struct job *job, enum fxl_input_status reason) {
+    if (reason == FXL_INPUT_FAILED) {
+        job->unreadable = true;
+        return FXTLINT_STOPPED;
+    }
+    enum fxtlint_ending ending = fxl_ending_of(reason);
+    const char *detail = ending == FXTLINT_END_OF_INPUT ? NULL : fxl_input_problem(job->input);
+    return job->parser ? fxtlint_parser_finish(job->parser, ending, detail)
+                       : fxtlint_recovery_finish(job->recovery, ending, detail);
+}
+
+static enum fxtlint_status run_pass(struct job *job, unsigned pass) {
+    for (;;) {
+        const uint8_t *bytes = NULL;
+        size_t length = 0;
+        enum fxl_input_status reading = fxl_input_read(job->input, &bytes, &length);
+        if (reading != FXL_INPUT_MORE) {
+            return end_pass(job, reading);
+        }
+        enum fxtlint_status status = job->parser
+                                         ? fxtlint_parser_push(job->parser, bytes, length)
+                                         : fxtlint_recovery_push(job->recovery, bytes, length);
+        if (status != FXTLINT_OK) {
+            return status == FXTLINT_ENOUGH ? end_pass(job, FXL_INPUT_END) : status;
+        }
+        if (job->on_progress != NULL) {
+            job->on_progress(job->context, pass, fxl_input_position(job->input),
+                             fxl_input_size(job->input));
+        }
+    }
+}
+
+static struct fxl_outcome run_job(struct job *job) {
+    enum fxtlint_status status = run_pass(job, 1);
+    if (status == FXTLINT_AGAIN && fxl_input_rewind(job->input)) {
+        status = run_pass(job, 2);
+    } else if (status == FXTLINT_AGAIN && job->parser) {
+        status = fxtlint_parser_decline(job->parser, fxl_input_problem(job->input));
+    } else if (status == FXTLINT_AGAIN) {
+        status = end_pass(job, FXL_INPUT_FAILED);
+    }
+    struct fxl_outcome outcome = {status, NULL};
+    if (job->unreadable) {
+        outcome.failure = fxl_input_problem(job->input);
+    } else if (status != FXTLINT_OK && status != FXTLINT_STOPPED) {
+        const char *failure = job->parser ? fxtlint_parser_failure(job->parser)
+                                          : fxtlint_recovery_failure(job->recovery);
+        outcome.failure = failure != NULL ? failure : "the parser refused a call";
+    }
+    return outcome;
+}
+
+struct fxl_outcome fxl_parse_input(struct fxtlint_parser *parser, struct fxl_input *input,
+                                   fxl_progress_fn *on_progress, void *context) {
+    return run_job(&(struct job){parser, NULL, input, on_progress, context, false});
+}
+
+struct fxl_outcome fxl_recover_input(struct fxtlint_recovery *recovery, struct fxl_input *input,
+                                     fxl_progress_fn *on_progress, void *context) {
+    return run_job(&(struct job){NULL, recovery, input, on_progress, context, false});
+}
