@@ -64,7 +64,7 @@ static struct fxtlint_parser *parse(const uint8_t *trace, size_t length, bool ac
 static void repeated_events_have_the_same_findings_on_both_paths(void **state) {
     (void)state;
     glob_t cases;
-    assert_int_equal(glob(SOURCE_ROOT "/corpus/*.fxt", 0, NULL, &cases), 0);
+    assert_int_equal(glob(SOURCE_ROOT "/corpus/fxt/*.fxt", 0, NULL, &cases), 0);
     for (size_t i = 0; i < cases.gl_pathc; i++) {
         size_t length = 0;
         uint8_t *trace = (uint8_t *)read_file(cases.gl_pathv[i], &length);

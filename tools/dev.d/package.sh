@@ -49,7 +49,7 @@ check_static() {
     mkdir root
     cp build/tools/fxtlint/fxtlint root
     gzip <clone/golden/archives/showcase.fxt >root/good.gz
-    zstd <clone/corpus/error-undefined-string.fxt >root/bad.zst
+    zstd <clone/corpus/fxt/error-undefined-string.fxt >root/bad.zst
     rm -rf clone build
     quietly as_root chroot root /fxtlint --strict /good.gz
     as_root chroot root /fxtlint /bad.zst | grep -q 'error.*undefined-string'

@@ -114,7 +114,7 @@ static void check_stored_bytes(const char *path) {
 
 static void faulty_traces_come_back_from_the_raw_form(void **state) {
     (void)state;
-    for_each_file(SOURCE_ROOT "/corpus/*.fxt", check_stored_bytes);
+    for_each_file(SOURCE_ROOT "/corpus/fxt/*.fxt", check_stored_bytes);
 }
 
 static void check_stable(const char *path) {
@@ -127,8 +127,8 @@ static void check_stable(const char *path) {
 
 static void every_warning_and_note_comes_back_from_the_resolved_form(void **state) {
     (void)state;
-    for_each_file(SOURCE_ROOT "/corpus/warning-*.fxt", check_stable);
-    for_each_file(SOURCE_ROOT "/corpus/note-*.fxt", check_stable);
+    for_each_file(SOURCE_ROOT "/corpus/fxt/warning-*.fxt", check_stable);
+    for_each_file(SOURCE_ROOT "/corpus/fxt/note-*.fxt", check_stable);
 }
 
 static void records_that_need_an_index_come_back_when_the_tables_are_full(void **state) {

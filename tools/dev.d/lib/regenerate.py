@@ -67,8 +67,8 @@ def checked_dump(fxttool: str, trace: bytes, lines: list[bytes]) -> bytes:
     return dump
 
 
-def build_case(fxttool: str, source: Path, files: Files) -> Json:
-    """Adds the case's generated files, and returns its entry in the manifest."""
+def build_case(fxttool: str, source: Path, home: Path, files: Files) -> Json:
+    """Adds the case's generated files, and returns its entry in the manifest in `home`."""
     lines = [line for line in source.read_bytes().splitlines() if line.strip()]
     head = json.loads(lines[0]) if lines else {}
     if "#" not in head:
@@ -81,7 +81,8 @@ def build_case(fxttool: str, source: Path, files: Files) -> Json:
         trace, findings = run(fxttool, "encode", source), expected_findings(fxttool, lines)
     entry = {"name": source.stem, "description": head["#"], "verdict": verdict_of(findings)}
     entry.update({key: head["#" + key] for key in CASE_KEYS if "#" + key in head})
-    entry.update(source=source.name, trace=source.stem + suffix)
+    listed = source.relative_to(home)
+    entry.update(source=listed.as_posix(), trace=listed.with_suffix(suffix).as_posix())
     files[source.with_suffix(suffix)] = trace
     if source.parent == ARCHIVES:
         entry["dump"] = source.stem + ".dump"
@@ -93,13 +94,15 @@ def build_case(fxttool: str, source: Path, files: Files) -> Json:
 
 
 def build_folder(fxttool: str, folder: Path, files: Files) -> None:
+    # The path of the FXT manifest is a released interface, so it stays one folder above its cases.
+    home = CORPUS if folder == CORPUS / "fxt" else folder
     cases = []
     for source in sorted(folder.glob("*.jsonl")):
         try:
-            cases.append(build_case(fxttool, source, files))
+            cases.append(build_case(fxttool, source, home, files))
         except Mistake as mistake:
             sys.exit(f"{source.relative_to(ROOT)}: {mistake}")
-    add_manifest(folder, cases, files)
+    add_manifest(home, cases, files)
     for path in [*folder.glob("*.fxt"), *folder.glob("*.dump"), *folder.glob("*." + folder.name)]:
         files.setdefault(path, None)  # it has no source, so it goes
 
@@ -127,9 +130,7 @@ def main() -> None:
     files: Files = {ROOT / "golden" / "text" / "schema.json": run(options.make_schema)}
     files[ROOT / "fuzz" / "fxt.dict"] = run(options.make_dictionary)
     build_folder(options.fxttool, ARCHIVES, files)
-    build_folder(options.fxttool, CORPUS, files)
-    build_folder(options.fxttool, CORPUS / "targets", files)
-    for name in PROVIDER_FORMATS:
+    for name in ("fxt", "targets", *PROVIDER_FORMATS):
         build_folder(options.fxttool, CORPUS / name, files)
     build_apitrace_folder(CORPUS / "apitrace", files)
     files.update(build_ctf_corpus(CORPUS / "ctf", ROOT / "fuzz" / "seeds"))

@@ -214,7 +214,7 @@ static void no_stored_trace_gives_an_excerpt_with_a_new_fault(void **state) {
     (void)state;
     glob_t found = {0};
     assert_int_equal(glob(SOURCE_ROOT "/golden/archives/*.fxt", 0, NULL, &found), 0);
-    assert_int_equal(glob(SOURCE_ROOT "/corpus/[ew]*.fxt", GLOB_APPEND, NULL, &found), 0);
+    assert_int_equal(glob(SOURCE_ROOT "/corpus/fxt/[ew]*.fxt", GLOB_APPEND, NULL, &found), 0);
     size_t excerpts = 0;
     for (size_t i = 0; i < found.gl_pathc; i++) {
         struct run run = TOOL("cut", found.gl_pathv[i], "-o", "out.fxt");

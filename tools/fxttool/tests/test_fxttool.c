@@ -4,9 +4,9 @@
 static const char showcase[] = SOURCE_ROOT "/golden/archives/showcase.fxt";
 static const char showcase_dump[] = SOURCE_ROOT "/golden/archives/showcase.dump";
 static const char providers[] = SOURCE_ROOT "/golden/archives/providers.fxt";
-static const char faulty[] = SOURCE_ROOT "/corpus/error-undefined-string.fxt";
-static const char compressed[] = SOURCE_ROOT "/corpus/clean-near-corrupt-compression.fxt";
-static const char corrupt[] = SOURCE_ROOT "/corpus/error-corrupt-compression.fxt";
+static const char faulty[] = SOURCE_ROOT "/corpus/fxt/error-undefined-string.fxt";
+static const char compressed[] = SOURCE_ROOT "/corpus/fxt/clean-near-corrupt-compression.fxt";
+static const char corrupt[] = SOURCE_ROOT "/corpus/fxt/error-corrupt-compression.fxt";
 
 static void assert_file_is(const char *path, const void *bytes, size_t length) {
     size_t found_length = 0;

@@ -5,7 +5,7 @@
 static const char providers[] = SOURCE_ROOT "/golden/archives/providers.fxt";
 static const char redefinition[] = SOURCE_ROOT "/golden/archives/redefinition.fxt";
 static const char showcase[] = SOURCE_ROOT "/golden/archives/showcase.fxt";
-static const char faulty[] = SOURCE_ROOT "/corpus/error-undefined-string.fxt";
+static const char faulty[] = SOURCE_ROOT "/corpus/fxt/error-undefined-string.fxt";
 
 /* clang-format off */
 static const char source[] =
