@@ -58,7 +58,7 @@ static void put_word(struct fxt_text_buffer *to, uint64_t word) {
     buffer_add(to, bytes, sizeof bytes);
 }
 
-static void put_stream(struct fxt_text_buffer *to, struct fxt_bytes bytes) {
+static void put_byte_run(struct fxt_text_buffer *to, struct fxt_bytes bytes) {
     buffer_add(to, bytes.data, bytes.length);
     buffer_add(to, "\0\0\0\0\0\0\0", (0 - bytes.length) % FXT_WORD_BYTES);
 }
@@ -68,7 +68,7 @@ static void put_record(unsigned type, uint64_t fields, struct fxt_bytes content)
     check(size <= FXT_MAX_RECORD_WORDS, "size-overflow");
     size *= has("size-in-bytes") ? FXT_WORD_BYTES : 1;
     put_word(&trace, type | FIELD(RECORD_SIZE, size & FXT_MAX_RECORD_WORDS) | fields);
-    put_stream(&trace, content);
+    put_byte_run(&trace, content);
 }
 
 /* The index of the content, and whether it has yet to be defined. */
@@ -93,7 +93,7 @@ static uint64_t intern(struct table *table, size_t size, struct fxt_bytes conten
 static uint64_t inline_string(struct fxt_string string) {
     check(string.length <= FXT_MAX_STRING_BYTES, "cuts-character");
     string.length = string.length < FXT_MAX_STRING_BYTES ? string.length : FXT_MAX_STRING_BYTES;
-    put_stream(&body, bytes_of(string));
+    put_byte_run(&body, bytes_of(string));
     return string.length > 0 ? FXT_INLINE_STRING | string.length : 0;
 }
 
@@ -175,7 +175,7 @@ static uint64_t event_fields(const struct fxt_record *event) {
 static uint64_t blob_fields(const struct fxt_record *blob) {
     uint64_t fields = FIELD(BLOB_NAME, string_ref(blob->name));
     uint64_t length = FIELD(BLOB_LENGTH, blob->as.blob.length);
-    put_stream(&body, blob->as.blob.payload);
+    put_byte_run(&body, blob->as.blob.payload);
     return fields | FIELD(BLOB_TYPE, blob->as.blob.type) |
            (has("blob-length-shifted") ? length >> 8 : length);
 }
@@ -196,7 +196,7 @@ static uint64_t provider_fields(const struct fxt_record *record) {
                                                             : FXT_METADATA_PROVIDER_EVENT);
     }
     check(length <= fxt_field_max(FXT_F_PROVIDER_NAME_LENGTH), "count-overflow");
-    put_stream(&body, bytes_of(record->name));
+    put_byte_run(&body, bytes_of(record->name));
     bool swapped = has("provider-swapped");
     return FIELD(METADATA_TYPE, FXT_METADATA_PROVIDER_INFO) |
            FIELD(PROVIDER_ID, swapped ? length : id) |

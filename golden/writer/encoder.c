@@ -45,7 +45,7 @@ static void put_string_record(struct pass *pass, const struct fxt_record *record
     uint64_t fields = field(pass, FXT_F_STRING_INDEX, "string index", record->as.definition.index);
     fields |= size_field(pass, FXT_F_STRING_LENGTH, "string length", record->name.length);
     put_header(pass, FXT_RECORD_STRING, fields);
-    put_stream(pass, record->name.text, record->name.length);
+    put_byte_run(pass, record->name.text, record->name.length);
 }
 
 static void put_event(struct pass *pass, const struct fxt_record *record) {
@@ -82,7 +82,7 @@ static void put_blob(struct pass *pass, const struct fxt_record *record) {
     put_header(pass, FXT_RECORD_BLOB,
                fields | fxt_field_put(FXT_F_BLOB_TYPE, record->as.blob.type));
     put_string(pass, &record->name);
-    put_stream(pass, payload.data, payload.length);
+    put_byte_run(pass, payload.data, payload.length);
 }
 
 static void put_object(struct pass *pass, const struct fxt_record *record) {
@@ -143,7 +143,7 @@ static void put_log(struct pass *pass, const struct fxt_record *record) {
                size_field(pass, FXT_F_LOG_LENGTH, "message length", record->name.length) |
                    fxt_field_put(FXT_F_LOG_THREAD, record->thread.ref));
     put_time_and_thread(pass, record);
-    put_stream(pass, record->name.text, record->name.length);
+    put_byte_run(pass, record->name.text, record->name.length);
 }
 
 static void start_profiler(struct pass *pass, const struct fxt_record *record,
@@ -161,8 +161,8 @@ static void put_module(struct pass *pass, const struct fxt_record *record) {
     fields |= size_field(pass, FXT_F_MODULE_BUILD_ID_LENGTH, "build id length", build_id.length);
     start_profiler(pass, record, FXT_PROFILER_MODULE,
                    fields | fxt_field_put(FXT_F_MODULE_ID, record->as.module.id));
-    put_stream(pass, record->name.text, record->name.length);
-    put_stream(pass, build_id.data, build_id.length);
+    put_byte_run(pass, record->name.text, record->name.length);
+    put_byte_run(pass, build_id.data, build_id.length);
 }
 
 static void put_mmap(struct pass *pass, const struct fxt_record *record) {
@@ -221,7 +221,7 @@ static void put_content(struct pass *pass, const struct fxt_record *record) {
         put_provider(
             pass, record, FXT_METADATA_PROVIDER_INFO,
             size_field(pass, FXT_F_PROVIDER_NAME_LENGTH, "name length", record->name.length));
-        put_stream(pass, record->name.text, record->name.length);
+        put_byte_run(pass, record->name.text, record->name.length);
         break;
     case FXT_KIND_PROVIDER_SECTION:
         put_provider(pass, record, FXT_METADATA_PROVIDER_SECTION, 0);

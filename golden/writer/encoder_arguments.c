@@ -54,7 +54,7 @@ static void put_argument(struct pass *pass, const struct fxt_argument *argument)
     } else if (argument->type == FXT_ARG_STRING) {
         put_string(pass, &argument->as.string);
     } else if (argument->type == FXT_ARG_BLOB) {
-        put_stream(pass, argument->as.blob.data, argument->as.blob.length);
+        put_byte_run(pass, argument->as.blob.data, argument->as.blob.length);
     }
     put_extra(pass, argument->extra);
 }

@@ -1,4 +1,4 @@
-/* The encoder's own: one pass over a record, and its fields, words and streams. */
+/* The encoder's own: one pass over a record, and its fields, words and byte runs. */
 #ifndef FXW_PASS_H
 #define FXW_PASS_H
 
@@ -68,7 +68,7 @@ static inline void put_padding(struct pass *pass, uint64_t length) {
     put_bytes(pass, zeros, (size_t)((0 - length) % FXT_WORD_BYTES));
 }
 
-static inline void put_stream(struct pass *pass, const void *bytes, size_t length) {
+static inline void put_byte_run(struct pass *pass, const void *bytes, size_t length) {
     pass->words += fxt_words_for(length);
     put_bytes(pass, bytes, length);
     put_padding(pass, length);
@@ -78,7 +78,7 @@ static inline void put_extra(struct pass *pass, struct fxt_bytes extra) {
     if (extra.length) {
         require(pass, FXW_MISFIT_CONTRADICTION, "extra bytes past a whole word",
                 extra.length % FXT_WORD_BYTES, 0);
-        put_stream(pass, extra.data, extra.length);
+        put_byte_run(pass, extra.data, extra.length);
     }
 }
 
@@ -97,7 +97,7 @@ static inline uint64_t string_ref(struct pass *pass, enum fxt_field id,
 
 static inline void put_string(struct pass *pass, const struct fxt_string *string) {
     if (string->ref & FXT_INLINE_STRING) {
-        put_stream(pass, string->text, string->length);
+        put_byte_run(pass, string->text, string->length);
     }
 }
 

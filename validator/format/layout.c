@@ -12,7 +12,7 @@ const struct fxl_layout fxl_layouts[LAYOUT_COUNT] = {
     FXL_LAYOUTS(CLOSED_LAYOUT)
     FXL_OPEN_LAYOUTS(OPEN_LAYOUT)
     [LAYOUT_NUMBER] = {"word", 0, {{"value", 0, 63}}},
-    [LAYOUT_STREAM] = {"stream", 0, {{"bytes", 0, 63}}},
+    [LAYOUT_BYTE_RUN] = {"stream", 0, {{"bytes", 0, 63}}},
 };
 /* clang-format on */
 

@@ -61,7 +61,7 @@ enum fxl_layout_id {
     FXL_LAYOUTS(FXL_DECLARE_LAYOUT)
     FXL_OPEN_LAYOUTS(FXL_DECLARE_LAYOUT)
     LAYOUT_NUMBER, /* one 64-bit value */
-    LAYOUT_STREAM, /* 8 bytes of a stream */
+    LAYOUT_BYTE_RUN, /* 8 bytes of a byte run */
     LAYOUT_COUNT
 };
 

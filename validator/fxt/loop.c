@@ -52,7 +52,7 @@ static void take_record(struct fxtlint_parser *parser, struct fxl_shape shape) {
         *rest = (struct fxl_rest){.shape = shape};
         if (!decoded->overrun && !decoded->open_ended &&
             decoded->content_words > decoded->frame.available) {
-            rest->payload = decoded->streams[decoded->stream_count - 1];
+            rest->payload = decoded->byte_runs[decoded->byte_run_count - 1];
         }
         parser->pass.stage = STAGE_REST;
     }
@@ -196,7 +196,7 @@ static void read_record(struct fxtlint_parser *parser) {
 
 static void keep_last_word(struct fxl_rest *rest, const struct fxl_view *view, uint64_t from,
                            uint64_t to) {
-    const struct fxl_stream *payload = &rest->payload;
+    const struct fxl_byte_run *payload = &rest->payload;
     uint64_t word = rest->shape.offset + payload->first_word * FXT_WORD_BYTES +
                     payload->length / FXT_WORD_BYTES * FXT_WORD_BYTES;
     for (uint64_t at = word; payload->length && at < word + FXT_WORD_BYTES; at++) {

@@ -41,7 +41,7 @@ struct fxl_gap {
 /* The record that is passing through. */
 struct fxl_rest {
     struct fxl_shape shape;
-    struct fxl_stream payload; /* length 0 unless its padding is still to be checked */
+    struct fxl_byte_run payload; /* length 0 unless its padding is still to be checked */
     uint8_t last_word[FXT_WORD_BYTES];
 };
 

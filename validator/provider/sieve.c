@@ -27,10 +27,10 @@ static bool is_complete_event(const struct fxt_record *record) {
 }
 
 static bool ends_in_text(const struct fxl_decoded *decoded) {
-    for (size_t i = 0; i < decoded->stream_count; i++) {
-        const struct fxl_stream *stream = &decoded->streams[i];
-        if (stream->string != NULL && !stream->any_bytes && stream->length != 0 &&
-            stream->first_word + fxt_words_for(stream->length) == decoded->frame.words) {
+    for (size_t i = 0; i < decoded->byte_run_count; i++) {
+        const struct fxl_byte_run *byte_run = &decoded->byte_runs[i];
+        if (byte_run->string != NULL && !byte_run->any_bytes && byte_run->length != 0 &&
+            byte_run->first_word + fxt_words_for(byte_run->length) == decoded->frame.words) {
             return true;
         }
     }

@@ -117,7 +117,7 @@ static void scheduling_and_profiling(void **state) {
     finish_without_warning();
 }
 
-static void big_endian_swaps_words_but_not_streams(void **state) {
+static void big_endian_swaps_words_but_not_byte_runs(void **state) {
     (void)state;
     start_bare_trace(FXTWRITER_ALLOW_UNPORTABLE | FXTWRITER_BIG_ENDIAN, 0);
     EXACT(FXT_KIND_STRING, .name = TEXT("ab"), .as.definition = {1});
@@ -167,7 +167,7 @@ int main(void) {
         cmocka_unit_test(every_argument_type),
         cmocka_unit_test(blobs_objects_and_logs),
         cmocka_unit_test(scheduling_and_profiling),
-        cmocka_unit_test(big_endian_swaps_words_but_not_streams),
+        cmocka_unit_test(big_endian_swaps_words_but_not_byte_runs),
         cmocka_unit_test(the_three_event_calls_agree),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

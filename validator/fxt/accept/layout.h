@@ -72,11 +72,11 @@ ACCEPT_INLINE size_t padded(size_t length) {
     return (length + FXT_WORD_BYTES - 1) & ~(size_t)(FXT_WORD_BYTES - 1);
 }
 
-/* Of an empty stream this reads the word before, and keeps none of it. */
-ACCEPT_INLINE bool is_whole_stream(const struct fxl_acceptor *acceptor, const uint8_t *stream,
-                                   uint64_t length) {
-    return (int64_t)length <= acceptor->event_end - stream &&
-           !(fxl_load(stream + padded((size_t)length) - FXT_WORD_BYTES, false) &
+/* Of an empty byte run this reads the word before, and keeps none of it. */
+ACCEPT_INLINE bool is_whole_byte_run(const struct fxl_acceptor *acceptor, const uint8_t *byte_run,
+                                     uint64_t length) {
+    return (int64_t)length <= acceptor->event_end - byte_run &&
+           !(fxl_load(byte_run + padded((size_t)length) - FXT_WORD_BYTES, false) &
              fxl_padding_bits(length));
 }
 
@@ -94,7 +94,7 @@ ACCEPT_CALLED const uint8_t *any_string_end(struct fxl_acceptor *acceptor, const
                                             size_t ref) {
     if (ref > FXT_INLINE_STRING) {
         size_t length = ref - FXT_INLINE_STRING;
-        return length <= FXT_MAX_STRING_BYTES && is_whole_stream(acceptor, at, length) &&
+        return length <= FXT_MAX_STRING_BYTES && is_whole_byte_run(acceptor, at, length) &&
                        is_clean_text(at, length)
                    ? at + padded(length)
                    : NULL;
@@ -142,7 +142,7 @@ ACCEPT_INLINE bool skip_argument(struct fxl_acceptor *acceptor, const uint8_t **
     }
     if (FXL_UNLIKELY(type == FXT_ARG_BLOB)) {
         uint64_t length = fxt_field_get(header, FXT_F_ARG_BLOB_LENGTH);
-        if (!is_whole_stream(acceptor, next, length)) {
+        if (!is_whole_byte_run(acceptor, next, length)) {
             return false;
         }
         next += padded((size_t)length);

@@ -5,33 +5,33 @@
 #include "format/object_types.h"
 
 static void add_byte_fault(struct fxl_decoded *decoded, enum fxl_rule rule,
-                           const struct fxl_stream *stream, size_t position) {
-    struct fxl_place place = stream->place;
-    place.layout = LAYOUT_STREAM;
-    place.word = stream->first_word + position / FXT_WORD_BYTES;
+                           const struct fxl_byte_run *byte_run, size_t position) {
+    struct fxl_place place = byte_run->place;
+    place.layout = LAYOUT_BYTE_RUN;
+    place.word = byte_run->first_word + position / FXT_WORD_BYTES;
     place.value = fxl_load(decoded->frame.bytes + place.word * FXT_WORD_BYTES, false);
     place.bits = UINT64_C(0xff) << (position % FXT_WORD_BYTES * 8);
-    fxl_add_fault(decoded, rule, place, 0, position)->stream = stream;
+    fxl_add_fault(decoded, rule, place, 0, position)->byte_run = byte_run;
 }
 
-static void check_text(struct fxl_decoded *decoded, const struct fxl_stream *stream) {
-    const struct fxt_string *string = stream->string;
+static void check_text(struct fxl_decoded *decoded, const struct fxl_byte_run *byte_run) {
+    const struct fxt_string *string = byte_run->string;
     if (string->ref == FXT_INLINE_STRING) {
-        fxl_add_fault(decoded, RULE_EMPTY_INLINE_STRING, stream->place, 0, 0);
+        fxl_add_fault(decoded, RULE_EMPTY_INLINE_STRING, byte_run->place, 0, 0);
     }
-    if (stream->length > FXT_MAX_STRING_BYTES) {
-        fxl_add_fault(decoded, RULE_LONG_STRING, stream->place, FXT_MAX_STRING_BYTES,
-                      stream->length);
+    if (byte_run->length > FXT_MAX_STRING_BYTES) {
+        fxl_add_fault(decoded, RULE_LONG_STRING, byte_run->place, FXT_MAX_STRING_BYTES,
+                      byte_run->length);
     }
-    if (stream->length == 0 || stream->any_bytes) {
+    if (byte_run->length == 0 || byte_run->any_bytes) {
         return;
     }
     size_t valid = fxl_utf8_valid_prefix((const uint8_t *)string->text, string->length);
     const char *nul = memchr(string->text, '\0', string->length);
     if (valid < string->length) {
-        add_byte_fault(decoded, RULE_INVALID_UTF8, stream, valid);
+        add_byte_fault(decoded, RULE_INVALID_UTF8, byte_run, valid);
     } else if (nul) {
-        add_byte_fault(decoded, RULE_NUL_IN_STRING, stream, (size_t)(nul - string->text));
+        add_byte_fault(decoded, RULE_NUL_IN_STRING, byte_run, (size_t)(nul - string->text));
     }
 }
 
@@ -167,9 +167,9 @@ void fxl_check_content(struct fxl_decoded *decoded) {
     if (decoded->overrun) {
         return;
     }
-    for (size_t i = 0; i < decoded->stream_count; i++) {
-        if (decoded->streams[i].string) {
-            check_text(decoded, &decoded->streams[i]);
+    for (size_t i = 0; i < decoded->byte_run_count; i++) {
+        if (decoded->byte_runs[i].string) {
+            check_text(decoded, &decoded->byte_runs[i]);
         }
     }
     check_values(decoded);

@@ -70,52 +70,53 @@ struct fxt_bytes fxl_cursor_rest(const struct fxl_cursor *cursor) {
     return available_part(cursor, (cursor->end - cursor->at) * FXT_WORD_BYTES);
 }
 
-static struct fxl_stream *add_stream(struct fxl_cursor *cursor, enum fxt_field field,
-                                     const char *what, struct fxt_string *string) {
-    struct fxl_stream *stream = &cursor->out->streams[cursor->out->stream_count++];
-    *stream = (struct fxl_stream){.place = fxl_cursor_place(cursor, field, what),
-                                  .field = field,
-                                  .string = string,
-                                  .first_word = cursor->at};
-    return stream;
+static struct fxl_byte_run *add_byte_run(struct fxl_cursor *cursor, enum fxt_field field,
+                                         const char *what, struct fxt_string *string) {
+    struct fxl_byte_run *byte_run = &cursor->out->byte_runs[cursor->out->byte_run_count++];
+    *byte_run = (struct fxl_byte_run){.place = fxl_cursor_place(cursor, field, what),
+                                      .field = field,
+                                      .string = string,
+                                      .first_word = cursor->at};
+    return byte_run;
 }
 
-static struct fxt_bytes take_stream(struct fxl_cursor *cursor, struct fxl_stream *stream,
-                                    uint64_t length) {
+static struct fxt_bytes take_byte_run(struct fxl_cursor *cursor, struct fxl_byte_run *byte_run,
+                                      uint64_t length) {
     uint64_t words = fxt_words_for(length);
-    stream->length = length;
-    fxl_cursor_require(cursor, words, stream->place);
+    byte_run->length = length;
+    fxl_cursor_require(cursor, words, byte_run->place);
     struct fxt_bytes bytes = available_part(cursor, length);
     cursor->at += words;
     if (words && readable(cursor, cursor->at - 1)) {
-        fxl_check_padding(cursor->out, stream, fxl_load(address(cursor, cursor->at - 1), false));
+        fxl_check_padding(cursor->out, byte_run, fxl_load(address(cursor, cursor->at - 1), false));
     }
-    if (stream->string) {
-        stream->string->text = (const char *)bytes.data;
-        stream->string->length = bytes.length;
+    if (byte_run->string) {
+        byte_run->string->text = (const char *)bytes.data;
+        byte_run->string->length = bytes.length;
     }
     return bytes;
 }
 
 struct fxt_bytes fxl_take_payload(struct fxl_cursor *cursor, enum fxt_field length,
                                   const char *what) {
-    return take_stream(cursor, add_stream(cursor, length, what, NULL),
-                       fxl_cursor_field(cursor, length));
+    return take_byte_run(cursor, add_byte_run(cursor, length, what, NULL),
+                         fxl_cursor_field(cursor, length));
 }
 
 void fxl_take_text(struct fxl_cursor *cursor, enum fxt_field length, const char *what,
                    struct fxt_string *string) {
-    take_stream(cursor, add_stream(cursor, length, what, string), fxl_cursor_field(cursor, length));
+    take_byte_run(cursor, add_byte_run(cursor, length, what, string),
+                  fxl_cursor_field(cursor, length));
 }
 
-struct fxl_stream *fxl_take_string(struct fxl_cursor *cursor, enum fxt_field ref, const char *what,
-                                   struct fxt_string *string) {
-    struct fxl_stream *stream = add_stream(cursor, ref, what, string);
+struct fxl_byte_run *fxl_take_string(struct fxl_cursor *cursor, enum fxt_field ref,
+                                     const char *what, struct fxt_string *string) {
+    struct fxl_byte_run *byte_run = add_byte_run(cursor, ref, what, string);
     *string = (struct fxt_string){.text = "", .ref = (uint16_t)fxl_cursor_field(cursor, ref)};
     if (string->ref & FXT_INLINE_STRING) {
-        take_stream(cursor, stream, (uint64_t)string->ref - FXT_INLINE_STRING);
+        take_byte_run(cursor, byte_run, (uint64_t)string->ref - FXT_INLINE_STRING);
     }
-    return stream;
+    return byte_run;
 }
 
 void fxl_take_thread(struct fxl_cursor *cursor, enum fxt_field ref, const char *what,

@@ -42,8 +42,8 @@ struct fxt_bytes fxl_take_payload(struct fxl_cursor *cursor, enum fxt_field leng
                                   const char *what);
 void fxl_take_text(struct fxl_cursor *cursor, enum fxt_field length, const char *what,
                    struct fxt_string *string);
-struct fxl_stream *fxl_take_string(struct fxl_cursor *cursor, enum fxt_field ref, const char *what,
-                                   struct fxt_string *string);
+struct fxl_byte_run *fxl_take_string(struct fxl_cursor *cursor, enum fxt_field ref,
+                                     const char *what, struct fxt_string *string);
 void fxl_take_thread(struct fxl_cursor *cursor, enum fxt_field ref, const char *what,
                      struct fxt_thread *thread, bool with_tid);
 void fxl_take_arguments(struct fxl_cursor *cursor, enum fxt_field count);

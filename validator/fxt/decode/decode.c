@@ -27,16 +27,16 @@ struct fxl_fault *fxl_add_fault(struct fxl_decoded *decoded, enum fxl_rule rule,
     return fault;
 }
 
-void fxl_check_padding(struct fxl_decoded *decoded, const struct fxl_stream *stream,
+void fxl_check_padding(struct fxl_decoded *decoded, const struct fxl_byte_run *byte_run,
                        uint64_t last) {
-    uint64_t bad_bits = last & fxl_padding_bits(stream->length);
+    uint64_t bad_bits = last & fxl_padding_bits(byte_run->length);
     if (bad_bits) {
-        struct fxl_place place = stream->place;
-        place.layout = LAYOUT_STREAM;
-        place.word = stream->first_word + stream->length / FXT_WORD_BYTES;
+        struct fxl_place place = byte_run->place;
+        place.layout = LAYOUT_BYTE_RUN;
+        place.word = byte_run->first_word + byte_run->length / FXT_WORD_BYTES;
         place.value = last;
         place.bits = bad_bits;
-        fxl_add_fault(decoded, RULE_NONZERO_PADDING, place, 0, bad_bits)->stream = stream;
+        fxl_add_fault(decoded, RULE_NONZERO_PADDING, place, 0, bad_bits)->byte_run = byte_run;
     }
 }
 
@@ -294,7 +294,7 @@ static void decode_body(struct fxl_cursor *cursor, struct fxt_record *record, bo
 }
 
 static void decode_as(struct fxl_decoded *decoded, struct fxl_frame frame, bool inline_tid) {
-    memset(decoded, 0, offsetof(struct fxl_decoded, streams));
+    memset(decoded, 0, offsetof(struct fxl_decoded, byte_runs));
     decoded->frame = frame;
     decoded->layout = fxl_record_layout(frame.header);
     decoded->record.arguments = decoded->arguments;

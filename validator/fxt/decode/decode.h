@@ -11,9 +11,9 @@
 enum {
     FXL_IN_RECORD = -1, /* in place of an argument's position */
     FXL_MAX_FRAMES = 255,
-    FXL_MAX_STREAMS = 3 + 2 * FXT_MAX_ARGUMENTS,
-    /* Above what one record can have: three for each stream, four for each other part. */
-    FXL_MAX_FAULTS = 3 * FXL_MAX_STREAMS + 4 * (FXT_MAX_ARGUMENTS + 4)
+    FXL_MAX_BYTE_RUNS = 3 + 2 * FXT_MAX_ARGUMENTS,
+    /* Above what one record can have: three for each byte run, four for each other part. */
+    FXL_MAX_FAULTS = 3 * FXL_MAX_BYTE_RUNS + 4 * (FXT_MAX_ARGUMENTS + 4)
 };
 
 /* Some bits of one word of a record. */
@@ -27,7 +27,7 @@ struct fxl_place {
 };
 
 /* A string or payload, inline or not, and the field that describes it. */
-struct fxl_stream {
+struct fxl_byte_run {
     struct fxl_place place;
     enum fxt_field field;
     struct fxt_string *string; /* NULL for binary data */
@@ -46,7 +46,7 @@ struct fxl_fault {
     struct fxl_place place;
     uint64_t expected; /* both as explain.c reads them for the rule */
     uint64_t found;
-    const struct fxl_stream *stream; /* or NULL */
+    const struct fxl_byte_run *byte_run; /* or NULL */
 };
 
 /* Bytes to be read as a record. The header and the size are given, so that others can be tried. */
@@ -70,10 +70,10 @@ struct fxl_decoded {
     bool timed;
     uint64_t timestamp_word;
     struct fxt_record record;
-    size_t stream_count;
+    size_t byte_run_count;
     size_t thread_count;
     size_t fault_count;
-    struct fxl_stream streams[FXL_MAX_STREAMS];
+    struct fxl_byte_run byte_runs[FXL_MAX_BYTE_RUNS];
     struct fxl_thread_use threads[2];
     struct fxl_place argument_places[FXT_MAX_ARGUMENTS];
     struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
@@ -108,7 +108,7 @@ static inline bool fxl_is_indexed(uint16_t string_ref) {
     return string_ref != 0 && string_ref < FXT_INLINE_STRING;
 }
 
-/* The padding bits of a stream's last word, with the first byte lowest. */
+/* The padding bits of a byte run's last word, with the first byte lowest. */
 static inline uint64_t fxl_padding_bits(uint64_t length) {
     return ~(UINT64_MAX >> -length % FXT_WORD_BYTES * 8);
 }
@@ -122,7 +122,8 @@ struct fxl_place fxl_number_place(uint64_t word, uint64_t value, const char *wha
 struct fxl_fault *fxl_add_fault(struct fxl_decoded *decoded, enum fxl_rule rule,
                                 struct fxl_place place, uint64_t expected, uint64_t found);
 
-/* Checks the last word of a stream, given with its first byte lowest. */
-void fxl_check_padding(struct fxl_decoded *decoded, const struct fxl_stream *stream, uint64_t last);
+/* Checks the last word of a byte run, given with its first byte lowest. */
+void fxl_check_padding(struct fxl_decoded *decoded, const struct fxl_byte_run *byte_run,
+                       uint64_t last);
 
 #endif

@@ -1,16 +1,16 @@
 #include "fxt/decode/checks.h"
 
-static void resolve_string(struct fxl_decoded *decoded, const struct fxl_stream *stream,
+static void resolve_string(struct fxl_decoded *decoded, const struct fxl_byte_run *byte_run,
                            const struct fxl_provider *provider) {
-    struct fxt_string *string = stream->string;
+    struct fxt_string *string = byte_run->string;
     const struct fxl_string_entry *entry = fxl_find_string(provider->strings, string->ref);
     string->undefined = !entry;
     if (entry) {
         string->text = entry->text;
         string->length = entry->length;
     } else if (!decoded->overrun) {
-        fxl_add_fault(decoded, RULE_UNDEFINED_STRING, stream->place, 0, string->ref)->stream =
-            stream;
+        fxl_add_fault(decoded, RULE_UNDEFINED_STRING, byte_run->place, 0, string->ref)->byte_run =
+            byte_run;
     }
 }
 
@@ -33,10 +33,10 @@ void fxl_resolve(struct fxl_decoded *decoded, const struct fxl_provider *provide
             resolve_thread(decoded, &decoded->threads[i], provider);
         }
     }
-    for (size_t i = 0; i < decoded->stream_count; i++) {
-        const struct fxl_stream *stream = &decoded->streams[i];
-        if (stream->string && fxl_is_indexed(stream->string->ref)) {
-            resolve_string(decoded, stream, provider);
+    for (size_t i = 0; i < decoded->byte_run_count; i++) {
+        const struct fxl_byte_run *byte_run = &decoded->byte_runs[i];
+        if (byte_run->string && fxl_is_indexed(byte_run->string->ref)) {
+            resolve_string(decoded, byte_run, provider);
         }
     }
 }

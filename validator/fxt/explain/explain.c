@@ -66,35 +66,36 @@ static void explain_size(struct fxl_draft *draft, const struct fxl_decoded *deco
     }
 }
 
-static void explain_stream(struct fxl_draft *draft, const struct fxl_decoded *decoded,
-                           const struct fxl_fault *fault) {
+static void explain_byte_run(struct fxl_draft *draft, const struct fxl_decoded *decoded,
+                             const struct fxl_fault *fault) {
     struct fxl_text *message = &draft->message;
-    const struct fxl_stream *stream = fault->stream;
+    const struct fxl_byte_run *byte_run = fault->byte_run;
     if (fault->rule == RULE_NONZERO_PADDING) {
         fxl_text_add(message, "the padding after ");
-        fxl_describe_place(message, decoded, &stream->place);
+        fxl_describe_place(message, decoded, &byte_run->place);
         fxl_text_add(message, " is not zero");
-        fxl_text_count(&draft->expected, FXT_WORD_BYTES - stream->length % FXT_WORD_BYTES,
+        fxl_text_count(&draft->expected, FXT_WORD_BYTES - byte_run->length % FXT_WORD_BYTES,
                        "zero byte");
-        fxl_text_add(&draft->expected, " after a length of %" PRIu64, stream->length);
-        for (uint64_t i = stream->length % FXT_WORD_BYTES; i < FXT_WORD_BYTES; i++) {
+        fxl_text_add(&draft->expected, " after a length of %" PRIu64, byte_run->length);
+        for (uint64_t i = byte_run->length % FXT_WORD_BYTES; i < FXT_WORD_BYTES; i++) {
             fxl_text_add(&draft->found, "%s%02x", draft->found.length ? " " : "",
                          (unsigned)(fault->place.value >> i * 8 & 0xff));
         }
         return;
     }
     bool nul = fault->rule == RULE_NUL_IN_STRING;
-    fxl_describe_place(message, decoded, &stream->place);
+    fxl_describe_place(message, decoded, &byte_run->place);
     fxl_text_add(message, " %s at byte %" PRIu64 " of its %" PRIu64,
-                 nul ? "has a NUL" : "is not valid UTF-8", fault->found, stream->length);
+                 nul ? "has a NUL" : "is not valid UTF-8", fault->found, byte_run->length);
     fxl_text_add(&draft->expected, "%s", nul ? "text without NUL" : "UTF-8");
     /* Show the bad byte even in a long string. */
     size_t skipped = fault->found > FXL_QUOTED_BYTES / 2 ? (size_t)fault->found - 8 : 0;
-    while (skipped && ((uint8_t)stream->string->text[skipped] & 0xc0) == 0x80) {
+    while (skipped && ((uint8_t)byte_run->string->text[skipped] & 0xc0) == 0x80) {
         skipped--;
     }
     fxl_text_add(&draft->found, "%s", skipped ? "..." : "");
-    fxl_text_quote(&draft->found, stream->string->text + skipped, stream->string->length - skipped);
+    fxl_text_quote(&draft->found, byte_run->string->text + skipped,
+                   byte_run->string->length - skipped);
 }
 
 static void explain_undefined(struct fxl_draft *draft, const struct fxl_case *about,
@@ -241,7 +242,7 @@ void fxl_explain(struct fxl_draft *draft, const struct fxl_case *about,
     case RULE_NONZERO_PADDING:
     case RULE_INVALID_UTF8:
     case RULE_NUL_IN_STRING:
-        explain_stream(draft, decoded, fault);
+        explain_byte_run(draft, decoded, fault);
         break;
     case RULE_UNDEFINED_STRING:
     case RULE_UNDEFINED_THREAD:

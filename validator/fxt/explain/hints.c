@@ -68,25 +68,26 @@ static bool length_in_words(struct fxl_text *hint, const struct fxl_case *about,
     const struct fxl_decoded *decoded = about->decoded;
     uint64_t header = decoded->frame.header;
     uint64_t missing_words = 0;
-    bool has_stream = false;
-    for (size_t i = 0; i < decoded->stream_count; i++) {
-        const struct fxl_stream *stream = &decoded->streams[i];
-        uint64_t flag = stream->string ? stream->string->ref & FXT_INLINE_STRING : 0;
-        if (stream->length == 0 || stream->length > FXT_MAX_LARGE_RECORD_WORDS) {
+    bool has_byte_run = false;
+    for (size_t i = 0; i < decoded->byte_run_count; i++) {
+        const struct fxl_byte_run *byte_run = &decoded->byte_runs[i];
+        uint64_t flag = byte_run->string ? byte_run->string->ref & FXT_INLINE_STRING : 0;
+        if (byte_run->length == 0 || byte_run->length > FXT_MAX_LARGE_RECORD_WORDS) {
             continue;
         }
-        if (stream->place.word == 0 && stream->length * 8 <= fxt_field_max(stream->field) - flag) {
-            header = fxl_with_field(header, stream->field, flag + stream->length * 8);
-        } else if (stream->place.word != 0 && stream->place.argument == fault->place.argument) {
-            has_stream = true;
-            missing_words += stream->length - fxt_words_for(stream->length);
+        if (byte_run->place.word == 0 &&
+            byte_run->length * 8 <= fxt_field_max(byte_run->field) - flag) {
+            header = fxl_with_field(header, byte_run->field, flag + byte_run->length * 8);
+        } else if (byte_run->place.word != 0 && byte_run->place.argument == fault->place.argument) {
+            has_byte_run = true;
+            missing_words += byte_run->length - fxt_words_for(byte_run->length);
         }
     }
     uint64_t extra_words = fault->place.argument == FXL_IN_RECORD
                                ? decoded->frame.words - decoded->content_words
                                : decoded->arguments[fault->place.argument].extra.length / 8;
-    bool fits = has_stream ? !decoded->overrun && missing_words == extra_words
-                           : header != decoded->frame.header && reads_well_with(about, header);
+    bool fits = has_byte_run ? !decoded->overrun && missing_words == extra_words
+                             : header != decoded->frame.header && reads_well_with(about, header);
     if (fits) {
         fxl_text_add(hint, "this length fits if read as words, but lengths count bytes");
     }
@@ -133,7 +134,7 @@ static bool counter_id_first(struct fxl_text *hint, const struct fxl_case *about
         stated == 0) {
         return false;
     }
-    const struct fxl_stream *name = &decoded->streams[1];
+    const struct fxl_byte_run *name = &decoded->byte_runs[1];
     uint64_t first = name->first_word + fxt_words_for(name->length);
     uint64_t last = decoded->frame.words - 1;
     if (first >= last) {
@@ -176,15 +177,16 @@ static bool wrapped_argument_count(struct fxl_text *hint, const struct fxl_decod
 
 static bool bool_in_name(struct fxl_text *hint, const struct fxl_case *about,
                          const struct fxl_fault *fault) {
-    const struct fxl_stream *stream = fault->stream;
-    if (!stream || stream->field != FXT_F_ARG_NAME || stream->place.argument == FXL_IN_RECORD) {
+    const struct fxl_byte_run *byte_run = fault->byte_run;
+    if (!byte_run || byte_run->field != FXT_F_ARG_NAME ||
+        byte_run->place.argument == FXL_IN_RECORD) {
         return false;
     }
-    const struct fxt_argument *argument = &about->decoded->arguments[stream->place.argument];
+    const struct fxt_argument *argument = &about->decoded->arguments[byte_run->place.argument];
     uint16_t ref = argument->name.ref;
     bool one_too_high =
         fault->rule == RULE_NUL_IN_STRING
-            ? fault->found + 1 == stream->length
+            ? fault->found + 1 == byte_run->length
             : fault->rule == RULE_UNDEFINED_STRING &&
                   fxl_find_string(about->tables->current->strings, ref - 1U) != NULL;
     if (argument->type != FXT_ARG_BOOL || argument->as.bool_value || !one_too_high) {
@@ -233,7 +235,7 @@ static void undefined_reference(struct fxl_text *hint, const struct fxl_tables *
 
 static void argument_size(struct fxl_text *hint, const struct fxl_decoded *decoded,
                           const struct fxl_fault *fault) {
-    const struct fxl_stream *last = &decoded->streams[decoded->stream_count - 1];
+    const struct fxl_byte_run *last = &decoded->byte_runs[decoded->byte_run_count - 1];
     uint64_t missing = fault->expected - fault->found;
     uint64_t value_words = last->field == FXT_F_ARG_NAME ? 0 : fxt_words_for(last->length);
     if (value_words && (missing == value_words || missing + 1 == value_words)) {
@@ -246,17 +248,17 @@ static void argument_size(struct fxl_text *hint, const struct fxl_decoded *decod
     }
 }
 
-/* A stream that fills its last word, followed by one word of zeros that the size counts. */
+/* A byte run that fills its last word, followed by one word of zeros that the size counts. */
 static bool has_terminator_word(const struct fxl_decoded *decoded, const struct fxl_fault *fault) {
     uint64_t extra = fault->place.word + fault->expected;
     if (fault->found != fault->expected + 1 || extra >= decoded->frame.available ||
         word_at(decoded, extra) != 0) {
         return false;
     }
-    for (size_t i = 0; i < decoded->stream_count; i++) {
-        const struct fxl_stream *stream = &decoded->streams[i];
-        if (stream->length &&
-            stream->first_word * FXT_WORD_BYTES + stream->length == extra * FXT_WORD_BYTES) {
+    for (size_t i = 0; i < decoded->byte_run_count; i++) {
+        const struct fxl_byte_run *byte_run = &decoded->byte_runs[i];
+        if (byte_run->length &&
+            byte_run->first_word * FXT_WORD_BYTES + byte_run->length == extra * FXT_WORD_BYTES) {
             return true;
         }
     }
@@ -292,7 +294,7 @@ static void reserved_bits(struct fxl_text *hint, const struct fxl_fault *fault) 
 }
 
 static void bad_text(struct fxl_text *hint, const struct fxl_fault *fault) {
-    const struct fxt_string *string = fault->stream->string;
+    const struct fxt_string *string = fault->byte_run->string;
     const uint8_t *bad = (const uint8_t *)string->text + fault->found;
     size_t left = string->length - (size_t)fault->found;
     if (fault->rule == RULE_NUL_IN_STRING && left == 1) {

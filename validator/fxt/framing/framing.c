@@ -52,7 +52,7 @@ static uint64_t end_by_content(struct fxl_probe *probe, const struct fxl_shape *
     return end != shape->end && fxl_records_go_on(probe, end) ? end : FXL_NOWHERE;
 }
 
-/* Only a record with a stream of its own can outgrow its size field. */
+/* Only a record with a byte run of its own can outgrow its size field. */
 static bool can_overflow(uint64_t header) {
     const uint64_t variable_parts = fxl_field_mask(FXT_F_EVENT_ARGUMENT_COUNT) |
                                     fxt_field_put(FXT_F_EVENT_CATEGORY, FXT_INLINE_STRING) |

@@ -11,7 +11,7 @@ enum {
     MAX_RECORD_BYTES = FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES,
     /* In units of work: to decode a record, and each of its strings. */
     DECODING_WORK = 16,
-    STREAM_WORK = 4,
+    BYTE_RUN_WORK = 4,
     FREE_WORK = 4 * FXL_WINDOW_BYTES,
     WORK_PER_BYTE = 16
 };
@@ -84,7 +84,7 @@ static void grade_content(struct fxl_probe *probe, struct fxl_shape *shape) {
     struct fxl_decoded *decoded = &probe->scratch;
     struct fxl_frame frame = fxl_frame_at(probe, shape->offset, fxl_record_words(shape->header));
     fxl_decode(decoded, frame);
-    probe->work += DECODING_WORK + STREAM_WORK * decoded->stream_count;
+    probe->work += DECODING_WORK + BYTE_RUN_WORK * decoded->byte_run_count;
     if (decoded->layout == LAYOUT_BACKTRACE) {
         probe->work += decoded->content_words;
     }
@@ -92,10 +92,10 @@ static void grade_content(struct fxl_probe *probe, struct fxl_shape *shape) {
     uint64_t explained = decoded->overrun ? 1 : decoded->content_words;
     shape->explained_end = shape->offset + explained * FXT_WORD_BYTES;
     shape->certain_end = shape->explained_end;
-    for (size_t i = decoded->stream_count; i-- > 0 && !decoded->overrun;) {
-        const struct fxl_stream *stream = &decoded->streams[i];
-        if (stream->string && stream->length > LONG_TEXT_BYTES) {
-            shape->certain_end = shape->offset + stream->first_word * FXT_WORD_BYTES;
+    for (size_t i = decoded->byte_run_count; i-- > 0 && !decoded->overrun;) {
+        const struct fxl_byte_run *byte_run = &decoded->byte_runs[i];
+        if (byte_run->string && byte_run->length > LONG_TEXT_BYTES) {
+            shape->certain_end = shape->offset + byte_run->first_word * FXT_WORD_BYTES;
         }
     }
     shape->unassigned =

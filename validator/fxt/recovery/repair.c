@@ -102,8 +102,8 @@ static bool mend(struct patient *patient, const struct fxl_fault *fault) {
         fxl_store(word, fxl_load(word, false) & ~place->bits, false);
         return true;
     case RULE_INVALID_UTF8:
-        replace_bad_utf8(patient->bytes + fault->stream->first_word * FXT_WORD_BYTES,
-                         (size_t)fault->stream->length);
+        replace_bad_utf8(patient->bytes + fault->byte_run->first_word * FXT_WORD_BYTES,
+                         (size_t)fault->byte_run->length);
         return true;
     case RULE_ZERO_TICK_RATE:
         set_word(patient, place->word, patient->parser->tables.current->ticks_per_second);

@@ -58,7 +58,7 @@ static struct input make_input(struct trace *trace, bool damaged) {
     put_event(trace, FXT_EVENT_FLOW_BEGIN, 1, 5, 1);
     put_event(trace, FXT_EVENT_DURATION_BEGIN, 1, 6, 0);
     if (damaged) {
-        put_stream(trace, ROLE_BINARY, (const uint8_t[24]){0}, 24);
+        put_byte_run(trace, ROLE_BINARY, (const uint8_t[24]){0}, 24);
         put_string(trace, 9, "bad \xff");
         put_section(trace, 99);
         put_filler(trace, 4);

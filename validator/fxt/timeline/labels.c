@@ -3,14 +3,14 @@
 #include "core/utf8.h"
 #include "core/words.h"
 
-uint16_t fxl_inline_label(struct fxl_labels *labels, const uint8_t *stream, size_t length) {
+uint16_t fxl_inline_label(struct fxl_labels *labels, const uint8_t *byte_run, size_t length) {
     if (length == 0) {
         return FXL_NAMELESS;
     }
     const struct fxl_inline_name name = {length,
-                                         {fxl_load(stream, false),
-                                          length > 8 ? fxl_load(stream + 8, false) : 0,
-                                          length > 16 ? fxl_load(stream + 16, false) : 0}};
+                                         {fxl_load(byte_run, false),
+                                          length > 8 ? fxl_load(byte_run + 8, false) : 0,
+                                          length > 16 ? fxl_load(byte_run + 16, false) : 0}};
     size_t home = fxl_label_home(&name);
     for (size_t slot = home; slot <= home + 1; slot++) {
         if (labels->slots[slot].length == 0) {

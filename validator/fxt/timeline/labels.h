@@ -37,8 +37,8 @@ static inline bool fxl_is_same_name(const struct fxl_inline_name *a,
            a->length == b->length;
 }
 
-/* The low half of a label for an inline name, whose stream is whole. */
-uint16_t fxl_inline_label(struct fxl_labels *labels, const uint8_t *stream, size_t length);
+/* The low half of a label for an inline name, whose byte run is whole. */
+uint16_t fxl_inline_label(struct fxl_labels *labels, const uint8_t *byte_run, size_t length);
 
 static inline fxl_label fxl_provider_label(const struct fxl_provider *provider) {
     return (fxl_label)provider->position << 16;

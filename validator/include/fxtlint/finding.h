@@ -49,7 +49,7 @@ struct fxtlint_field {
 /* The word at a finding's offset; for lost framing, the header of the suspected record. */
 struct fxtlint_word {
     const char *label; /* such as "event header" */
-    uint64_t value;    /* for 8 bytes of a stream, the first byte is the lowest */
+    uint64_t value;    /* for 8 bytes of text or data, the first byte is the lowest */
     uint64_t bad_bits;
     const struct fxtlint_field *fields; /* from bit 0 up; they cover all 64 bits */
     size_t field_count;

@@ -237,7 +237,7 @@ static inline uint64_t fxt_field_put(enum fxt_field field, uint64_t value) {
     return value << ((unsigned)field & 63);
 }
 
-/* The words that a stream of this many bytes takes, without wrapping near 2^64. */
+/* The words that a byte run of this many bytes takes, without wrapping near 2^64. */
 static inline uint64_t fxt_words_for(uint64_t bytes) {
     return bytes / FXT_WORD_BYTES + (bytes % FXT_WORD_BYTES != 0);
 }

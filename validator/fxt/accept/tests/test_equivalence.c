@@ -130,11 +130,11 @@ static void records_do_not_depend_on_the_pieces_and_change_no_finding(void **sta
     }
 }
 
-/* A stream read as a word differs between the byte orders, so these leave the layout alone. */
+/* A byte run read as a word differs between the byte orders, so these leave the layout alone. */
 static void mutate_in_place(struct trace *trace, uint64_t *seed) {
     struct word *word = &trace->words[1 + random_below(seed, trace->count - 1)];
     bool is_length = word + 1 < trace->words + trace->count && word[1].role == ROLE_BINARY;
-    if (is_stream(word) || (word->role == ROLE_NUMBER && !is_length)) {
+    if (is_byte_run(word) || (word->role == ROLE_NUMBER && !is_length)) {
         word->value ^= BIT(random_below(seed, 64));
     } else {
         word->value |= word->zero_bits & BIT(random_below(seed, 64));

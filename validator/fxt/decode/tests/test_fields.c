@@ -22,7 +22,7 @@ static void reserved_masks_are_the_specifications(void **state) {
         make_specimen(&specimen, i);
         for (uint64_t at = put_record(trace, &specimen.record); at < trace_end(trace); at += 8) {
             const struct word *word = word_at(trace, at);
-            if (word->role != ROLE_NUMBER && !is_stream(word)) {
+            if (word->role != ROLE_NUMBER && !is_byte_run(word)) {
                 assert_int_equal(fxl_layouts[layout_at(trace, at)].reserved, word->zero_bits);
             }
         }

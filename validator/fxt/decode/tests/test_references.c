@@ -172,7 +172,7 @@ static void a_provider_event_may_precede_the_declaration_but_needs_one(void **st
 }
 
 static void damage_explains_only_definitions_that_it_could_have_held(void **state) {
-    uint64_t zeros = put_stream(*state, ROLE_BINARY, (const uint8_t[64]){0}, 64);
+    uint64_t zeros = put_byte_run(*state, ROLE_BINARY, (const uint8_t[64]){0}, 64);
     put_filler(*state, 12);
     uint64_t first = put_named_instant(*state, indexed_string(9));
     put_named_instant(*state, indexed_string(10));

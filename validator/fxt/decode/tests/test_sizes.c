@@ -100,7 +100,7 @@ static void misstate_lengths(struct trace *trace, struct specimen *specimen, int
     uint64_t record = stage_specimen(trace, specimen);
     for (size_t i = 0; i < trace->length_count; i++) {
         struct length_field length = trace->lengths[i];
-        if (!text_only || length.stream == ROLE_TEXT) {
+        if (!text_only || length.role == ROLE_TEXT) {
             label_trace(trace, "%s, length %zu by %d", specimen->name, i, change);
             word_at(trace, length.offset)->value += (uint64_t)change << length.low;
             expect_blamed(trace, record, severity);

@@ -118,7 +118,7 @@ static void check_any_bytes(struct trace *trace, struct specimen *specimen) {
     EXPECT_CLEAN(trace);
 }
 
-static void binary_streams_hold_any_bytes(void **state) {
+static void binary_byte_runs_hold_any_bytes(void **state) {
     for_each_clean_specimen(*state, NULL, check_any_bytes);
 }
 
@@ -169,7 +169,7 @@ int main(void) {
         TRACE_TEST(a_fault_is_located_at_any_position),
         TRACE_TEST(a_character_does_not_run_on_into_the_next_string),
         TRACE_TEST(a_bad_string_record_is_blamed_once_whoever_uses_it),
-        TRACE_TEST(binary_streams_hold_any_bytes),
+        TRACE_TEST(binary_byte_runs_hold_any_bytes),
         TRACE_TEST(a_string_over_32000_bytes_is_a_warning),
         TRACE_TEST(text_in_a_finding_is_escaped),
     };

@@ -4,7 +4,7 @@
 
 static void expect_bit_reported(struct trace *trace, uint64_t record, uint64_t at, unsigned bit) {
     const struct word *word = word_at(trace, at);
-    const char *rule = is_stream(word) ? "nonzero-padding" : "reserved-bits";
+    const char *rule = is_byte_run(word) ? "nonzero-padding" : "reserved-bits";
     struct outcome outcome = run_trace(trace, (struct settings){.big_endian = bit % 2 == 1});
     const struct kept_finding *finding = finding_of(&outcome, rule, record);
     CHECK(&outcome, finding && finding->rule->severity == FXTLINT_ERROR);
@@ -20,7 +20,7 @@ static size_t flip_each_bit(struct trace *trace, const struct specimen *specimen
     uint64_t record = stage_specimen(trace, specimen);
     for (uint64_t at = record; at < record_after(trace, record); at += 8) {
         struct word *word = word_at(trace, at);
-        for (unsigned bit = 0; bit < 64 && is_stream(word) == padding; bit++) {
+        for (unsigned bit = 0; bit < 64 && is_byte_run(word) == padding; bit++) {
             if (word->zero_bits & BIT(bit)) {
                 label_trace(trace, "%s, word %d, bit %u", specimen->name, (int)(at - record) / 8,
                             bit);
@@ -34,11 +34,11 @@ static size_t flip_each_bit(struct trace *trace, const struct specimen *specimen
     return tried;
 }
 
-static size_t flip_in_every_specimen(struct trace *trace, const char *stream, bool padding) {
+static size_t flip_in_every_specimen(struct trace *trace, const char *byte_run, bool padding) {
     size_t tried = 0;
     for (size_t i = 0; i < SPECIMEN_COUNT; i++) {
         struct specimen specimen;
-        make_specimen_from(&specimen, i, stream);
+        make_specimen_from(&specimen, i, byte_run);
         tried += flip_each_bit(trace, &specimen, padding);
     }
     return tried;

@@ -89,7 +89,7 @@ static void a_weight_of_another_type(void **state) {
 
 static void other_output_in_the_file(void **state) {
     uint64_t event = put_event(*state, FXT_EVENT_INSTANT, 1, 100, 0);
-    put_stream(*state, ROLE_TEXT, "Wrote the trace to a file in 2s\n", 32);
+    put_byte_run(*state, ROLE_TEXT, "Wrote the trace to a file in 2s\n", 32);
     expect_hint_as_is(*state, event, "other output");
 }
 

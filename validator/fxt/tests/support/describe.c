@@ -10,7 +10,7 @@ static void show_number(FILE *out, const char *name, uint64_t value) {
 
 #define SHOW(member) show_number(out, #member, (uint64_t)r->as.member)
 
-/* Long streams show as their start and a hash. */
+/* Long byte runs show as their start and a hash. */
 static void show_bytes(FILE *out, const char *name, struct fxt_bytes bytes) {
     uint64_t hash = 0;
     (void)fprintf(out, " %s=[", name);

@@ -8,11 +8,11 @@ static void put_header(struct trace *trace, uint64_t value, uint64_t reserved) {
     put_word(trace, ROLE_RECORD, value, reserved);
 }
 
-/* A stream whose length is stated in the word at `stated`, from bit `low` up. */
+/* A byte run whose length is stated in the word at `stated`, from bit `low` up. */
 static void put_measured(struct trace *trace, enum role role, struct fxt_bytes bytes,
                          uint64_t stated, unsigned low) {
     trace->lengths[trace->length_count++] = (struct length_field){stated, low, role};
-    put_stream(trace, role, bytes.data, bytes.length);
+    put_byte_run(trace, role, bytes.data, bytes.length);
 }
 
 static void put_text(struct trace *trace, struct fxt_string text, uint64_t stated, unsigned low) {
@@ -72,7 +72,7 @@ static void put_arguments(struct trace *trace, const struct fxt_record *record) 
         } else if (type >= 3 && type <= 8) {
             put_number(trace, argument->as.uint_value);
         }
-        put_stream(trace, ROLE_BINARY, argument->extra.data, argument->extra.length);
+        put_byte_run(trace, ROLE_BINARY, argument->extra.data, argument->extra.length);
         set_size(trace, start, (trace_end(trace) - start) / 8);
     }
 }
@@ -289,7 +289,7 @@ uint64_t put_record(struct trace *trace, const struct fxt_record *record) {
     uint64_t start = trace_end(trace);
     trace->length_count = 0;
     put_content(trace, record, start);
-    put_stream(trace, ROLE_BINARY, record->extra.data, record->extra.length);
+    put_byte_run(trace, ROLE_BINARY, record->extra.data, record->extra.length);
     set_size(trace, start, (trace_end(trace) - start) / 8);
     return start;
 }

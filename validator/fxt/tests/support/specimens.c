@@ -14,11 +14,11 @@ enum {
 
 struct form {
     bool indexed;
-    const char *stream;
+    const char *byte_run;
 };
 
 static struct fxt_string string_in(struct form form, uint16_t index) {
-    return form.indexed ? indexed_string(index) : inline_string(form.stream);
+    return form.indexed ? indexed_string(index) : inline_string(form.byte_run);
 }
 
 static struct fxt_thread thread_in(struct form form, uint8_t index) {
@@ -26,7 +26,7 @@ static struct fxt_thread thread_in(struct form form, uint8_t index) {
 }
 
 static struct fxt_bytes bytes_in(struct form form) {
-    return (struct fxt_bytes){(const uint8_t *)form.stream, strlen(form.stream)};
+    return (struct fxt_bytes){(const uint8_t *)form.byte_run, strlen(form.byte_run)};
 }
 
 static void add_argument(struct specimen *specimen, struct form form, uint8_t type) {
@@ -61,14 +61,14 @@ static struct fxt_record untimed_record(enum fxt_kind kind, struct form form) {
     struct fxt_record r = {.kind = kind};
     if (kind == FXT_KIND_PROVIDER_INFO) {
         r.as.provider.id = 0x87654321;
-        r.name = plain_string(form.stream);
+        r.name = plain_string(form.byte_run);
     } else if (kind == FXT_KIND_PROVIDER_SECTION || kind == FXT_KIND_PROVIDER_EVENT) {
         r.as.provider.id = PROVIDER;
     } else if (kind == FXT_KIND_INITIALIZATION) {
         r.as.initialization.ticks_per_second = GIGAHERTZ;
     } else if (kind == FXT_KIND_STRING) {
         r.as.definition.index = form.indexed ? 0x7fff : 9;
-        r.name = plain_string(form.stream);
+        r.name = plain_string(form.byte_run);
     } else if (kind == FXT_KIND_THREAD) {
         r.as.definition.index = form.indexed ? 0xff : 9;
         r.thread = (struct fxt_thread){.pid = WIDE, .tid = WIDE + 1};
@@ -81,7 +81,7 @@ static struct fxt_record untimed_record(enum fxt_kind kind, struct form form) {
         r.as.kernel_object.type = 4;
         r.name = string_in(form, 2);
     } else {
-        r = blob_record(kind, form.stream, strlen(form.stream));
+        r = blob_record(kind, form.byte_run, strlen(form.byte_run));
         r.name = string_in(form, 2);
         if (kind != FXT_KIND_BLOB) {
             r.category = string_in(form, 1);
@@ -115,9 +115,9 @@ static struct fxt_record threaded_record(enum fxt_kind kind, struct form form) {
     if (kind == FXT_KIND_LARGE_BLOB) {
         r = untimed_record(kind, form);
     } else if (kind == FXT_KIND_LOG) {
-        r.name = plain_string(form.stream);
+        r.name = plain_string(form.byte_run);
     } else if (kind == FXT_KIND_PROFILER_MODULE) {
-        r.name = plain_string(form.stream);
+        r.name = plain_string(form.byte_run);
         r.as.module.id = 0x9001;
         r.as.module.build_id = bytes_in(form);
     } else if (kind == FXT_KIND_PROFILER_MMAP) {
@@ -165,8 +165,8 @@ static const struct {
 };
 _Static_assert(EVENT_FORMS + ARGUMENT_FORMS + COUNT_OF(others) == SPECIMEN_FORMS, "all are listed");
 
-void make_specimen_from(struct specimen *specimen, size_t index, const char *stream) {
-    struct form form = {index % 2 == 1, stream ? stream : "eleven long"};
+void make_specimen_from(struct specimen *specimen, size_t index, const char *byte_run) {
+    struct form form = {index % 2 == 1, byte_run ? byte_run : "eleven long"};
     size_t number = index / 2;
     const char *what = "event type";
     memset(specimen, 0, sizeof *specimen);
@@ -269,11 +269,11 @@ uint64_t stage_specimen(struct trace *trace, const struct specimen *specimen) {
     return offset;
 }
 
-void for_each_clean_specimen(struct trace *trace, const char *stream,
+void for_each_clean_specimen(struct trace *trace, const char *byte_run,
                              void (*check)(struct trace *trace, struct specimen *specimen)) {
     for (size_t i = 0; i < SPECIMEN_COUNT; i++) {
         struct specimen specimen;
-        make_specimen_from(&specimen, i, stream);
+        make_specimen_from(&specimen, i, byte_run);
         if (specimen.record.kind != FXT_KIND_PROVIDER_EVENT) {
             check(trace, &specimen);
         }

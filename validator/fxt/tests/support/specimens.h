@@ -20,8 +20,8 @@ struct specimen {
 
 void make_specimen(struct specimen *specimen, size_t index);
 
-/* Likewise, with these bytes in every stream: text and binary alike. */
-void make_specimen_from(struct specimen *specimen, size_t index, const char *stream);
+/* Likewise, with these bytes in every byte run: text and binary alike. */
+void make_specimen_from(struct specimen *specimen, size_t index, const char *byte_run);
 
 /* The strings that the record stores or refers to. Returns how many. */
 size_t specimen_strings(struct specimen *specimen, struct fxt_string *out[MAX_SPECIMEN_STRINGS]);
@@ -37,7 +37,7 @@ void put_lead_out(struct trace *trace, const struct specimen *specimen);
 uint64_t stage_specimen(struct trace *trace, const struct specimen *specimen);
 
 /* Calls `check` with each specimen that has no finding. */
-void for_each_clean_specimen(struct trace *trace, const char *stream,
+void for_each_clean_specimen(struct trace *trace, const char *byte_run,
                              void (*check)(struct trace *trace, struct specimen *specimen));
 
 #endif

@@ -38,7 +38,7 @@ struct word *word_at(const struct trace *trace, uint64_t offset) {
     return &trace->words[offset / 8];
 }
 
-bool is_stream(const struct word *word) {
+bool is_byte_run(const struct word *word) {
     return word->role == ROLE_TEXT || word->role == ROLE_BINARY;
 }
 
@@ -71,7 +71,7 @@ uint64_t put_number(struct trace *trace, uint64_t value) {
     return put_word(trace, ROLE_NUMBER, value, 0);
 }
 
-uint64_t put_stream(struct trace *trace, enum role role, const void *bytes, size_t length) {
+uint64_t put_byte_run(struct trace *trace, enum role role, const void *bytes, size_t length) {
     uint64_t start = trace_end(trace);
     for (size_t at = 0; at < length; at += 8) {
         size_t used = length - at < 8 ? length - at : 8;
@@ -118,7 +118,7 @@ uint8_t *trace_bytes(const struct trace *trace, bool big_endian) {
     uint8_t *bytes = resize(NULL, trace->count * 8);
     for (size_t i = 0; i < trace->count; i++) {
         const struct word *word = &trace->words[i];
-        fxl_store(bytes + i * 8, word->value, big_endian && !is_stream(word));
+        fxl_store(bytes + i * 8, word->value, big_endian && !is_byte_run(word));
     }
     return bytes;
 }

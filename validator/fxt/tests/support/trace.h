@@ -19,21 +19,21 @@ enum role {
     ROLE_ARGUMENT, /* an argument's header */
     ROLE_FORMAT,   /* a large blob's format word */
     ROLE_NUMBER,
-    ROLE_TEXT,  /* 8 bytes of a stream; the first is the lowest */
+    ROLE_TEXT,  /* 8 bytes of a byte run; the first is the lowest */
     ROLE_BINARY /* likewise */
 };
 
 struct word {
     uint64_t value;
-    uint64_t zero_bits; /* reserved, or the padding of a stream */
+    uint64_t zero_bits; /* reserved, or the padding of a byte run */
     enum role role;
 };
 
-/* Where the length of a stream is stated. */
+/* Where the length of a byte run is stated. */
 struct length_field {
     uint64_t offset;
     unsigned low;
-    enum role stream;
+    enum role role;
 };
 
 struct trace {
@@ -51,7 +51,7 @@ void label_trace(struct trace *trace, const char *format, ...)
 
 uint64_t trace_end(const struct trace *trace);
 struct word *word_at(const struct trace *trace, uint64_t offset);
-bool is_stream(const struct word *word);
+bool is_byte_run(const struct word *word);
 
 /* The start of the record that holds this byte, and of the one after it, as they were put. */
 uint64_t record_around(const struct trace *trace, uint64_t offset);
@@ -60,7 +60,7 @@ uint64_t record_after(const struct trace *trace, uint64_t offset);
 /* Each returns the offset of what it put. */
 uint64_t put_word(struct trace *trace, enum role role, uint64_t value, uint64_t zero_bits);
 uint64_t put_number(struct trace *trace, uint64_t value);
-uint64_t put_stream(struct trace *trace, enum role role, const void *bytes, size_t length);
+uint64_t put_byte_run(struct trace *trace, enum role role, const void *bytes, size_t length);
 
 /* A header as given, then as many words as its 12-bit size asks for. */
 uint64_t put_raw_record(struct trace *trace, uint64_t header);
