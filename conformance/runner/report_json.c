@@ -1,55 +1,69 @@
-#include <string.h>
-
-#include "common/escape.h"
+#include "common/emitter.h"
 #include "runner/report.h"
 
-static void write_string(FILE *stream, const char *before, const char *text) {
-    fputs(before, stream);
-    write_json_string(stream, text ? text : "", text ? strlen(text) : 0);
+/* In this report, a missing text is empty, not null. */
+static void add_text(struct emitter *json, const char *key, const char *text) {
+    emit_text(json, key, text ? text : "");
 }
 
-static void write_excerpt(FILE *stream, const char *before, struct fxt_bytes text) {
-    fputs(before, stream);
-    write_json_string(stream, (const char *)text.data, text.length);
+static void add_excerpt(struct emitter *json, const char *key, struct fxt_bytes text) {
+    emit_sized_text(json, key, text.data ? (const char *)text.data : "", text.length);
 }
 
-static void write_case(FILE *stream, const struct result *result) {
-    write_string(stream, "{\"name\": ", result->name);
-    write_string(stream, ", \"requirement\": ", result->requirement);
-    write_string(stream, ", \"verdict\": ", verdict_names[result->verdict]);
-    fprintf(stream, ", \"known\": %s", result->known ? "true" : "false");
-    write_string(stream, ", \"message\": ", result->message);
-    write_excerpt(stream, ", \"expected\": ", result->expected);
-    write_excerpt(stream, ", \"observed\": ", result->observed);
-    write_excerpt(stream, ", \"stderr\": ", result->errors);
-    write_string(stream, ", \"rerun\": ", result->rerun);
-    fputc('}', stream);
+static void add_result(struct emitter *json, const struct result *result) {
+    emit_line_break(json, 2);
+    emit_object(json, NULL);
+    add_text(json, "name", result->name);
+    add_text(json, "requirement", result->requirement);
+    add_text(json, "verdict", verdict_names[result->verdict]);
+    emit_bool(json, "known", result->known);
+    add_text(json, "message", result->message);
+    add_excerpt(json, "expected", result->expected);
+    add_excerpt(json, "observed", result->observed);
+    add_excerpt(json, "stderr", result->errors);
+    add_text(json, "rerun", result->rerun);
+    emit_end_object(json);
 }
 
 void write_json_report(FILE *stream, const struct summary *summary) {
     const struct settings *settings = summary->settings;
-    write_string(stream, "{\"version\": 1, \"mode\": ", mode_name(settings));
-    write_string(stream, ", \"implementation\": {\"name\": ", summary->implementation);
-    write_string(stream, ", \"version\": ", settings->declaration.version);
+    struct emitter *json = &(struct emitter){.stream = stream};
+    emit_object(json, NULL);
+    emit_number(json, "version", 1);
+    add_text(json, "mode", mode_name(settings));
+    emit_object(json, "implementation");
+    add_text(json, "name", summary->implementation);
+    add_text(json, "version", settings->declaration.version);
+    emit_end_object(json);
+
+    emit_line_break(json, 1);
+    emit_array(json, "command");
     for (char **word = settings->command; *word; word++) {
-        write_string(stream, word == settings->command ? "},\n \"command\": [" : ", ", *word);
+        add_text(json, NULL, *word);
     }
+    emit_end_array(json);
+
+    emit_line_break(json, 1);
+    emit_object(json, "totals");
     for (size_t i = 0; i < VERDICT_COUNT; i++) {
-        write_string(stream, i == 0 ? "],\n \"totals\": {" : ", ", verdict_names[i]);
-        fprintf(stream, ": %zu", summary->totals[i]);
+        emit_number(json, verdict_names[i], summary->totals[i]);
     }
-    fputs("},\n \"stale\": [", stream);
-    const char *joint = "";
+    emit_end_object(json);
+
+    emit_line_break(json, 1);
+    emit_array(json, "stale");
     for (size_t i = 0; i < summary->known.count; i++) {
         if (summary->known.lines[i].stale) {
-            write_string(stream, joint, summary->known.lines[i].name);
-            joint = ", ";
+            add_text(json, NULL, summary->known.lines[i].name);
         }
     }
-    fputs("],\n \"cases\": [", stream);
+    emit_end_array(json);
+
+    emit_line_break(json, 1);
+    emit_array(json, "cases");
     for (size_t i = 0; i < summary->count; i++) {
-        fputs(i == 0 ? "\n  " : ",\n  ", stream);
-        write_case(stream, &summary->results[i]);
+        add_result(json, &summary->results[i]);
     }
-    fputs("]}\n", stream);
+    emit_end_array(json);
+    emit_end_document(json);
 }

@@ -1,6 +1,7 @@
 libtools_common = static_library(
   'tools-common',
   'compress.c',
+  'emitter.c',
   'escape.c',
   'help.c',
   'nearest.c',
