@@ -36,6 +36,11 @@ void emit_object(struct emitter *json, const char *key) {
     json->follows = false;
 }
 
+void emit_object_line(struct emitter *json, int indent) {
+    emit_line_break(json, indent);
+    emit_object(json, NULL);
+}
+
 void emit_array(struct emitter *json, const char *key) {
     fputc('[', emit_key(json, key));
     json->follows = false;

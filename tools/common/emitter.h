@@ -27,6 +27,9 @@ void emit_end_object(struct emitter *json);
 void emit_array(struct emitter *json, const char *key);
 void emit_end_array(struct emitter *json);
 
+/* An object as an item of an array, on a new line. */
+void emit_object_line(struct emitter *json, int indent);
+
 /* Closes the outermost object, and ends its line. */
 void emit_end_document(struct emitter *json);
 

@@ -1,148 +1,149 @@
-#include <inttypes.h>
+/* Files may be checked in other processes, so each part of the report has an emitter of its own. */
 #include <string.h>
 
+#include "common/emitter.h"
 #include "common/escape.h"
 #include "core/utf8.h"
 #include "report.h"
 
-/* A member after the first. Left out if there is no text. */
-static void add_text(FILE *stream, const char *key, const char *text) {
+static void add_optional(struct emitter *json, const char *key, const char *text) {
     if (text != NULL) {
-        fprintf(stream, ", \"%s\": ", key);
-        write_json_string(stream, text, strlen(text));
+        emit_text(json, key, text);
     }
 }
 
-static void add_number(FILE *stream, const char *key, uint64_t number) {
-    fprintf(stream, ", \"%s\": %" PRIu64, key, number);
+static void add_counts(struct emitter *json, const struct counts *counts) {
+    emit_number(json, "records", counts->records);
+    emit_number(json, "errors", counts->errors);
+    emit_number(json, "warnings", counts->warnings);
+    emit_number(json, "notes", counts->notes);
 }
 
-/* Opens an object with its first member. */
-static void open_object(FILE *stream, const char *key, const char *text) {
-    fprintf(stream, "{\"%s\": ", key);
-    write_json_string(stream, text, strlen(text));
-}
-
-static void add_counts(FILE *stream, const struct counts *counts) {
-    add_number(stream, "records", counts->records);
-    add_number(stream, "errors", counts->errors);
-    add_number(stream, "warnings", counts->warnings);
-    add_number(stream, "notes", counts->notes);
-}
-
-static void add_word(FILE *stream, const struct fxtlint_word *word) {
-    fputs(", \"word\": ", stream);
-    open_object(stream, "label", word->label);
-    fprintf(stream, ", \"value\": \"0x%016" PRIx64 "\", \"bad_bits\": \"0x%016" PRIx64 "\"",
-            word->value, word->bad_bits);
-    fputs(", \"fields\": [", stream);
+static void add_word(struct emitter *json, const struct fxtlint_word *word) {
+    emit_object(json, "word");
+    emit_text(json, "label", word->label);
+    emit_quoted(json, "value", "0x%016" PRIx64, word->value);
+    emit_quoted(json, "bad_bits", "0x%016" PRIx64, word->bad_bits);
+    emit_array(json, "fields");
     for (size_t i = 0; i < word->field_count; i++) {
         const struct fxtlint_field *field = &word->fields[i];
-        fputs(i == 0 ? "" : ", ", stream);
-        open_object(stream, "label", field->label);
-        add_number(stream, "low", field->low);
-        add_number(stream, "high", field->high);
-        fprintf(stream, ", \"value\": \"0x%" PRIx64 "\"}", field_bits(word->value, field));
+        emit_object(json, NULL);
+        emit_text(json, "label", field->label);
+        emit_number(json, "low", field->low);
+        emit_number(json, "high", field->high);
+        emit_quoted(json, "value", "0x%" PRIx64, field_bits(word->value, field));
+        emit_end_object(json);
     }
-    fputs("]}", stream);
+    emit_end_array(json);
+    emit_end_object(json);
 }
 
-static void add_place(FILE *stream, const struct fxtlint_place *place) {
-    add_text(stream, "file", place->file);
+static void add_place(struct emitter *json, const struct fxtlint_place *place) {
+    add_optional(json, "file", place->file);
     if (place->line != 0) {
-        add_number(stream, "line", place->line);
-        add_number(stream, "column", place->column);
+        emit_number(json, "line", place->line);
+        emit_number(json, "column", place->column);
     }
     if (place->has_call) {
-        add_number(stream, "call", place->call);
+        emit_number(json, "call", place->call);
     }
 }
 
 static void begin_run(const struct report *report) {
-    fputs("{\"version\": 1, \"files\": [", report->stream);
+    struct emitter *json = &(struct emitter){.stream = report->stream};
+    emit_object(json, NULL);
+    emit_number(json, "version", 1);
+    emit_array(json, "files");
 }
 
 static void begin_file(const struct report *report, const struct file_result *file) {
-    FILE *stream = report->stream;
+    struct emitter *json = &(struct emitter){.stream = report->stream, .follows = file->index != 0};
     size_t length = strlen(file->path);
-    fputs(file->index == 0 ? "\n  " : ",\n  ", stream);
-    open_object(stream, "path", file->path);
+    emit_object_line(json, 2);
+    emit_text(json, "path", file->path);
     if (fxl_utf8_valid_prefix((const uint8_t *)file->path, length) != length) {
-        fputs(", \"path_hex\": ", stream);
-        write_json_hex(stream, file->path, length);
+        write_json_hex(emit_key(json, "path_hex"), file->path, length);
     }
-    fputs(", \"findings\": [", stream);
+    emit_array(json, "findings");
 }
 
 static void write_finding(const struct report *report, const struct file_result *file,
                           const struct fxtlint_finding *finding, enum grade grade) {
-    FILE *stream = report->stream;
-    fputs(file->shown == 0 ? "\n    " : ",\n    ", stream);
-    open_object(stream, "rule", finding->rule->id);
-    add_text(stream, "severity", grade_name(grade));
-    add_number(stream, "record", finding->record);
-    add_number(stream, "offset", finding->offset);
+    struct emitter *json = &(struct emitter){.stream = report->stream, .follows = file->shown != 0};
+    emit_object_line(json, 4);
+    emit_text(json, "rule", finding->rule->id);
+    emit_text(json, "severity", grade_name(grade));
+    emit_number(json, "record", finding->record);
+    emit_number(json, "offset", finding->offset);
     if (finding->place != NULL) {
-        add_place(stream, finding->place);
+        add_place(json, finding->place);
     }
-    add_text(stream, "message", finding->message);
-    add_text(stream, "subject", finding->subject);
-    add_text(stream, "expected", finding->expected);
-    add_text(stream, "found", finding->found);
-    add_text(stream, "hint", finding->hint);
+    add_optional(json, "message", finding->message);
+    add_optional(json, "subject", finding->subject);
+    add_optional(json, "expected", finding->expected);
+    add_optional(json, "found", finding->found);
+    add_optional(json, "hint", finding->hint);
     if (finding->word != NULL) {
-        add_word(stream, finding->word);
+        add_word(json, finding->word);
     }
-    fputc('}', stream);
+    emit_end_object(json);
 }
 
 static void end_file(const struct report *report, const struct file_result *file) {
-    FILE *stream = report->stream;
-    fputs(file->shown == 0 ? "]" : "\n  ]", stream);
-    add_text(stream, "format", file->format);
-    add_counts(stream, &file->counts);
-    fputs(", \"counts\": {", stream);
-    for (size_t i = 0; i < file->rule_count; i++) {
-        fprintf(stream, "%s\"%s\": %" PRIu64, i == 0 ? "" : ", ", file->rules[i].rule->id,
-                file->rules[i].count);
+    struct emitter *json = &(struct emitter){.stream = report->stream};
+    if (file->shown != 0) {
+        emit_line_break(json, 2);
     }
-    fputc('}', stream);
-    add_text(stream, "failure", file->failure);
-    add_number(stream, "status", file->status);
-    fputc('}', stream);
+    emit_end_array(json);
+    add_optional(json, "format", file->format);
+    add_counts(json, &file->counts);
+    emit_object(json, "counts");
+    for (size_t i = 0; i < file->rule_count; i++) {
+        emit_number(json, file->rules[i].rule->id, file->rules[i].count);
+    }
+    emit_end_object(json);
+    add_optional(json, "failure", file->failure);
+    emit_number(json, "status", file->status);
+    emit_end_object(json);
 }
 
 static void end_run(const struct report *report, const struct run_result *run) {
-    fputs("\n]", report->stream);
-    add_counts(report->stream, &run->counts);
-    add_number(report->stream, "status", run->status);
-    fputs("}\n", report->stream);
+    struct emitter *json = &(struct emitter){.stream = report->stream};
+    emit_line_break(json, 0);
+    emit_end_array(json);
+    add_counts(json, &run->counts);
+    emit_number(json, "status", run->status);
+    emit_end_document(json);
+}
+
+static void add_rule(struct emitter *json, const struct fxtlint_rule *rule) {
+    emit_object_line(json, 2);
+    emit_text(json, "rule", rule->id);
+    emit_text(json, "severity", grade_name(default_grade(rule)));
+    emit_array(json, "formats");
+    write_formats(json->stream, rule, "\"");
+    emit_end_array(json);
+    add_optional(json, "target", rule_target(rule));
+    add_optional(json, "summary", rule->summary);
+    add_optional(json, "check", rule->check);
+    add_optional(json, "harm", rule->harm);
+    add_optional(json, "fix", rule->fix);
+    emit_end_object(json);
 }
 
 static void write_rules(const struct report *report, const struct fxtlint_rule *only) {
-    FILE *stream = report->stream;
-    const char *separator = "\n  ";
-    fputs("{\"version\": 1, \"rules\": [", stream);
+    struct emitter *json = &(struct emitter){.stream = report->stream};
+    emit_object(json, NULL);
+    emit_number(json, "version", 1);
+    emit_array(json, "rules");
     for (size_t i = 0; rule_at(i) != NULL; i++) {
-        const struct fxtlint_rule *rule = rule_at(i);
-        if (only != NULL && rule != only) {
-            continue;
+        if (only == NULL || rule_at(i) == only) {
+            add_rule(json, rule_at(i));
         }
-        fputs(separator, stream);
-        separator = ",\n  ";
-        open_object(stream, "rule", rule->id);
-        add_text(stream, "severity", grade_name(default_grade(rule)));
-        fputs(", \"formats\": [", stream);
-        write_formats(stream, rule, "\"");
-        fputc(']', stream);
-        add_text(stream, "target", rule_target(rule));
-        add_text(stream, "summary", rule->summary);
-        add_text(stream, "check", rule->check);
-        add_text(stream, "harm", rule->harm);
-        add_text(stream, "fix", rule->fix);
-        fputc('}', stream);
     }
-    fputs("\n]}\n", stream);
+    emit_line_break(json, 0);
+    emit_end_array(json);
+    emit_end_document(json);
 }
 
 const struct report_format json_format = {

@@ -1,10 +1,9 @@
 /* SARIF 2.1.0: one run, which describes every rule. */
 #include <string.h>
 
+#include "common/emitter.h"
 #include "core/utf8.h"
 #include "report.h"
-
-#define JOINT ","
 
 /* Inside a JSON string. In a SARIF message, brackets make a link and braces a placeholder. */
 static void write_message_text(FILE *stream, const char *text) {
@@ -48,111 +47,167 @@ static void write_uri(FILE *stream, const char *path) {
 }
 
 /* `finding` may be NULL. */
-static void add_location(FILE *stream, const char *path, const struct fxtlint_finding *finding) {
-    fputs(", \"locations\": [{\"physicalLocation\": {\"artifactLocation\": {\"uri\": ", stream);
-    write_uri(stream, path);
-    fputc('}', stream);
-    if (finding != NULL && is_in_text(finding)) {
-        fprintf(stream, ", \"region\": {\"startLine\": %" PRIu64 ", \"startColumn\": %" PRIu64 "}",
-                finding->place->line, finding->place->column);
-    } else if (finding != NULL) {
-        fprintf(stream, ", \"region\": {\"byteOffset\": %" PRIu64 "}", finding->offset);
+static void add_location(struct emitter *json, const char *path,
+                         const struct fxtlint_finding *finding) {
+    emit_array(json, "locations");
+    emit_object(json, NULL);
+    emit_object(json, "physicalLocation");
+    emit_object(json, "artifactLocation");
+    write_uri(emit_key(json, "uri"), path);
+    emit_end_object(json);
+    if (finding != NULL) {
+        emit_object(json, "region");
+        if (is_in_text(finding)) {
+            emit_number(json, "startLine", finding->place->line);
+            emit_number(json, "startColumn", finding->place->column);
+        } else {
+            emit_number(json, "byteOffset", finding->offset);
+        }
+        emit_end_object(json);
     }
-    fputs("}}]", stream);
+    emit_end_object(json);
+    emit_end_object(json);
+    emit_end_array(json);
 }
 
-static void add_description(FILE *stream, const char *key, const char *text) {
-    fprintf(stream, ", \"%s\": {\"text\": \"", key);
-    write_message_text(stream, text);
-    fputs("\"}", stream);
+/* The message's text goes to the returned stream, until end_message. */
+static FILE *begin_message(struct emitter *json, const char *key) {
+    emit_object(json, key);
+    fputc('"', emit_key(json, "text"));
+    return json->stream;
 }
 
-static void write_rule(FILE *stream, const struct fxtlint_rule *rule) {
-    fprintf(stream, "\n  {\"id\": \"%s\"", rule->id);
-    add_description(stream, "shortDescription", rule->summary);
-    add_description(stream, "fullDescription", rule->check);
-    fputs(", \"help\": {\"text\": \"", stream);
-    write_message_text(stream, rule->harm);
-    fputs("\\n\\n", stream);
-    write_message_text(stream, rule->fix);
-    fprintf(stream, "\"}, \"defaultConfiguration\": {\"level\": \"%s\"}}",
-            grade_name(default_grade(rule)));
+static void end_message(struct emitter *json) {
+    fputc('"', json->stream);
+    emit_end_object(json);
+}
+
+static void add_message(struct emitter *json, const char *key, const char *text) {
+    write_message_text(begin_message(json, key), text);
+    end_message(json);
+}
+
+static void add_rule(struct emitter *json, const struct fxtlint_rule *rule) {
+    emit_object_line(json, 2);
+    emit_text(json, "id", rule->id);
+    add_message(json, "shortDescription", rule->summary);
+    add_message(json, "fullDescription", rule->check);
+    FILE *help = begin_message(json, "help");
+    write_message_text(help, rule->harm);
+    fputs("\\n\\n", help);
+    write_message_text(help, rule->fix);
+    end_message(json);
+    emit_object(json, "defaultConfiguration");
+    emit_text(json, "level", grade_name(default_grade(rule)));
+    emit_end_object(json);
+    emit_end_object(json);
 }
 
 static void begin_run(const struct report *report) {
-    FILE *stream = report->stream;
-    fputs("{\"$schema\": \"https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
-          "sarif-schema-2.1.0.json\", \"version\": \"2.1.0\", \"runs\": [{\"tool\": {\"driver\": "
-          "{\"name\": \"fxtlint\", \"version\": \"" FXTLINT_VERSION "\", \"rules\": [",
-          stream);
+    struct emitter *json = &(struct emitter){.stream = report->stream};
+    emit_object(json, NULL);
+    emit_text(json, "$schema",
+              "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+              "sarif-schema-2.1.0.json");
+    emit_text(json, "version", "2.1.0");
+    emit_array(json, "runs");
+    emit_object(json, NULL);
+    emit_object(json, "tool");
+    emit_object(json, "driver");
+    emit_text(json, "name", "fxtlint");
+    emit_text(json, "version", FXTLINT_VERSION);
+    emit_array(json, "rules");
     for (size_t i = 0; rule_at(i) != NULL; i++) {
-        fputs(i == 0 ? "" : ",", stream);
-        write_rule(stream, rule_at(i));
+        add_rule(json, rule_at(i));
     }
-    fputs("\n]}}, \"results\": [", stream);
+    emit_line_break(json, 0);
+    emit_end_array(json);
+    emit_end_object(json);
+    emit_end_object(json);
+    emit_array(json, "results");
 }
 
-/* Leaves the message's text open. */
-static void begin_result(FILE *stream, const struct file_result *file,
-                         const struct fxtlint_rule *rule, enum grade grade) {
-    fprintf(stream, "%s\n  {\"ruleId\": \"%s\", \"level\": \"%s\", \"message\": {\"text\": \"",
-            file->follows || file->shown != 0 ? JOINT : "", rule->id, grade_name(grade));
+static struct emitter begin_result(const struct report *report, const struct file_result *file,
+                                   const struct fxtlint_rule *rule, enum grade grade) {
+    struct emitter json = {.stream = report->stream, .follows = file->follows || file->shown != 0};
+    emit_object_line(&json, 2);
+    emit_text(&json, "ruleId", rule->id);
+    emit_text(&json, "level", grade_name(grade));
+    return json;
 }
 
 static void write_finding(const struct report *report, const struct file_result *file,
                           const struct fxtlint_finding *finding, enum grade grade) {
-    FILE *stream = report->stream;
-    begin_result(stream, file, finding->rule, grade);
-    write_location(stream, finding);
-    write_message_text(stream, finding->message);
-    write_details(stream, finding, "\\n", write_message_text);
-    fputs("\"}", stream);
+    struct emitter json = begin_result(report, file, finding->rule, grade);
+    FILE *message = begin_message(&json, "message");
+    write_location(message, finding);
+    write_message_text(message, finding->message);
+    write_details(message, finding, "\\n", write_message_text);
+    end_message(&json);
     char room[FINDING_PATH_SIZE];
-    add_location(stream, finding_path(file, finding, room), finding);
-    fprintf(stream, ", \"properties\": {\"record\": %" PRIu64, finding->record);
+    add_location(&json, finding_path(file, finding, room), finding);
+    emit_object(&json, "properties");
+    emit_number(&json, "record", finding->record);
     if (finding->place != NULL && finding->place->has_call) {
-        fprintf(stream, ", \"call\": %" PRIu64, finding->place->call);
+        emit_number(&json, "call", finding->place->call);
     }
-    fputs("}}", stream);
+    emit_end_object(&json);
+    emit_end_object(&json);
 }
 
 static void end_file(const struct report *report, const struct file_result *file) {
-    FILE *stream = report->stream;
     for (size_t i = 0; i < file->rule_count && file->shown != 0; i++) {
         const struct rule_result *result = &file->rules[i];
         uint64_t unshown = result->count - result->shown;
         if (unshown != 0) {
-            begin_result(stream, file, result->rule, result->grade);
-            fprintf(stream, UNSHOWN_FORMAT "\"}, \"occurrenceCount\": %" PRIu64, unshown, unshown);
-            add_location(stream, file->path, NULL);
-            fputc('}', stream);
+            struct emitter json = begin_result(report, file, result->rule, result->grade);
+            fprintf(begin_message(&json, "message"), UNSHOWN_FORMAT, unshown);
+            end_message(&json);
+            emit_number(&json, "occurrenceCount", unshown);
+            add_location(&json, file->path, NULL);
+            emit_end_object(&json);
         }
     }
 }
 
-static void end_run(const struct report *report, const struct run_result *run) {
-    FILE *stream = report->stream;
-    fprintf(stream,
-            "\n], \"invocations\": [{\"executionSuccessful\": %s, \"exitCode\": %d, "
-            "\"toolExecutionNotifications\": [",
-            run->status == STATUS_TROUBLE ? "false" : "true", (int)run->status);
+static void add_notifications(struct emitter *json, const struct run_result *run) {
+    emit_array(json, "toolExecutionNotifications");
     for (size_t i = 0; i < run->failure_count; i++) {
-        fprintf(stream, "%s\n  {\"level\": \"error\"", i == 0 ? "" : ",");
-        add_description(stream, "message", run->failures[i].cause);
-        add_location(stream, run->failures[i].path, NULL);
-        fputc('}', stream);
+        emit_object_line(json, 2);
+        emit_text(json, "level", "error");
+        add_message(json, "message", run->failures[i].cause);
+        add_location(json, run->failures[i].path, NULL);
+        emit_end_object(json);
     }
     if (run->unchecked > run->failure_count) {
-        fprintf(stream,
-                "%s\n  {\"level\": \"error\", \"message\": {\"text\": \"%zu more files were not "
-                "fully checked\"}}",
-                run->failure_count == 0 ? "" : ",", run->unchecked - run->failure_count);
+        emit_object_line(json, 2);
+        emit_text(json, "level", "error");
+        fprintf(begin_message(json, "message"), "%zu more files were not fully checked",
+                run->unchecked - run->failure_count);
+        end_message(json);
+        emit_end_object(json);
     }
-    fputs("]}]}]}\n", stream);
+    emit_end_array(json);
+}
+
+static void end_run(const struct report *report, const struct run_result *run) {
+    struct emitter *json = &(struct emitter){.stream = report->stream};
+    emit_line_break(json, 0);
+    emit_end_array(json);
+    emit_array(json, "invocations");
+    emit_object(json, NULL);
+    emit_bool(json, "executionSuccessful", run->status != STATUS_TROUBLE);
+    emit_number(json, "exitCode", run->status);
+    add_notifications(json, run);
+    emit_end_object(json);
+    emit_end_array(json);
+    emit_end_object(json);
+    emit_end_array(json);
+    emit_end_document(json);
 }
 
 const struct report_format sarif_format = {
-    .joint = JOINT,
+    .joint = ",",
     .begin_run = begin_run,
     .finding = write_finding,
     .end_file = end_file,

@@ -16,7 +16,7 @@ test_support_dep = declare_dependency(
 )
 
 probe_exe = executable('probe', 'probe.c', dependencies: tools_common_dep)
-foreach name : ['escape', 'options', 'output']
+foreach name : ['emitter', 'escape', 'options', 'output']
   test(
     'common-' + name,
     executable(

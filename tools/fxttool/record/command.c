@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "binding/counter.h"
-#include "common/escape.h"
+#include "common/emitter.h"
 #include "fxttool/record/record.h"
 
 enum {
@@ -62,15 +62,17 @@ static void on_stats(void *context, const struct fxtmanager_stats *stats) {
 
 static void write_report(struct recording *recording) {
     FILE *stream = recording->report.stream;
-    const char *path = recording->job->output_path;
+    struct emitter json = {.stream = stream};
     if (recording->request.json) {
-        fputs("{\"version\": 1, \"path\": ", stream);
-        write_json_string(stream, path, strlen(path));
-        fputs(", \"providers\": [", stream);
+        emit_object(&json, NULL);
+        emit_number(&json, "version", 1);
+        emit_text(&json, "path", recording->job->output_path);
+        emit_array(&json, "providers");
     }
     fxtmanager_get_stats(recording->manager, on_stats, recording);
     if (recording->request.json) {
-        fputs("]}\n", stream);
+        emit_end_array(&json);
+        emit_end_document(&json);
     } else if (recording->listed == 0 && !recording->has_failure) {
         fputs("Nothing was recorded: no process is a provider, or no event matched.\n", stream);
     } else if (recording->has_drops) {

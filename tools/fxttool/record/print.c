@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/emitter.h"
 #include "common/escape.h"
 #include "fxttool/record/record.h"
 
@@ -10,16 +11,18 @@ void write_provider_stats(FILE *stream, const struct fxtmanager_stats *stats, bo
     const struct fxtmanager_provider *provider = stats->provider;
     unsigned durable = (unsigned)stats->percentage_durable_buffer_used;
     if (json) {
-        fprintf(stream, "%s\n  {\"id\": %" PRIu32 ", \"name\": ", position ? "," : "",
-                provider->id);
-        write_json_string(stream, provider->name, strlen(provider->name));
-        fprintf(stream,
-                ", \"pid\": %" PRIu64 ", \"buffering_mode\": \"%s\", \"records_dropped\": %" PRIu64
-                ", \"buffer_wrapped_count\": %" PRIu32 ", \"non_durable_bytes_written\": %" PRIu64
-                ", \"percentage_durable_buffer_used\": %u, \"faults\": %" PRIu32 "}",
-                provider->pid, modes[stats->buffering_mode - FXTMANAGER_ONESHOT],
-                stats->records_dropped, stats->buffer_wrapped_count,
-                stats->non_durable_bytes_written, durable, stats->faults);
+        struct emitter *object = &(struct emitter){.stream = stream, .follows = position > 0};
+        emit_object_line(object, 2);
+        emit_number(object, "id", provider->id);
+        emit_text(object, "name", provider->name);
+        emit_number(object, "pid", provider->pid);
+        emit_text(object, "buffering_mode", modes[stats->buffering_mode - FXTMANAGER_ONESHOT]);
+        emit_number(object, "records_dropped", stats->records_dropped);
+        emit_number(object, "buffer_wrapped_count", stats->buffer_wrapped_count);
+        emit_number(object, "non_durable_bytes_written", stats->non_durable_bytes_written);
+        emit_number(object, "percentage_durable_buffer_used", durable);
+        emit_number(object, "faults", stats->faults);
+        emit_end_object(object);
         return;
     }
     write_terminal_text(stream, provider->name, strlen(provider->name));

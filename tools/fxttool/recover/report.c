@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/emitter.h"
 #include "common/escape.h"
 #include "fxttool/recover/session.h"
 
@@ -23,13 +24,14 @@ bool report_change(void *context, const struct fxtlint_change *change) {
     struct session *session = context;
     FILE *stream = session->report.stream;
     if (session->json) {
-        fprintf(stream,
-                "%s\n  {\"kind\": \"%s\", \"cause\": \"%s\", \"offset\": %" PRIu64
-                ", \"length\": %" PRIu64 ", \"message\": ",
-                report_change_count(session) ? "," : "", kinds[change->kind], change->cause->id,
-                change->offset, change->length);
-        write_json_string(stream, change->message, strlen(change->message));
-        fputc('}', stream);
+        struct emitter json = {.stream = stream, .follows = report_change_count(session) > 0};
+        emit_object_line(&json, 2);
+        emit_text(&json, "kind", kinds[change->kind]);
+        emit_text(&json, "cause", change->cause->id);
+        emit_number(&json, "offset", change->offset);
+        emit_number(&json, "length", change->length);
+        emit_text(&json, "message", change->message);
+        emit_end_object(&json);
     } else {
         start_line(session);
         if (change->length) {
@@ -48,28 +50,43 @@ bool report_change(void *context, const struct fxtlint_change *change) {
 }
 
 void report_start(struct session *session) {
-    const char *path = session->job->input_path;
     if (session->json) {
-        fputs("{\"version\": 1, \"path\": ", session->report.stream);
-        write_json_string(session->report.stream, path, strlen(path));
-        fputs(", \"changes\": [", session->report.stream);
+        struct emitter json = {.stream = session->report.stream};
+        emit_object(&json, NULL);
+        emit_number(&json, "version", 1);
+        emit_text(&json, "path", session->job->input_path);
+        emit_array(&json, "changes");
     }
+}
+
+static void end_json(const struct session *session, enum exit_status status, uint64_t records) {
+    struct emitter json = {.stream = session->report.stream};
+    emit_end_array(&json);
+    if (session->folder.text) {
+        emit_line_break(&json, 1);
+        emit_array(&json, "providers");
+        fputs(session->folder.text, json.stream);
+        emit_end_array(&json);
+    }
+    emit_line_break(&json, 1);
+    emit_number(&json, "status", status);
+    emit_number(&json, "records", records);
+    emit_number(&json, "dropped_bytes", session->dropped_bytes);
+    emit_number(&json, "repairs", session->changes[FXTLINT_REPAIRED]);
+    emit_number(&json, "additions", session->changes[FXTLINT_ADDED]);
+    emit_end_document(&json);
 }
 
 void report_end(struct session *session, enum exit_status status) {
     FILE *stream = session->report.stream;
     uint64_t records = fxtlint_recovery_record_count(session->recovery);
     records -= records < session->image.added_records ? records : session->image.added_records;
-    if (session->folder.text) {
-        fprintf(stream, "%s%s", session->json ? "],\n \"providers\": [" : "", session->folder.text);
-    }
     if (session->json) {
-        fprintf(stream,
-                "],\n \"status\": %d, \"records\": %" PRIu64 ", \"dropped_bytes\": %" PRIu64
-                ", \"repairs\": %" PRIu64 ", \"additions\": %" PRIu64 "}\n",
-                status, records, session->dropped_bytes, session->changes[FXTLINT_REPAIRED],
-                session->changes[FXTLINT_ADDED]);
-    } else if (status == STATUS_CLEAN) {
+        end_json(session, status, records);
+        return;
+    }
+    fputs(session->folder.text ? session->folder.text : "", stream);
+    if (status == STATUS_CLEAN) {
         start_line(session);
         fprintf(stream, ": nothing %s; records: %" PRIu64 "\n",
                 session->image.head.usable ? "is lost" : "to change", records);

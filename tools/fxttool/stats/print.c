@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/emitter.h"
 #include "common/escape.h"
 #include "core/array.h"
 
@@ -101,59 +102,58 @@ void stats_print_text(const struct stats *stats, FILE *stream, bool bars) {
     }
 }
 
-static void print_json_text(FILE *stream, const char *key, struct fxt_bytes text) {
-    fprintf(stream, "\"%s\": ", key);
-    if (text.data) {
-        write_json_string(stream, (const char *)text.data, text.length);
-    } else {
-        fputs("null", stream);
-    }
-    fputs(", ", stream);
+static void add_share(struct emitter *json, struct share share) {
+    emit_number(json, "records", share.records);
+    emit_number(json, "bytes", share.bytes);
 }
 
-static void print_json_share(FILE *stream, struct share share) {
-    fprintf(stream, "\"records\": %" PRIu64 ", \"bytes\": %" PRIu64, share.records, share.bytes);
-}
-
-static void print_json_line(FILE *stream, enum breakdown_kind kind, const struct line *line) {
+static void add_row(struct emitter *json, enum breakdown_kind kind, const struct line *line) {
+    emit_object_line(json, 2);
     if (kind == BY_PROVIDER) {
-        fprintf(stream, "\"id\": %" PRIu64 ", \"ticks_per_second\": \"%" PRIu64 "\", ",
-                line->ids[0], line->row.ticks_per_second);
+        emit_number(json, "id", line->ids[0]);
+        emit_quoted(json, "ticks_per_second", "%" PRIu64, line->row.ticks_per_second);
     } else if (kind == BY_THREAD) {
-        fprintf(stream, "\"pid\": \"%" PRIu64 "\", \"tid\": \"%" PRIu64 "\", ", line->ids[0],
-                line->ids[1]);
-        print_json_text(stream, "process", line->process);
+        emit_quoted(json, "pid", "%" PRIu64, line->ids[0]);
+        emit_quoted(json, "tid", "%" PRIu64, line->ids[1]);
+        emit_sized_text(json, "process", line->process.data, line->process.length);
     }
-    print_json_text(stream, "name", line->name);
-    print_json_share(stream, line->row.share);
+    emit_sized_text(json, "name", line->name.data, line->name.length);
+    add_share(json, line->row.share);
+    emit_end_object(json);
 }
 
 void stats_print_json(const struct stats *stats, FILE *stream) {
     const struct time_span *span = &stats->span;
-    fputs("{\"version\": 1, ", stream);
-    print_json_share(stream, stats->total);
-    fprintf(stream, ", \"errors\": %" PRIu64 ", \"incomplete\": %s,\n \"time\": ", stats->errors,
-            stats->incomplete ? "true" : "false");
+    struct emitter *json = &(struct emitter){.stream = stream};
+    emit_object(json, NULL);
+    emit_number(json, "version", 1);
+    add_share(json, stats->total);
+    emit_number(json, "errors", stats->errors);
+    emit_bool(json, "incomplete", stats->incomplete);
+    emit_line_break(json, 1);
     if (span->known) {
-        fprintf(stream,
-                "{\"start_ns\": \"%" PRIu64 "\", \"end_ns\": \"%" PRIu64
-                "\", \"duration_ns\": \"%" PRIu64 "\"}",
-                span->first_ns, span->last_ns, span->last_ns - span->first_ns);
+        emit_object(json, "time");
+        emit_quoted(json, "start_ns", "%" PRIu64, span->first_ns);
+        emit_quoted(json, "end_ns", "%" PRIu64, span->last_ns);
+        emit_quoted(json, "duration_ns", "%" PRIu64, span->last_ns - span->first_ns);
+        emit_end_object(json);
     } else {
-        fputs("null", stream);
+        emit_null(json, "time");
     }
     for (enum breakdown_kind kind = 0; kind < BREAKDOWN_COUNT; kind++) {
         const struct breakdown *by = &stats->by[kind];
-        fprintf(stream, ",\n \"%s\": {\"count\": %zu, \"other\": {", headings[kind].json,
-                by->rows.count);
-        print_json_share(stream, by->other);
-        fputs("}, \"rows\": [", stream);
+        emit_line_break(json, 1);
+        emit_object(json, headings[kind].json);
+        emit_number(json, "count", by->rows.count);
+        emit_object(json, "other");
+        add_share(json, by->other);
+        emit_end_object(json);
+        emit_array(json, "rows");
         for (size_t i = 0; i < by->line_count; i++) {
-            fputs(i == 0 ? "\n  {" : ",\n  {", stream);
-            print_json_line(stream, kind, &by->lines[i]);
-            fputc('}', stream);
+            add_row(json, kind, &by->lines[i]);
         }
-        fputs("]}", stream);
+        emit_end_array(json);
+        emit_end_object(json);
     }
-    fputs("}\n", stream);
+    emit_end_document(json);
 }
