@@ -11,24 +11,17 @@ enum {
     FIRST_CAPACITY = 8
 };
 
-struct pool_block {
-    struct pool_block *next;
-    max_align_t data[];
-};
-
 void out_of_memory(void) {
     complain(PROGRAM, "out of memory");
     exit(STATUS_TROUBLE);
 }
 
 void *pool_take(struct pool *pool, size_t size) {
-    struct pool_block *block = calloc(1, sizeof *block + size);
-    if (!block) {
+    void *taken = fxl_arena_take(&pool->arena, size, 1);
+    if (!taken) {
         out_of_memory();
     }
-    block->next = pool->blocks;
-    pool->blocks = block;
-    return block->data;
+    return taken;
 }
 
 void *pool_copy(struct pool *pool, const void *bytes, size_t length) {
@@ -64,11 +57,7 @@ void *pool_grow(struct pool *pool, void *items, size_t count, size_t item_size) 
 }
 
 void pool_release(struct pool *pool) {
-    while (pool->blocks) {
-        struct pool_block *next = pool->blocks->next;
-        free(pool->blocks);
-        pool->blocks = next;
-    }
+    fxl_arena_free(&pool->arena);
 }
 
 void buffer_add(struct fxt_text_buffer *buffer, const void *bytes, size_t length) {

@@ -1,10 +1,11 @@
-/* Memory that is freed all at once. Running out of it ends the program with STATUS_TROUBLE. */
+/* An arena whose calls cannot fail: running out of memory ends the program with STATUS_TROUBLE. */
 #ifndef CONFORM_POOL_H
 #define CONFORM_POOL_H
 
 #include <stddef.h>
 
 #include "common/program.h"
+#include "core/arena.h"
 #include "core/array.h"
 #include "text/buffer.h"
 
@@ -12,7 +13,7 @@
 
 /* All zeros is an empty pool. */
 struct pool {
-    struct pool_block *blocks;
+    struct fxl_arena arena;
 };
 
 _Noreturn void out_of_memory(void);

@@ -117,7 +117,7 @@ static void read_metadata(struct reading *reading, struct fxt_bytes input, uint6
         REQUIRE(ctf_given_up(&reading->report) || ctf_error_count(&reading->report) > 0,
                 "metadata that cannot be used has an error or a refusal");
     }
-    ctf_arena_free(&reading->schema.arena);
+    fxl_arena_free(&reading->schema.arena);
     REQUIRE(reading->report.budget.used == 0, "all memory is given back");
 }
 

@@ -1,15 +1,9 @@
 #include "text/parse_value.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "core/words.h"
-
-struct text_block {
-    struct text_block *next;
-    max_align_t data[];
-};
 
 void *fxt_text_allocate(struct text_arena *arena, uint64_t size, struct text_problem *problem) {
     if (size > FXT_TEXT_MAX_LINE_BYTES - arena->used) {
@@ -17,23 +11,17 @@ void *fxt_text_allocate(struct text_arena *arena, uint64_t size, struct text_pro
                       FXT_TEXT_MAX_LINE_BYTES >> 20);
         return NULL;
     }
-    struct text_block *block = calloc(1, sizeof *block + (size_t)size);
-    if (!block) {
+    void *taken = fxl_arena_take(&arena->memory, (size_t)size, 1);
+    if (!taken) {
         fxt_text_no_memory(problem);
         return NULL;
     }
-    block->next = arena->blocks;
-    arena->blocks = block;
     arena->used += size;
-    return block->data;
+    return taken;
 }
 
 void fxt_text_release(struct text_arena *arena) {
-    while (arena->blocks) {
-        struct text_block *block = arena->blocks;
-        arena->blocks = block->next;
-        free(block);
-    }
+    fxl_arena_free(&arena->memory);
     arena->used = 0;
 }
 

@@ -2,11 +2,12 @@
 #ifndef FXT_TEXT_PARSE_VALUE_H
 #define FXT_TEXT_PARSE_VALUE_H
 
+#include "core/arena.h"
 #include "text/strict_json.h"
 
 /* Memory for the values of one line. */
 struct text_arena {
-    struct text_block *blocks;
+    struct fxl_arena memory;
     uint64_t used;
 };
 

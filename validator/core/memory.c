@@ -17,6 +17,9 @@ static bool affordable(struct fxl_budget *budget, uint64_t size) {
 }
 
 void *fxl_allocate(struct fxl_budget *budget, size_t size) {
+    if (!budget) {
+        return calloc(1, size);
+    }
     void *block = affordable(budget, (uint64_t)size + BLOCK_OVERHEAD) ? calloc(1, size) : NULL;
     if (block) {
         budget->used += (uint64_t)size + BLOCK_OVERHEAD;
@@ -25,10 +28,10 @@ void *fxl_allocate(struct fxl_budget *budget, size_t size) {
 }
 
 void fxl_release(struct fxl_budget *budget, void *block, size_t size) {
-    if (block) {
+    if (block && budget) {
         budget->used -= (uint64_t)size + BLOCK_OVERHEAD;
-        free(block);
     }
+    free(block);
 }
 
 void *fxl_grow(struct fxl_budget *budget, void *items, size_t *capacity, size_t count,

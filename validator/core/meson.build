@@ -1,1 +1,1 @@
-validator_sources += files('backlog.c', 'map.c', 'memory.c', 'reporter.c', 'sniff.c', 'text.c')
+validator_sources += files('arena.c', 'backlog.c', 'map.c', 'memory.c', 'reporter.c', 'sniff.c', 'text.c')

@@ -8,7 +8,7 @@ enum {
 #define LONGEST_SKIP (UINT64_C(1) << 40)
 
 struct compiler {
-    struct ctf_arena *arena;
+    struct fxl_arena *arena;
     struct ctf_step steps[MOST_STEPS + 1];
     uint32_t count;
     uint64_t alignment; /* these two wait for the next step */
@@ -64,7 +64,7 @@ static void compile_field(struct compiler *compiler, const struct ctf_field *fie
 
 static void compile_variant(struct compiler *compiler, const struct ctf_field *variant) {
     const struct ctf_ranges *ranges = variant->ranges;
-    uint16_t *jumps = ctf_arena_take(compiler->arena, ranges->count, sizeof *jumps);
+    uint16_t *jumps = fxl_arena_take(compiler->arena, ranges->count, sizeof *jumps);
     if (!jumps) {
         compiler->out_of_memory = true;
         return;
@@ -130,7 +130,7 @@ static const struct ctf_step *compile_scopes(struct compiler *compiler,
     if (compiler->too_long) {
         return &give_up;
     }
-    struct ctf_step *steps = ctf_arena_take(compiler->arena, compiler->count, sizeof *steps);
+    struct ctf_step *steps = fxl_arena_take(compiler->arena, compiler->count, sizeof *steps);
     compiler->out_of_memory |= !steps;
     return steps ? memcpy(steps, compiler->steps, compiler->count * sizeof *steps) : NULL;
 }
@@ -147,9 +147,9 @@ static unsigned orders_within_bytes(const struct ctf_field *scope) {
 }
 
 bool ctf_compile(struct ctf_schema *schema, struct ctf_programs *programs) {
-    struct ctf_arena *arena = &schema->arena;
-    const struct ctf_step **headers = ctf_arena_take(arena, schema->stream_count, sizeof(void *));
-    const struct ctf_step **bodies = ctf_arena_take(arena, schema->event_count, sizeof(void *));
+    struct fxl_arena *arena = &schema->arena;
+    const struct ctf_step **headers = fxl_arena_take(arena, schema->stream_count, sizeof(void *));
+    const struct ctf_step **bodies = fxl_arena_take(arena, schema->event_count, sizeof(void *));
     if (!headers || !bodies) {
         return false;
     }

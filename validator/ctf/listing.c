@@ -16,10 +16,10 @@ static int by_name(const struct dirent **a, const struct dirent **b) {
 }
 
 static bool describe(struct ctf_entry *entry, const char *folder, const char *name,
-                     struct ctf_arena *arena) {
+                     struct fxl_arena *arena) {
     size_t length = strlen(folder);
     size_t size = length + strlen(name) + 2;
-    char *path = ctf_arena_take(arena, size, 1);
+    char *path = fxl_arena_take(arena, size, 1);
     if (!path) {
         return false;
     }
@@ -40,7 +40,7 @@ static bool describe(struct ctf_entry *entry, const char *folder, const char *na
     return true;
 }
 
-bool ctf_list(struct ctf_listing *listing, const char *folder, struct ctf_arena *arena,
+bool ctf_list(struct ctf_listing *listing, const char *folder, struct fxl_arena *arena,
               struct ctf_report *report) {
     *listing = (struct ctf_listing){0};
     struct dirent **names = NULL;
@@ -48,7 +48,7 @@ bool ctf_list(struct ctf_listing *listing, const char *folder, struct ctf_arena 
     if (count < 0) {
         return ctf_fail(report, folder, "cannot list it: %s", strerror(errno));
     }
-    listing->entries = ctf_arena_take(arena, (size_t)count, sizeof *listing->entries);
+    listing->entries = fxl_arena_take(arena, (size_t)count, sizeof *listing->entries);
     bool done = listing->entries != NULL;
     for (int i = 0; i < count; i++) {
         if (done) {

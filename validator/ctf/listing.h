@@ -2,7 +2,7 @@
 #ifndef FXL_CTF_LISTING_H
 #define FXL_CTF_LISTING_H
 
-#include "ctf/arena.h"
+#include "core/arena.h"
 #include "ctf/window.h"
 
 enum ctf_entry_kind {
@@ -26,7 +26,7 @@ struct ctf_listing {
 };
 
 /* False if the job was given up. */
-bool ctf_list(struct ctf_listing *listing, const char *folder, struct ctf_arena *arena,
+bool ctf_list(struct ctf_listing *listing, const char *folder, struct fxl_arena *arena,
               struct ctf_report *report);
 
 /* False if it holds only folders. Cheaper than a listing. */

@@ -25,7 +25,7 @@ int64_t ctf_nanoseconds(const struct ctf_clock *clock, uint64_t cycles) {
 
 static bool add_trace(void *context, const char *folder) {
     struct ctf_merge *merge = context;
-    struct ctf_merged_trace *added = ctf_arena_take(&merge->arena, 1, sizeof *added);
+    struct ctf_merged_trace *added = fxl_arena_take(&merge->arena, 1, sizeof *added);
     if (!added) {
         return ctf_fail_memory(merge->report, folder);
     }
@@ -71,8 +71,8 @@ bool ctf_merge_open(struct ctf_merge *merge, const char *folder, struct ctf_repo
     if (!ctf_each_trace(folder, report, add_trace, merge)) {
         return false;
     }
-    merge->sources = ctf_arena_take(&merge->arena, merge->source_count, sizeof *merge->sources);
-    merge->heap = ctf_arena_take(&merge->arena, merge->source_count, sizeof(struct ctf_source *));
+    merge->sources = fxl_arena_take(&merge->arena, merge->source_count, sizeof *merge->sources);
+    merge->heap = fxl_arena_take(&merge->arena, merge->source_count, sizeof(struct ctf_source *));
     if (!merge->sources || !merge->heap) {
         return ctf_fail_memory(report, folder);
     }
@@ -110,7 +110,7 @@ void ctf_merge_close(struct ctf_merge *merge) {
     }
     fxl_map_free(&merge->recordings);
     fxl_map_free(&merge->positions);
-    ctf_arena_free(&merge->arena);
+    fxl_arena_free(&merge->arena);
 }
 
 static bool step(struct ctf_source *source) {

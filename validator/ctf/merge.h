@@ -28,7 +28,7 @@ struct ctf_source {
 
 struct ctf_merge {
     struct ctf_report *report;
-    struct ctf_arena arena;
+    struct fxl_arena arena;
     struct ctf_merged_trace *traces;
     struct ctf_merged_trace **last_trace;
     struct fxl_map recordings;

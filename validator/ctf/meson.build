@@ -1,6 +1,5 @@
 ctf_sources = files(
   'accept.c',
-  'arena.c',
   'compile.c',
   'continuity.c',
   'listing.c',

@@ -161,9 +161,9 @@ static size_t unwrap_packet(struct unwrapper *self, size_t at) {
 }
 
 static bool read_packets(struct ctf_schema *schema, struct unwrapper *self) {
-    struct ctf_arena scratch = {.budget = &self->report->budget};
-    self->text = ctf_arena_take(&scratch, self->length, 1);
-    self->pieces = ctf_arena_take(&scratch, self->length / HEADER_BYTES + 1, sizeof *self->pieces);
+    struct fxl_arena scratch = {.budget = &self->report->budget};
+    self->text = fxl_arena_take(&scratch, self->length, 1);
+    self->pieces = fxl_arena_take(&scratch, self->length / HEADER_BYTES + 1, sizeof *self->pieces);
     self->source.text = self->text;
     self->source.pieces = self->pieces;
     self->source.uuid = self->bytes + UUID_AT;
@@ -178,7 +178,7 @@ static bool read_packets(struct ctf_schema *schema, struct unwrapper *self) {
     } else {
         ctf_fail_memory(self->report, self->source.file);
     }
-    ctf_arena_free(&scratch);
+    fxl_arena_free(&scratch);
     return usable;
 }
 

@@ -5,7 +5,7 @@
 #ifndef FXL_CTF_SCHEMA_H
 #define FXL_CTF_SCHEMA_H
 
-#include "ctf/arena.h"
+#include "core/arena.h"
 
 #define CTF_PACKET_MAGIC UINT32_C(0xc1fc1fc1)
 
@@ -113,7 +113,7 @@ struct ctf_setting {
 
 /* Start with {.arena.budget = BUDGET}. The arena owns everything. */
 struct ctf_schema {
-    struct ctf_arena arena;
+    struct fxl_arena arena;
     bool has_uuid;
     uint8_t uuid[CTF_UUID_BYTES];
     struct ctf_field *packet_header;

@@ -60,11 +60,11 @@ bool ctf_is_trace(const char *folder) {
     }
     struct ctf_report ignored;
     ctf_report_start(&ignored, NULL, NULL);
-    struct ctf_arena arena = {.budget = &ignored.budget};
+    struct fxl_arena arena = {.budget = &ignored.budget};
     struct ctf_listing listing;
     bool has_streams = ctf_list(&listing, folder, &arena, &ignored) &&
                        first_stream(&listing, listing.metadata == NULL) != NULL;
-    ctf_arena_free(&arena);
+    fxl_arena_free(&arena);
     return has_streams;
 }
 
@@ -100,7 +100,7 @@ static bool search_folder(const struct search *search, const char *folder, int d
         return ctf_fail(search->report, folder,
                         "the folders are nested deeper than the limit of %d", CTF_MAX_FOLDER_DEPTH);
     }
-    struct ctf_arena arena = {.budget = &search->report->budget};
+    struct fxl_arena arena = {.budget = &search->report->budget};
     struct ctf_listing listing;
     bool going = ctf_list(&listing, folder, &arena, search->report);
     if (going && (has_metadata(folder) || first_stream(&listing, false))) {
@@ -116,7 +116,7 @@ static bool search_folder(const struct search *search, const char *folder, int d
             going = search->visit(search->context, path);
         }
     }
-    ctf_arena_free(&arena);
+    fxl_arena_free(&arena);
     return going;
 }
 
@@ -187,10 +187,10 @@ static struct sorted_file with_keys(struct ctf_trace *trace, struct ctf_file fil
 
 static bool group_streams(struct ctf_trace *trace, const struct ctf_listing *listing,
                           struct ctf_report *report) {
-    struct ctf_arena *arena = &trace->schema.arena;
-    struct sorted_file *sorted = ctf_arena_take(arena, listing->count, sizeof *sorted);
-    struct ctf_file *files = ctf_arena_take(arena, listing->count, sizeof *files);
-    trace->streams = ctf_arena_take(arena, listing->count, sizeof *trace->streams);
+    struct fxl_arena *arena = &trace->schema.arena;
+    struct sorted_file *sorted = fxl_arena_take(arena, listing->count, sizeof *sorted);
+    struct ctf_file *files = fxl_arena_take(arena, listing->count, sizeof *files);
+    trace->streams = fxl_arena_take(arena, listing->count, sizeof *trace->streams);
     if (!sorted || !files || !trace->streams) {
         return ctf_fail_memory(report, trace->folder);
     }
@@ -219,7 +219,7 @@ static bool group_streams(struct ctf_trace *trace, const struct ctf_listing *lis
 
 bool ctf_trace_open(struct ctf_trace *trace, const char *folder, struct ctf_report *report) {
     *trace = (struct ctf_trace){.schema.arena.budget = &report->budget};
-    char *own_folder = ctf_arena_take(&trace->schema.arena, strlen(folder) + 1, 1);
+    char *own_folder = fxl_arena_take(&trace->schema.arena, strlen(folder) + 1, 1);
     if (!own_folder) {
         return ctf_fail_memory(report, folder);
     }
@@ -241,7 +241,7 @@ bool ctf_trace_open(struct ctf_trace *trace, const char *folder, struct ctf_repo
 }
 
 void ctf_trace_close(struct ctf_trace *trace) {
-    ctf_arena_free(&trace->schema.arena);
+    fxl_arena_free(&trace->schema.arena);
 }
 
 struct check {

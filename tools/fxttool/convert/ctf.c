@@ -241,9 +241,9 @@ static bool survey_silently(struct translator *self) {
 }
 
 static bool translate(struct translator *self) {
-    self->names = ctf_arena_take(&self->merge.arena, self->merge.class_count, sizeof *self->names);
+    self->names = fxl_arena_take(&self->merge.arena, self->merge.class_count, sizeof *self->names);
     self->packets =
-        ctf_arena_take(&self->merge.arena, self->merge.source_count, sizeof *self->packets);
+        fxl_arena_take(&self->merge.arena, self->merge.source_count, sizeof *self->packets);
     if (!self->names || !self->packets) {
         return ctf_fail_memory(&self->report, "");
     }

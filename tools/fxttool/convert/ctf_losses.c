@@ -18,7 +18,7 @@ bool ctf_losses_start(struct ctf_losses *losses, struct ctf_merge *merge) {
     ctf_losses_free(losses);
     *losses = (struct ctf_losses){
         .merge = merge,
-        .sources = ctf_arena_take(&merge->arena, merge->source_count, sizeof *losses->sources),
+        .sources = fxl_arena_take(&merge->arena, merge->source_count, sizeof *losses->sources),
         .streams = {.budget = &merge->report->budget, .value_size = sizeof(struct front)}};
     return losses->sources || ctf_fail_memory(merge->report, "");
 }

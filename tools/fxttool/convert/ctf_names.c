@@ -32,14 +32,14 @@ static size_t word_at(const char *text, size_t length) {
 }
 
 /* Cuts the word out, with a separator next to it. */
-static const char *without(const char *name, size_t from, size_t to, struct ctf_arena *arena) {
+static const char *without(const char *name, size_t from, size_t to, struct fxl_arena *arena) {
     size_t length = strlen(name);
     if (to < length) {
         to++;
     } else if (from > 0) {
         from--;
     }
-    char *stem = ctf_arena_take(arena, length + 1, 1);
+    char *stem = fxl_arena_take(arena, length + 1, 1);
     if (stem) {
         memcpy(stem, name, from);
         memcpy(stem + from, name + to, length - to + 1);
@@ -47,7 +47,7 @@ static const char *without(const char *name, size_t from, size_t to, struct ctf_
     return stem;
 }
 
-struct ctf_name ctf_understand_name(const char *name, struct ctf_arena *arena) {
+struct ctf_name ctf_understand_name(const char *name, struct fxl_arena *arena) {
     for (size_t i = 0; i < COUNT_OF(whole_names); i++) {
         if (strcmp(name, whole_names[i].stem) == 0) {
             return whole_names[i];

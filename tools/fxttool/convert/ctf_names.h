@@ -2,7 +2,7 @@
 #ifndef TOOLS_FXTTOOL_CONVERT_CTF_NAMES_H
 #define TOOLS_FXTTOOL_CONVERT_CTF_NAMES_H
 
-#include "ctf/arena.h"
+#include "core/arena.h"
 
 enum ctf_meaning {
     MEANS_NOTHING,
@@ -21,6 +21,6 @@ struct ctf_name {
 };
 
 /* The stem is NULL without memory. */
-struct ctf_name ctf_understand_name(const char *name, struct ctf_arena *arena);
+struct ctf_name ctf_understand_name(const char *name, struct fxl_arena *arena);
 
 #endif

@@ -14,7 +14,7 @@ static bool push(struct ctf_pairs *pairs, struct ctf_stack *stack, struct ctf_op
     }
     if (stack->count == stack->capacity) {
         size_t capacity = stack->capacity ? 4 * stack->capacity : 4;
-        struct ctf_open_entry *entries = ctf_arena_take(pairs->arena, capacity, sizeof entry);
+        struct ctf_open_entry *entries = fxl_arena_take(pairs->arena, capacity, sizeof entry);
         if (!entries) {
             return false;
         }

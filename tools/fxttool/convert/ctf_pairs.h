@@ -22,7 +22,7 @@ struct ctf_stack {
 
 /* A bit for each entry and exit, in the order of the events. Start with {.arena = ARENA}. */
 struct ctf_pairs {
-    struct ctf_arena *arena;
+    struct fxl_arena *arena;
     uint8_t *bits;
     size_t capacity;
     uint64_t count;

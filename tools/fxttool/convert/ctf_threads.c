@@ -56,7 +56,7 @@ bool ctf_threads_start(struct ctf_threads *threads, struct conversion *conversio
         .written_ids = {.budget = pointers.budget, .value_size = sizeof(uint64_t)},
         .running = {.budget = pointers.budget, .value_size = sizeof(struct running)},
         .processes = {.budget = pointers.budget, .value_size = sizeof(uint64_t)},
-        .origins = ctf_arena_take(&merge->arena, merge->source_count, sizeof *threads->origins)};
+        .origins = fxl_arena_take(&merge->arena, merge->source_count, sizeof *threads->origins)};
     if (!threads->origins) {
         return ctf_fail_memory(merge->report, "");
     }
@@ -90,7 +90,7 @@ void ctf_threads_free(struct ctf_threads *threads) {
 static struct ctf_thread *thread_at(struct ctf_threads *threads, uint64_t first, uint64_t second) {
     struct ctf_thread **thread = fxl_map_at(&threads->threads, first, second);
     if (thread && !*thread) {
-        *thread = ctf_arena_take(&threads->merge->arena, 1, sizeof **thread);
+        *thread = fxl_arena_take(&threads->merge->arena, 1, sizeof **thread);
     }
     if (!thread || !*thread) {
         ctf_fail_memory(threads->merge->report, "");
@@ -193,7 +193,7 @@ static struct ctf_thread *namesake(struct ctf_threads *threads, struct ctf_threa
     if (thread && !*thread) {
         *thread = first->latest_pid == 0 || first->latest_pid == pid
                       ? first
-                      : ctf_arena_take(&threads->merge->arena, 1, sizeof **thread);
+                      : fxl_arena_take(&threads->merge->arena, 1, sizeof **thread);
     }
     if (!thread || !*thread) {
         ctf_fail_memory(threads->merge->report, "");

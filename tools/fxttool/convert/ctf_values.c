@@ -79,18 +79,18 @@ static void gather(void *context, const struct ctf_value *value) {
 
 struct keeper {
     struct ctf_packet_values *packet;
-    struct ctf_arena *arena;
+    struct fxl_arena *arena;
     struct gatherer gatherer;
     int omitted_depth;
     bool failed;
 };
 
-static bool make_room(struct ctf_packet_values *packet, struct ctf_arena *arena) {
+static bool make_room(struct ctf_packet_values *packet, struct fxl_arena *arena) {
     if (packet->count < packet->capacity) {
         return true;
     }
     size_t capacity = 2 * packet->capacity + 16;
-    struct ctf_value *values = ctf_arena_take(arena, capacity, sizeof *values);
+    struct ctf_value *values = fxl_arena_take(arena, capacity, sizeof *values);
     if (!values) {
         return false;
     }
@@ -125,7 +125,7 @@ static void keep(void *context, const struct ctf_value *value) {
 }
 
 bool ctf_keep_packet_values(struct ctf_stream *stream, struct ctf_packet_values *packet,
-                            struct ctf_arena *arena) {
+                            struct fxl_arena *arena) {
     if (packet->key == ctf_packet_key(stream)) {
         return true;
     }

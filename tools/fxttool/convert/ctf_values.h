@@ -46,7 +46,7 @@ struct ctf_packet_values {
 
 /* Does nothing if the stream is still in the same packet. False without memory. */
 bool ctf_keep_packet_values(struct ctf_stream *stream, struct ctf_packet_values *packet,
-                            struct ctf_arena *arena);
+                            struct fxl_arena *arena);
 
 void ctf_gather_facts(struct ctf_stream *stream, const struct ctf_packet_values *packet,
                       bool from_payload, struct ctf_facts *facts);

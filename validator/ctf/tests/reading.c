@@ -79,7 +79,7 @@ void ctf_read(struct ctf_reading *reading) {
         ctf_decoder_start(&decoder, &schema, &report)) {
         read_stream(reading, &decoder);
     }
-    ctf_arena_free(&schema.arena);
+    fxl_arena_free(&schema.arena);
     ctf_bytes_add(&reading->failure, report.failure.data, report.failure.length);
     reading->errors = ctf_error_count(&report);
     reading->leaked = report.budget.used;

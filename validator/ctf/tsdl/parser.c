@@ -34,8 +34,8 @@ void tsdl_past_limit(struct tsdl_parser *parser, const char *what, int limit) {
     longjmp(parser->escape, 1);
 }
 
-static void *take(struct tsdl_parser *parser, struct ctf_arena *arena, size_t count, size_t size) {
-    void *taken = ctf_arena_take(arena, count, size);
+static void *take(struct tsdl_parser *parser, struct fxl_arena *arena, size_t count, size_t size) {
+    void *taken = fxl_arena_take(arena, count, size);
     if (!taken) {
         ctf_fail_memory(parser->report, parser->source->file);
         longjmp(parser->escape, 1);
@@ -88,6 +88,6 @@ bool tsdl_parse(struct ctf_schema *schema, const struct tsdl_source *source,
     parser.token.kind = TSDL_END;
     bool linked = (parser.ended_early ? parser.trace && parser.events.count > 0 : parsed) &&
                   runs_to_its_end(&parser, tsdl_link);
-    ctf_arena_free(&parser.scratch);
+    fxl_arena_free(&parser.scratch);
     return linked && !parser.unusable && !ctf_given_up(report);
 }

@@ -151,7 +151,7 @@ struct tsdl_parser {
     const struct tsdl_source *source;
     struct ctf_report *report;
     struct ctf_schema *schema;
-    struct ctf_arena scratch;
+    struct fxl_arena scratch;
     jmp_buf escape;
     bool unusable;    /* the streams cannot be decoded */
     bool ended_early; /* the text stops inside a declaration */

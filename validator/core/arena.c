@@ -1,17 +1,17 @@
-#include "ctf/arena.h"
+#include "core/arena.h"
 
 enum {
     BLOCK_BYTES = 8192
 };
 
-struct ctf_arena_block {
-    struct ctf_arena_block *next;
+struct fxl_arena_block {
+    struct fxl_arena_block *next;
     size_t size;
     uint64_t words[];
 };
 
-static void *add_block(struct ctf_arena *arena, size_t size) {
-    struct ctf_arena_block *block = fxl_allocate(arena->budget, sizeof *block + size);
+static void *add_block(struct fxl_arena *arena, size_t size) {
+    struct fxl_arena_block *block = fxl_allocate(arena->budget, sizeof *block + size);
     if (!block) {
         return NULL;
     }
@@ -21,9 +21,11 @@ static void *add_block(struct ctf_arena *arena, size_t size) {
     return block->words;
 }
 
-void *ctf_arena_take(struct ctf_arena *arena, size_t count, size_t item_size) {
+void *fxl_arena_take(struct fxl_arena *arena, size_t count, size_t item_size) {
     if (count > SIZE_MAX / 2 / item_size) {
-        arena->budget->exceeded = true;
+        if (arena->budget) {
+            arena->budget->exceeded = true;
+        }
         return NULL;
     }
     size_t size = (count * item_size + 7) & ~(size_t)7;
@@ -43,9 +45,9 @@ void *ctf_arena_take(struct ctf_arena *arena, size_t count, size_t item_size) {
     return taken;
 }
 
-void ctf_arena_free(struct ctf_arena *arena) {
+void fxl_arena_free(struct fxl_arena *arena) {
     while (arena->blocks) {
-        struct ctf_arena_block *block = arena->blocks;
+        struct fxl_arena_block *block = arena->blocks;
         arena->blocks = block->next;
         fxl_release(arena->budget, block, block->size);
     }
