@@ -7,6 +7,7 @@ validator_args = []
 subdir('format')
 subdir('core')
 subdir('input')
+subdir('json')
 subdir('fxt')
 subdir('targets')
 subdir('provider')
@@ -27,6 +28,7 @@ libfxtlint = static_library(
 libfxtlint_input = static_library(
   'fxtlint-input',
   input_sources,
+  json_sources,
   provider_sources,
   ctf_sources,
   reader_sources,

@@ -6,7 +6,7 @@
 #include "common/order.h"
 #include "format/ticks.h"
 #include "runner/show.h"
-#include "text/output.h"
+#include "json/output.h"
 
 struct comparison {
     struct pool *pool;

@@ -8,8 +8,8 @@
 #include "text/buffer.h"
 #include "text/encode_raw.h"
 #include "text/encode_resolved.h"
-#include "text/output.h"
 #include "text/parse.h"
+#include "json/output.h"
 
 struct fxt_text_encoder {
     struct fxt_text_reader *reader;

@@ -3,8 +3,6 @@ text_sources = files(
   'buffer.c',
   'dump.c',
   'keys.c',
-  'output.c',
-  'output_decimal.c',
   'people.c',
   'print.c',
   'print_value.c',

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "core/array.h"
-#include "text/output.h"
+#include "json/output.h"
 
 #define MAX_EXACT_IN_DOUBLE (UINT64_C(1) << 53)
 

@@ -3,7 +3,8 @@
 #define FXT_TEXT_PRINT_VALUE_H
 
 #include "text/keys.h"
-#include "text/output.h"
+#include "text/line.h"
+#include "json/output.h"
 
 struct text_style {
     enum fxt_text_form form;

@@ -6,7 +6,7 @@
 #include "core/array.h"
 #include "core/random.h"
 #include "helpers.h"
-#include "text/output.h"
+#include "json/output.h"
 
 static struct text_output out;
 

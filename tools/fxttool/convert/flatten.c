@@ -7,7 +7,7 @@
 
 #include "core/map.h"
 #include "core/utf8.h"
-#include "text/output.h"
+#include "json/output.h"
 
 #define ELLIPSIS "\xe2\x80\xa6"
 

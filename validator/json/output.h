@@ -1,10 +1,10 @@
 /* Buffered output of JSON values. A failure of the sink sticks; later output is dropped. */
-#ifndef FXT_TEXT_OUTPUT_H
-#define FXT_TEXT_OUTPUT_H
+#ifndef FXL_JSON_OUTPUT_H
+#define FXL_JSON_OUTPUT_H
 
+#include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
-
-#include "text/line.h"
 
 #define FXT_TEXT_PLAIN_NAN UINT64_C(0x7ff8000000000000)
 #define FXT_TEXT_INFINITY UINT64_C(0x7ff0000000000000)
@@ -15,7 +15,7 @@ enum {
 };
 
 struct text_output {
-    fxt_text_sink_fn *sink;
+    bool (*sink)(void *context, const uint8_t *bytes, size_t length);
     void *context;
     bool failed;
     size_t used;

@@ -1,4 +1,4 @@
-#include "text/output.h"
+#include "json/output.h"
 
 #include "core/utf8.h"
 #include "core/words.h"

@@ -1,5 +1,5 @@
 /* Numbers in decimal. */
-#include "text/output.h"
+#include "json/output.h"
 
 #include <stdio.h>
 #include <stdlib.h>

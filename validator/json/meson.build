@@ -1,0 +1,1 @@
+json_sources = files('output.c', 'output_decimal.c')
