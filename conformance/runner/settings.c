@@ -46,7 +46,7 @@ static const struct option_spec specs[] = {
     [OPTION_RANDOM] = {"random", "N", "run N generated cases, and shrink those that fail", 0},
     [OPTION_SEED] = {"seed", "S", "for --random (default: 1)", 0},
     [OPTION_EXPORT] = {"export", "DIR", "save the cases; with a COMMAND, those that fail", 0},
-    [OPTION_FORMAT] = {"format", "FORMAT", "text, json or junit", 0},
+    [OPTION_FORMAT] = {"format", "text|json|junit", "of the report (default: text)", 0},
     [OPTION_OUTPUT] = {"output", "FILE", "write the JSON or JUnit report here", 'o'},
     [OPTION_VERBOSE] = {"verbose", NULL, "show every verdict, and the records of each failure",
                         'v'},
@@ -130,8 +130,7 @@ static bool read_timeout(const struct options *options, uint64_t *ms) {
 }
 
 static bool read_format(const struct options *options, enum report_format *format) {
-    static const char *const formats[] = {"text", "json", "junit", NULL};
-    int choice = options_choice(options, formats);
+    int choice = options_choice(options);
     *format = choice < 0 ? FORMAT_TEXT : (enum report_format)choice;
     return choice >= 0;
 }

@@ -6,7 +6,6 @@
 #include "common/output.h"
 
 static const char program[] = "make-workload";
-static const char *const workloads[] = {"dense", "mixed", "inline", NULL};
 
 enum {
     OPTION_WORKLOAD,
@@ -17,7 +16,7 @@ enum {
 };
 
 static const struct option_spec specs[] = {
-    {"workload", "NAME", "dense, mixed (the default) or inline", 'w'},
+    {"workload", "dense|mixed|inline", "mixed by default", 'w'},
     {"size", "BYTES", "such as 64M; 256M by default", 's'},
     {"seed", "N", "1 by default", 0},
     {"output", "PATH", "standard output by default", 'o'},
@@ -36,7 +35,7 @@ struct request {
 static bool take_option(const struct options *options, int option, struct request *request) {
     switch (option) {
     case OPTION_WORKLOAD:
-        request->workload = options_choice(options, workloads);
+        request->workload = options_choice(options);
         return request->workload >= 0;
     case OPTION_SIZE:
         return options_size(options, &request->size);

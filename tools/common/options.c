@@ -3,6 +3,11 @@
 #include <ctype.h>
 #include <string.h>
 
+enum {
+    LABEL_INDENT = sizeof "  -x, --" - 1,
+    WIDEST_LABEL = 28 /* a wider one has its help on the next line */
+};
+
 void usage_error(const char *program, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -139,23 +144,27 @@ bool options_size(const struct options *options, uint64_t *bytes) {
     return true;
 }
 
-int options_choice(const struct options *options, const char *const *choices) {
+int options_choice(const struct options *options) {
     char list[256] = "";
-    for (int i = 0; choices[i] != NULL; i++) {
-        if (strcmp(choices[i], options->value) == 0) {
+    const char *choice = options->current->value;
+    for (int i = 0; *choice != '\0'; i++) {
+        size_t length = strcspn(choice, "|");
+        if (strlen(options->value) == length && memcmp(choice, options->value, length) == 0) {
             return i;
         }
-        const char *joint = choices[i + 1] == NULL ? " or " : ", ";
+        bool is_last = choice[length] == '\0';
+        const char *joint = is_last ? " or " : ", ";
         size_t used = strlen(list);
-        snprintf(list + used, sizeof list - used, "%s%s", i == 0 ? "" : joint, choices[i]);
+        snprintf(list + used, sizeof list - used, "%s%.*s", i == 0 ? "" : joint, (int)length,
+                 choice);
+        choice += length + !is_last;
     }
     options_refuse(options, list);
     return -1;
 }
 
 bool options_wants_json(const struct options *options, bool *json) {
-    static const char *const formats[] = {"text", "json", NULL};
-    int choice = options_choice(options, formats);
+    int choice = options_choice(options);
     *json = choice == 1;
     return choice >= 0;
 }
@@ -167,7 +176,9 @@ static int label_width(const struct option_spec *spec) {
 void options_write_help(FILE *stream, const struct option_spec *specs) {
     int width = 0;
     for (const struct option_spec *spec = specs; spec->name != NULL; spec++) {
-        width = label_width(spec) > width ? label_width(spec) : width;
+        if (label_width(spec) > width && label_width(spec) <= WIDEST_LABEL) {
+            width = label_width(spec);
+        }
     }
     for (const struct option_spec *spec = specs; spec->name != NULL; spec++) {
         if (spec->letter != 0) {
@@ -178,6 +189,11 @@ void options_write_help(FILE *stream, const struct option_spec *specs) {
         if (spec->value != NULL) {
             fprintf(stream, " %s", spec->value);
         }
-        fprintf(stream, "%*s  %s\n", width - label_width(spec), "", spec->help);
+        int gap = width - label_width(spec);
+        if (gap < 0) {
+            fputc('\n', stream);
+            gap = LABEL_INDENT + width;
+        }
+        fprintf(stream, "%*s  %s\n", gap, "", spec->help);
     }
 }

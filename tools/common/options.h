@@ -13,8 +13,9 @@
 
 /* A table of these ends with an entry without a name. */
 struct option_spec {
-    const char *name;  /* without the dashes */
-    const char *value; /* what the help calls the value; NULL if it takes none */
+    const char *name; /* without the dashes */
+    /* What the help calls the value, or its choices as "text|json"; NULL if it takes none. */
+    const char *value;
     const char *help;
     char letter; /* 0 if it has no short form */
 };
@@ -41,15 +42,15 @@ int options_next(struct options *options);
 /* Each reads the value of the current option. A size may end in K, M or G (powers of 1024). */
 bool options_number(const struct options *options, uint64_t *number);
 bool options_size(const struct options *options, uint64_t *bytes);
-/* The value's position in a list that ends with NULL, or -1. */
-int options_choice(const struct options *options, const char *const *choices);
-/* "text" or "json". */
+/* The value's position among the option's choices, or -1. */
+int options_choice(const struct options *options);
+/* For the choices "text|json". */
 bool options_wants_json(const struct options *options, bool *json);
 
 /* Says that the current option takes something else, and returns false. */
 bool options_refuse(const struct options *options, const char *wanted);
 
-/* One aligned line for each option. */
+/* The options in two columns. Man pages and completions are made from this layout. */
 void options_write_help(FILE *stream, const struct option_spec *specs);
 
 /* The message, and where to find help. */

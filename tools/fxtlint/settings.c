@@ -33,8 +33,9 @@ enum option {
 };
 
 static const struct option_spec specs[OPTION_COUNT + 1] = {
-    [FORMAT] = {"format", "FORMAT", "text (the default), json, sarif, junit or github", 0},
-    [TARGET] = {"target", "READER", "check for perfetto, fuchsia-cpp or fuchsia-rust too", 0},
+    [FORMAT] = {"format", "text|json|sarif|junit|github", "of the report (default text)", 0},
+    [TARGET] = {"target", "perfetto|fuchsia-cpp|fuchsia-rust",
+                "also check what this reader would lose", 0},
     [STRICT] = {"strict", NULL, "warnings fail too", 0},
     [IGNORE] = {"ignore", "RULE", "neither show nor count this rule", 0},
     [WARN] = {"warn", "RULE", "make this rule a warning", 0},
@@ -97,18 +98,15 @@ static bool regrade(struct policy *policy, const char *ids, enum grade grade) {
     }
 }
 
+/* The choices of --target are in the order of fxl_target_at. */
 static bool add_targets(struct policy *policy, const struct options *options) {
-    const char *choices[FXL_TARGET_COUNT + 1] = {NULL};
-    for (size_t i = 0; i < FXL_TARGET_COUNT; i++) {
-        choices[i] = fxl_target_at(i)->name;
-    }
     for (const char *names = options->value;; names++) {
         char name[64];
         size_t length = strcspn(names, ",");
         snprintf(name, sizeof name, "%.*s", (int)length, names);
         struct options item = *options;
         item.value = name;
-        int choice = options_choice(&item, choices);
+        int choice = options_choice(&item);
         if (choice < 0) {
             return false;
         }
@@ -133,10 +131,9 @@ static bool read_jobs(struct settings *settings, const struct options *options) 
 }
 
 static bool read_format(struct settings *settings, const struct options *options) {
-    static const char *const names[] = {"text", "json", "sarif", "junit", "github", NULL};
     static const struct report_format *const formats[] = {&text_format, &json_format, &sarif_format,
                                                           &junit_format, &github_format};
-    int choice = options_choice(options, names);
+    int choice = options_choice(options);
     if (choice >= 0) {
         settings->format = formats[choice];
     }

@@ -12,7 +12,7 @@ END {
             words = words " --" name[o]
             if (value[o] == "" || takes_path(o)) continue
             pattern = command[c] ":--" name[o] ":*" (letter[o] == "" ? "" : " | " command[c] ":-" letter[o] ":*")
-            print "    " pattern ") words='" choices[o] "'; compopt +o default 2>/dev/null ;;"
+            print "    " pattern ") words='" choices(o) "'; compopt +o default 2>/dev/null ;;"
         }
         print "    " command[c] ":*:-*) words='" substr(words, 2) "' ;;"
         names = names " " command[c]

@@ -9,7 +9,7 @@ END {
         for (o = first[c]; o <= last[c]; o++) {
             line = start " -l " name[o] (letter[o] == "" ? "" : " -s " letter[o])
             if (value[o] != "") line = line (takes_path(o) ? " -r" : " -x")
-            print line (choices[o] == "" ? "" : " -a " quoted(choices[o])) " -d " quoted(help[o])
+            print line (choices(o) == "" ? "" : " -a " quoted(choices(o))) " -d " quoted(help[o])
         }
     }
 }

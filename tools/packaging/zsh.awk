@@ -6,7 +6,7 @@ function arguments(c, operands,    o, rest) {
     for (o = first[c]; o <= last[c]; o++) {
         rest = "[" escaped(help[o], "[]\\") "]"
         if (value[o] != "")
-            rest = rest ":" escaped(value[o], ":") ":" (takes_path(o) ? "_files" : choices[o] == "" ? " " : "(" choices[o] ")")
+            rest = rest ":" escaped(value[o] ~ /\|/ ? name[o] : value[o], ":") ":" (takes_path(o) ? "_files" : choices(o) == "" ? " " : "(" choices(o) ")")
         print "      " quoted("*--" name[o] (value[o] == "" ? "" : "=") rest) " \\"
         if (letter[o] != "") print "      " quoted("*-" letter[o] (value[o] == "" ? "" : "+") rest) " \\"
     }

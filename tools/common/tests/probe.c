@@ -19,7 +19,7 @@ static const struct option_spec specs[] = {
     [DISCARD] = {"discard", NULL, "then give up", 'd'},
     [COUNT] = {"count", "N", "a number", 'n'},
     [SIZE] = {"size", "SIZE", "a size", 0},
-    [COLOUR] = {"colour", "NAME", "a choice", 0},
+    [COLOUR] = {"colour", "red|green|blue", "a choice", 0},
     [HELP] = {"help", NULL, "this", 0},
     {0},
 };
@@ -42,7 +42,6 @@ static bool copy(const char *path, bool discard) {
 }
 
 static bool apply(const struct options *options, int option, bool *discard) {
-    static const char *const colours[] = {"red", "green", "blue", NULL};
     uint64_t number = 0;
     switch (option) {
     case OPTIONS_OPERAND:
@@ -57,7 +56,7 @@ static bool apply(const struct options *options, int option, bool *discard) {
     case SIZE:
         return options_size(options, &number) && printf("%" PRIu64 ";", number) > 0;
     case COLOUR:
-        option = options_choice(options, colours);
+        option = options_choice(options);
         return option >= 0 && printf("%d;", option) > 0;
     case HELP:
         options_write_help(stdout, specs);

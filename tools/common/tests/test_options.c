@@ -40,7 +40,10 @@ static void says_what_is_wrong(void **state) {
 static void aligns_the_help(void **state) {
     (void)state;
     expect(RUN(.argv = STRINGS(PROBE, "--help")), 0,
-           "  -n, --count N      a number\n      --size SIZE    a size\n", "");
+           "  -n, --count N                a number\n"
+           "      --size SIZE              a size\n"
+           "      --colour red|green|blue  a choice\n",
+           "");
 }
 
 int main(void) {

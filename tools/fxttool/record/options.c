@@ -24,7 +24,8 @@ const struct option_spec record_specs[] = {
     [OPTION_OUTPUT] = {"output", "PATH", "write the trace here (trace.fxt)", 'o'},
     [OPTION_HELP] = {"help", NULL, "show this help", 'h'},
     [OPTION_CATEGORIES] = {"categories", "LIST", "record only these, such as gfx,net* (all)", 0},
-    [OPTION_MODE] = {"buffering-mode", "MODE", "oneshot (the default), circular or streaming", 0},
+    [OPTION_MODE] = {"buffering-mode", "oneshot|circular|streaming",
+                     "keep the start, the end or all (oneshot)", 0},
     [OPTION_SIZE] = {"buffer-size", "MB", "for each process: MiB, or a size such as 64K (4)", 0},
     [OPTION_PROVIDER_SIZE] = {"provider-buffer-size", "NAME:MB", "for the processes of one name",
                               0},
@@ -35,9 +36,9 @@ const struct option_spec record_specs[] = {
     [OPTION_TRIGGER] = {"trigger", "ALERT:stop", "stop when a process raises this alert", 0},
     [OPTION_DETACH] = {"detach", NULL, "leave the program running when tracing stops", 0},
     [OPTION_DECOUPLE] = {"decouple", NULL, "go on tracing when the program has ended", 0},
-    [OPTION_CLOCK] = {"clock", "CLOCK", "auto (the default) or monotonic", 0},
+    [OPTION_CLOCK] = {"clock", "auto|monotonic", "for the timestamps (auto)", 0},
     [OPTION_TRANSCRIPT] = {"transcript", "PATH", "save the FIFO packets, for fxtlint", 0},
-    [OPTION_FORMAT] = {"format", "FORMAT", "of the statistics: text (the default) or json", 0},
+    [OPTION_FORMAT] = {"format", "text|json", "of the statistics (text)", 0},
     [OPTION_REPORT] = {"report", "PATH", "write the statistics here, not to standard error", 0},
     {0},
 };
@@ -136,14 +137,12 @@ static bool take_duration(struct request *request, const struct options *options
 }
 
 static bool take_choice(struct request *request, const struct options *options, int option) {
-    static const char *const modes[] = {"oneshot", "circular", "streaming", NULL};
-    static const char *const clocks[] = {"auto", "monotonic", NULL};
     int choice = 0;
     if (option == OPTION_MODE) {
-        choice = options_choice(options, modes);
+        choice = options_choice(options);
         request->config.buffering_mode = (enum fxtmanager_mode)(FXTMANAGER_ONESHOT + choice);
     } else if (option == OPTION_CLOCK) {
-        choice = options_choice(options, clocks);
+        choice = options_choice(options);
         request->config.monotonic_clock = choice == 1;
     } else {
         return options_wants_json(options, &request->json);

@@ -16,7 +16,7 @@ enum {
 static const struct option_spec specs[] = {
     COMMON_OPTIONS,
     [OPTION_CLOSE_SPANS] = {"close-spans", NULL, "end what is still open at the end", 0},
-    [OPTION_FORMAT] = {"format", "FORMAT", "of the report: text (the default) or json", 0},
+    [OPTION_FORMAT] = {"format", "text|json", "of the report (text)", 0},
     [OPTION_REPORT] = {"report", "PATH",
                        "write the report here (default: whichever of standard output and error the "
                        "trace leaves free)",

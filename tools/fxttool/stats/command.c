@@ -16,7 +16,7 @@ enum {
 
 static const struct option_spec specs[] = {
     COMMON_OPTIONS,
-    [OPTION_FORMAT] = {"format", "FORMAT", "text (the default) or json", 0},
+    [OPTION_FORMAT] = {"format", "text|json", "of the tables (default text)", 0},
     [OPTION_TOP] = {"top", "N", "rows of each table (default 10 in text, all in json; 0: all)", 0},
     [OPTION_MEMORY] = {"memory", "SIZE", "limit for the tables (default 256M)", 0},
     {0},

@@ -130,5 +130,6 @@ done
 offers stats fxttool st
 offers '--declare' fxtconform reader --dec
 offers 'text json' fxttool stats --format ''
+offers 'fuchsia-cpp fuchsia-rust' fxtlint --target fuchsia
 offers 'undefined-string' fxtlint --ignore = undefined-s
 offers '' fxttool cut -o ''
