@@ -15,6 +15,7 @@ libfxtmanager = static_library(
     'ledger.c',
     'loop.c',
     'member.c',
+    'options.c',
     'recover.c',
     'report.c',
     'session.c',

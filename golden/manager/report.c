@@ -5,10 +5,6 @@
 #include "binding/counter.h"
 #include "manager/state.h"
 
-enum {
-    MOST_FAULTS_TOLD = 8 /* of one provider in one session; the rest are only counted */
-};
-
 void fxm_describe(char *line, const char *text, int error) {
     snprintf(line, FXM_FAILURE_BYTES, "%s%s%s", text, error ? ": " : "",
              error ? strerror(error) : "");
@@ -37,7 +33,8 @@ void fxm_report_fault(struct fxtmanager *manager, const struct fxm_provider *pro
     if (provider->phase != FXM_OUTSIDE) {
         uint32_t *faults = &fxm_account_of(manager, provider)->faults;
         *faults += *faults < UINT32_MAX;
-        if (*faults > MOST_FAULTS_TOLD) {
+        if (*faults >
+            fxm_option_for(&manager->options, provider->name, FXTMANAGER_OPTION_MAX_FAULT_EVENTS)) {
             return;
         }
     }

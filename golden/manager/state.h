@@ -8,6 +8,7 @@
 #include "manager/archive.h"
 #include "manager/folder.h"
 #include "manager/ledger.h"
+#include "manager/options.h"
 #include "manager/settings.h"
 #include "manager/transfer.h"
 #include "provider/transcript.h"
@@ -94,6 +95,7 @@ struct fxtmanager {
     struct fxm_survey survey;
     bool has_counter_clock;
     struct fxb_clock counter_clock;
+    struct fxm_options options;
 
     enum fxtmanager_state state;
     struct fxm_settings settings;

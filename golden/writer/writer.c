@@ -232,6 +232,17 @@ enum fxtwriter_status fxtwriter_init(struct fxtwriter **writer,
     return FXTWRITER_OK;
 }
 
+enum fxtwriter_status fxtwriter_set(struct fxtwriter *writer, enum fxtwriter_option option,
+                                    uint64_t value) {
+    FXW_TRY(fxw_io_status(writer));
+    FXW_TRY(fxw_refuse_if(writer, writer->started, FXTWRITER_MISUSE,
+                          "options are set before the first record"));
+    FXW_TRY(fxw_refuse_if(writer, option != FXTWRITER_OPTION_RESERVED_MEMORY, FXTWRITER_MISUSE,
+                          "the option is unknown"));
+    writer->reserve = value < writer->tables.left ? (size_t)value : writer->tables.left;
+    return FXTWRITER_OK;
+}
+
 enum fxtwriter_status fxtwriter_close(struct fxtwriter *writer) {
     static const uint8_t zeros[256] = {0};
     if (!writer) {

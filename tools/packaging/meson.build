@@ -23,8 +23,8 @@ foreach name, library : libraries
     libraries_private: link_args,
   )
   if get_option('default_library') != 'static'
-    exports = configure_file(input: 'exports.map.in', output: name + '.map', configuration: {'name': name})
-    exports_flag = '-Wl,--version-script=' + meson.current_build_dir() / name + '.map'
+    exports = meson.current_source_dir() / 'symbols' / name + '.map'
+    exports_flag = '-Wl,--version-script=' + exports
     installed += shared_library(
       name,
       link_whole: library[0],

@@ -323,12 +323,64 @@ static void a_provider_that_reads_no_commands_is_dropped(void **state) {
     expect_events(rig, "deaf", 1, 3);
 }
 
+/* Has a new provider make 12 faults, and returns how many were events. */
+static size_t fault_events_of(struct rig *rig, const char *name) {
+    struct mock *mock = join(rig, name);
+    rig->faults[0] = '\0';
+    for (int i = 0; i < 12; i++) {
+        assert_true(mock_send(mock, (struct fxl_packet){.request = FXL_PACKET_SAVE_BUFFER}));
+        settle(rig);
+    }
+    assert_int_equal(stats_of(rig, name).faults, 12);
+    size_t lines = 0;
+    for (const char *at = rig->faults; *at; at++) {
+        lines += *at == '\n';
+    }
+    return lines;
+}
+
+static void options_hold_for_all_or_for_one_name(void **state) {
+    const enum fxtmanager_option option = FXTMANAGER_OPTION_MAX_FAULT_EVENTS;
+    struct rig *rig = *state;
+    ok(fxtmanager_set_for(rig->manager, "quiet", option, 5));
+    ok(fxtmanager_set_for(rig->manager, "quiet", option, 0));
+    ok(fxtmanager_set_for(rig->manager, "loud", option, UINT64_MAX));
+    begin(rig, FXTMANAGER_ONESHOT);
+    assert_int_equal(fxtmanager_set(rig->manager, option, 1), FXTMANAGER_ERROR_ALREADY_INITIALIZED);
+    assert_int_equal(fault_events_of(rig, "default"), 8);
+    assert_int_equal(fault_events_of(rig, "quiet"), 0);
+    finish(rig);
+
+    ok(fxtmanager_set(rig->manager, option, 2));
+    begin(rig, FXTMANAGER_ONESHOT);
+    assert_int_equal(fault_events_of(rig, "other"), 2);
+    assert_int_equal(fault_events_of(rig, "loud"), 12);
+}
+
+static void wrong_options_are_refused(void **state) {
+    const enum fxtmanager_option option = FXTMANAGER_OPTION_MAX_FAULT_EVENTS;
+    const enum fxtmanager_status invalid = FXTMANAGER_ERROR_INVALID;
+    struct fxtmanager *manager = ((struct rig *)*state)->manager;
+    assert_int_equal(fxtmanager_set(manager, (enum fxtmanager_option)1000, 0), invalid);
+    assert_contains(fxtmanager_failure(manager), "unknown");
+    assert_int_equal(fxtmanager_set_for(manager, NULL, option, 0), invalid);
+    assert_int_equal(fxtmanager_set_for(manager, text_of_length(101), option, 0), invalid);
+    for (size_t length = 1; length <= FXTMANAGER_MAX_SPECS; length++) {
+        ok(fxtmanager_set_for(manager, text_of_length(length), option, 0));
+    }
+    assert_int_equal(fxtmanager_set_for(manager, "one more", option, 0), invalid);
+    assert_contains(fxtmanager_failure(manager), "100 names");
+    ok(fxtmanager_set_for(manager, text_of_length(1), option, 1));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         rig_test(defaults),
         rig_test(specs_give_sizes_and_categories),
         rig_test(additional_categories_last_one_run_and_stop_at_the_limit),
         rig_test(each_limit_has_two_sides),
+        rig_test(options_hold_for_all_or_for_one_name),
+        rig_test(wrong_options_are_refused),
         rig_test(alerts_and_watchers_both_queue),
         rig_test(a_full_queue_loses_its_oldest_alert),
         rig_test(providers_are_numbered_as_they_register),

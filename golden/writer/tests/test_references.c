@@ -170,6 +170,31 @@ static void a_prepared_event_keeps_its_shape(void **state) {
     finish_without_warning();
 }
 
+/* The size of an event that was written before: 2 words if its name and thread are interned. */
+static uint64_t repeated_event_words(void) {
+    assert_ok(fxtwriter_provider(writer, 1, "test", SECOND));
+    assert_written(FXT_KIND_EVENT, .thread = {.pid = 1, .tid = 2}, .name = TEXT("name"));
+    uint64_t before = fxtwriter_size(writer);
+    assert_written(FXT_KIND_EVENT, .thread = {.pid = 1, .tid = 2}, .name = TEXT("name"));
+    return (fxtwriter_size(writer) - before) / FXT_WORD_BYTES;
+}
+
+static void interning_leaves_the_reserved_memory(void **state) {
+    (void)state;
+    start_bare_trace(0, 1);
+    assert_refuses(MISUSE, fxtwriter_set(writer, (enum fxtwriter_option)1000, UINT64_MAX));
+    assert_ok(fxtwriter_set(writer, FXTWRITER_OPTION_RESERVED_MEMORY, 0));
+    assert_int_equal(repeated_event_words(), 2);
+    assert_refuses(MISUSE, fxtwriter_set(writer, FXTWRITER_OPTION_RESERVED_MEMORY, 0));
+    finish_without_warning();
+
+    start_bare_trace(0, 2);
+    assert_ok(fxtwriter_set(writer, FXTWRITER_OPTION_RESERVED_MEMORY, UINT64_MAX));
+    assert_int_equal(repeated_event_words(), 5);
+    assert_written(FXT_KIND_STRING, .name = TEXT("own"), .as.definition.index = 1);
+    finish_without_warning();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_index_must_be_defined_as_what_comes_with_it),
@@ -179,6 +204,7 @@ int main(void) {
         cmocka_unit_test(a_prepared_event_belongs_to_one_writer),
         cmocka_unit_test(redefinition_stales_only_what_used_the_index),
         cmocka_unit_test(full_tables_go_inline_and_evict_nothing),
+        cmocka_unit_test(interning_leaves_the_reserved_memory),
         cmocka_unit_test(a_prepared_event_keeps_its_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -76,7 +76,7 @@ struct fxtmanager_patterns {
     size_t count;
 };
 
-/* For the providers of one name. */
+/* For the providers of one name. It never grows: see fxtmanager_set_for. */
 struct fxtmanager_spec {
     const char *name;
     uint64_t buffer_bytes;                 /* 0: as the others */
@@ -88,7 +88,8 @@ struct fxtmanager_version {
     uint32_t minor;
 };
 
-/* Only `on_output` is required: zero gives each default. Everything is copied. */
+/* Only `on_output` is required: zero gives each default. Everything is copied. It never grows:
+ * further settings go through fxtmanager_set. */
 struct fxtmanager_config {
     fxtmanager_bytes_fn *on_output;     /* the archive */
     fxtmanager_bytes_fn *on_transcript; /* the FIFO packets, as a file for fxtlint */
@@ -104,6 +105,12 @@ struct fxtmanager_config {
     const char *buffer_dir;                   /* back the buffers with files in this folder */
     bool defer_transfer;                      /* streaming: hold saved data in a temporary file */
     bool monotonic_clock;                     /* do not offer the processor's counter */
+};
+
+/* Later releases may append options. */
+enum fxtmanager_option {
+    /* How many of a provider's faults in a session are events; the rest are counted. Default 8. */
+    FXTMANAGER_OPTION_MAX_FAULT_EVENTS
 };
 
 /* What a callback gets is the library's and valid until it returns; later releases may append
@@ -174,6 +181,18 @@ FXTMANAGER_API enum fxtmanager_status fxtmanager_run(struct fxtmanager *manager,
 
 /* Runs while the state is STARTING, STOPPING or TERMINATING. Returns as fxtmanager_run. */
 FXTMANAGER_API enum fxtmanager_status fxtmanager_wait(struct fxtmanager *manager);
+
+/* Only in READY. The value holds for every later session. An option that this library does not know
+ * is INVALID. */
+FXTMANAGER_API enum fxtmanager_status fxtmanager_set(struct fxtmanager *manager,
+                                                     enum fxtmanager_option option, uint64_t value);
+
+/* The same for the providers of one name, for which it overrides fxtmanager_set. It takes up to
+ * FXTMANAGER_MAX_SPECS names. */
+FXTMANAGER_API enum fxtmanager_status fxtmanager_set_for(struct fxtmanager *manager,
+                                                         const char *name,
+                                                         enum fxtmanager_option option,
+                                                         uint64_t value);
 
 FXTMANAGER_API enum fxtmanager_status fxtmanager_initialize(struct fxtmanager *manager,
                                                             const struct fxtmanager_config *config);

@@ -43,7 +43,7 @@ enum fxtwriter_flag {
 /* Takes all the bytes, or returns false. It must not call the writer. */
 typedef bool fxtwriter_flush_fn(void *context, const uint8_t *bytes, size_t length);
 
-/* Zero is the default of each member. */
+/* Zero is the default of each member. It never grows: further settings go through fxtwriter_set. */
 struct fxtwriter_config {
     unsigned flags;
     void *buffer;              /* any alignment; NULL has fxtwriter_new allocate it */
@@ -59,6 +59,13 @@ enum {
     FXTWRITER_MIN_MEMORY = 512
 };
 
+/* Later releases may append options. */
+enum fxtwriter_option {
+    /* Bytes of `memory` that interning leaves to providers, modules and the caller's own
+     * definitions. More than there is turns interning off. Default: an eighth. */
+    FXTWRITER_OPTION_RESERVED_MEMORY
+};
+
 struct fxtwriter;
 
 /* Each starts a trace with the magic record, and sets `*writer`, to NULL on failure.
@@ -70,6 +77,10 @@ enum fxtwriter_status fxtwriter_new(struct fxtwriter **writer,
                                     const struct fxtwriter_config *config);
 enum fxtwriter_status fxtwriter_open(struct fxtwriter **writer, const char *path,
                                      const struct fxtwriter_config *config);
+
+/* Only before the first record. An option that this library does not know is FXTWRITER_MISUSE. */
+enum fxtwriter_status fxtwriter_set(struct fxtwriter *writer, enum fxtwriter_option option,
+                                    uint64_t value);
 
 enum fxtwriter_status fxtwriter_flush(struct fxtwriter *writer);
 
