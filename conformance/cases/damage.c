@@ -24,6 +24,9 @@ enum cut {
 };
 
 static void build_cut(struct scenario *scenario, const struct test_case *test) {
+    if (type_named(test->type)) {
+        need(scenario, test->type, NULL);
+    }
     put_victim(scenario, test->type);
     size_t start = scenario->last_record;
     size_t end = scenario->input.length;

@@ -29,10 +29,18 @@ void need(struct scenario *scenario, const char *type, const char *key) {
             lack(scenario, "unpaired key", key);
         }
     }
-    if (!declares_type(declaration, type)) {
+    if (!declares_type(declaration, type) ||
+        (strcmp(type, "initialization") == 0 && scenario->for_writer && declaration->own_rate &&
+         !declaration->nanoseconds)) {
         lack(scenario, "type", type);
     } else if (key && !declares_key(declaration, type, key)) {
-        lack(scenario, "key", key);
+        if (!scenario->for_writer && strcmp(key, "args") == 0) {
+            scenario->about_arguments = true;
+        } else {
+            lack(scenario, "key", key);
+        }
+    } else if (key && declaration->rebased && (strcmp(key, "ts") == 0 || strcmp(key, "end") == 0)) {
+        scenario->about_time = true;
     }
 }
 
@@ -157,8 +165,7 @@ void put_silent(struct scenario *scenario, struct fxt_record record) {
     encode(scenario, &record);
 }
 
-void put_aside(struct scenario *scenario, struct fxt_record record) {
-    start(scenario);
+static void put_meant(struct scenario *scenario, struct fxt_record record) {
     if (!scenario->for_writer) {
         put_silent(scenario, record);
         note_meaning(scenario, record);
@@ -168,9 +175,33 @@ void put_aside(struct scenario *scenario, struct fxt_record record) {
     }
 }
 
+/* A library that rebases shows any lone time as 0. After an event at 0, it shows the time itself.
+ */
+static void put_origin(struct scenario *scenario) {
+    struct fxt_record origin = {.kind = FXT_KIND_EVENT,
+                                .thread = {.pid = 1, .tid = 2},
+                                .name = {.text = "origin", .length = strlen("origin")}};
+    if (!declares_type(scenario->declaration, "instant")) {
+        origin.as.event.type = FXT_EVENT_DURATION_COMPLETE;
+        origin.as.event.end = TICKS_APART / 2;
+    }
+    scenario->about_time = false;
+    put_meant(scenario, origin);
+}
+
+void put_aside(struct scenario *scenario, struct fxt_record record) {
+    start(scenario);
+    if (scenario->about_time && key_named(fxt_text_record_type(&record), "ts")) {
+        put_origin(scenario);
+    }
+    put_meant(scenario, record);
+}
+
 void put(struct scenario *scenario, struct fxt_record record) {
-    need(scenario, fxt_text_record_type(&record)->name, NULL);
-    for (size_t i = 0; i < record.argument_count; i++) {
+    const char *name = fxt_text_record_type(&record)->name;
+    bool shown = scenario->for_writer || declares_key(scenario->declaration, name, "args");
+    need(scenario, name, NULL);
+    for (size_t i = 0; i < record.argument_count && shown; i++) {
         unsigned type = record.arguments[i].type;
         if (type <= FXT_ARG_BLOB && !declares_argument_type(scenario->declaration, type)) {
             lack(scenario, "argument type", fxt_text_argument_types[type].name);

@@ -38,6 +38,8 @@ struct scenario {
     uint64_t clock;
 
     bool started;
+    bool about_arguments;             /* which the reader lacks, and has to step over */
+    bool about_time;                  /* and the record that fixes its origin is still to be put */
     struct fxt_text_printer *printer; /* into `input`, so the scenario must not move while built */
     size_t last_record;               /* its offset in the trace */
     uint32_t provider;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "common/nearest.h"
+#include "text/parse_value.h"
 #include "text/strict_json.h"
 
 enum {
@@ -171,9 +172,20 @@ static bool read_exceptions(const struct reading *reading) {
     return true;
 }
 
+static bool read_tick_rate(const struct reading *reading) {
+    struct declaration *to = reading->declaration;
+    const char *word = copy_string(reading->pool, reading->value);
+    to->own_rate = word && strcmp(word, "own") == 0;
+    return to->own_rate || (word && strcmp(word, "given") == 0) ||
+           fxt_text_read_unsigned(reading->value, 1, UINT64_MAX, &to->tick_rate,
+                                  &(struct text_problem){0}) ||
+           expected(reading, "\"given\", \"own\" or a number of ticks per second");
+}
+
 static bool read_member(const struct reading *reading) {
-    static const char *const keys[] = {"name", "version", "types",     "arg_types",   "lacks",
-                                       "time", "order",   "durations", "unsupported", NULL};
+    static const char *const keys[] = {
+        "name",        "version", "types",     "arg_types", "lacks",       "time", "tick_rate",
+        "time_origin", "order",   "durations", "adds",      "unsupported", NULL};
     struct declaration *to = reading->declaration;
     struct pool *pool = reading->pool;
     const char *key = reading->key;
@@ -197,6 +209,16 @@ static bool read_member(const struct reading *reading) {
     }
     if (strcmp(key, "time") == 0) {
         return read_choice(reading, "ticks", "nanoseconds", &to->nanoseconds);
+    }
+    if (strcmp(key, "tick_rate") == 0) {
+        return read_tick_rate(reading);
+    }
+    if (strcmp(key, "time_origin") == 0) {
+        return read_choice(reading, "given", "earliest", &to->rebased);
+    }
+    if (strcmp(key, "adds") == 0) {
+        const char *wanted = additions_read(&to->additions, pool, reading->value);
+        return !wanted || expected(reading, wanted);
     }
     if (strcmp(key, "order") == 0) {
         return read_choice(reading, "file", "any", &to->any_order);
@@ -244,5 +266,6 @@ bool declaration_read(struct declaration *declaration, struct pool *pool, const 
                 read_member(&(struct reading){declaration, pool, path, member.key, member.val});
     }
     json_object_put(json);
+    declaration->nanoseconds = declaration->nanoseconds || declaration->tick_rate != 0;
     return sound;
 }

@@ -2,7 +2,7 @@
 #ifndef CONFORM_DECLARATION_H
 #define CONFORM_DECLARATION_H
 
-#include "model/fields.h"
+#include "model/addition.h"
 
 /* Each list ends with NULL, and is NULL itself if it was not given. */
 struct declaration {
@@ -12,7 +12,11 @@ struct declaration {
     const char **argument_types;
     const char **lacks;
     const char **unsupported; /* patterns and reasons, in turn */
-    bool nanoseconds;
+    struct additions additions;
+    uint64_t tick_rate; /* the one that it converts every time to, or 0 */
+    bool own_rate;      /* a writer chooses its rate as it runs */
+    bool nanoseconds;   /* it converts times: to nanoseconds, unless one of those two is set */
+    bool rebased;
     bool any_order;
     bool paired;
 };

@@ -12,6 +12,7 @@ struct row {
     uint32_t keys;         /* those that count: one bit for each position in the type's list */
     struct fxt_bytes line; /* as an adapter printed it, if one did */
     bool oversized;        /* a writer may have shortened it */
+    const char *doubt;     /* why the format does not say what it means, or NULL */
 };
 
 static inline uint32_t key_bit(const struct text_type *type, const struct text_key *key) {

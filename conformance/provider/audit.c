@@ -10,7 +10,7 @@
 #include "format/ticks.h"
 #include "provider/adapter.h"
 #include "provider/archive.h"
-#include "runner/show.h"
+#include "runner/grading/show.h"
 
 enum {
     CLOCK_SLACK_NS = 1000000000

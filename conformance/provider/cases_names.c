@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "provider/cases.h"
-#include "runner/show.h"
+#include "runner/grading/show.h"
 
 enum categories {
     GFX = 1,

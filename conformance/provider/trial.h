@@ -7,7 +7,7 @@
 #include "common/system.h"
 #include "provider/buffer.h"
 #include "provider/transcript.h"
-#include "runner/grade.h"
+#include "runner/grading/grade.h"
 
 enum {
     LOG_LINES = 12,

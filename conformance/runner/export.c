@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "runner/files.h"
-#include "runner/grade.h"
-#include "runner/meaning.h"
+#include "runner/grading/grade.h"
+#include "runner/grading/meaning.h"
 
 static bool save(const struct settings *settings, const char *name, const char *suffix,
                  const struct fxt_text_buffer *content) {

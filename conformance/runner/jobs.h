@@ -2,7 +2,7 @@
 #ifndef CONFORM_JOBS_H
 #define CONFORM_JOBS_H
 
-#include "runner/grade.h"
+#include "runner/grading/grade.h"
 
 /* Gets each result in the order of the cases, on one thread at a time. False stops the run. */
 typedef bool result_fn(void *context, struct result *result);

@@ -2,7 +2,7 @@
 #ifndef CONFORM_KNOWN_H
 #define CONFORM_KNOWN_H
 
-#include "runner/grade.h"
+#include "runner/grading/grade.h"
 
 struct known_line {
     struct fxt_bytes text;

@@ -8,7 +8,7 @@
 #include "runner/command_lines.h"
 #include "runner/export.h"
 #include "runner/jobs.h"
-#include "runner/report.h"
+#include "runner/reports/report.h"
 
 struct suite {
     struct settings settings;

@@ -1,4 +1,4 @@
-#include "runner/show.h"
+#include "runner/grading/show.h"
 
 #include <inttypes.h>
 #include <math.h>

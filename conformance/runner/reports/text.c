@@ -2,7 +2,7 @@
 
 #include "common/escape.h"
 #include "common/terminal.h"
-#include "runner/report.h"
+#include "runner/reports/report.h"
 
 enum {
     BRIEF_ERROR_LINES = 2,

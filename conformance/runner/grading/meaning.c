@@ -1,4 +1,4 @@
-#include "runner/meaning.h"
+#include "runner/grading/meaning.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -121,8 +121,21 @@ struct meaning meaning_of_text(struct scenario *scenario, struct fxt_bytes text)
 
 struct reading {
     struct scenario *scenario;
+    struct fxt_bytes trace;
     struct meaning meaning;
 };
+
+struct fxt_record with_whole_payload(const struct fxt_record *record, struct fxt_bytes trace) {
+    const struct fxt_source *source = &record->source;
+    struct fxt_record whole = *record;
+    struct fxt_bytes *payload = &whole.as.blob.payload;
+    if ((record->kind == FXT_KIND_LARGE_BLOB || record->kind == FXT_KIND_BARE_LARGE_BLOB) &&
+        payload->length < record->as.blob.length && source->offset + source->size <= trace.length) {
+        payload->data = trace.data + source->offset + (payload->data - source->bytes.data);
+        payload->length = (size_t)record->as.blob.length;
+    }
+    return whole;
+}
 
 static bool has_provider(const struct scenario *scenario, uint32_t id) {
     for (size_t i = 0; i < scenario->row_count; i++) {
@@ -144,7 +157,8 @@ static bool on_record(void *context, const struct fxt_record *record) {
     if (record->source.condition != FXT_UNREADABLE && counts(scenario, row.type) &&
         (record->kind != FXT_KIND_PROVIDER_INFO ||
          has_provider(scenario, record->as.provider.id))) {
-        row.record = copy_meaning(&scenario->pool, record);
+        struct fxt_record whole = with_whole_payload(record, reading->trace);
+        row.record = copy_meaning(&scenario->pool, &whole);
         add_row(scenario, &reading->meaning, row);
     }
     return true;
@@ -168,7 +182,7 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
 }
 
 struct meaning meaning_of_trace(struct scenario *scenario, struct fxt_bytes trace) {
-    struct reading reading = {.scenario = scenario};
+    struct reading reading = {.scenario = scenario, .trace = trace};
     struct fxtlint_parser *parser = fxtlint_parser_new(on_finding, &reading);
     if (!parser) {
         out_of_memory();

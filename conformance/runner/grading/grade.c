@@ -1,11 +1,11 @@
-#include "runner/grade.h"
+#include "runner/grading/grade.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/plural.h"
 #include "core/bytes.h"
-#include "runner/compare.h"
+#include "runner/grading/compare.h"
 
 enum {
     EXIT_REFUSED = 1,
@@ -41,13 +41,32 @@ static bool has_meaning(const struct settings *settings, enum grading grading) {
     return !settings->exit_only && grading != GRADE_SURVIVE && grading != GRADE_OBSERVE;
 }
 
+/* Whether a reader that lost its place in some arguments would get anything else wrong. */
+static bool goes_on_after_arguments(const struct meaning *meaning) {
+    for (size_t i = 0; i < meaning->count; i++) {
+        const struct row *row = &meaning->rows[i];
+        if (row->record.argument_count > 0) {
+            return i + 1 < meaning->count || key_named(row->type, "id") ||
+                   key_named(row->type, "end") || key_named(row->type, "payload");
+        }
+    }
+    return meaning->count > 1;
+}
+
+/* Silence must never pass for decoding. */
+static const char *why_nothing_to_compare(struct scenario *scenario) {
+    struct meaning expected = expected_meaning(scenario);
+    if (expected.count == 0) {
+        return "needs a type that is not declared";
+    }
+    return scenario->about_arguments && !goes_on_after_arguments(&expected) ? "needs the key args"
+                                                                            : NULL;
+}
+
 const char *why_unsupported(const struct settings *settings, const struct test_case *test,
                             struct scenario *scenario) {
     if (has_meaning(settings, test->family->grading) || scenario->for_writer) {
-        /* Silence must never pass for decoding. */
-        return scenario->unsupported || expected_meaning(scenario).count > 0
-                   ? scenario->unsupported
-                   : "needs a type that is not declared";
+        return scenario->unsupported ? scenario->unsupported : why_nothing_to_compare(scenario);
     }
     return declared_exception(scenario->declaration, test->name);
 }

@@ -1,11 +1,11 @@
-#include "runner/compare.h"
+#include "runner/grading/compare.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/order.h"
 #include "format/ticks.h"
-#include "runner/show.h"
+#include "runner/grading/show.h"
 #include "json/output.h"
 
 struct comparison {

@@ -21,6 +21,9 @@ struct meaning expected_meaning(struct scenario *scenario);
 struct meaning meaning_of_text(struct scenario *scenario, struct fxt_bytes text);
 struct meaning meaning_of_trace(struct scenario *scenario, struct fxt_bytes trace);
 
+/* The parser hands on only the start of a large record. This finds the rest in the whole trace. */
+struct fxt_record with_whole_payload(const struct fxt_record *record, struct fxt_bytes trace);
+
 /* Appends lines from this row on, until there are at least `enough` bytes. */
 void print_rows(struct fxt_text_buffer *buffer, const struct meaning *meaning, size_t first,
                 size_t enough);

@@ -1,5 +1,5 @@
 #include "common/emitter.h"
-#include "runner/report.h"
+#include "runner/reports/report.h"
 
 /* In this report, a missing text is empty, not null. */
 static void add_text(struct emitter *json, const char *key, const char *text) {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/escape.h"
-#include "runner/report.h"
+#include "runner/reports/report.h"
 
 static void write_lines(FILE *stream, const char *markup, struct fxt_bytes text) {
     fputs(markup, stream);

@@ -2,7 +2,7 @@
 #ifndef CONFORM_COMPARE_H
 #define CONFORM_COMPARE_H
 
-#include "runner/meaning.h"
+#include "runner/grading/meaning.h"
 
 struct difference {
     const char *message; /* NULL if there is none */

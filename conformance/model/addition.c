@@ -1,0 +1,92 @@
+#include "model/addition.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "text/parse_value.h"
+#include "text/strict_json.h"
+
+static const char *read_pattern(struct addition *addition, struct pool *pool, const char *name,
+                                struct json_object *json) {
+    struct key_pattern pattern = {.key = key_named(addition->type, name)};
+    struct text_problem ignored = {0};
+    if (!pattern.key || pattern.key->value == VALUE_ARGUMENTS ||
+        (holds_bytes(pattern.key) && !holds_text(pattern.key))) {
+        return pool_format(pool, "the texts and numbers of a type, and %s has none called \"%s\"",
+                           addition->type->name, name);
+    }
+    if (!holds_text(pattern.key)) {
+        if (!fxt_text_read_unsigned(json, 0, UINT64_MAX, &pattern.number, &ignored)) {
+            return pool_format(pool, "a whole number for \"%s\"", name);
+        }
+    } else if (json_object_is_type(json, json_type_string)) {
+        pattern.text = pool_format(pool, "%s", json_object_get_string(json));
+    } else {
+        return pool_format(pool, "a string for \"%s\"", name);
+    }
+    addition->patterns =
+        pool_grow(pool, addition->patterns, addition->pattern_count, sizeof pattern);
+    addition->patterns[addition->pattern_count++] = pattern;
+    return NULL;
+}
+
+static const char *read_addition(struct addition *addition, struct pool *pool,
+                                 struct json_object *json) {
+    const char *type = json_object_get_string(json_object_object_get(json, "type"));
+    addition->type = type ? type_named(type) : NULL;
+    if (!addition->type) {
+        return "objects whose \"type\" is a type of line";
+    }
+    const char *problem = NULL;
+    struct json_object_iter member;
+    json_object_object_foreachC (json, member) {
+        if (!problem && strcmp(member.key, "type") != 0) {
+            problem = read_pattern(addition, pool, member.key, member.val);
+        }
+    }
+    return problem;
+}
+
+const char *additions_read(struct additions *additions, struct pool *pool,
+                           struct json_object *json) {
+    if (!json_object_is_type(json, json_type_array)) {
+        return "an array of objects";
+    }
+    const char *problem = NULL;
+    additions->count = json_object_array_length(json);
+    additions->items = pool_take(pool, additions->count * sizeof *additions->items);
+    for (size_t i = 0; i < additions->count && !problem; i++) {
+        problem = read_addition(&additions->items[i], pool, json_object_array_get_idx(json, i));
+    }
+    return problem;
+}
+
+static bool fits(const struct key_pattern *pattern, const struct fxt_record *record) {
+    struct value value = get_value(record, pattern->key);
+    if (!pattern->text) {
+        return value.number == pattern->number;
+    }
+    char *text =
+        strndup(value.bytes.data ? (const char *)value.bytes.data : "", value.bytes.length);
+    if (!text) {
+        out_of_memory();
+    }
+    bool matches = fnmatch(pattern->text, text, 0) == 0;
+    free(text);
+    return matches;
+}
+
+bool additions_allow(const struct additions *additions, const struct fxt_record *record) {
+    for (size_t i = 0; i < additions->count; i++) {
+        const struct addition *addition = &additions->items[i];
+        bool matches = addition->type == fxt_text_record_type(record);
+        for (size_t j = 0; j < addition->pattern_count && matches; j++) {
+            matches = fits(&addition->patterns[j], record);
+        }
+        if (matches) {
+            return true;
+        }
+    }
+    return false;
+}
