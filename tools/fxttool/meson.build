@@ -19,7 +19,6 @@ convert_apitrace_sources = files(
   'convert/ctf_threads.c',
   'convert/ctf_values.c',
   'convert/flatten.c',
-  'table.c',
 )
 
 fxttool = executable(

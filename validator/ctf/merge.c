@@ -62,12 +62,11 @@ struct position {
 
 bool ctf_merge_open(struct ctf_merge *merge, const char *folder, struct ctf_report *report) {
     struct fxl_budget *budget = &report->budget;
-    *merge =
-        (struct ctf_merge){.report = report,
-                           .arena.budget = budget,
-                           .last_trace = &merge->traces,
-                           .recordings = {.budget = budget, .value_size = sizeof(size_t)},
-                           .positions = {.budget = budget, .value_size = sizeof(struct position)}};
+    *merge = (struct ctf_merge){.report = report,
+                                .arena.budget = budget,
+                                .last_trace = &merge->traces,
+                                .recordings = FXL_MAP_OF(size_t, budget),
+                                .positions = FXL_MAP_OF(struct position, budget)};
     if (!ctf_each_trace(folder, report, add_trace, merge)) {
         return false;
     }

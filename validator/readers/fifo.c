@@ -132,7 +132,7 @@ static void check_transcript(struct fxl_check *check) {
     struct transcript transcript = {
         .check = check,
         .budget.limit = memory != 0 ? memory : FXL_DEFAULT_TABLE_MEMORY,
-        .providers = {.budget = &transcript.budget, .value_size = sizeof(struct fxl_fifo_state)},
+        .providers = FXL_MAP_OF(struct fxl_fifo_state, &transcript.budget),
     };
     while (goes_on(check)) {
         const uint8_t *bytes = NULL;

@@ -12,8 +12,7 @@ enum {
 
 void fxl_order_start(struct fxl_order *order, uint64_t memory_limit) {
     order->budget.limit = memory_limit;
-    order->title_positions =
-        (struct fxl_map){.budget = &order->budget, .value_size = sizeof(uint64_t)};
+    order->title_positions = FXL_MAP_OF(uint64_t, &order->budget);
     order->lane_positions = order->title_positions;
 }
 

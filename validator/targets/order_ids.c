@@ -151,8 +151,8 @@ bool fxl_replay_ids(struct fxl_targets *targets) {
     struct fxl_order *order = &targets->order;
     struct replay replay = {
         .targets = targets,
-        .ids = {.budget = &order->budget, .value_size = sizeof(struct id_state)},
-        .titles = {.budget = &order->budget, .value_size = sizeof(struct title_state)},
+        .ids = FXL_MAP_OF(struct id_state, &order->budget),
+        .titles = FXL_MAP_OF(struct title_state, &order->budget),
     };
     bool ok = true;
     for (size_t i = 0; ok && i < order->marks.count && !targets->reporter.stopped; i++) {

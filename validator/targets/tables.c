@@ -30,19 +30,11 @@ void *fxl_target_lookup(struct fxl_targets *targets, struct fxl_map *map, uint64
 }
 
 uint64_t fxl_digest_add(uint64_t digest, uint64_t word) {
-    return fxl_mix(digest + 1, word, UINT64_C(0x9e3779b97f4a7c15));
+    return fxl_mix(digest + 1, word, FXL_FIXED_MULTIPLIER);
 }
 
 static uint64_t digest_text(const struct fxt_string *string) {
-    uint64_t digest = fxl_digest_add(0, string->length);
-    uint64_t word = 0;
-    for (size_t i = 0; i < string->length; i++) {
-        word = word << 8 | (uint8_t)string->text[i];
-        if (i % sizeof word == sizeof word - 1 || i + 1 == string->length) {
-            digest = fxl_digest_add(digest, word);
-        }
-    }
-    return digest;
+    return fxl_mix_bytes(UINT64_MAX, string->text, string->length, FXL_FIXED_MULTIPLIER);
 }
 
 static struct fxl_definition *definition_at(struct fxl_targets *targets, unsigned key) {

@@ -22,10 +22,9 @@ struct fxl_targets *fxl_targets_new(const struct fxl_targets_setup *setup) {
 
     struct fxl_budget *budget = &targets->budget;
     budget->limit = setup->table_memory ? setup->table_memory : FXL_DEFAULT_TABLE_MEMORY;
-    targets->providers = (struct fxl_map){.budget = budget, .value_size = sizeof(uint64_t)};
-    targets->definitions =
-        (struct fxl_map){.budget = budget, .value_size = sizeof(struct fxl_definition)};
-    targets->processes = (struct fxl_map){.budget = budget, .value_size = sizeof(struct fxl_claim)};
+    targets->providers = FXL_MAP_OF(uint64_t, budget);
+    targets->definitions = FXL_MAP_OF(struct fxl_definition, budget);
+    targets->processes = FXL_MAP_OF(struct fxl_claim, budget);
     targets->threads = targets->processes;
     targets->counters = targets->processes;
     fxl_order_start(&targets->order,

@@ -4,11 +4,11 @@
 #include <string.h>
 
 #include "apitrace/reader.h"
+#include "core/map.h"
 #include "core/text.h"
 #include "fxttool/convert/apitrace_marks.h"
 #include "fxttool/convert/apitrace_values.h"
 #include "fxttool/convert/conversion.h"
-#include "fxttool/table.h"
 
 #define TIME_AXIS "time is call order"
 
@@ -48,9 +48,9 @@ struct track {
 struct layout {
     struct conversion *conversion;
     struct fxl_budget budget;
-    struct table tracks; /* by thread number */
-    struct table marks;  /* by the address of the function's signature */
-    struct table calls;  /* the spans of open calls, by number */
+    struct fxl_map tracks; /* by thread number */
+    struct fxl_map marks;  /* by the address of the function's signature */
+    struct fxl_map calls;  /* the spans of open calls, by number */
     struct track *newest_track;
     uint64_t now; /* when a call would end that left here */
     uint64_t frames;
@@ -86,7 +86,7 @@ static struct fxt_record event(enum fxt_event_type type, struct fxt_thread threa
 }
 
 static struct track *track_of(struct layout *layout, uint64_t thread) {
-    struct track *track = table_ensure(&layout->tracks, &thread, sizeof thread);
+    struct track *track = fxl_map_at(&layout->tracks, thread, 0);
     if (!track) {
         no_memory(layout);
         return NULL;
@@ -190,7 +190,7 @@ static bool find_mark(struct layout *layout, const struct apitrace_call *call,
                       enum apitrace_mark *mark) {
     uintptr_t key = (uintptr_t)call->function;
     size_t known = layout->marks.count;
-    enum apitrace_mark *stored = table_ensure(&layout->marks, &key, sizeof key);
+    enum apitrace_mark *stored = fxl_map_at(&layout->marks, key, 0);
     if (!stored) {
         return no_memory(layout);
     }
@@ -210,7 +210,7 @@ static bool on_enter(void *context, const struct apitrace_call *call) {
         (mark == MARK_GROUP_POP && !pop_group(layout, track, start))) {
         return false;
     }
-    struct span *span = table_ensure(&layout->calls, &call->number, sizeof call->number);
+    struct span *span = fxl_map_at(&layout->calls, call->number, 0);
     if (!span) {
         return no_memory(layout);
     }
@@ -221,12 +221,12 @@ static bool on_enter(void *context, const struct apitrace_call *call) {
 
 static bool on_call(void *context, const struct apitrace_call *call) {
     struct layout *layout = context;
-    struct span *span = table_find(&layout->calls, &call->number, sizeof call->number);
+    struct span *span = fxl_map_find(&layout->calls, call->number, 0);
     struct track *track = span->track;
     layout->ending = !call->left;
     flatten_apitrace_call(layout->conversion->flat, call);
     bool written = end_span(layout, span, "call", string_of(call->function->name), layout->now);
-    table_remove(&layout->calls, span);
+    fxl_map_remove(&layout->calls, span);
     layout->conversion->converted++;
     enum apitrace_mark mark = MARK_NONE;
     if (!written || !find_mark(layout, call, &mark)) {
@@ -339,9 +339,9 @@ static bool read_calls(struct layout *layout) {
 
 static bool convert(struct conversion *conversion) {
     struct layout layout = {.conversion = conversion, .budget.limit = FXL_DEFAULT_TABLE_MEMORY};
-    layout.tracks = TABLE_OF(struct track, &layout.budget);
-    layout.marks = TABLE_OF(enum apitrace_mark, &layout.budget);
-    layout.calls = TABLE_OF(struct span, &layout.budget);
+    layout.tracks = FXL_MAP_OF(struct track, &layout.budget);
+    layout.marks = FXL_MAP_OF(enum apitrace_mark, &layout.budget);
+    layout.calls = FXL_MAP_OF(struct span, &layout.budget);
     layout.failed = !conversion_provider(conversion, "apitrace") || !read_calls(&layout) ||
                     !(layout.has_process || name_process(&layout, unnamed_program));
     bool done = end_groups(&layout);
@@ -349,9 +349,9 @@ static bool convert(struct conversion *conversion) {
         job_complain(conversion->job, "debug groups deeper than %d levels are not marked: %" PRIu64,
                      MOST_GROUP_LEVELS, layout.unmarked_groups);
     }
-    table_free(&layout.tracks);
-    table_free(&layout.marks);
-    table_free(&layout.calls);
+    fxl_map_free(&layout.tracks);
+    fxl_map_free(&layout.marks);
+    fxl_map_free(&layout.calls);
     return done;
 }
 

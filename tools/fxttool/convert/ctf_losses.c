@@ -19,7 +19,7 @@ bool ctf_losses_start(struct ctf_losses *losses, struct ctf_merge *merge) {
     *losses = (struct ctf_losses){
         .merge = merge,
         .sources = fxl_arena_take(&merge->arena, merge->source_count, sizeof *losses->sources),
-        .streams = {.budget = &merge->report->budget, .value_size = sizeof(struct front)}};
+        .streams = FXL_MAP_OF(struct front, &merge->report->budget)};
     return losses->sources || ctf_fail_memory(merge->report, "");
 }
 

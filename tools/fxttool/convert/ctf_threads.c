@@ -20,7 +20,7 @@ enum id_kind {
     ID_OF_PROCESS
 };
 
-/* The first host has 0, and so has a trace that names none. A hash stands for the name. */
+/* The first host has 0, and so has a trace that names none. */
 static uint64_t space_of(const struct ctf_merged_trace *owner, struct fxl_map *hosts,
                          struct ctf_report *report) {
     const struct ctf_schema *schema = &owner->trace.schema;
@@ -31,12 +31,8 @@ static uint64_t space_of(const struct ctf_merged_trace *owner, struct fxl_map *h
     if (!host || !host->text) {
         return 0;
     }
-    uint64_t hash = 0;
-    for (const char *at = host->text; *at; at++) {
-        hash = fxl_mix(hash, (uint8_t)*at, UINT64_C(0x9e3779b97f4a7c15));
-    }
     size_t known = hosts->count;
-    uint64_t *space = fxl_map_at(hosts, hash, 0);
+    uint64_t *space = fxl_map_at_bytes(hosts, 0, 0, host->text, strlen(host->text));
     if (!space) {
         ctf_fail_memory(report, "");
         return 0;
@@ -47,20 +43,20 @@ static uint64_t space_of(const struct ctf_merged_trace *owner, struct fxl_map *h
 
 bool ctf_threads_start(struct ctf_threads *threads, struct conversion *conversion,
                        struct ctf_merge *merge) {
-    struct fxl_map pointers = {.budget = &merge->report->budget, .value_size = sizeof(void *)};
+    struct fxl_budget *budget = &merge->report->budget;
     *threads = (struct ctf_threads){
         .conversion = conversion,
         .merge = merge,
-        .threads = pointers,
-        .namesakes = pointers,
-        .written_ids = {.budget = pointers.budget, .value_size = sizeof(uint64_t)},
-        .running = {.budget = pointers.budget, .value_size = sizeof(struct running)},
-        .processes = {.budget = pointers.budget, .value_size = sizeof(uint64_t)},
+        .threads = FXL_MAP_OF(struct ctf_thread, budget),
+        .namesakes = FXL_MAP_OF(struct ctf_thread *, budget),
+        .written_ids = FXL_MAP_OF(uint64_t, budget),
+        .running = FXL_MAP_OF(struct running, budget),
+        .processes = FXL_MAP_OF(uint64_t, budget),
         .origins = fxl_arena_take(&merge->arena, merge->source_count, sizeof *threads->origins)};
     if (!threads->origins) {
         return ctf_fail_memory(merge->report, "");
     }
-    struct fxl_map hosts = {.budget = pointers.budget, .value_size = sizeof(uint64_t)};
+    struct fxl_map hosts = FXL_MAP_OF(uint64_t, budget);
     for (size_t i = 0; i < merge->source_count; i++) {
         const struct ctf_merged_trace *owner = merge->sources[i].owner;
         const struct ctf_schema *schema = &owner->trace.schema;
@@ -88,15 +84,11 @@ void ctf_threads_free(struct ctf_threads *threads) {
 }
 
 static struct ctf_thread *thread_at(struct ctf_threads *threads, uint64_t first, uint64_t second) {
-    struct ctf_thread **thread = fxl_map_at(&threads->threads, first, second);
-    if (thread && !*thread) {
-        *thread = fxl_arena_take(&threads->merge->arena, 1, sizeof **thread);
-    }
-    if (!thread || !*thread) {
+    struct ctf_thread *thread = fxl_map_at(&threads->threads, first, second);
+    if (!thread) {
         ctf_fail_memory(threads->merge->report, "");
-        return NULL;
     }
-    return *thread;
+    return thread;
 }
 
 /* In FXT an id means one thing. So the first to have it keeps it, and others get invented ones. */

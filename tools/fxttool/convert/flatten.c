@@ -155,13 +155,7 @@ static struct name take_path(struct flattener *flat) {
 
 /* How often this event has had the name, this time included. A hash of 64 bits stands for it. */
 static uint32_t count_use(struct flattener *flat, const char *name, size_t length) {
-    uint64_t hash = length;
-    for (size_t at = 0; at < length; at += sizeof hash) {
-        uint64_t word = 0;
-        memcpy(&word, name + at, length - at < sizeof word ? length - at : sizeof word);
-        hash = fxl_mix(hash, word, flat->multiplier);
-    }
-    hash = fxl_mix(hash, length, flat->multiplier);
+    uint64_t hash = fxl_mix_bytes(0, name, length, flat->multiplier);
     struct use *use = &flat->uses[hash % USE_SLOTS];
     for (size_t step = 1; use->event == flat->event && use->hash != hash; step++) {
         use = &flat->uses[(hash + step) % USE_SLOTS];

@@ -117,9 +117,9 @@ static enum exit_status read_and_run(struct job *job, struct cut *cut) {
 
 static enum exit_status run(struct job *job) {
     struct cut cut = {.scan.job = job, .budget.limit = DEFAULT_MEMORY};
-    cut.chosen_tids = TABLE_OF(bool, &cut.budget);
+    cut.chosen_tids = FXL_MAP_OF(bool, &cut.budget);
     enum exit_status status = read_and_run(job, &cut);
-    table_free(&cut.chosen_tids);
+    fxl_map_free(&cut.chosen_tids);
     free(cut.fates);
     free(cut.request.categories.items);
     free(cut.request.threads.items);

@@ -8,9 +8,9 @@
 #define TOOLS_FXTTOOL_CUT_H
 
 #include "common/order.h"
+#include "core/map.h"
 #include "format/ticks.h"
 #include "fxttool/scan.h"
-#include "fxttool/table.h"
 #include "fxttool/times.h"
 
 /* The value of a --category or a --thread. One with commas is followed by its items. */
@@ -56,7 +56,7 @@ struct cut {
     struct cut_request request;
     struct scan scan;
     struct fxl_budget budget;
-    struct table chosen_tids;
+    struct fxl_map chosen_tids;
 
     /* From the survey. */
     struct time_span span;

@@ -20,7 +20,7 @@ static bool succeeded(struct rewriter *rewriter, enum fxtwriter_status status) {
 }
 
 bool rewriter_start(struct rewriter *rewriter, struct cut *cut) {
-    *rewriter = (struct rewriter){.cut = cut, .providers = TABLE_OF(bool, &cut->budget)};
+    *rewriter = (struct rewriter){.cut = cut, .providers = FXL_MAP_OF(bool, &cut->budget)};
     const struct fxtwriter_config config = {.flags = FXTWRITER_ALLOW_UNPORTABLE |
                                                      FXTWRITER_ALLOW_SUSPECT |
                                                      (cut->big_endian ? FXTWRITER_BIG_ENDIAN : 0),
@@ -40,8 +40,8 @@ static bool enter_provider(struct rewriter *rewriter, uint32_t id, const struct 
     if (!info && rewriter->has_provider && rewriter->provider == id) {
         return true;
     }
-    bool is_new = !table_find(&rewriter->providers, &id, sizeof id);
-    bool *declared = table_ensure(&rewriter->providers, &id, sizeof id);
+    bool is_new = !fxl_map_find(&rewriter->providers, id, 0);
+    bool *declared = fxl_map_at(&rewriter->providers, id, 0);
     if (!declared) {
         return cut_no_memory(rewriter->cut);
     }
@@ -140,6 +140,6 @@ bool rewriter_end(struct rewriter *rewriter, bool ok) {
                      "text is cut before invalid UTF-8 in %" PRIu64 " record%s",
                      rewriter->shortened, plural(rewriter->shortened));
     }
-    table_free(&rewriter->providers);
+    fxl_map_free(&rewriter->providers);
     return fxtwriter_close(rewriter->writer) == FXTWRITER_OK && ok;
 }

@@ -10,7 +10,7 @@
 struct rewriter {
     struct cut *cut;
     struct fxtwriter *writer;
-    struct table providers; /* those that the new trace has entered; the value: it is declared */
+    struct fxl_map providers; /* those that the new trace has entered; the value: it is declared */
     bool declares_any;
     bool has_provider;
     uint32_t provider;

@@ -5,8 +5,6 @@
 
 #include "fxttool/cut/flows.h"
 
-#define HASH_MULTIPLIER UINT64_C(0x9e3779b97f4a7c15)
-
 enum {
     NAME_SEARCH_DEPTH = 64 /* among the open operations of one id */
 };
@@ -43,10 +41,10 @@ struct state {
 
 struct pairing {
     struct cut *cut;
-    struct table threads; /* of struct track */
+    struct fxl_map threads; /* of struct track */
     struct track async;
-    struct table open_ids; /* of struct marks */
-    struct table states;
+    struct fxl_map open_ids; /* of struct marks */
+    struct fxl_map states;
     struct flows flows;
 };
 
@@ -66,10 +64,13 @@ static void release(struct cut *cut, struct marks *marks) {
     fxl_release(&cut->budget, marks->items, marks->capacity * sizeof *marks->items);
 }
 
+static uint64_t mix_text(uint64_t hash, const struct fxt_string *text) {
+    return fxl_mix_bytes(hash, text->text, text->length, FXL_FIXED_MULTIPLIER);
+}
+
 static uint64_t name_hash(const struct fxt_record *record) {
-    uint64_t hash = hash_bytes(record->thread.pid * HASH_MULTIPLIER, HASH_MULTIPLIER,
-                               record->category.text, record->category.length);
-    return hash_bytes(hash, HASH_MULTIPLIER, record->name.text, record->name.length);
+    uint64_t process = record->thread.pid * FXL_FIXED_MULTIPLIER;
+    return mix_text(mix_text(process, &record->category), &record->name);
 }
 
 static struct mark mark_of(const struct cut *cut, const struct fxt_record *record) {
@@ -85,8 +86,7 @@ static struct track *track_of(struct pairing *pairing, const struct fxt_record *
     if (is_async(record)) {
         return &pairing->async;
     }
-    const uint64_t ids[] = {record->thread.pid, record->thread.tid};
-    struct track *track = table_ensure(&pairing->threads, ids, sizeof ids);
+    struct track *track = fxl_map_at(&pairing->threads, record->thread.pid, record->thread.tid);
     if (track && track->number == 0) {
         track->number = pairing->threads.count;
     }
@@ -98,7 +98,7 @@ static struct track *next_track(struct pairing *pairing, const struct track *tra
     if (!track) {
         return &pairing->async;
     }
-    return table_next(&pairing->threads, track == &pairing->async ? NULL : track);
+    return fxl_map_next(&pairing->threads, track == &pairing->async ? NULL : track);
 }
 
 static bool comes_in_order(struct track *track, uint64_t time) {
@@ -158,10 +158,10 @@ static struct mark *begin_for(const struct marks *open, const struct mark *mark)
 static bool pair_async(struct pairing *pairing, const struct mark *mark) {
     struct cut *cut = pairing->cut;
     if (mark->type == FXT_EVENT_ASYNC_BEGIN) {
-        struct marks *open = table_ensure(&pairing->open_ids, &mark->id, sizeof mark->id);
+        struct marks *open = fxl_map_at(&pairing->open_ids, mark->id, 0);
         return open && push(cut, open, *mark);
     }
-    struct marks *open = table_find(&pairing->open_ids, &mark->id, sizeof mark->id);
+    struct marks *open = fxl_map_find(&pairing->open_ids, mark->id, 0);
     if (!open) {
         return true;
     }
@@ -175,7 +175,7 @@ static bool pair_async(struct pairing *pairing, const struct mark *mark) {
     memmove(begin, begin + 1, (size_t)(&open->items[--open->count] - begin) * sizeof *begin);
     if (open->count == 0) {
         release(cut, open);
-        table_remove(&pairing->open_ids, open);
+        fxl_map_remove(&pairing->open_ids, open);
     }
     return true;
 }
@@ -231,8 +231,8 @@ static bool take_complete(struct pairing *pairing, const struct fxt_record *reco
 
 static bool set_state(struct pairing *pairing, const struct fxt_record *record, uint64_t id,
                       uint64_t series) {
-    const uint64_t key[] = {is_switch(record), id, series};
-    struct state *state = table_ensure(&pairing->states, key, sizeof key);
+    const bool of_cpu = is_switch(record);
+    struct state *state = fxl_map_at_bytes(&pairing->states, id, series, &of_cpu, sizeof of_cpu);
     struct moment moment = cut_moment(pairing->cut, record);
     if (state && moment.time >= state->moment.time) {
         *state = (struct state){moment, cut_chooses(pairing->cut, record)};
@@ -249,8 +249,7 @@ static bool take_state(struct pairing *pairing, const struct fxt_record *record)
     bool ok = true;
     for (size_t i = 0; ok && i < record->argument_count; i++) {
         const struct fxt_string *name = &record->arguments[i].name;
-        ok = set_state(pairing, record, record->as.event.id,
-                       hash_bytes(counter, HASH_MULTIPLIER, name->text, name->length));
+        ok = set_state(pairing, record, record->as.event.id, mix_text(counter, name));
     }
     return ok;
 }
@@ -312,10 +311,10 @@ static bool finish(struct pairing *pairing) {
         }
         settle_open(pairing, track, &track->open);
     }
-    for (const struct marks *open = NULL; (open = table_next(&pairing->open_ids, open));) {
+    for (const struct marks *open = NULL; (open = fxl_map_next(&pairing->open_ids, open));) {
         settle_open(pairing, &pairing->async, open);
     }
-    for (const struct state *state = NULL; (state = table_next(&pairing->states, state));) {
+    for (const struct state *state = NULL; (state = fxl_map_next(&pairing->states, state));) {
         cut_set_fate(pairing->cut, state->moment.position, state->chosen ? FATE_KEEP : FATE_DROP);
     }
     return flows_decide(&pairing->flows, pairing->cut);
@@ -326,12 +325,12 @@ static void free_pairing(struct pairing *pairing) {
         release(pairing->cut, &track->late);
         release(pairing->cut, &track->open);
     }
-    for (struct marks *open = NULL; (open = table_next(&pairing->open_ids, open));) {
+    for (struct marks *open = NULL; (open = fxl_map_next(&pairing->open_ids, open));) {
         release(pairing->cut, open);
     }
-    table_free(&pairing->threads);
-    table_free(&pairing->open_ids);
-    table_free(&pairing->states);
+    fxl_map_free(&pairing->threads);
+    fxl_map_free(&pairing->open_ids);
+    fxl_map_free(&pairing->states);
     flows_free(&pairing->flows, pairing->cut);
 }
 
@@ -342,9 +341,9 @@ bool cut_decide(struct cut *cut) {
         return cut_no_memory(cut);
     }
     struct pairing pairing = {.cut = cut,
-                              .threads = TABLE_OF(struct track, &cut->budget),
-                              .open_ids = TABLE_OF(struct marks, &cut->budget),
-                              .states = TABLE_OF(struct state, &cut->budget)};
+                              .threads = FXL_MAP_OF(struct track, &cut->budget),
+                              .open_ids = FXL_MAP_OF(struct marks, &cut->budget),
+                              .states = FXL_MAP_OF(struct state, &cut->budget)};
     cut->scan.context = &pairing;
     bool ok = (!cut->needs_gathering || gather_and_sort(&pairing)) &&
               scan_pass(&cut->scan, decide, NULL) && (finish(&pairing) || cut_no_memory(cut));

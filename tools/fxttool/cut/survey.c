@@ -31,7 +31,7 @@ static bool chooses_category(const struct cut *cut, const struct fxt_record *rec
 }
 
 static bool chooses_tid(const struct cut *cut, uint64_t tid) {
-    return cut->request.threads.count == 0 || table_find(&cut->chosen_tids, &tid, sizeof tid);
+    return cut->request.threads.count == 0 || fxl_map_find(&cut->chosen_tids, tid, 0);
 }
 
 bool cut_chooses(const struct cut *cut, const struct fxt_record *record) {
@@ -46,7 +46,7 @@ static bool notice_thread(struct cut *cut, uint64_t tid, const struct fxt_string
         struct choice *choice = &cut->request.threads.items[i];
         if (choice->is_tid ? choice->tid == tid : name && is_named(choice, name)) {
             choice->found = true;
-            if (!table_ensure(&cut->chosen_tids, &tid, sizeof tid)) {
+            if (!fxl_map_at(&cut->chosen_tids, tid, 0)) {
                 return cut_no_memory(cut);
             }
         }

@@ -18,9 +18,9 @@ struct name {
 
 void stats_start(struct stats *stats, uint64_t memory) {
     *stats = (struct stats){.budget.limit = memory};
-    stats->names = TABLE_OF(struct name, &stats->budget);
+    stats->names = FXL_MAP_OF(struct name, &stats->budget);
     for (size_t i = 0; i < BREAKDOWN_COUNT; i++) {
-        stats->by[i].rows = TABLE_OF(struct row, &stats->budget);
+        stats->by[i].rows = FXL_MAP_OF(struct row, &stats->budget);
     }
 }
 
@@ -45,12 +45,9 @@ bool stats_count_rest(void *context, const uint8_t *bytes, size_t length) {
     return true;
 }
 
-static void count_in(struct stats *stats, enum breakdown_kind kind, const void *key, size_t length,
+/* A row that is added late would lack what came before, so none is added after a refusal. */
+static void count_in(struct stats *stats, enum breakdown_kind kind, struct row *row,
                      const struct fxt_record *record) {
-    struct table *rows = &stats->by[kind].rows;
-    /* A row that is added late would lack what came before, so none is added after a refusal. */
-    struct row *row =
-        stats->incomplete ? table_find(rows, key, length) : table_ensure(rows, key, length);
     count_record(stats, row ? &row->share : &stats->by[kind].other, record);
     if (row) {
         row->ticks_per_second = record->source.ticks_per_second;
@@ -59,9 +56,26 @@ static void count_in(struct stats *stats, enum breakdown_kind kind, const void *
     }
 }
 
+static void count_by_ids(struct stats *stats, enum breakdown_kind kind, uint64_t first,
+                         uint64_t second, const struct fxt_record *record) {
+    struct fxl_map *rows = &stats->by[kind].rows;
+    count_in(stats, kind,
+             stats->incomplete ? fxl_map_find(rows, first, second)
+                               : fxl_map_at(rows, first, second),
+             record);
+}
+
+static void count_by_name(struct stats *stats, enum breakdown_kind kind, const char *name,
+                          size_t length, const struct fxt_record *record) {
+    struct fxl_map *rows = &stats->by[kind].rows;
+    count_in(stats, kind,
+             stats->incomplete ? fxl_map_find_bytes(rows, 0, 0, name, length)
+                               : fxl_map_at_bytes(rows, 0, 0, name, length),
+             record);
+}
+
 static void set_name(struct stats *stats, uint64_t type, uint64_t id, struct fxt_string given) {
-    const uint64_t key[] = {type, id};
-    struct name *name = table_ensure(&stats->names, key, sizeof key);
+    struct name *name = fxl_map_at(&stats->names, type, id);
     if (name) {
         fxl_release(&stats->budget, name->text, name->length + 1);
         *name = (struct name){fxl_allocate(&stats->budget, given.length + 1), given.length};
@@ -74,8 +88,7 @@ static void set_name(struct stats *stats, uint64_t type, uint64_t id, struct fxt
 }
 
 static struct fxt_bytes name_of(const struct stats *stats, uint64_t type, uint64_t id) {
-    const uint64_t key[] = {type, id};
-    const struct name *name = table_find(&stats->names, key, sizeof key);
+    const struct name *name = fxl_map_find(&stats->names, type, id);
     return name && name->text ? (struct fxt_bytes){name->text, name->length}
                               : (struct fxt_bytes){NULL, 0};
 }
@@ -86,14 +99,13 @@ static void count_content(struct stats *stats, const struct fxt_record *record) 
         time_span_add(&stats->span, record);
     }
     if (members & FXW_TIMESTAMP && members & FXW_THREAD_REF && !record->thread.undefined) {
-        const uint64_t ids[] = {record->thread.pid, record->thread.tid};
-        count_in(stats, BY_THREAD, ids, sizeof ids, record);
+        count_by_ids(stats, BY_THREAD, record->thread.pid, record->thread.tid, record);
     }
     if (members & FXW_CATEGORY_REF && !record->category.undefined) {
-        count_in(stats, BY_CATEGORY, record->category.text, record->category.length, record);
+        count_by_name(stats, BY_CATEGORY, record->category.text, record->category.length, record);
     }
     if (members & (FXW_CATEGORY_REF | FXW_PAYLOAD) && !record->name.undefined) {
-        count_in(stats, BY_NAME, record->name.text, record->name.length, record);
+        count_by_name(stats, BY_NAME, record->name.text, record->name.length, record);
     }
     if (record->kind == FXT_KIND_PROVIDER_INFO) {
         set_name(stats, PROVIDER_NAME, record->as.provider.id, record->name);
@@ -108,12 +120,11 @@ static void count_content(struct stats *stats, const struct fxt_record *record) 
 bool stats_count(void *context, const struct fxt_record *record) {
     struct stats *stats = context;
     const char *kind = fxt_text_record_type(record)->name;
-    const uint64_t provider = record->source.provider;
     stats->current_count = 0;
     count_record(stats, &stats->total, record);
-    count_in(stats, BY_KIND, kind, strlen(kind), record);
+    count_by_name(stats, BY_KIND, kind, strlen(kind), record);
     if (record->kind != FXT_KIND_MAGIC) {
-        count_in(stats, BY_PROVIDER, &provider, sizeof provider, record);
+        count_by_ids(stats, BY_PROVIDER, record->source.provider, 0, record);
     }
     if (record->source.condition != FXT_UNREADABLE) {
         count_content(stats, record);
@@ -123,12 +134,13 @@ bool stats_count(void *context, const struct fxt_record *record) {
 
 static struct line describe(const struct stats *stats, enum breakdown_kind kind,
                             const struct row *row) {
-    struct line line = {.row = *row, .name = table_key(&stats->by[kind].rows, row)};
+    struct fxl_pair ids = fxl_map_words(row);
+    struct line line = {.row = *row,
+                        .ids = {ids.first, ids.second},
+                        .name = fxl_map_bytes(&stats->by[kind].rows, row)};
     if (kind == BY_PROVIDER) {
-        memcpy(line.ids, line.name.data, line.name.length);
         line.name = name_of(stats, PROVIDER_NAME, line.ids[0]);
     } else if (kind == BY_THREAD) {
-        memcpy(line.ids, line.name.data, line.name.length);
         line.process = name_of(stats, FXT_OBJECT_PROCESS, line.ids[0]);
         line.name = name_of(stats, FXT_OBJECT_THREAD, line.ids[1]);
     }
@@ -151,7 +163,7 @@ bool stats_finish(struct stats *stats, uint64_t top) {
         if (!by->lines) {
             return false;
         }
-        for (const struct row *row = NULL; (row = table_next(&by->rows, row));) {
+        for (const struct row *row = NULL; (row = fxl_map_next(&by->rows, row));) {
             by->lines[by->line_count++] = describe(stats, kind, row);
         }
         qsort(by->lines, by->line_count, sizeof *by->lines, most_bytes_first);
@@ -163,12 +175,12 @@ bool stats_finish(struct stats *stats, uint64_t top) {
 }
 
 void stats_free(struct stats *stats) {
-    for (struct name *name = NULL; (name = table_next(&stats->names, name));) {
+    for (struct name *name = NULL; (name = fxl_map_next(&stats->names, name));) {
         fxl_release(&stats->budget, name->text, name->length + 1);
     }
-    table_free(&stats->names);
+    fxl_map_free(&stats->names);
     for (size_t i = 0; i < BREAKDOWN_COUNT; i++) {
-        table_free(&stats->by[i].rows);
+        fxl_map_free(&stats->by[i].rows);
         free(stats->by[i].lines);
     }
 }

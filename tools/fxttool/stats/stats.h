@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "fxttool/table.h"
+#include "core/map.h"
 #include "fxttool/times.h"
 
 enum breakdown_kind {
@@ -35,7 +35,7 @@ struct line {
 };
 
 struct breakdown {
-    struct table rows;
+    struct fxl_map rows;
     struct share other; /* what no line shows: past the memory limit, or past the top */
     struct line *lines; /* after stats_finish: the most bytes first */
     size_t line_count;
@@ -49,7 +49,7 @@ struct stats {
     uint64_t errors;
     struct time_span span;
     struct breakdown by[BREAKDOWN_COUNT];
-    struct table names;                         /* of providers, processes and threads */
+    struct fxl_map names;                       /* of providers, processes and threads */
     struct share *current[BREAKDOWN_COUNT + 1]; /* what the latest record counts in */
     size_t current_count;
 };

@@ -3,74 +3,20 @@
 
 #include "ctf/tsdl/parser.h"
 
-struct tsdl_name {
-    struct tsdl_name *next;
-    uint64_t hash;
-    const void *owner;
-    enum tsdl_namespace space;
-    const char *text;
-    const void *meaning;
-};
-
-static uint64_t hash_of(const struct tsdl_parser *parser, const void *owner,
-                        enum tsdl_namespace space, const char *name, size_t length) {
-    uint64_t hash = ((uint64_t)(uintptr_t)owner + space) * parser->multiplier;
-    for (size_t i = 0; i < length; i++) {
-        hash = (hash ^ hash >> 32 ^ (uint8_t)name[i]) * parser->multiplier;
-    }
-    return hash >> 32;
-}
-
 void *tsdl_find(const struct tsdl_parser *parser, const void *owner, enum tsdl_namespace space,
                 const char *name, size_t length) {
-    if (parser->bucket_count == 0) {
-        return NULL;
-    }
-    uint64_t hash = hash_of(parser, owner, space, name, length);
-    for (const struct tsdl_name *entry = parser->buckets[hash & (parser->bucket_count - 1)]; entry;
-         entry = entry->next) {
-        if (entry->owner == owner && entry->space == space &&
-            strncmp(entry->text, name, length) == 0 && entry->text[length] == 0) {
-            return (void *)entry->meaning;
-        }
-    }
-    return NULL;
-}
-
-static void insert(struct tsdl_parser *parser, struct tsdl_name *entry) {
-    struct tsdl_name **bucket = &parser->buckets[entry->hash & (parser->bucket_count - 1)];
-    entry->next = *bucket;
-    *bucket = entry;
-}
-
-static void grow(struct tsdl_parser *parser) {
-    struct tsdl_name **old = parser->buckets;
-    size_t old_count = parser->bucket_count;
-    size_t count = old_count ? 4 * old_count : 128;
-    parser->buckets = tsdl_scratch(parser, count, sizeof(struct tsdl_name *));
-    parser->bucket_count = count;
-    for (size_t i = 0; i < old_count; i++) {
-        while (old[i]) {
-            struct tsdl_name *entry = old[i];
-            old[i] = entry->next;
-            insert(parser, entry);
-        }
-    }
+    void **meaning = fxl_map_find_bytes(&parser->names, (uintptr_t)owner, space, name, length);
+    return meaning ? *meaning : NULL;
 }
 
 bool tsdl_define(struct tsdl_parser *parser, const void *owner, enum tsdl_namespace space,
                  const char *name, const void *meaning) {
-    size_t length = strlen(name);
-    if (tsdl_find(parser, owner, space, name, length)) {
+    const void **known = tsdl_require_memory(
+        parser, fxl_map_at_bytes(&parser->names, (uintptr_t)owner, space, name, strlen(name)));
+    if (*known) {
         return false;
     }
-    if (parser->name_count++ == parser->bucket_count) {
-        grow(parser);
-    }
-    struct tsdl_name *entry = tsdl_scratch(parser, 1, sizeof *entry);
-    *entry = (struct tsdl_name){
-        NULL, hash_of(parser, owner, space, name, length), owner, space, name, meaning};
-    insert(parser, entry);
+    *known = meaning;
     return true;
 }
 

@@ -34,8 +34,7 @@ void tsdl_past_limit(struct tsdl_parser *parser, const char *what, int limit) {
     longjmp(parser->escape, 1);
 }
 
-static void *take(struct tsdl_parser *parser, struct fxl_arena *arena, size_t count, size_t size) {
-    void *taken = fxl_arena_take(arena, count, size);
+void *tsdl_require_memory(struct tsdl_parser *parser, void *taken) {
     if (!taken) {
         ctf_fail_memory(parser->report, parser->source->file);
         longjmp(parser->escape, 1);
@@ -44,11 +43,11 @@ static void *take(struct tsdl_parser *parser, struct fxl_arena *arena, size_t co
 }
 
 void *tsdl_scratch(struct tsdl_parser *parser, size_t count, size_t size) {
-    return take(parser, &parser->scratch, count, size);
+    return tsdl_require_memory(parser, fxl_arena_take(&parser->scratch, count, size));
 }
 
 void *tsdl_keep(struct tsdl_parser *parser, size_t count, size_t size) {
-    return take(parser, &parser->schema->arena, count, size);
+    return tsdl_require_memory(parser, fxl_arena_take(&parser->schema->arena, count, size));
 }
 
 const char *tsdl_keep_text(struct tsdl_parser *parser, const char *text) {
@@ -81,13 +80,14 @@ bool tsdl_parse(struct ctf_schema *schema, const struct tsdl_source *source,
                                  .schema = schema,
                                  .scratch.budget = &report->budget,
                                  .at = {.line = 1, .column = 1},
-                                 .multiplier = fxl_hash_multiplier(schema)};
+                                 .names = FXL_MAP_OF(void *, &report->budget)};
     bool parsed = runs_to_its_end(&parser, parse_declarations);
     /* Tracers append to their metadata, so the whole declarations before a cut still hold. */
     parser.ended_early |= parsed && source->is_cut;
     parser.token.kind = TSDL_END;
     bool linked = (parser.ended_early ? parser.trace && parser.events.count > 0 : parsed) &&
                   runs_to_its_end(&parser, tsdl_link);
+    fxl_map_free(&parser.names);
     fxl_arena_free(&parser.scratch);
     return linked && !parser.unusable && !ctf_given_up(report);
 }

@@ -1,13 +1,14 @@
 /* What the parts of the TSDL parser share.
  *
  * Parsing gives types, which declarations share, and blocks. Linking then writes each scope out as
- * fields of the schema. All memory is in arenas, so a fault that ends the work can jump out. */
+ * fields of the schema. The parser holds all the memory, so a fatal fault can jump out. */
 #ifndef FXL_CTF_TSDL_PARSER_H
 #define FXL_CTF_TSDL_PARSER_H
 
 #include <setjmp.h>
 #include <string.h>
 
+#include "core/map.h"
 #include "ctf/bounds.h"
 #include "ctf/tsdl/tsdl.h"
 
@@ -159,10 +160,7 @@ struct tsdl_parser {
     struct tsdl_spot at;
     struct tsdl_token token;
 
-    struct tsdl_name **buckets;
-    size_t bucket_count;
-    size_t name_count;
-    uint64_t multiplier;
+    struct fxl_map names; /* by owner, namespace and name */
     const struct tsdl_scope *scope;
     uint32_t depth;
     struct tsdl_reference *references;
@@ -187,6 +185,7 @@ struct ctf_place tsdl_place(const struct tsdl_parser *parser, struct tsdl_spot s
 _Noreturn void tsdl_syntax_error(struct tsdl_parser *parser, struct tsdl_spot spot,
                                  const char *message);
 _Noreturn void tsdl_past_limit(struct tsdl_parser *parser, const char *what, int limit);
+void *tsdl_require_memory(struct tsdl_parser *parser, void *taken); /* jumps out for NULL */
 void *tsdl_scratch(struct tsdl_parser *parser, size_t count, size_t size);
 void *tsdl_keep(struct tsdl_parser *parser, size_t count, size_t size);
 const char *tsdl_keep_text(struct tsdl_parser *parser, const char *text);

@@ -11,57 +11,13 @@ bool fxl_tables_open(struct fxl_tables *tables) {
     for (size_t page = 0; page < FXL_STRING_PAGES; page++) {
         tables->no_strings.pages[page] = &empty_page;
     }
-    tables->multiplier = fxl_hash_multiplier(tables);
+    tables->by_id = FXL_MAP_OF(struct fxl_provider, &tables->budget);
     tables->current = fxl_ensure_provider(tables, 0);
     return tables->current != NULL;
 }
 
-static size_t bucket_of(const struct fxl_tables *tables, uint32_t id) {
-    return (size_t)((id * tables->multiplier >> 32) * tables->bucket_count >> 32);
-}
-
-static void link_provider(struct fxl_tables *tables, struct fxl_provider *provider) {
-    struct fxl_provider **bucket = &tables->buckets[bucket_of(tables, provider->id)];
-    provider->next_in_bucket = *bucket;
-    *bucket = provider;
-}
-
-static void release_buckets(struct fxl_tables *tables) {
-    fxl_release(&tables->budget, tables->buckets,
-                tables->bucket_count * sizeof(struct fxl_provider *));
-}
-
-static bool make_room_for_provider(struct fxl_tables *tables) {
-    struct fxl_provider **providers =
-        fxl_grow(&tables->budget, tables->providers, &tables->provider_capacity,
-                 tables->provider_count + 1, sizeof(struct fxl_provider *));
-    if (!providers) {
-        return false;
-    }
-    tables->providers = providers;
-    if (tables->bucket_count == tables->provider_capacity) {
-        return true;
-    }
-    struct fxl_provider **buckets =
-        fxl_allocate(&tables->budget, tables->provider_capacity * sizeof(struct fxl_provider *));
-    if (!buckets) {
-        return false;
-    }
-    release_buckets(tables);
-    tables->buckets = buckets;
-    tables->bucket_count = tables->provider_capacity;
-    for (size_t i = 0; i < tables->provider_count; i++) {
-        link_provider(tables, providers[i]);
-    }
-    return true;
-}
-
 struct fxl_provider *fxl_find_provider(const struct fxl_tables *tables, uint32_t id) {
-    struct fxl_provider *provider = tables->buckets ? tables->buckets[bucket_of(tables, id)] : NULL;
-    while (provider && provider->id != id) {
-        provider = provider->next_in_bucket;
-    }
-    return provider;
+    return fxl_map_find(&tables->by_id, id, 0);
 }
 
 struct fxl_provider *fxl_ensure_provider(struct fxl_tables *tables, uint32_t id) {
@@ -73,15 +29,18 @@ struct fxl_provider *fxl_ensure_provider(struct fxl_tables *tables, uint32_t id)
         tables->too_many_providers = true;
         return NULL;
     }
-    if (make_room_for_provider(tables)) {
-        provider = fxl_allocate(&tables->budget, sizeof *provider);
+    struct fxl_provider **providers =
+        fxl_grow(&tables->budget, tables->providers, &tables->provider_capacity,
+                 tables->provider_count + 1, sizeof(struct fxl_provider *));
+    if (providers) {
+        tables->providers = providers;
+        provider = fxl_map_at(&tables->by_id, id, 0);
     }
     if (provider) {
         provider->id = id;
         provider->position = (uint16_t)tables->provider_count;
         provider->strings = &tables->no_strings;
         fxl_set_rate(provider, FXT_DEFAULT_TICKS_PER_SECOND);
-        link_provider(tables, provider);
         tables->providers[tables->provider_count++] = provider;
     }
     return provider;
@@ -137,8 +96,7 @@ void fxl_tables_rewind(struct fxl_tables *tables) {
         *provider = (struct fxl_provider){.id = provider->id,
                                           .position = provider->position,
                                           .dropped = provider->dropped,
-                                          .strings = provider->strings,
-                                          .next_in_bucket = provider->next_in_bucket};
+                                          .strings = provider->strings};
         fxl_set_rate(provider, FXT_DEFAULT_TICKS_PER_SECOND);
     }
     tables->current = tables->providers[0];
@@ -147,11 +105,10 @@ void fxl_tables_rewind(struct fxl_tables *tables) {
 void fxl_tables_free(struct fxl_tables *tables) {
     for (size_t i = 0; i < tables->provider_count; i++) {
         fxl_clear_provider(tables, tables->providers[i]);
-        fxl_release(&tables->budget, tables->providers[i], sizeof(struct fxl_provider));
     }
     fxl_release(&tables->budget, tables->providers,
                 tables->provider_capacity * sizeof(struct fxl_provider *));
-    release_buckets(tables);
+    fxl_map_free(&tables->by_id);
 }
 
 static struct fxl_string_page *ensure_page(struct fxl_tables *tables, size_t number) {

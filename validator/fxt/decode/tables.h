@@ -6,7 +6,7 @@
 
 #include <fxtlint/record.h>
 
-#include "core/memory.h"
+#include "core/map.h"
 
 /* The name of the complete event by which Fuchsia's kernel reports lost records. */
 #define FXL_DROP_EVENT_NAME "drop_stats"
@@ -57,7 +57,6 @@ struct fxl_provider {
     size_t thread_capacity;
     uint8_t *modules; /* one bit for each id */
     size_t module_capacity;
-    struct fxl_provider *next_in_bucket;
 };
 
 struct fxl_tables {
@@ -71,9 +70,7 @@ struct fxl_tables {
     struct fxl_provider **providers;
     size_t provider_count;
     size_t provider_capacity;
-    uint64_t multiplier;
-    struct fxl_provider **buckets;
-    size_t bucket_count; /* at least `provider_count` */
+    struct fxl_map by_id; /* holds the providers */
     struct fxl_string_table no_strings;
 };
 
