@@ -59,7 +59,6 @@ make_dictionary = executable('make-dictionary', 'mutator/make_dictionary.c', dep
 
 available = {'libc': true, 'json': json_dep.found(), 'zlib,zstd': zlib_dep.found() and zstd_dep.found()}
 own_deps = {
-  'apitrace': declare_dependency(sources: convert_apitrace_sources, dependencies: tools_common_dep),
   'compressed': [zlib_dep, zstd_dep, snappy_dep],
   'ctf': declare_dependency(link_with: libfuzz_ctf),
   'report': fxtlint_command_dep,

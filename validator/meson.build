@@ -13,6 +13,7 @@ subdir('targets')
 subdir('provider')
 subdir('ctf')
 subdir('readers')
+subdir('records')
 subdir('apitrace')
 
 libfxtlint = static_library(
@@ -32,6 +33,7 @@ libfxtlint_input = static_library(
   provider_sources,
   ctf_sources,
   reader_sources,
+  records_sources,
   apitrace_sources,
   'input/parse.c',
   c_args: validator_args,

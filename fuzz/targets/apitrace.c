@@ -3,10 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include <fxtwriter/writer.h>
+
 #include "apitrace/reader.h"
 #include "core/array.h"
-#include "fxttool/convert/conversion.h"
 #include "harness/linting.h"
+#include "readers/reader.h"
 
 struct reading {
     struct fxt_bytes rest;
@@ -94,18 +96,23 @@ static void check_prefix(struct fxt_bytes prefix, const struct reading *whole) {
     forget(&cut);
 }
 
-/* The converter's own view of the program. */
-enum fxl_input_status job_read(struct job *job, const uint8_t **bytes, size_t *length) {
-    return fxl_input_read(job->input, bytes, length);
+static bool write_record(void *writer, const struct fxt_record *record) {
+    return fxtwriter_write(writer, record) == FXTWRITER_OK;
 }
 
-void job_complain(struct job *job, const char *format, ...) {
-    (void)job;
-    (void)format;
+static bool accept_error(void *context, const struct fxtlint_finding *finding) {
+    (void)context;
+    return finding->rule->severity == FXTLINT_ERROR;
 }
 
-bool job_list_error(void *job, const struct fxtlint_finding *finding) {
-    return job && finding;
+static void check_message(void *context, const char *message) {
+    (void)context;
+    require_plain_line(message, "a message is one line of UTF-8 without controls");
+}
+
+static void check_progress(void *context, unsigned pass, uint64_t done, uint64_t total) {
+    (void)context;
+    REQUIRE(pass == 1 && done <= total, "progress stays within the input");
 }
 
 static bool count_slice(void *context, const struct fxt_record *record) {
@@ -126,24 +133,28 @@ static uint64_t count_slices(struct fxt_bytes trace) {
 
 static void check_conversion(struct fxt_bytes stream, uint64_t calls, struct choices *choices) {
     struct fxt_text_buffer trace = {0};
-    struct job job = {.input = fxl_input_from_fd(file_with(stream), false)};
-    struct conversion conversion = {.job = &job, .flat = flattener_new()};
+    struct fxl_input *input = fxl_input_from_fd(file_with(stream), false);
+    struct fxtwriter *writer = NULL;
     const struct fxtwriter_config config = {
         .buffer_size = 4096,
         .flush = buffer_add,
         .context = &trace,
         .memory_size = choose_one_in(choices, 2) ? FXTWRITER_MIN_MEMORY : 16384};
-    REQUIRE(job.input && conversion.flat &&
-                fxtwriter_new(&conversion.writer, &config) == FXTWRITER_OK,
-            "the harness has memory");
+    REQUIRE(input && fxtwriter_new(&writer, &config) == FXTWRITER_OK, "the harness has memory");
+    struct fxl_reading reading = {.input = input,
+                                  .max_per_rule = 5,
+                                  .on_record = write_record,
+                                  .on_error = accept_error,
+                                  .on_message = check_message,
+                                  .on_progress = check_progress,
+                                  .context = writer};
     /* By chance the stream can start as a container does. */
-    (void)apitrace_converter.recognises(&job);
-    bool plain = !fxl_input_compression(job.input) && !fxl_input_problem(job.input);
-    REQUIRE(!plain || apitrace_converter.convert(&conversion), "what can be checked converts");
-    REQUIRE(fxtwriter_close(conversion.writer) == FXTWRITER_OK, "what can be checked converts");
+    (void)fxl_apitrace_reader.recognises(input);
+    bool plain = !fxl_input_compression(input) && !fxl_input_problem(input);
+    REQUIRE(!plain || fxl_apitrace_reader.give_records(&reading), "what can be checked converts");
+    REQUIRE(fxtwriter_close(writer) == FXTWRITER_OK, "what can be checked converts");
     REQUIRE(!plain || count_slices(bytes_of(&trace)) == calls, "each call becomes one slice");
-    fxl_input_close(job.input);
-    free(conversion.flat);
+    fxl_input_close(input);
     buffer_free(&trace);
 }
 

@@ -6,25 +6,9 @@ if has_live_tracing
   )
 endif
 
-# The fuzz target builds these too.
-convert_apitrace_sources = files(
-  'convert/apitrace.c',
-  'convert/apitrace_marks.c',
-  'convert/apitrace_values.c',
-  'convert/conversion.c',
-  'convert/ctf.c',
-  'convert/ctf_losses.c',
-  'convert/ctf_names.c',
-  'convert/ctf_pairs.c',
-  'convert/ctf_threads.c',
-  'convert/ctf_values.c',
-  'convert/flatten.c',
-)
-
 fxttool = executable(
   'fxttool',
-  convert_apitrace_sources,
-  'convert/command.c',
+  'convert.c',
   'cut/command.c',
   'cut/edge.c',
   'cut/excerpt.c',

@@ -1,17 +1,14 @@
 #include "fxttool/scan.h"
 
-#include <string.h>
-
-#include "input/parse.h"
+#include "readers/reader.h"
 
 enum {
     LISTED_PER_RULE = 10
 };
 
-static bool take_finding(void *context, const struct fxtlint_finding *finding) {
+static bool take_error(void *context, const struct fxtlint_finding *finding) {
     struct scan *scan = context;
-    return scan->passes > 1 || finding->rule->severity != FXTLINT_ERROR ||
-           job_list_error(scan->job, finding);
+    return scan->passes > 1 || job_list_error(scan->job, finding);
 }
 
 static bool take_record(void *context, const struct fxt_record *record) {
@@ -35,14 +32,8 @@ static void show_progress(void *context, unsigned pass, uint64_t done, uint64_t 
                     total);
 }
 
-static void note_totals(struct scan *scan, const struct fxtlint_parser *parser) {
-    for (size_t i = 0; fxtlint_rule_at(i); i++) {
-        const struct fxtlint_rule *rule = fxtlint_rule_at(i);
-        uint64_t count = fxtlint_parser_finding_count(parser, rule);
-        scan->errors += rule->severity == FXTLINT_ERROR ? count : 0;
-        scan->reports_drops |= count > 0 && strcmp(rule->id, "buffer-full") == 0;
-    }
-    scan->whole_records = fxtlint_parser_record_count(parser);
+static void show_message(void *context, const char *message) {
+    job_complain(((struct scan *)context)->job, "%s", message);
 }
 
 bool scan_pass(struct scan *scan, fxtlint_record_fn *on_record, fxtlint_bytes_fn *on_rest) {
@@ -51,27 +42,28 @@ bool scan_pass(struct scan *scan, fxtlint_record_fn *on_record, fxtlint_bytes_fn
         job_complain(job, "%s", fxl_input_problem(job->input));
         return false;
     }
-    struct fxtlint_parser *parser = fxtlint_parser_new(take_finding, scan);
-    if (!parser) {
-        job_complain(job, "out of memory");
-        return false;
-    }
     scan->position = 0;
     scan->on_record = on_record;
     scan->on_rest = on_rest;
-    fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE, 0);
-    fxtlint_parser_set(parser, FXTLINT_OPTION_MAX_PER_RULE, LISTED_PER_RULE);
-    fxtlint_parser_on_record(parser, take_record, take_rest);
-    struct fxl_outcome outcome = fxl_parse_input(parser, job->input, show_progress, scan);
-    bool done = outcome.status == FXTLINT_OK;
-    if (outcome.failure) {
-        job_complain(job, "%s", outcome.failure);
-    } else if (scan->passes == 1) {
-        note_totals(scan, parser);
-    } else if (done && fxtlint_parser_record_count(parser) != scan->whole_records) {
-        job_complain(job, "the file changed while it was read");
-        done = false;
+    struct fxl_reading reading = {.path = job->input_path,
+                                  .input = job->input,
+                                  .max_per_rule = LISTED_PER_RULE,
+                                  .on_record = take_record,
+                                  .on_rest = take_rest,
+                                  .on_error = take_error,
+                                  .on_message = show_message,
+                                  .on_progress = show_progress,
+                                  .context = scan};
+    if (!fxl_fxt_reader.give_records(&reading)) {
+        return false;
     }
-    fxtlint_parser_free(parser);
-    return done;
+    if (scan->passes == 1) {
+        scan->whole_records = reading.count;
+        scan->errors = reading.errors;
+        scan->reports_drops = reading.reports_drops;
+    } else if (reading.count != scan->whole_records) {
+        job_complain(job, "the file changed while it was read");
+        return false;
+    }
+    return true;
 }

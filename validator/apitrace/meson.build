@@ -8,4 +8,7 @@ apitrace_sources = files(
   'signatures.c',
   'stream.c',
   'values.c',
+  'records/marks.c',
+  'records/records.c',
+  'records/values.c',
 )

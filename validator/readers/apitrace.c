@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "apitrace/reader.h"
+#include "apitrace/records/records.h"
 #include "readers/reader.h"
 
 static enum fxl_input_status read_input(void *context, const uint8_t **bytes, size_t *length,
@@ -39,4 +40,5 @@ const struct fxl_reader fxl_apitrace_reader = {
     .rule_count = APITRACE_RULE_COUNT,
     .recognises = fxl_apitrace_recognises,
     .check = check_calls,
+    .give_records = fxl_apitrace_give_records,
 };

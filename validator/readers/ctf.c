@@ -1,3 +1,4 @@
+#include "ctf/records/records.h"
 #include "ctf/trace.h"
 #include "readers/reader.h"
 
@@ -14,9 +15,12 @@ static void check_folder(struct fxl_check *check) {
     check->reporter.stopped = report.reporter.stopped;
 }
 
-const struct fxl_reader fxl_ctf_reader = {.name = "ctf",
-                                          .counted = "event",
-                                          .rules = ctf_rules,
-                                          .rule_count = CTF_RULE_COUNT,
-                                          .is_trace_folder = ctf_is_trace,
-                                          .check = check_folder};
+const struct fxl_reader fxl_ctf_reader = {
+    .name = "ctf",
+    .counted = "event",
+    .rules = ctf_rules,
+    .rule_count = CTF_RULE_COUNT,
+    .is_trace_folder = ctf_is_trace,
+    .check = check_folder,
+    .give_records = fxl_ctf_give_records,
+};

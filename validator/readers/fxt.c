@@ -105,6 +105,41 @@ static void check_archive(struct fxl_check *check) {
     check->foreign |= check->failure.length != 0 && check->records == 0;
 }
 
+static bool give_record(void *context, const struct fxt_record *record) {
+    const struct fxl_reading *reading = context;
+    return reading->on_record(reading->context, record);
+}
+
+static bool give_rest(void *context, const uint8_t *bytes, size_t length) {
+    const struct fxl_reading *reading = context;
+    return reading->on_rest == NULL || reading->on_rest(reading->context, bytes, length);
+}
+
+/* Pairing could need a second pass, so the timeline is not checked. */
+static bool give_records(struct fxl_reading *reading) {
+    struct fxtlint_parser *parser = fxtlint_parser_new(fxl_reading_finding, reading);
+    if (parser == NULL) {
+        fxl_reading_say(reading, "out of memory");
+        return false;
+    }
+    fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE, 0);
+    fxtlint_parser_set(parser, FXTLINT_OPTION_MAX_PER_RULE, reading->max_per_rule);
+    fxtlint_parser_on_record(parser, give_record, give_rest);
+    struct fxl_outcome outcome =
+        fxl_parse_input(parser, reading->input, reading->on_progress, reading->context);
+    if (outcome.failure != NULL) {
+        fxl_reading_say(reading, "%s", outcome.failure);
+    }
+    for (size_t i = 0; i < RULE_COUNT; i++) {
+        uint64_t count = fxtlint_parser_finding_count(parser, &fxl_rules[i]);
+        reading->errors += fxl_rules[i].severity == FXTLINT_ERROR ? count : 0;
+    }
+    reading->reports_drops = fxtlint_parser_finding_count(parser, &fxl_rules[RULE_BUFFER_FULL]) > 0;
+    reading->count = fxtlint_parser_record_count(parser);
+    fxtlint_parser_free(parser);
+    return outcome.status == FXTLINT_OK;
+}
+
 const struct fxl_reader fxl_fxt_reader = {
     .name = "fxt",
     .counted = "record",
@@ -114,4 +149,5 @@ const struct fxl_reader fxl_fxt_reader = {
     .rewinds = true,
     .recognises = recognises,
     .check = check_archive,
+    .give_records = give_records,
 };

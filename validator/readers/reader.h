@@ -1,9 +1,9 @@
-/* The formats that can be checked. Each is one row of the table in readers.c. */
+/* The formats that can be read. Each is one row of the table in readers.c. */
 #ifndef FXL_READERS_READER_H
 #define FXL_READERS_READER_H
 
 #include "core/reporter.h"
-#include "input/parse.h"
+#include "records/reading.h"
 #include "targets/rules.h"
 
 enum {
@@ -55,6 +55,9 @@ struct fxl_reader {
     bool (*recognises)(struct fxl_input *input);
     bool (*is_trace_folder)(const char *path);
     void (*check)(struct fxl_check *check);
+    /* May be NULL. It returns false if a callback did, and otherwise after a message that says why.
+     * A damaged input is no such case: its errors are listed and counted. */
+    bool (*give_records)(struct fxl_reading *reading);
 };
 
 extern const struct fxl_reader fxl_apitrace_reader;
@@ -69,6 +72,10 @@ const struct fxl_reader *fxl_reader_at(size_t index);
 /* The first that recognises it, or NULL. */
 const struct fxl_reader *fxl_reader_of_input(struct fxl_input *input);
 const struct fxl_reader *fxl_reader_of_folder(const char *path);
+
+/* For a path that has been opened; "-" is standard input. A folder that is no trace itself goes to
+ * CTF's reader, which searches under it. */
+const struct fxl_reader *fxl_reader_of(const char *path, struct fxl_input *input);
 
 /* Needs the first group of members, and zeros in the rest. With a NULL reader, the input is
  * recognised; FXT's reader takes what is not, as it finds records without a magic or says what

@@ -1,5 +1,8 @@
 #include "readers/reader.h"
 
+#include <string.h>
+#include <sys/stat.h>
+
 #include "core/array.h"
 
 /* In the order in which they are asked, and in which their rules are listed. */
@@ -27,6 +30,15 @@ const struct fxl_reader *fxl_reader_of_folder(const char *path) {
         reader++;
     }
     return *reader;
+}
+
+const struct fxl_reader *fxl_reader_of(const char *path, struct fxl_input *input) {
+    struct stat info;
+    if (strcmp(path, "-") == 0 || stat(path, &info) != 0 || !S_ISDIR(info.st_mode)) {
+        return fxl_reader_of_input(input);
+    }
+    const struct fxl_reader *reader = fxl_reader_of_folder(path);
+    return reader != NULL ? reader : &fxl_ctf_reader;
 }
 
 const struct fxl_reader *fxl_run_check(const struct fxl_reader *reader, struct fxl_check *check) {

@@ -43,7 +43,6 @@ test(
   executable(
     'test_flatten',
     'test_flatten.c',
-    '../convert/flatten.c',
     dependencies: [test_support_dep, tools_common_dep, text_dep, fxtwriter_dep, json_dep],
   ),
 )

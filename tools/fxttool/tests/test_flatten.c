@@ -5,7 +5,7 @@
 #include <fxtwriter/writer.h>
 
 #include "core/array.h"
-#include "fxttool/convert/flatten.h"
+#include "records/flatten.h"
 #include "support/testing.h"
 
 static int set_up(void **state) {

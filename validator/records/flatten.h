@@ -2,8 +2,8 @@
  *
  * A value is named by its path, such as "rect.size.0". The first 14 become arguments, and the rest
  * go into a 15th as one JSON object. The result always fits a record and is valid text. */
-#ifndef TOOLS_FXTTOOL_CONVERT_FLATTEN_H
-#define TOOLS_FXTTOOL_CONVERT_FLATTEN_H
+#ifndef FXL_RECORDS_FLATTEN_H
+#define FXL_RECORDS_FLATTEN_H
 
 #include <fxtlint/record.h>
 

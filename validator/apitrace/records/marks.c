@@ -1,4 +1,4 @@
-#include "fxttool/convert/apitrace_marks.h"
+#include "apitrace/records/marks.h"
 
 #include <fnmatch.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Follows the merged streams from packet to packet, and notices and counts what they have lost. */
-#ifndef TOOLS_FXTTOOL_CONVERT_CTF_LOSSES_H
-#define TOOLS_FXTTOOL_CONVERT_CTF_LOSSES_H
+#ifndef FXL_CTF_RECORDS_LOSSES_H
+#define FXL_CTF_RECORDS_LOSSES_H
 
 #include "ctf/merge.h"
 

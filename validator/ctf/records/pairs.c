@@ -1,4 +1,4 @@
-#include "fxttool/convert/ctf_pairs.h"
+#include "ctf/records/pairs.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "fxttool/convert/ctf_threads.h"
+#include "ctf/records/threads.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -154,7 +154,7 @@ static bool adopt(struct ctf_threads *threads, const struct ctf_source *source,
     const char *folder = last_part(source->owner->trace.folder);
     struct fxt_string name = {.text = folder, .length = strcspn(folder, "/")};
     return !is_new || conversion_name_process(threads->conversion, *pid,
-                                              *folder == '.' ? fxtwriter_string("trace") : name);
+                                              *folder == '.' ? conversion_string("trace") : name);
 }
 
 static bool announce(struct ctf_threads *threads, const struct ctf_source *source,
@@ -173,8 +173,9 @@ static bool announce(struct ctf_threads *threads, const struct ctf_source *sourc
                   ? thread->name
                   : process;
     return (!process || conversion_name_process(threads->conversion, thread->ids.pid,
-                                                fxtwriter_string(process))) &&
-           conversion_name_thread(threads->conversion, thread->ids, fxtwriter_string(thread->name));
+                                                conversion_string(process))) &&
+           conversion_name_thread(threads->conversion, thread->ids,
+                                  conversion_string(thread->name));
 }
 
 /* Containers, and tracers that count by process, use one tid in several processes. What the first

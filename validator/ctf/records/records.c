@@ -1,10 +1,11 @@
-/* Converts CTF in two passes: the first finds pairs and processes, and the second writes. */
-#include <inttypes.h>
-#include <stdio.h>
-#include <sys/stat.h>
+/* Converts CTF in two passes: the first finds pairs and processes, and the second gives the
+ * records. */
+#include "ctf/records/records.h"
 
-#include "fxttool/convert/ctf_losses.h"
-#include "fxttool/convert/ctf_threads.h"
+#include <inttypes.h>
+
+#include "ctf/records/losses.h"
+#include "ctf/records/threads.h"
 
 enum {
     MOST_CPUS = 4096 /* Perfetto aborts on more */
@@ -123,13 +124,13 @@ static bool write_plain_event(struct translator *self, struct event *event, uint
     struct fxt_record record = {.kind = FXT_KIND_EVENT,
                                 .timestamp = timestamp,
                                 .thread = thread->ids,
-                                .category = fxtwriter_string(name),
-                                .name = fxtwriter_string(*name ? name : "(unnamed)"),
+                                .category = conversion_string(name),
+                                .name = conversion_string(*name ? name : "(unnamed)"),
                                 .as.event.type = FXT_EVENT_INSTANT};
     if (event->may_pair && ctf_pairs_take(&self->pairs)) {
         bool begins = event->name->meaning == MEANS_ENTRY;
         record.as.event.type = begins ? FXT_EVENT_DURATION_BEGIN : FXT_EVENT_DURATION_END;
-        record.name = *event->name->stem ? fxtwriter_string(event->name->stem) : record.name;
+        record.name = *event->name->stem ? conversion_string(event->name->stem) : record.name;
         thread->open_slices = begins ? thread->open_slices + 1 : thread->open_slices - 1;
     } else {
         self->unpaired += event->may_pair;
@@ -148,7 +149,7 @@ static bool write_event(struct translator *self, struct event *event) {
     uint64_t timestamp = timestamp_of(self, event->source->time);
     uint64_t cpu = ctf_has_role(roles, CTF_ROLE_CPU) ? roles->of[CTF_ROLE_CPU].value : 0;
     bool schedules = facts->fields[FACT_ITS_TID] && cpu < MOST_CPUS;
-    conversion->converted++;
+    conversion->reading->count++;
     self->untimed += !stream->packet->class->clock;
     if (schedules && meaning == MEANS_SWITCH && facts->fields[FACT_OLD_TID]) {
         struct fxt_record record = start_switch(self, event, timestamp, cpu);
@@ -188,7 +189,7 @@ static struct ctf_source *next_source(struct translator *self, const struct ctf_
 }
 
 static bool run_pass(struct translator *self, bool (*handle)(struct translator *, struct event *)) {
-    struct job *job = self->conversion->job;
+    const struct fxl_reading *reading = self->conversion->reading;
     if (!ctf_merge_rewind(&self->merge) || !ctf_losses_start(&self->losses, &self->merge)) {
         return false;
     }
@@ -202,28 +203,29 @@ static bool run_pass(struct translator *self, bool (*handle)(struct translator *
         }
         if (count % 4096 == 0) {
             uint64_t done = ctf_merge_bytes_read(&self->merge);
-            progress_update(&job->progress, job->input_name,
-                            (done + (self->threads.writes ? self->merge.bytes : 0)) / 2,
-                            self->merge.bytes);
+            reading->on_progress(reading->context, 1,
+                                 (done + (self->threads.writes ? self->merge.bytes : 0)) / 2,
+                                 self->merge.bytes);
         }
     }
     return !ctf_given_up(&self->report);
 }
 
 static void sum_up(struct translator *self) {
-    struct job *job = self->conversion->job;
+    const struct fxl_reading *reading = self->conversion->reading;
     struct ctf_loss loss = ctf_losses_total(&self->losses);
-    conversion_tell(job, loss.events, "event", "discarded by the tracer");
-    conversion_tell(job, loss.packets, "packet", "missing from the streams");
-    conversion_tell(job, self->merge.duplicates, "event",
-                    "found in several folders, and written once");
-    conversion_tell(job, self->unpaired, "event",
-                    "named as an entry or exit, without a partner: kept as instants");
-    conversion_tell(job, self->untimed, "event", "without a clock, set a microsecond apart");
-    conversion_tell(job, self->clamped, "time", "out of FXT's range, set to its nearest end");
+    fxl_reading_tell(reading, loss.events, "event", "discarded by the tracer");
+    fxl_reading_tell(reading, loss.packets, "packet", "missing from the streams");
+    fxl_reading_tell(reading, self->merge.duplicates, "event",
+                     "found in several folders, and written once");
+    fxl_reading_tell(reading, self->unpaired, "event",
+                     "named as an entry or exit, without a partner: kept as instants");
+    fxl_reading_tell(reading, self->untimed, "event", "without a clock, set a microsecond apart");
+    fxl_reading_tell(reading, self->clamped, "time", "out of FXT's range, set to its nearest end");
     if (self->earliest < 0) {
-        job_complain(job, "the trace starts before 1970, so %" PRIu64 " ns are added to each time",
-                     0 - (uint64_t)self->earliest);
+        fxl_reading_say(reading,
+                        "the trace starts before 1970, so %" PRIu64 " ns are added to each time",
+                        0 - (uint64_t)self->earliest);
     }
 }
 
@@ -258,42 +260,21 @@ static bool translate(struct translator *self) {
     return true;
 }
 
-static bool on_finding(void *job, const struct fxtlint_finding *finding) {
-    return finding->rule->severity != FXTLINT_ERROR || job_list_error(job, finding);
-}
-
-/* Each file in a trace's folder is a stream, so one more would spoil it or replace a part. */
-static bool spares_traces(struct job *job) {
-    const char *slash = job->output_path ? strrchr(job->output_path, '/') : NULL;
-    char folder[4096];
-    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash - job->output_path) + 1 : 0,
-             slash ? job->output_path : "");
-    if (job->output_path && strcmp(job->output_path, "-") != 0 && ctf_is_trace(folder)) {
-        job_complain(job, "readers would take the output for a stream; write it outside the "
-                          "folder that has the metadata");
-        return false;
-    }
-    return true;
-}
-
 static bool convert(struct conversion *conversion) {
-    struct job *job = conversion->job;
-    if (!spares_traces(job)) {
-        return false;
-    }
+    struct fxl_reading *reading = conversion->reading;
     struct translator self = {.conversion = conversion, .pairs.arena = &self.merge.arena};
-    ctf_report_start(&self.report, on_finding, job);
-    self.report.reporter.max_per_rule = CONVERSION_LISTED_PER_RULE;
-    self.report.root = job->input_path;
-    bool done = ctf_merge_open(&self.merge, job->input_path, &self.report) &&
+    ctf_report_start(&self.report, fxl_reading_finding, reading);
+    self.report.reporter.max_per_rule = reading->max_per_rule;
+    self.report.root = reading->path;
+    bool done = ctf_merge_open(&self.merge, reading->path, &self.report) &&
                 (self.merge.trace_count > 0 ||
                  ctf_fail(&self.report, "",
                           "no CTF trace is in this folder: none under it has CTF's metadata")) &&
                 ctf_threads_start(&self.threads, conversion, &self.merge) && translate(&self);
     if (self.report.failure.length > 0) {
-        job_complain(job, "%s", self.report.failure.data);
+        fxl_reading_say(reading, "%s", self.report.failure.data);
     }
-    conversion->errors = ctf_error_count(&self.report);
+    reading->errors = ctf_error_count(&self.report);
     ctf_losses_free(&self.losses);
     ctf_pairs_free(&self.pairs);
     ctf_threads_free(&self.threads);
@@ -301,10 +282,6 @@ static bool convert(struct conversion *conversion) {
     return done;
 }
 
-static bool recognises(struct job *job) {
-    struct stat info;
-    return strcmp(job->input_path, "-") != 0 && stat(job->input_path, &info) == 0 &&
-           S_ISDIR(info.st_mode);
+bool fxl_ctf_give_records(struct fxl_reading *reading) {
+    return conversion_run(reading, convert);
 }
-
-const struct converter ctf_converter = {"event", recognises, convert};

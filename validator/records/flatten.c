@@ -1,4 +1,4 @@
-#include "fxttool/convert/flatten.h"
+#include "records/flatten.h"
 
 #include <inttypes.h>
 #include <stdio.h>

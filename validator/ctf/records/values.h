@@ -1,9 +1,9 @@
 /* The fields of a CTF event: as facts about threads, and as arguments. */
-#ifndef TOOLS_FXTTOOL_CONVERT_CTF_VALUES_H
-#define TOOLS_FXTTOOL_CONVERT_CTF_VALUES_H
+#ifndef FXL_CTF_RECORDS_VALUES_H
+#define FXL_CTF_RECORDS_VALUES_H
 
 #include "ctf/stream.h"
-#include "fxttool/convert/flatten.h"
+#include "records/flatten.h"
 
 enum ctf_fact {
     /* From the contexts. */

@@ -1,4 +1,4 @@
-#include "fxttool/convert/ctf_names.h"
+#include "ctf/records/names.h"
 
 #include <string.h>
 

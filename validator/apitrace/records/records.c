@@ -1,14 +1,16 @@
 /* Lays apitrace's calls out on an invented time axis: call N starts at N microseconds. */
+#include "apitrace/records/records.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "apitrace/reader.h"
+#include "apitrace/records/marks.h"
+#include "apitrace/records/values.h"
 #include "core/map.h"
 #include "core/text.h"
-#include "fxttool/convert/apitrace_marks.h"
-#include "fxttool/convert/apitrace_values.h"
-#include "fxttool/convert/conversion.h"
+#include "records/conversion.h"
 
 #define TIME_AXIS "time is call order"
 
@@ -71,7 +73,7 @@ static bool no_memory(struct layout *layout) {
     struct fxl_text cause = {0};
     fxl_text_no_memory(&cause, &layout->budget,
                        "threads, open calls and groups need more than the memory limit");
-    job_complain(layout->conversion->job, "%s", cause.data);
+    fxl_reading_say(layout->conversion->reading, "%s", cause.data);
     return false;
 }
 
@@ -80,7 +82,7 @@ static struct fxt_record event(enum fxt_event_type type, struct fxt_thread threa
     return (struct fxt_record){.kind = FXT_KIND_EVENT,
                                .timestamp = time,
                                .thread = thread,
-                               .category = fxtwriter_string(category),
+                               .category = conversion_string(category),
                                .name = name,
                                .as.event.type = (uint8_t)type};
 }
@@ -101,8 +103,9 @@ static struct track *track_of(struct layout *layout, uint64_t thread) {
     track->older = layout->newest_track;
     layout->newest_track = track;
     track->thread = (struct fxt_thread){.pid = PROCESS_ID, .tid = id};
-    return conversion_name_thread(layout->conversion, track->thread, fxtwriter_string(name)) ? track
-                                                                                             : NULL;
+    return conversion_name_thread(layout->conversion, track->thread, conversion_string(name))
+               ? track
+               : NULL;
 }
 
 static void begin_span(struct span *span, struct track *track, uint64_t start) {
@@ -175,7 +178,7 @@ static bool end_frame(struct layout *layout, struct fxt_thread thread) {
     struct conversion *conversion = layout->conversion;
     uint64_t start = layout->frame_start < layout->now ? layout->frame_start : layout->now;
     struct fxt_record begin =
-        event(FXT_EVENT_ASYNC_BEGIN, thread, "frame", fxtwriter_string("frame"), start);
+        event(FXT_EVENT_ASYNC_BEGIN, thread, "frame", conversion_string("frame"), start);
     begin.as.event.id = FRAME_ID;
     struct fxt_record end = begin;
     end.as.event.type = FXT_EVENT_ASYNC_END;
@@ -227,7 +230,7 @@ static bool on_call(void *context, const struct apitrace_call *call) {
     flatten_apitrace_call(layout->conversion->flat, call);
     bool written = end_span(layout, span, "call", string_of(call->function->name), layout->now);
     fxl_map_remove(&layout->calls, span);
-    layout->conversion->converted++;
+    layout->conversion->reading->count++;
     enum apitrace_mark mark = MARK_NONE;
     if (!written || !find_mark(layout, call, &mark)) {
         return false;
@@ -247,7 +250,7 @@ static bool write_note(struct layout *layout, const char *name, uint64_t time) {
     const struct track *track = track_of(layout, 0);
     return track &&
            conversion_write(layout->conversion, event(FXT_EVENT_INSTANT, track->thread, "note",
-                                                      fxtwriter_string(name), time));
+                                                      conversion_string(name), time));
 }
 
 static bool name_process(struct layout *layout, struct apitrace_text path) {
@@ -260,7 +263,7 @@ static bool name_process(struct layout *layout, struct apitrace_text path) {
     char name[FLAT_NAME_BYTES];
     snprintf(name, sizeof name, "%.*s (" TIME_AXIS ")", (int)length, path.bytes + start);
     layout->has_process = true;
-    return conversion_name_process(layout->conversion, PROCESS_ID, fxtwriter_string(name));
+    return conversion_name_process(layout->conversion, PROCESS_ID, conversion_string(name));
 }
 
 static bool on_header(void *context, const struct apitrace_header *header) {
@@ -286,7 +289,9 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     if (finding->rule->severity != FXTLINT_ERROR) {
         return true;
     }
-    job_list_error(layout->conversion->job, finding);
+    if (!fxl_reading_finding(layout->conversion->reading, finding)) {
+        return false;
+    }
     add_fact(layout->conversion->flat, "rule", finding->rule->id);
     add_fact(layout->conversion->flat, "message", finding->message);
     return write_note(layout, "damage", layout->now);
@@ -294,9 +299,11 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
 
 static enum fxl_input_status read_input(void *context, const uint8_t **bytes, size_t *length,
                                         const char **problem) {
-    struct job *job = ((struct layout *)context)->conversion->job;
-    enum fxl_input_status status = job_read(job, bytes, length);
-    *problem = fxl_input_problem(job->input);
+    const struct fxl_reading *reading = ((struct layout *)context)->conversion->reading;
+    reading->on_progress(reading->context, 1, fxl_input_position(reading->input),
+                         fxl_input_size(reading->input));
+    enum fxl_input_status status = fxl_input_read(reading->input, bytes, length);
+    *problem = fxl_input_problem(reading->input);
     return status;
 }
 
@@ -311,27 +318,26 @@ static bool end_groups(struct layout *layout) {
 }
 
 static bool read_calls(struct layout *layout) {
-    struct conversion *conversion = layout->conversion;
+    struct fxl_reading *reading = layout->conversion->reading;
     const struct apitrace_setup setup = {.read = read_input,
                                          .on_finding = on_finding,
                                          .on_header = on_header,
                                          .on_enter = on_enter,
                                          .on_call = on_call,
                                          .context = layout,
-                                         .bare = !fxl_input_compression(conversion->job->input),
-                                         .max_per_rule = CONVERSION_LISTED_PER_RULE};
+                                         .bare = !fxl_input_compression(reading->input),
+                                         .max_per_rule = reading->max_per_rule};
     struct apitrace_result result;
     fxl_apitrace_read(&setup, &result);
     if (result.failure[0] != '\0') {
-        job_complain(conversion->job, "%s", result.failure);
+        fxl_reading_say(reading, "%s", result.failure);
     }
     for (size_t i = 0; i < APITRACE_RULE_COUNT; i++) {
-        conversion->errors +=
-            fxl_apitrace_rules[i].severity == FXTLINT_ERROR ? result.counts[i] : 0;
+        reading->errors += fxl_apitrace_rules[i].severity == FXTLINT_ERROR ? result.counts[i] : 0;
     }
-    conversion->past_limit = result.status == FXTLINT_LIMIT;
-    if (conversion->past_limit) {
-        add_fact(conversion->flat, "message", result.failure);
+    reading->past_limit = result.status == FXTLINT_LIMIT;
+    if (reading->past_limit) {
+        add_fact(layout->conversion->flat, "message", result.failure);
         return write_note(layout, "damage", layout->now);
     }
     return result.status == FXTLINT_OK;
@@ -346,8 +352,9 @@ static bool convert(struct conversion *conversion) {
                     !(layout.has_process || name_process(&layout, unnamed_program));
     bool done = end_groups(&layout);
     if (done && layout.unmarked_groups > 0) {
-        job_complain(conversion->job, "debug groups deeper than %d levels are not marked: %" PRIu64,
-                     MOST_GROUP_LEVELS, layout.unmarked_groups);
+        fxl_reading_say(conversion->reading,
+                        "debug groups deeper than %d levels are not marked: %" PRIu64,
+                        MOST_GROUP_LEVELS, layout.unmarked_groups);
     }
     fxl_map_free(&layout.tracks);
     fxl_map_free(&layout.marks);
@@ -355,8 +362,6 @@ static bool convert(struct conversion *conversion) {
     return done;
 }
 
-static bool recognises(struct job *job) {
-    return fxl_apitrace_recognises(job->input);
+bool fxl_apitrace_give_records(struct fxl_reading *reading) {
+    return conversion_run(reading, convert);
 }
-
-const struct converter apitrace_converter = {"call", recognises, convert};

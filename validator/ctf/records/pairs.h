@@ -1,8 +1,8 @@
 /* Finds, in a first pass over the events, which entries and exits pair up and nest. */
-#ifndef TOOLS_FXTTOOL_CONVERT_CTF_PAIRS_H
-#define TOOLS_FXTTOOL_CONVERT_CTF_PAIRS_H
+#ifndef FXL_CTF_RECORDS_PAIRS_H
+#define FXL_CTF_RECORDS_PAIRS_H
 
-#include "fxttool/convert/ctf_names.h"
+#include "ctf/records/names.h"
 
 enum {
     CTF_MOST_OPEN_ENTRIES = 4096 /* of a thread; then the older half is given up */

@@ -1,6 +1,6 @@
 /* What the names of CTF events mean, by the conventions of LTTng, barectf and Zephyr. */
-#ifndef TOOLS_FXTTOOL_CONVERT_CTF_NAMES_H
-#define TOOLS_FXTTOOL_CONVERT_CTF_NAMES_H
+#ifndef FXL_CTF_RECORDS_NAMES_H
+#define FXL_CTF_RECORDS_NAMES_H
 
 #include "core/arena.h"
 

@@ -1,4 +1,4 @@
-#include "fxttool/convert/ctf_values.h"
+#include "ctf/records/values.h"
 
 #include <inttypes.h>
 #include <stdio.h>

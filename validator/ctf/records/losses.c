@@ -1,4 +1,4 @@
-#include "fxttool/convert/ctf_losses.h"
+#include "ctf/records/losses.h"
 
 /* A source, as it was last seen. */
 struct ctf_progress {

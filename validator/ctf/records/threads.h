@@ -1,11 +1,11 @@
 /* The threads of a CTF trace, which knows none: they follow from contexts and from switches. */
-#ifndef TOOLS_FXTTOOL_CONVERT_CTF_THREADS_H
-#define TOOLS_FXTTOOL_CONVERT_CTF_THREADS_H
+#ifndef FXL_CTF_RECORDS_THREADS_H
+#define FXL_CTF_RECORDS_THREADS_H
 
 #include "ctf/merge.h"
-#include "fxttool/convert/conversion.h"
-#include "fxttool/convert/ctf_pairs.h"
-#include "fxttool/convert/ctf_values.h"
+#include "ctf/records/pairs.h"
+#include "ctf/records/values.h"
+#include "records/conversion.h"
 
 /* Ids that the trace does not give are counted from here, above any that Linux hands out. */
 #define CTF_FIRST_INVENTED_ID UINT64_C(2000000000)

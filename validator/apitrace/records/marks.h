@@ -1,6 +1,6 @@
 /* What an apitrace call means for a timeline, which only its function's name tells. */
-#ifndef TOOLS_FXTTOOL_CONVERT_APITRACE_MARKS_H
-#define TOOLS_FXTTOOL_CONVERT_APITRACE_MARKS_H
+#ifndef FXL_APITRACE_RECORDS_MARKS_H
+#define FXL_APITRACE_RECORDS_MARKS_H
 
 #include "apitrace/call.h"
 

@@ -1,4 +1,4 @@
-#include "fxttool/convert/apitrace_values.h"
+#include "apitrace/records/values.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,0 +1,1 @@
+records_sources = files('conversion.c', 'flatten.c', 'reading.c')
