@@ -7,4 +7,5 @@ if cmocka_dep.found()
   subdir('dev.d/tests')
 endif
 subdir('bench')
+subdir('damage')
 subdir('fxttool')
