@@ -1,6 +1,6 @@
 conformance_include = include_directories('.')
 
-conform_model_deps = [tools_common_dep, text_dep, json_dep]
+conform_model_deps = [tools_common_dep, text_dep]
 conform_model_dep = declare_dependency(
   link_with: static_library(
     'conform-model',

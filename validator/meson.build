@@ -65,6 +65,7 @@ if cmocka_dep.found()
   subdir('ctf/tests')
   subdir('fxt/tests')
   subdir('input/tests')
+  subdir('json/tests')
   subdir('targets/tests')
   subdir('provider/tests')
 endif

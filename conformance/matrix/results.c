@@ -1,21 +1,21 @@
 #include "results.h"
 
 #include <errno.h>
-#include <json.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "matrix.h"
+#include "text/buffer.h"
+#include "json/parse.h"
 
 const char *const CELL_VERDICT_NAMES[] = {"pass", "fail", "observed", "unsupported", NULL};
 static const char *const MODE_NAMES[] = {"reader", "writer", "provider", "exit-only", NULL};
 
-/* An object of the document, and how a message names it. */
+/* An object of the document, or NULL for the file as a whole. */
 struct place {
     const char *path;
-    struct json_object *object;
-    char prefix[40];
+    const struct fxl_json *object;
 };
 
 static bool refuse(const struct place *place, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -25,85 +25,70 @@ static bool refuse(const struct place *place, const char *format, ...) {
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    complain(MATRIX_PROGRAM, "%s: %s%s", place->path, place->prefix, reason);
+    struct fxl_text way = {0};
+    if (place->object != NULL) {
+        fxl_json_add_path(&way, place->object);
+    }
+    complain(MATRIX_PROGRAM, "%s: %s%s%s", place->path, way.data, way.length ? ": " : "", reason);
     return false;
 }
 
-static bool parse_stream(struct place *file, FILE *stream, struct json_tokener *tokener) {
-    enum json_tokener_error error = json_tokener_continue;
-    char chunk[1 << 16];
-    size_t offset = 0;
-    for (size_t size = 0; (size = fread(chunk, 1, sizeof chunk - 1, stream)) > 0; offset += size) {
-        if (offset + size > (size_t)RESULTS_MAX_MIB << 20) {
+static bool read_stream(const struct place *file, FILE *stream, struct fxt_text_buffer *text) {
+    uint8_t chunk[1 << 16];
+    for (size_t size = 0; (size = fread(chunk, 1, sizeof chunk, stream)) > 0;) {
+        if (text->length + size > (size_t)RESULTS_MAX_MIB << 20) {
             return refuse(file, "larger than the limit of %d MiB", RESULTS_MAX_MIB);
         }
-        chunk[size] = '\0';
-        size_t used = 0;
-        if (error == json_tokener_continue) {
-            file->object = json_tokener_parse_ex(tokener, chunk, (int)size);
-            error = json_tokener_get_error(tokener);
-            used = json_tokener_get_parse_end(tokener);
-        }
-        if (error == json_tokener_error_depth) {
-            return refuse(file, "nested deeper than the limit of %d", RESULTS_MAX_NESTING);
-        }
-        if (error != json_tokener_success && error != json_tokener_continue) {
-            return refuse(file, "not JSON: %s at byte %zu; results come from --format json",
-                          json_tokener_error_desc(error), offset + used);
-        }
-        used += strspn(chunk + used, " \t\r\n");
-        if (error == json_tokener_success && used < size) {
-            return refuse(file, "more follows the document, at byte %zu", offset + used);
+        if (!fxt_text_append(text, chunk, size)) {
+            return refuse(file, "out of memory");
         }
     }
     if (ferror(stream)) {
         return refuse(file, "%s", strerror(errno));
     }
-    return error == json_tokener_success ||
-           refuse(file, offset == 0 ? "the file is empty" : "the JSON is cut short");
+    return text->length > 0 || refuse(file, "the file is empty");
 }
 
-static bool parse_file(struct place *file) {
-    FILE *stream = strcmp(file->path, "-") == 0 ? stdin : fopen(file->path, "rb");
-    if (stream == NULL) {
-        return refuse(file, "%s", strerror(errno));
+static bool parse_text(struct place *file, struct fxt_text_buffer text, struct fxl_arena *arena) {
+    static const struct fxl_json_rules rules = {.max_depth = RESULTS_MAX_NESTING,
+                                                .max_values = RESULTS_MAX_VALUES,
+                                                .max_keys = RESULTS_MAX_VALUES};
+    struct fxl_json_failure failure;
+    file->object = fxl_json_parse((const char *)text.data, text.length, &rules, arena, &failure);
+    if (file->object != NULL) {
+        return true;
     }
-    struct json_tokener *tokener = json_tokener_new_ex(RESULTS_MAX_NESTING);
-    bool parsed = false;
-    if (tokener == NULL) {
-        refuse(file, "out of memory");
-    } else {
-        parsed = parse_stream(file, stream, tokener);
-        json_tokener_free(tokener);
+    if (failure.fault == FXL_JSON_LIMIT) {
+        return refuse(file, "over the limit of %zu %s", failure.limit, failure.what);
     }
-    if (stream != stdin) {
-        fclose(stream);
-    }
-    return parsed;
+    return refuse(file, "line %zu, column %zu: %s%s", failure.place.line, failure.place.column,
+                  failure.what,
+                  failure.fault == FXL_JSON_SYNTAX ? "; results come from --format json" : "");
 }
 
 /* NULL, with a message, if the key is missing or has another type. */
-static struct json_object *member(const struct place *place, const char *key, enum json_type type) {
-    struct json_object *value = NULL;
-    if (!json_object_is_type(place->object, json_type_object)) {
+static const struct fxl_json *member(const struct place *place, const char *key,
+                                     enum fxl_json_type type) {
+    static const char *const types[] = {"null", "boolean", "number", "string", "array", "object"};
+    const struct fxl_json *value = fxl_json_get(place->object, key);
+    if (!fxl_json_is(place->object, FXL_JSON_OBJECT)) {
         refuse(place, "not a JSON object");
-    } else if (!json_object_object_get_ex(place->object, key, &value)) {
+    } else if (value == NULL) {
         refuse(place, "\"%s\" is missing", key);
-    } else if (!json_object_is_type(value, type)) {
-        refuse(place, "\"%s\" is of type %s, not %s", key,
-               json_type_to_name(json_object_get_type(value)), json_type_to_name(type));
+    } else if (value->type != type) {
+        refuse(place, "\"%s\" is of type %s, not %s", key, types[value->type], types[type]);
         return NULL;
     }
     return value;
 }
 
 static bool read_passage(const struct place *place, const char *key, struct passage *passage) {
-    struct json_object *value = member(place, key, json_type_string);
+    const struct fxl_json *value = member(place, key, FXL_JSON_STRING);
     if (value == NULL) {
         return false;
     }
-    passage->bytes = json_object_get_string(value);
-    passage->length = (size_t)json_object_get_string_len(value);
+    passage->bytes = value->text;
+    passage->length = value->length;
     return true;
 }
 
@@ -133,12 +118,12 @@ static bool read_cell(const struct place *place, struct cell *cell) {
         return false;
     }
     int verdict = read_choice(place, "verdict", CELL_VERDICT_NAMES);
-    struct json_object *known = verdict < 0 ? NULL : member(place, "known", json_type_boolean);
+    const struct fxl_json *known = verdict < 0 ? NULL : member(place, "known", FXL_JSON_BOOL);
     if (known == NULL) {
         return false;
     }
     cell->verdict = (enum cell_verdict)verdict;
-    cell->known = json_object_get_boolean(known);
+    cell->known = fxl_json_is_true(known);
     return read_passage(place, "message", &cell->message) &&
            read_passage(place, "expected", &cell->expected) &&
            read_passage(place, "observed", &cell->observed) &&
@@ -147,11 +132,11 @@ static bool read_cell(const struct place *place, struct cell *cell) {
 }
 
 static bool read_cells(const struct place *file, struct results *results) {
-    struct json_object *cases = member(file, "cases", json_type_array);
+    const struct fxl_json *cases = member(file, "cases", FXL_JSON_ARRAY);
     if (cases == NULL) {
         return false;
     }
-    results->cell_count = json_object_array_length(cases);
+    results->cell_count = cases->count;
     if (results->cell_count == 0) {
         return refuse(file, "\"cases\" is empty");
     }
@@ -159,10 +144,9 @@ static bool read_cells(const struct place *file, struct results *results) {
     if (results->cells == NULL) {
         return refuse(file, "out of memory");
     }
-    for (size_t i = 0; i < results->cell_count; i++) {
-        struct place place = {file->path, json_object_array_get_idx(cases, i), ""};
-        snprintf(place.prefix, sizeof place.prefix, "cases[%zu]: ", i);
-        if (!read_cell(&place, &results->cells[i])) {
+    struct cell *cell = results->cells;
+    FXL_JSON_FOR_EACH (item, cases) {
+        if (!read_cell(&(struct place){file->path, item}, cell++)) {
             return false;
         }
     }
@@ -170,33 +154,42 @@ static bool read_cells(const struct place *file, struct results *results) {
 }
 
 static bool read_heading(const struct place *file, struct results *results) {
-    struct json_object *version = member(file, "version", json_type_int);
+    const struct fxl_json *version = member(file, "version", FXL_JSON_NUMBER);
     if (version == NULL) {
         return false;
     }
-    if (json_object_get_int64(version) != 1) {
-        return refuse(file, "version %s, but this release reads version 1",
-                      json_object_get_string(version));
+    if (strcmp(version->text, "1") != 0) {
+        return refuse(file, "version %s, but this release reads version 1", version->text);
     }
     int mode = read_choice(file, "mode", MODE_NAMES);
     if (mode < 0) {
         return false;
     }
     results->mode = (enum results_mode)mode;
-    const struct place implementation = {
-        file->path, member(file, "implementation", json_type_object), "implementation: "};
+    const struct place implementation = {file->path,
+                                         member(file, "implementation", FXL_JSON_OBJECT)};
     return implementation.object != NULL && read_passage(&implementation, "name", &results->name) &&
            read_passage(&implementation, "version", &results->version);
 }
 
 bool results_read(struct results *results, const char *path) {
     struct place file = {.path = path};
-    bool parsed = parse_file(&file);
-    *results = (struct results){.path = path, .document = file.object};
-    return parsed && read_heading(&file, results) && read_cells(&file, results);
+    *results = (struct results){.path = path};
+    FILE *stream = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    if (stream == NULL) {
+        return refuse(&file, "%s", strerror(errno));
+    }
+    struct fxt_text_buffer text = {0};
+    bool read = read_stream(&file, stream, &text) && parse_text(&file, text, &results->document) &&
+                read_heading(&file, results) && read_cells(&file, results);
+    free(text.data);
+    if (stream != stdin) {
+        fclose(stream);
+    }
+    return read;
 }
 
 void results_release(struct results *results) {
-    json_object_put(results->document);
+    fxl_arena_free(&results->document);
     free(results->cells);
 }

@@ -5,8 +5,11 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "core/arena.h"
+
 enum {
     RESULTS_MAX_MIB = 128,
+    RESULTS_MAX_VALUES = 1 << 23,
     RESULTS_MAX_NESTING = 16
 };
 
@@ -49,7 +52,7 @@ struct results {
     struct passage name, version;
     struct cell *cells;
     size_t cell_count;
-    struct json_object *document; /* owns the passages */
+    struct fxl_arena document; /* owns the passages */
 };
 
 /* "-" is standard input. Prints why it fails. Release the results either way. */

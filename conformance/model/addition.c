@@ -5,10 +5,9 @@
 #include <string.h>
 
 #include "text/parse_value.h"
-#include "text/strict_json.h"
 
 static const char *read_pattern(struct addition *addition, struct pool *pool, const char *name,
-                                struct json_object *json) {
+                                const struct fxl_json *json) {
     struct key_pattern pattern = {.key = key_named(addition->type, name)};
     struct text_problem ignored = {0};
     if (!pattern.key || pattern.key->value == VALUE_ARGUMENTS ||
@@ -20,8 +19,8 @@ static const char *read_pattern(struct addition *addition, struct pool *pool, co
         if (!fxt_text_read_unsigned(json, 0, UINT64_MAX, &pattern.number, &ignored)) {
             return pool_format(pool, "a whole number for \"%s\"", name);
         }
-    } else if (json_object_is_type(json, json_type_string)) {
-        pattern.text = pool_format(pool, "%s", json_object_get_string(json));
+    } else if (fxl_json_is(json, FXL_JSON_STRING)) {
+        pattern.text = pool_format(pool, "%s", json->text);
     } else {
         return pool_format(pool, "a string for \"%s\"", name);
     }
@@ -32,32 +31,31 @@ static const char *read_pattern(struct addition *addition, struct pool *pool, co
 }
 
 static const char *read_addition(struct addition *addition, struct pool *pool,
-                                 struct json_object *json) {
-    const char *type = json_object_get_string(json_object_object_get(json, "type"));
-    addition->type = type ? type_named(type) : NULL;
+                                 const struct fxl_json *json) {
+    const struct fxl_json *type = fxl_json_get(json, "type");
+    addition->type = fxl_json_is(type, FXL_JSON_STRING) ? type_named(type->text) : NULL;
     if (!addition->type) {
         return "objects whose \"type\" is a type of line";
     }
     const char *problem = NULL;
-    struct json_object_iter member;
-    json_object_object_foreachC (json, member) {
-        if (!problem && strcmp(member.key, "type") != 0) {
-            problem = read_pattern(addition, pool, member.key, member.val);
+    FXL_JSON_FOR_EACH (member, json) {
+        if (!problem && strcmp(member->key, "type") != 0) {
+            problem = read_pattern(addition, pool, member->key, member);
         }
     }
     return problem;
 }
 
 const char *additions_read(struct additions *additions, struct pool *pool,
-                           struct json_object *json) {
-    if (!json_object_is_type(json, json_type_array)) {
+                           const struct fxl_json *json) {
+    if (!fxl_json_is(json, FXL_JSON_ARRAY)) {
         return "an array of objects";
     }
     const char *problem = NULL;
-    additions->count = json_object_array_length(json);
-    additions->items = pool_take(pool, additions->count * sizeof *additions->items);
-    for (size_t i = 0; i < additions->count && !problem; i++) {
-        problem = read_addition(&additions->items[i], pool, json_object_array_get_idx(json, i));
+    additions->count = 0;
+    additions->items = pool_take(pool, json->count * sizeof *additions->items);
+    for (const struct fxl_json *item = json->first; item && !problem; item = item->next) {
+        problem = read_addition(&additions->items[additions->count++], pool, item);
     }
     return problem;
 }

@@ -4,7 +4,7 @@
 
 #include "model/fields.h"
 
-struct json_object;
+struct fxl_json;
 
 struct key_pattern {
     const struct text_key *key;
@@ -25,7 +25,7 @@ struct additions {
 
 /* Returns what is wrong with the JSON, to follow the words `"adds" takes`, or NULL. */
 const char *additions_read(struct additions *additions, struct pool *pool,
-                           struct json_object *json);
+                           const struct fxl_json *json);
 
 bool additions_allow(const struct additions *additions, const struct fxt_record *record);
 

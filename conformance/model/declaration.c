@@ -7,7 +7,6 @@
 
 #include "common/nearest.h"
 #include "text/parse_value.h"
-#include "text/strict_json.h"
 
 enum {
     MAX_FILE_BYTES = 1 << 20
@@ -18,7 +17,7 @@ struct reading {
     struct pool *pool;
     const char *path;
     const char *key;
-    struct json_object *value;
+    const struct fxl_json *value;
 };
 
 static bool contains(const char *const *list, const char *word) {
@@ -83,20 +82,18 @@ static bool is_one_of(const struct reading *reading, const char *word, const cha
     return false;
 }
 
-static const char *copy_string(struct pool *pool, struct json_object *json) {
-    return json_object_is_type(json, json_type_string)
-               ? pool_format(pool, "%s", json_object_get_string(json))
-               : NULL;
+static const char *string_of(const struct fxl_json *json) {
+    return fxl_json_is(json, FXL_JSON_STRING) ? json->text : NULL;
 }
 
 static bool read_label(const struct reading *reading, const char **label) {
-    *label = copy_string(reading->pool, reading->value);
+    *label = string_of(reading->value);
     return *label || expected(reading, "a string");
 }
 
 static bool read_choice(const struct reading *reading, const char *no, const char *yes,
                         bool *chosen) {
-    const char *word = copy_string(reading->pool, reading->value);
+    const char *word = string_of(reading->value);
     *chosen = word && strcmp(word, yes) == 0;
     return *chosen || (word && strcmp(word, no) == 0) ||
            expected(reading, pool_format(reading->pool, "\"%s\" or \"%s\"", no, yes));
@@ -134,37 +131,36 @@ static const char **known_names(struct pool *pool, const struct text_type *table
 }
 
 static bool read_list(const struct reading *reading, const char *const *known, const char ***list) {
-    if (!json_object_is_type(reading->value, json_type_array)) {
+    if (!fxl_json_is(reading->value, FXL_JSON_ARRAY)) {
         return expected(reading, "an array of strings");
     }
-    size_t count = json_object_array_length(reading->value);
-    *list = pool_take(reading->pool, (count + 1) * sizeof **list);
-    for (size_t i = 0; i < count; i++) {
-        const char *word = copy_string(reading->pool, json_object_array_get_idx(reading->value, i));
+    const char **words = pool_take(reading->pool, (reading->value->count + 1) * sizeof *words);
+    *list = words;
+    FXL_JSON_FOR_EACH (item, reading->value) {
+        const char *word = string_of(item);
         if (!word) {
             return expected(reading, "an array of strings");
         }
         if (!is_one_of(reading, word, known)) {
             return false;
         }
-        (*list)[i] = word;
+        *words++ = word;
     }
     return true;
 }
 
 static bool read_exceptions(const struct reading *reading) {
     static const char wanted[] = "an object of patterns and reasons";
-    if (!json_object_is_type(reading->value, json_type_object)) {
+    if (!fxl_json_is(reading->value, FXL_JSON_OBJECT)) {
         return expected(reading, wanted);
     }
     struct names pairs = {0};
-    struct json_object_iter member;
-    json_object_object_foreachC (reading->value, member) {
-        const char *reason = copy_string(reading->pool, member.val);
+    FXL_JSON_FOR_EACH (member, reading->value) {
+        const char *reason = string_of(member);
         if (!reason) {
             return expected(reading, wanted);
         }
-        add_name(reading->pool, &pairs, pool_format(reading->pool, "%s", member.key));
+        add_name(reading->pool, &pairs, member->key);
         add_name(reading->pool, &pairs, reason);
     }
     add_name(reading->pool, &pairs, NULL);
@@ -174,7 +170,7 @@ static bool read_exceptions(const struct reading *reading) {
 
 static bool read_tick_rate(const struct reading *reading) {
     struct declaration *to = reading->declaration;
-    const char *word = copy_string(reading->pool, reading->value);
+    const char *word = string_of(reading->value);
     to->own_rate = word && strcmp(word, "own") == 0;
     return to->own_rate || (word && strcmp(word, "given") == 0) ||
            fxt_text_read_unsigned(reading->value, 1, UINT64_MAX, &to->tick_rate,
@@ -229,19 +225,16 @@ static bool read_member(const struct reading *reading) {
     return key[0] == '#' || (is_one_of(reading, key, keys) && read_exceptions(reading));
 }
 
-static struct json_object *parse_document(const char *path, const char *text, size_t length) {
+static const struct fxl_json *parse_document(struct pool *pool, const char *path, const char *text,
+                                             size_t length) {
     static const char spaces[] = " \t\r\n";
     size_t start = strspn(text, spaces);
     while (length > start && strchr(spaces, text[length - 1])) {
         length--;
     }
-    struct json_tokener *tokener = json_tokener_new();
-    if (!tokener) {
-        out_of_memory();
-    }
     struct text_problem problem = {.line = 1};
-    struct json_object *json = fxt_text_parse_json(tokener, text + start, length - start, &problem);
-    json_tokener_free(tokener);
+    const struct fxl_json *json =
+        fxt_text_parse_json(text + start, length - start, &pool->arena, &problem);
     if (!json) {
         complain(PROGRAM, "%s is not one JSON object; read as one line: %s", path, problem.message);
     }
@@ -255,17 +248,15 @@ bool declaration_read(struct declaration *declaration, struct pool *pool, const 
         return false;
     }
     skip_byte_order_mark(&text);
-    struct json_object *json = parse_document(path, (const char *)text.data, text.length);
+    const struct fxl_json *json = parse_document(pool, path, (const char *)text.data, text.length);
     if (!json) {
         return false;
     }
-    bool sound = true;
-    struct json_object_iter member;
-    json_object_object_foreachC (json, member) {
-        sound = sound &&
-                read_member(&(struct reading){declaration, pool, path, member.key, member.val});
+    FXL_JSON_FOR_EACH (member, json) {
+        if (!read_member(&(struct reading){declaration, pool, path, member->key, member})) {
+            return false;
+        }
     }
-    json_object_put(json);
     declaration->nanoseconds = declaration->nanoseconds || declaration->tick_rate != 0;
-    return sound;
+    return true;
 }

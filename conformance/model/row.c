@@ -16,10 +16,10 @@ uint32_t declared_keys(const struct declaration *declaration, const struct text_
     return keys;
 }
 
-static bool read_bytes(struct row_reader *reader, struct json_object *json, bool text,
+static bool read_bytes(struct row_reader *reader, const struct fxl_json *json, bool text,
                        struct fxt_bytes *bytes) {
     /* A repeated pattern would let a short line take much memory. */
-    if (!json_object_is_type(json, json_type_string) && !fxt_text_is_wrapper(json, "hex", 1)) {
+    if (!fxl_json_is(json, FXL_JSON_STRING) && !fxt_text_is_wrapper(json, "hex", 1)) {
         return fxt_text_expected(json, "a string", &reader->problem);
     }
     struct text_arena arena = {0};
@@ -32,31 +32,29 @@ static bool read_bytes(struct row_reader *reader, struct json_object *json, bool
     return read;
 }
 
-static bool read_frames(struct row_reader *reader, struct json_object *json,
+static bool read_frames(struct row_reader *reader, const struct fxl_json *json,
                         struct fxt_bytes *bytes) {
-    if (!json_object_is_type(json, json_type_array)) {
+    if (!fxl_json_is(json, FXL_JSON_ARRAY)) {
         return fxt_text_expected(json, "an array", &reader->problem);
     }
-    size_t count = json_object_array_length(json);
-    uint64_t *frames = pool_take(reader->pool, count * sizeof *frames);
-    *bytes = (struct fxt_bytes){(const uint8_t *)frames, count * sizeof *frames};
-    for (size_t i = 0; i < count; i++) {
-        if (!fxt_text_read_unsigned(json_object_array_get_idx(json, i), 0, UINT64_MAX, &frames[i],
-                                    &reader->problem)) {
+    uint64_t *frames = pool_take(reader->pool, json->count * sizeof *frames);
+    *bytes = (struct fxt_bytes){(const uint8_t *)frames, json->count * sizeof *frames};
+    FXL_JSON_FOR_EACH (frame, json) {
+        if (!fxt_text_read_unsigned(frame, 0, UINT64_MAX, frames++, &reader->problem)) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_number(struct json_object *json, const struct text_key *key, uint64_t *number,
+static bool read_number(const struct fxl_json *json, const struct text_key *key, uint64_t *number,
                         struct text_problem *problem) {
     switch (key->value) {
     case VALUE_NONE:
-        return !json || fxt_text_expected(json, "null", problem);
+        return fxl_json_is(json, FXL_JSON_NULL) || fxt_text_expected(json, "null", problem);
     case VALUE_BOOL:
-        *number = json_object_get_boolean(json) != 0;
-        return json_object_is_type(json, json_type_boolean) ||
+        *number = fxl_json_is_true(json);
+        return fxl_json_is(json, FXL_JSON_BOOL) ||
                fxt_text_expected(json, "true or false", problem);
     case VALUE_DOUBLE:
         return fxt_text_read_double(json, number, problem);
@@ -71,13 +69,13 @@ static bool read_number(struct json_object *json, const struct text_key *key, ui
     }
 }
 
-static bool read_key(struct row_reader *reader, struct json_object *object, void *owner,
+static bool read_key(struct row_reader *reader, const struct fxl_json *object, void *owner,
                      const struct text_key *key) {
-    struct json_object *json = NULL;
+    const struct fxl_json *json = fxl_json_get(object, key->name);
     struct value value = {0};
     bool read = false;
     reader->problem.key = key->name;
-    if (!json_object_object_get_ex(object, key->name, &json) && key->value != VALUE_NONE) {
+    if (!json && key->value != VALUE_NONE) {
         return TEXT_REFUSE(&reader->problem, "missing; declare it if the library lacks it");
     }
     if (key->value == VALUE_FRAMES) {
@@ -92,17 +90,16 @@ static bool read_key(struct row_reader *reader, struct json_object *object, void
 }
 
 /* The type that holds an untyped value without loss. */
-static const char *guess_type(struct json_object *json) {
+static const char *guess_type(const struct fxl_json *json) {
     struct text_problem ignored = {0};
     uint64_t whole = 0;
     int64_t negative = 0;
-    switch (json_object_get_type(json)) {
-    case json_type_null:
+    switch (json ? json->type : FXL_JSON_NULL) {
+    case FXL_JSON_NULL:
         return "null";
-    case json_type_boolean:
+    case FXL_JSON_BOOL:
         return "bool";
-    case json_type_int:
-    case json_type_double:
+    case FXL_JSON_NUMBER:
         if (fxt_text_read_unsigned(json, 0, UINT64_MAX, &whole, &ignored)) {
             return "uint64";
         }
@@ -112,37 +109,34 @@ static const char *guess_type(struct json_object *json) {
     }
 }
 
-static const char *read_type(struct row_reader *reader, struct json_object *object) {
-    struct json_object *type = json_object_object_get(object, "type");
+static const char *read_type(struct row_reader *reader, const struct fxl_json *object) {
+    const struct fxl_json *type = fxl_json_get(object, "type");
     reader->problem.key = "type";
-    if (!json_object_is_type(type, json_type_string)) {
+    if (!fxl_json_is(type, FXL_JSON_STRING)) {
         fxt_text_expected(type, "a string", &reader->problem);
         return NULL;
     }
-    return json_object_get_string(type);
+    return type->text;
 }
 
 /* Leaves `argument` as it is, with an unassigned type, if it is to be passed over. */
-static bool read_argument(struct row_reader *reader, struct json_object *json,
+static bool read_argument(struct row_reader *reader, const struct fxl_json *json,
                           struct fxt_argument *argument) {
-    if (!json_object_is_type(json, json_type_object)) {
+    if (!fxl_json_is(json, FXL_JSON_OBJECT)) {
         return fxt_text_expected(json, "an object", &reader->problem);
     }
     bool typed = declares_key(reader->declaration, "args", "type");
     /* Even a library without types may say that it does not know one. */
-    const char *stated = json_object_get_string(json_object_object_get(json, "type"));
-    if (stated && strcmp(stated, "unknown") == 0) {
+    if (fxl_json_equals(fxl_json_get(json, "type"), "unknown")) {
         return true;
     }
-    const char *name =
-        typed ? read_type(reader, json) : guess_type(json_object_object_get(json, "value"));
+    const char *name = typed ? read_type(reader, json) : guess_type(fxl_json_get(json, "value"));
     if (!name) {
         return false;
     }
     const struct text_type *type = argument_type_named(name);
     if (!type) {
-        return fxt_text_expected(json_object_object_get(json, "type"), "an argument type",
-                                 &reader->problem);
+        return fxt_text_expected(fxl_json_get(json, "type"), "an argument type", &reader->problem);
     }
     if (typed && !declares_argument_type(reader->declaration, type->number)) {
         return true;
@@ -152,22 +146,25 @@ static bool read_argument(struct row_reader *reader, struct json_object *json,
            read_key(reader, json, argument, value_key(argument));
 }
 
-static bool read_arguments(struct row_reader *reader, struct json_object *object,
+static bool read_arguments(struct row_reader *reader, const struct fxl_json *object,
                            struct fxt_record *record) {
-    struct json_object *list = json_object_object_get(object, "args");
+    const struct fxl_json *list = fxl_json_get(object, "args");
     reader->problem.key = "args";
-    if (list && !json_object_is_type(list, json_type_array)) {
+    if (fxl_json_is(list, FXL_JSON_NULL)) {
+        return true;
+    }
+    if (list->type != FXL_JSON_ARRAY) {
         return fxt_text_expected(list, "an array", &reader->problem);
     }
-    size_t count = list ? json_object_array_length(list) : 0;
-    struct fxt_argument *arguments = pool_take(reader->pool, count * sizeof *arguments);
+    struct fxt_argument *arguments = pool_take(reader->pool, list->count * sizeof *arguments);
     record->arguments = arguments;
     reader->problem.list = "args";
-    for (size_t i = 0; i < count; i++) {
+    size_t position = 0;
+    FXL_JSON_FOR_EACH (item, list) {
         struct fxt_argument argument = {.type = UINT8_MAX};
-        reader->problem.item = i;
+        reader->problem.item = position++;
         reader->problem.key = NULL;
-        if (!read_argument(reader, json_object_array_get_idx(list, i), &argument)) {
+        if (!read_argument(reader, item, &argument)) {
             return false;
         }
         if (argument.type != UINT8_MAX) {
@@ -178,7 +175,7 @@ static bool read_arguments(struct row_reader *reader, struct json_object *object
     return true;
 }
 
-static bool read_record(struct row_reader *reader, struct json_object *json, struct row *row) {
+static bool read_record(struct row_reader *reader, const struct fxl_json *json, struct row *row) {
     struct fxt_record *record = &row->record;
     record->kind = row->type->kind;
     record->source.ticks_per_second = FXT_DEFAULT_TICKS_PER_SECOND;
@@ -200,7 +197,7 @@ static bool read_record(struct row_reader *reader, struct json_object *json, str
 }
 
 /* ROW_END stands for a line that is passed over. */
-static enum row_status read_object(struct row_reader *reader, struct json_object *json,
+static enum row_status read_object(struct row_reader *reader, const struct fxl_json *json,
                                    struct row *row) {
     const char *name = read_type(reader, json);
     if (!name) {
@@ -236,22 +233,18 @@ enum row_status row_read(struct row_reader *reader, struct row *row) {
     if (reader->problem.line == 0) {
         skip_byte_order_mark(&reader->rest);
     }
-    struct json_tokener *tokener = json_tokener_new();
-    if (!tokener) {
-        out_of_memory();
-    }
     enum row_status status = ROW_END;
     while (status == ROW_END && next_line(&reader->rest, &reader->line)) {
         struct fxt_bytes text = trim(reader->line);
         reader->problem.line++;
         reader->problem.key = NULL;
         if (text.length > 0) {
-            struct json_object *json = fxt_text_parse_json(tokener, (const char *)text.data,
-                                                           text.length, &reader->problem);
+            struct fxl_arena arena = {0};
+            const struct fxl_json *json =
+                fxt_text_parse_json((const char *)text.data, text.length, &arena, &reader->problem);
             status = json ? read_object(reader, json, row) : ROW_INVALID;
-            json_object_put(json);
+            fxl_arena_free(&arena);
         }
     }
-    json_tokener_free(tokener);
     return status;
 }

@@ -4,7 +4,7 @@
 #define CONFORM_ROW_H
 
 #include "model/declaration.h"
-#include "text/strict_json.h"
+#include "text/problem.h"
 
 struct row {
     struct fxt_record record;

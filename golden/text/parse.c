@@ -8,16 +8,10 @@
 #include "text/parse_keys.h"
 
 struct fxt_text_reader *fxt_text_reader_new(void) {
-    struct fxt_text_reader *reader = calloc(1, sizeof *reader);
-    if (reader && !(reader->tokener = json_tokener_new())) {
-        free(reader);
-        return NULL;
-    }
-    return reader;
+    return calloc(1, sizeof(struct fxt_text_reader));
 }
 
 static void forget_line(struct fxt_text_reader *reader) {
-    json_object_put(reader->json);
     reader->json = NULL;
     fxt_text_release(&reader->arena);
 }
@@ -25,7 +19,6 @@ static void forget_line(struct fxt_text_reader *reader) {
 void fxt_text_reader_free(struct fxt_text_reader *reader) {
     if (reader) {
         forget_line(reader);
-        json_tokener_free(reader->tokener);
         free(reader);
     }
 }
@@ -86,6 +79,59 @@ static struct fxt_string trim(const char *text, size_t length) {
                                .length = length - start};
 }
 
+static void refuse_json(struct fxl_json_failure failure, const char *text, size_t length,
+                        struct text_problem *problem) {
+    const char *advice = "";
+    switch (failure.fault) {
+    case FXL_JSON_NO_MEMORY:
+        fxt_text_no_memory(problem);
+        return;
+    case FXL_JSON_LIMIT:
+        fxt_text_fail(problem, FXT_TEXT_LIMIT, "over the limit of %zu %s", failure.limit,
+                      failure.what);
+        return;
+    case FXL_JSON_CUT_SHORT:
+        TEXT_REFUSE(problem, "the object does not end on this line; write one object a line");
+        return;
+    case FXL_JSON_TEXT_AFTER:
+        failure.what = "text after the object";
+        break;
+    case FXL_JSON_REPEATED_KEY:
+        failure.what = "given twice, again";
+        break;
+    case FXL_JSON_NOT_UTF8:
+        advice = " (save the file as UTF-8, or use {\"hex\": ...})";
+        break;
+    case FXL_JSON_LONE_SURROGATE:
+        advice = " (give such text as {\"hex\": ...})";
+        break;
+    default:
+        break;
+    }
+    size_t at = failure.place.offset;
+    problem->key = failure.key;
+    TEXT_REFUSE(problem, "%s%s at column %zu: %s", failure.what, advice, at + 1,
+                fxt_text_excerpt(text + at, length - at).text);
+    problem->key = NULL;
+}
+
+const struct fxl_json *fxt_text_parse_json(const char *text, size_t length, struct fxl_arena *arena,
+                                           struct text_problem *problem) {
+    static const struct fxl_json_rules rules = {FXT_TEXT_MAX_DEPTH, FXT_TEXT_MAX_VALUES,
+                                                FXT_TEXT_MAX_KEYS, .has_comments = true};
+    struct fxl_json_failure failure = {
+        .what = fxl_starts_with(text, length, "[")
+                    ? "expected one JSON object a line (jq -c '.[]' makes that), not an array"
+                    : "expected one JSON object a line, but found other text"};
+    const struct fxl_json *object = fxl_starts_with(text, length, "{")
+                                        ? fxl_json_parse(text, length, &rules, arena, &failure)
+                                        : NULL;
+    if (!object) {
+        refuse_json(failure, text, length, problem);
+    }
+    return object;
+}
+
 static bool check_text(struct text_problem *problem, const char *text, size_t length) {
     if (length > FXT_TEXT_MAX_LINE_BYTES) {
         return fxt_text_fail(problem, FXT_TEXT_LIMIT, "longer than the limit of %d MiB",
@@ -114,10 +160,10 @@ enum fxt_text_status fxt_text_parse(struct fxt_text_reader *reader, const char *
     }
     struct fxt_string trimmed = trim(text, length);
     if (trimmed.length > 0) {
-        reader->json = fxt_text_parse_json(reader->tokener, trimmed.text, trimmed.length, problem);
+        reader->json =
+            fxt_text_parse_json(trimmed.text, trimmed.length, &reader->arena.memory, problem);
     }
-    if (reader->json &&
-        (fxt_text_count_keys(reader->json) > 0 || json_object_object_length(reader->json) == 0)) {
+    if (reader->json && (fxt_text_count_keys(reader->json) > 0 || reader->json->count == 0)) {
         read_line(reader, line);
     }
     line->form = reader->form;

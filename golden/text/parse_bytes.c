@@ -25,17 +25,16 @@ void fxt_text_release(struct text_arena *arena) {
     arena->used = 0;
 }
 
-size_t fxt_text_count_keys(struct json_object *object) {
+size_t fxt_text_count_keys(const struct fxl_json *object) {
     size_t count = 0;
-    for (struct lh_entry *entry = lh_table_head(json_object_get_object(object)); entry;
-         entry = lh_entry_next(entry)) {
-        count += *(const char *)lh_entry_k(entry) != '#';
+    FXL_JSON_FOR_EACH (member, object) {
+        count += member->key[0] != '#';
     }
     return count;
 }
 
-bool fxt_text_is_wrapper(struct json_object *json, const char *key, size_t count) {
-    return json_object_object_get_ex(json, key, NULL) && fxt_text_count_keys(json) == count;
+bool fxt_text_is_wrapper(const struct fxl_json *json, const char *key, size_t count) {
+    return fxl_json_get(json, key) && fxt_text_count_keys(json) == count;
 }
 
 static bool is_words(enum text_spelling spelling) {
@@ -48,8 +47,8 @@ static bool decode_hex(const char *text, size_t length, size_t unit, uint8_t *da
         if (text[at] == ' ' && *used % unit == 0) {
             continue;
         }
-        int high = fxt_text_hex_digit(text[at]);
-        int low = ++at < length ? fxt_text_hex_digit(text[at]) : -1;
+        int high = fxl_hex_digit(text[at]);
+        int low = ++at < length ? fxl_hex_digit(text[at]) : -1;
         if (high < 0 || low < 0) {
             return false;
         }
@@ -58,18 +57,18 @@ static bool decode_hex(const char *text, size_t length, size_t unit, uint8_t *da
     return *used % unit == 0;
 }
 
-static bool read_hex(struct json_object *json, enum text_spelling spelling,
+static bool read_hex(const struct fxl_json *json, enum text_spelling spelling,
                      struct text_arena *arena, struct fxt_bytes *bytes,
                      struct text_problem *problem) {
-    size_t length = (size_t)json_object_get_string_len(json);
+    size_t length = fxl_json_is(json, FXL_JSON_STRING) ? json->length : 0;
     uint8_t *data = fxt_text_allocate(arena, length / 2, problem);
     *bytes = (struct fxt_bytes){data, 0};
     if (!data) {
         return false;
     }
-    if (!json_object_is_type(json, json_type_string) ||
-        !decode_hex(json_object_get_string(json), length, is_words(spelling) ? FXT_WORD_BYTES : 1,
-                    data, &bytes->length)) {
+    if (!fxl_json_is(json, FXL_JSON_STRING) ||
+        !decode_hex(json->text, length, is_words(spelling) ? FXT_WORD_BYTES : 1, data,
+                    &bytes->length)) {
         return fxt_text_expected(json,
                                  is_words(spelling) ? "a string of 16 hexadecimal digits a word"
                                                     : "a string of 2 hexadecimal digits a byte",
@@ -82,20 +81,20 @@ static bool read_hex(struct json_object *json, enum text_spelling spelling,
     return true;
 }
 
-static bool read_spelled_out(struct json_object *json, enum text_spelling spelling,
+static bool read_spelled_out(const struct fxl_json *json, enum text_spelling spelling,
                              struct text_arena *arena, struct fxt_bytes *bytes,
                              struct text_problem *problem) {
     if (spelling != SPELLED_AS_TEXT) {
         return read_hex(json, spelling, arena, bytes, problem);
     }
     if (fxt_text_is_wrapper(json, "hex", 1)) {
-        return read_hex(json_object_object_get(json, "hex"), SPELLED_AS_HEX, arena, bytes, problem);
+        return read_hex(fxl_json_get(json, "hex"), SPELLED_AS_HEX, arena, bytes, problem);
     }
-    if (!json_object_is_type(json, json_type_string)) {
+    if (!fxl_json_is(json, FXL_JSON_STRING)) {
         return fxt_text_expected(json, "a string or {\"hex\": ...}", problem);
     }
-    bytes->data = (const uint8_t *)json_object_get_string(json);
-    bytes->length = (size_t)json_object_get_string_len(json);
+    bytes->data = (const uint8_t *)json->text;
+    bytes->length = json->length;
     return true;
 }
 
@@ -105,7 +104,7 @@ static bool check_length(uint64_t length, uint64_t max, struct text_problem *pro
                        length, max);
 }
 
-static bool read_repeated(struct json_object *json, enum text_spelling spelling, uint64_t max,
+static bool read_repeated(const struct fxl_json *json, enum text_spelling spelling, uint64_t max,
                           struct text_arena *arena, struct fxt_bytes *bytes,
                           struct text_problem *problem) {
     struct fxt_bytes pattern = {0};
@@ -113,10 +112,8 @@ static bool read_repeated(struct json_object *json, enum text_spelling spelling,
     if (!fxt_text_is_wrapper(json, "length", 2)) {
         return fxt_text_expected(json, "the keys \"repeat\" and \"length\"", problem);
     }
-    if (!read_spelled_out(json_object_object_get(json, "repeat"), spelling, arena, &pattern,
-                          problem) ||
-        !fxt_text_read_unsigned(json_object_object_get(json, "length"), 0, UINT64_MAX, &length,
-                                problem) ||
+    if (!read_spelled_out(fxl_json_get(json, "repeat"), spelling, arena, &pattern, problem) ||
+        !fxt_text_read_unsigned(fxl_json_get(json, "length"), 0, UINT64_MAX, &length, problem) ||
         !check_length(length, max, problem)) {
         return false;
     }
@@ -135,10 +132,10 @@ static bool read_repeated(struct json_object *json, enum text_spelling spelling,
     return data != NULL;
 }
 
-bool fxt_text_read_bytes(struct json_object *json, enum text_spelling spelling, uint64_t max,
+bool fxt_text_read_bytes(const struct fxl_json *json, enum text_spelling spelling, uint64_t max,
                          struct text_arena *arena, struct fxt_bytes *bytes,
                          struct text_problem *problem) {
-    if (json_object_object_get_ex(json, "repeat", NULL)) {
+    if (fxl_json_get(json, "repeat")) {
         return read_repeated(json, spelling, max, arena, bytes, problem);
     }
     return read_spelled_out(json, spelling, arena, bytes, problem) &&

@@ -5,12 +5,6 @@
 
 #include "core/words.h"
 
-static bool is_string(struct json_object *json, const char *text) {
-    return json_object_is_type(json, json_type_string) &&
-           (size_t)json_object_get_string_len(json) == strlen(text) &&
-           strcmp(json_object_get_string(json), text) == 0;
-}
-
 bool fxt_text_refuse_raw_only(struct fxt_text_reader *reader, const char *what) {
     return TEXT_REFUSE(&reader->problem,
                        "%s belongs to the raw form, whose first line is "
@@ -18,14 +12,14 @@ bool fxt_text_refuse_raw_only(struct fxt_text_reader *reader, const char *what) 
                        what);
 }
 
-static bool read_string(struct fxt_text_reader *reader, struct json_object *json,
+static bool read_string(struct fxt_text_reader *reader, const struct fxl_json *json,
                         const struct text_key *key, struct fxt_string *string) {
     bool has_reference = key->value == VALUE_STRING;
     if (has_reference && fxt_text_is_wrapper(json, "ref", 1)) {
         uint64_t ref = 0;
         bool read = reader->form == FXT_TEXT_RAW
-                        ? fxt_text_read_unsigned(json_object_object_get(json, "ref"), 0,
-                                                 FXT_INLINE_STRING, &ref, &reader->problem)
+                        ? fxt_text_read_unsigned(fxl_json_get(json, "ref"), 0, FXT_INLINE_STRING,
+                                                 &ref, &reader->problem)
                         : fxt_text_refuse_raw_only(reader, "a reference");
         *string = (struct fxt_string){.text = "", .ref = (uint16_t)ref};
         return read;
@@ -42,7 +36,7 @@ static bool read_string(struct fxt_text_reader *reader, struct json_object *json
     return true;
 }
 
-static bool read_binary(struct fxt_text_reader *reader, struct json_object *json,
+static bool read_binary(struct fxt_text_reader *reader, const struct fxl_json *json,
                         const struct text_key *key, void *owner) {
     struct fxt_bytes *bytes = (void *)((char *)owner + key->offset);
     enum text_spelling words = reader->big_endian ? SPELLED_AS_BIG_WORDS : SPELLED_AS_LITTLE_WORDS;
@@ -54,7 +48,7 @@ static bool read_binary(struct fxt_text_reader *reader, struct json_object *json
     return read;
 }
 
-static bool read_word(struct fxt_text_reader *reader, struct json_object *json, uint64_t *word) {
+static bool read_word(struct fxt_text_reader *reader, const struct fxl_json *json, uint64_t *word) {
     struct fxt_bytes bytes = {0};
     if (!fxt_text_read_bytes(json, SPELLED_AS_BIG_WORDS, FXT_WORD_BYTES, &reader->arena, &bytes,
                              &reader->problem)) {
@@ -67,7 +61,7 @@ static bool read_word(struct fxt_text_reader *reader, struct json_object *json, 
     return true;
 }
 
-static bool read_integer(struct fxt_text_reader *reader, struct json_object *json,
+static bool read_integer(struct fxt_text_reader *reader, const struct fxl_json *json,
                          const struct text_key *key, void *owner) {
     uint64_t value = 0;
     if (!fxt_text_read_unsigned(json, key->min, key->max, &value, &reader->problem)) {
@@ -93,7 +87,7 @@ static bool read_integer(struct fxt_text_reader *reader, struct json_object *jso
 }
 
 /* Any value but a list, which read_list takes. */
-static bool read_value(struct fxt_text_reader *reader, struct json_object *json,
+static bool read_value(struct fxt_text_reader *reader, const struct fxl_json *json,
                        const struct text_key *key, void *owner) {
     struct text_problem *problem = &reader->problem;
     void *member = (char *)owner + key->offset;
@@ -104,14 +98,14 @@ static bool read_value(struct fxt_text_reader *reader, struct json_object *json,
     case VALUE_DOUBLE:
         return fxt_text_read_double(json, &((struct fxt_argument *)owner)->as.uint_value, problem);
     case VALUE_BOOL:
-        *(bool *)member = json_object_get_boolean(json);
-        return json_object_is_type(json, json_type_boolean) ||
+        *(bool *)member = fxl_json_is_true(json);
+        return fxl_json_is(json, FXL_JSON_BOOL) ||
                fxt_text_expected(json, "true or false", problem);
     case VALUE_NONE:
-        return !json || fxt_text_expected(json, "null", problem);
+        return fxl_json_is(json, FXL_JSON_NULL) || fxt_text_expected(json, "null", problem);
     case VALUE_BYTE_ORDER:
-        *(bool *)member = is_string(json, "big");
-        return is_string(json, "big") || is_string(json, "little") ||
+        *(bool *)member = fxl_json_equals(json, "big");
+        return fxl_json_equals(json, "big") || fxl_json_equals(json, "little") ||
                fxt_text_expected(json, "\"little\" or \"big\"", problem);
     case VALUE_TEXT:
     case VALUE_STRING:
@@ -153,11 +147,10 @@ static bool refuse_key(struct fxt_text_reader *reader, const struct text_type *t
     return TEXT_REFUSE(&reader->problem, "unknown key; \"%s\" has %s", type->name, names);
 }
 
-static bool check_key_names(struct fxt_text_reader *reader, struct json_object *object,
+static bool check_key_names(struct fxt_text_reader *reader, const struct fxl_json *object,
                             const struct text_type *type) {
-    for (struct lh_entry *entry = lh_table_head(json_object_get_object(object)); entry;
-         entry = lh_entry_next(entry)) {
-        const char *name = lh_entry_k(entry);
+    FXL_JSON_FOR_EACH (member, object) {
+        const char *name = member->key;
         if (name[0] == '#' || (type != &fxt_text_patch_type && strcmp(name, "type") == 0)) {
             continue;
         }
@@ -180,15 +173,15 @@ static bool may_be_absent(const struct text_key *key, const void *owner) {
     return key->flags & OPTIONAL;
 }
 
-static bool read_keys(struct fxt_text_reader *reader, struct json_object *object,
+static bool read_keys(struct fxt_text_reader *reader, const struct fxl_json *object,
                       const struct text_type *type, void *owner) {
     if (!check_key_names(reader, object, type)) {
         return false;
     }
     for (const struct text_key *key = type->keys; key->name; key++) {
-        struct json_object *json = NULL;
+        const struct fxl_json *json = fxl_json_get(object, key->name);
         reader->problem.key = key->name;
-        if (json_object_object_get_ex(object, key->name, &json)) {
+        if (json) {
             if (!read_value(reader, json, key, owner)) {
                 return false;
             }
@@ -201,16 +194,16 @@ static bool read_keys(struct fxt_text_reader *reader, struct json_object *object
 }
 
 const struct text_type *fxt_text_read_type(struct fxt_text_reader *reader,
-                                           struct json_object *object,
+                                           const struct fxl_json *object,
                                            const struct text_type *types, const char *examples) {
-    struct json_object *name = NULL;
+    const struct fxl_json *name = fxl_json_get(object, "type");
     reader->problem.key = "type";
-    if (!json_object_object_get_ex(object, "type", &name)) {
+    if (!name) {
         TEXT_REFUSE(&reader->problem, "missing");
         return NULL;
     }
     for (const struct text_type *type = types; type->name; type++) {
-        if (is_string(name, type->name)) {
+        if (fxl_json_equals(name, type->name)) {
             return type;
         }
     }
@@ -218,12 +211,12 @@ const struct text_type *fxt_text_read_type(struct fxt_text_reader *reader,
     return NULL;
 }
 
-static bool read_item(struct fxt_text_reader *reader, struct json_object *json,
+static bool read_item(struct fxt_text_reader *reader, const struct fxl_json *json,
                       enum text_value list, void *item) {
     if (list == VALUE_FRAMES) {
         return fxt_text_read_unsigned(json, 0, UINT64_MAX, item, &reader->problem);
     }
-    if (!json_object_is_type(json, json_type_object)) {
+    if (!fxl_json_is(json, FXL_JSON_OBJECT)) {
         return fxt_text_expected(json, "an object", &reader->problem);
     }
     if (list == VALUE_PATCHES) {
@@ -242,16 +235,16 @@ static bool read_item(struct fxt_text_reader *reader, struct json_object *json,
 static const void *read_list(struct fxt_text_reader *reader, const struct text_key *key,
                              size_t item_size, size_t *count) {
     struct text_problem *problem = &reader->problem;
-    struct json_object *json = NULL;
-    if (!json_object_object_get_ex(reader->json, key->name, &json)) {
+    const struct fxl_json *json = fxl_json_get(reader->json, key->name);
+    if (!json) {
         return NULL;
     }
     problem->key = key->name;
-    if (!json_object_is_type(json, json_type_array)) {
+    if (!fxl_json_is(json, FXL_JSON_ARRAY)) {
         fxt_text_expected(json, "an array", problem);
         return NULL;
     }
-    *count = json_object_array_length(json);
+    *count = json->count;
     if (*count > key->max) {
         TEXT_REFUSE(problem, "has %zu items, but the format holds at most %u", *count,
                     (unsigned)key->max);
@@ -260,9 +253,10 @@ static const void *read_list(struct fxt_text_reader *reader, const struct text_k
     char *items = *count ? fxt_text_allocate(&reader->arena, *count * item_size, problem) : NULL;
     problem->key = NULL;
     problem->list = key->name;
-    for (problem->item = 0; items && problem->item < *count; problem->item++) {
-        if (!read_item(reader, json_object_array_get_idx(json, problem->item), key->value,
-                       items + problem->item * item_size)) {
+    problem->item = 0;
+    for (const struct fxl_json *item = json->first; items && item;
+         item = item->next, problem->item++) {
+        if (!read_item(reader, item, key->value, items + problem->item * item_size)) {
             return NULL;
         }
     }

@@ -6,8 +6,7 @@
 #include "text/parse_value.h"
 
 struct fxt_text_reader {
-    struct json_tokener *tokener;
-    struct json_object *json; /* the latest line */
+    const struct fxl_json *json; /* the latest line */
     struct text_arena arena;
     struct text_problem problem;
     bool started; /* the form is known */
@@ -18,7 +17,7 @@ struct fxt_text_reader {
 
 /* Which of `types` the object is, or NULL with a problem that gives the examples. */
 const struct text_type *fxt_text_read_type(struct fxt_text_reader *reader,
-                                           struct json_object *object,
+                                           const struct fxl_json *object,
                                            const struct text_type *types, const char *examples);
 
 /* Reads the other keys of the latest line. Returns false with a problem. */

@@ -33,7 +33,7 @@ static bool append_digit(uint64_t *value, unsigned base, unsigned digit) {
 static enum reading read_digits(const char *text, size_t length, unsigned base, uint64_t *value) {
     bool fits = true;
     for (size_t at = 0; at < length; at++) {
-        int digit = fxt_text_hex_digit(text[at]);
+        int digit = fxl_hex_digit(text[at]);
         if (digit < 0 || (unsigned)digit >= base) {
             return READ_NO_INTEGER;
         }
@@ -70,39 +70,26 @@ static enum reading read_scientific(const char *text, uint64_t *value) {
     if (!fits) {
         return READ_TOO_LARGE;
     }
-    return *value > MAX_EXACT_IN_DOUBLE ? READ_ROUNDED : READ_WHOLE;
+    /* Stored text may end plain digits with "E0", which does not round them. */
+    bool is_plain = strcmp(text + strspn(text, "0123456789"), "E0") == 0;
+    return *value > MAX_EXACT_IN_DOUBLE && !is_plain ? READ_ROUNDED : READ_WHOLE;
 }
 
-/* The text of a string, or of a number as it was written. */
-static struct fxt_string spelling_of(struct json_object *json) {
-    if (json_object_is_type(json, json_type_string)) {
-        return (struct fxt_string){.text = json_object_get_string(json),
-                                   .length = (size_t)json_object_get_string_len(json)};
-    }
-    const char *text = json_object_to_json_string_ext(json, JSON_C_TO_STRING_PLAIN);
-    struct fxt_string spelling = {.text = text ? text : "", .length = text ? strlen(text) : 0};
-    size_t suffix = strlen(TEXT_EXACT_SUFFIX);
-    if (json_object_is_type(json, json_type_double) && spelling.length > suffix &&
-        strspn(text, "-0123456789") == spelling.length - suffix &&
-        strcmp(text + spelling.length - suffix, TEXT_EXACT_SUFFIX) == 0) {
-        spelling.length -= suffix;
-    }
-    return spelling;
+/* The text of a string, or of any other value as it was written. */
+static struct fxt_string spelling_of(const struct fxl_json *json) {
+    return json ? (struct fxt_string){.text = json->text, .length = json->length}
+                : (struct fxt_string){.text = "null", .length = strlen("null")};
 }
 
-bool fxt_text_expected(struct json_object *json, const char *what, struct text_problem *problem) {
+bool fxt_text_expected(const struct fxl_json *json, const char *what,
+                       struct text_problem *problem) {
     struct fxt_string found = spelling_of(json);
-    const char *quote = json_object_is_type(json, json_type_string) ? "\"" : "";
+    const char *quote = fxl_json_is(json, FXL_JSON_STRING) ? "\"" : "";
     return TEXT_REFUSE(problem, "expected %s, found %s%s%s", what, quote,
                        fxt_text_excerpt(found.text, found.length).text, quote);
 }
 
-static enum reading read_integer(struct json_object *json, struct integer *integer) {
-    if (json_object_is_type(json, json_type_int)) {
-        int64_t value = json_object_get_int64(json);
-        *integer = (struct integer){value < 0, (uint64_t)(value < 0 ? -value : value)};
-        return READ_WHOLE;
-    }
+static enum reading read_integer(const struct fxl_json *json, struct integer *integer) {
     struct fxt_string spelling = spelling_of(json);
     *integer = (struct integer){spelling.text[0] == '-', 0};
     const char *text = spelling.text + integer->negative;
@@ -112,14 +99,14 @@ static enum reading read_integer(struct json_object *json, struct integer *integ
     }
     enum reading reading = read_digits(text, length, 10, &integer->magnitude);
     if (reading == READ_NO_INTEGER && length > 0 &&
-        fxt_text_number_length(spelling.text, spelling.length) == spelling.length) {
+        fxl_json_number_length(spelling.text, spelling.length) == spelling.length) {
         integer->magnitude = 0;
         return read_scientific(text, &integer->magnitude);
     }
     return reading;
 }
 
-static bool refuse_integer(struct json_object *json, enum reading reading, struct integer min,
+static bool refuse_integer(const struct fxl_json *json, enum reading reading, struct integer min,
                            uint64_t max, struct text_problem *problem) {
     if (reading == READ_ROUNDED) {
         return fxt_text_expected(json, "plain digits for an integer past 2^53", problem);
@@ -130,8 +117,8 @@ static bool refuse_integer(struct json_object *json, enum reading reading, struc
     return fxt_text_expected(json, range, problem);
 }
 
-bool fxt_text_read_unsigned(struct json_object *json, uint64_t min, uint64_t max, uint64_t *value,
-                            struct text_problem *problem) {
+bool fxt_text_read_unsigned(const struct fxl_json *json, uint64_t min, uint64_t max,
+                            uint64_t *value, struct text_problem *problem) {
     struct integer integer;
     enum reading reading = read_integer(json, &integer);
     *value = integer.magnitude;
@@ -141,7 +128,7 @@ bool fxt_text_read_unsigned(struct json_object *json, uint64_t min, uint64_t max
     return true;
 }
 
-bool fxt_text_read_signed(struct json_object *json, uint64_t max, int64_t *value,
+bool fxt_text_read_signed(const struct fxl_json *json, uint64_t max, int64_t *value,
                           struct text_problem *problem) {
     struct integer integer;
     enum reading reading = read_integer(json, &integer);
@@ -173,13 +160,14 @@ static bool read_special_double(struct fxt_string spelling, uint64_t *bits) {
            (*bits & ~FXT_TEXT_SIGN) > FXT_TEXT_INFINITY;
 }
 
-bool fxt_text_read_double(struct json_object *json, uint64_t *bits, struct text_problem *problem) {
+bool fxt_text_read_double(const struct fxl_json *json, uint64_t *bits,
+                          struct text_problem *problem) {
     struct fxt_string spelling = spelling_of(json);
     if (read_special_double(spelling, bits)) {
         return true;
     }
     if (spelling.length == 0 ||
-        fxt_text_number_length(spelling.text, spelling.length) != spelling.length) {
+        fxl_json_number_length(spelling.text, spelling.length) != spelling.length) {
         return fxt_text_expected(
             json, "a number, \"Infinity\", \"-Infinity\", \"NaN\" or \"NaN:\" and a NaN's bits",
             problem);

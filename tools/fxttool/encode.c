@@ -3,8 +3,6 @@
 
 static const struct option_spec specs[] = {COMMON_OPTIONS, {0}};
 
-#if FXT_TEXT_PARSES
-
 static enum exit_status encode(struct job *job, struct fxt_text_encoder *encoder) {
     const uint8_t *bytes = NULL;
     size_t length = 0;
@@ -40,15 +38,6 @@ static enum exit_status run_opened(struct job *job) {
     fxt_text_encoder_free(encoder);
     return status;
 }
-
-#else
-
-static enum exit_status run_opened(struct job *job) {
-    complain(job->program, "this build lacks json-c; install it and build with -Djson=enabled");
-    return STATUS_TROUBLE;
-}
-
-#endif
 
 static enum exit_status run(struct job *job) {
     if (job_next_option(job) == JOB_DONE) {

@@ -1,1 +1,1 @@
-json_sources = files('output.c', 'output_decimal.c')
+json_sources = files('output.c', 'output_decimal.c', 'parse.c')

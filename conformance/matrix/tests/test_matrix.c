@@ -82,8 +82,8 @@ static void opens_each_cell_to_its_own_evidence(void **state) {
                         "&#x2713;</button>", "popover id=c1", "m-2", "e-2", "o-2", "s-2", "r-2"));
 }
 
-#define MARKUP "</pre><script>\\`'&\\u001b\\u202e\xff"
-#define INERT "&#60;/pre&#62;&#60;script&#62;&#34;&#39;&#38;\\u001b\\u202e\\xff"
+#define MARKUP "</pre><script>\\`'&\\u001b\\u202e"
+#define INERT "&#60;/pre&#62;&#60;script&#62;&#34;&#39;&#38;\\u001b\\u202e"
 
 static void keeps_every_text_inert(void **state) {
     (void)state;
@@ -100,14 +100,15 @@ static void names_what_is_wrong_with_a_file(void **state) {
     (void)state;
     static const char *const files[][2] = {
         {"", "the file is empty"},
-        {"PASS event/a\n", "not JSON: unexpected character at byte 0"},
+        {"PASS event/a\n", "line 1, column 1: not a JSON value; results come from"},
         {HEADING("reader", "toy"), "the JSON is cut short"},
         {SIMPLE "\n" SIMPLE, "more follows the document"},
-        {"[[[[[[[[[[[[[[[[[[", "nested deeper than the limit of 16"},
+        {"[[[[[[[[[[[[[[[[[[", "over the limit of 16 levels of nesting"},
+        {"[`\xff`]", "line 1, column 3: not UTF-8"},
         {"[]", "not a JSON object"},
         {"null\n", "not a JSON object"},
         {"{`version`:1,`files`:[]}", "\"mode\" is missing"},
-        {"{`version`:`1`}", "\"version\" is of type string, not int"},
+        {"{`version`:`1`}", "\"version\" is of type string, not number"},
         {"{`version`:2}", "version 2, but this release reads version 1"},
         {"{`version`:1,`mode`:`reader`,`implementation`:{}}",
          "implementation: \"name\" is missing"},
