@@ -104,7 +104,7 @@ static const struct {
 
 static void add_host(struct catalog *catalog, const char *type) {
     for (unsigned i = 0; i <= FXT_ARG_BLOB; i++) {
-        if (strcmp(type, "counter") == 0 && !is_numeric(i)) {
+        if (strcmp(type, "counter") == 0 && !fxl_is_numeric(i)) {
             continue;
         }
         const char *name =

@@ -56,7 +56,7 @@ static void add_random_arguments(struct dice *dice, struct fxt_record *record) {
     for (unsigned i = 1; i <= tries; i++) {
         unsigned type = below(dice, FXT_ARG_BLOB + 1);
         if (declares_argument_type(dice->scenario->declaration, type) &&
-            (!counter || is_numeric(type))) {
+            (!counter || fxl_is_numeric(type))) {
             struct fxt_argument argument = sample_argument(dice->scenario, type, i);
             set_value(&argument, value_key(&argument), random_value(dice, value_key(&argument)));
             add_argument(dice->scenario, record, argument);

@@ -73,10 +73,6 @@ void set_bytes(struct fxt_record *record, const char *key, struct fxt_bytes byte
     set_value(record, key_named(fxt_text_record_type(record), key), (struct value){.bytes = bytes});
 }
 
-bool is_numeric(unsigned argument_type) {
-    return argument_type >= FXT_ARG_INT32 && argument_type <= FXT_ARG_DOUBLE;
-}
-
 struct fxt_argument sample_argument(struct scenario *scenario, unsigned type, unsigned ordinal) {
     struct fxt_argument argument = {.type = (uint8_t)type,
                                     .name = numbered(scenario, "arg", ordinal)};

@@ -4,6 +4,7 @@
 #define CONFORM_SAMPLES_H
 
 #include "cases/scenario.h"
+#include "format/types.h"
 
 /* Every type but the settings; then those of them whose arguments lie in a different place or
  * before a different word. Both end with NULL. */
@@ -19,7 +20,6 @@ struct fxt_argument sample_argument(struct scenario *scenario, unsigned type, un
 struct fxt_argument plain_argument(struct scenario *scenario, unsigned ordinal);
 void add_argument(struct scenario *scenario, struct fxt_record *record,
                   struct fxt_argument argument);
-bool is_numeric(unsigned argument_type);
 
 struct fxt_string text_of(const char *text);
 struct fxt_string numbered(struct scenario *scenario, const char *prefix, uint64_t number);

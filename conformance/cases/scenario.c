@@ -5,7 +5,7 @@
 
 #include "common/order.h"
 #include "core/words.h"
-#include "writer/encoder.h"
+#include "format/encoder.h"
 
 void scenario_release(struct scenario *scenario) {
     pool_release(&scenario->pool);
@@ -45,15 +45,15 @@ void need(struct scenario *scenario, const char *type, const char *key) {
 }
 
 static void encode(struct scenario *scenario, const struct fxt_record *record) {
-    struct fxw_sink sink = {fxt_text_append, &scenario->input, scenario->big_endian};
-    struct fxw_misfit misfit;
+    struct fxl_sink sink = {fxt_text_append, &scenario->input, scenario->big_endian};
+    struct fxl_misfit misfit;
     scenario->last_record = scenario->input.length;
-    enum fxw_result result = fxw_encode(record, &sink, &misfit);
-    if (result == FXW_MISFIT) {
+    enum fxl_encoding result = fxl_encode(record, &sink, &misfit);
+    if (result == FXL_MISFIT) {
         complain(PROGRAM, "a fault in a case: its %s does not fit", misfit.label);
         abort();
     }
-    if (result != FXW_OK) {
+    if (result != FXL_ENCODED) {
         out_of_memory();
     }
 }

@@ -1,7 +1,7 @@
 #include "harness/linting.h"
 
 #include "core/words.h"
-#include "writer/encoder.h"
+#include "format/encoder.h"
 
 /* An error-free trace, as it is written again in the other byte order. */
 struct swap {
@@ -90,9 +90,9 @@ static void swap_extra(struct fxt_bytes *extra, const struct fxt_record *record,
 
 static void encode(const struct fxt_record *record, struct fxt_text_buffer *buffer,
                    bool big_endian) {
-    struct fxw_misfit misfit;
-    struct fxw_sink sink = {buffer_add, buffer, big_endian};
-    REQUIRE(fxw_encode(record, &sink, &misfit) == FXW_OK, "a sound record can be encoded");
+    struct fxl_misfit misfit;
+    struct fxl_sink sink = {buffer_add, buffer, big_endian};
+    REQUIRE(fxl_encode(record, &sink, &misfit) == FXL_ENCODED, "a sound record can be encoded");
 }
 
 static bool swap_record(void *context, const struct fxt_record *record) {

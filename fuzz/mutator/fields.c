@@ -63,7 +63,8 @@ static enum fxl_layout_id pick_inner_word(struct edit *edit, struct span record,
         *at = pick_word(edit, record, 1);
         uint64_t word = word_at(edit, *at);
         uint64_t size = fxt_field_get(word, FXT_F_ARG_SIZE) * FXT_WORD_BYTES;
-        if (outer == LAYOUT_LARGE_BLOB && *at == record.at + FXT_WORD_BYTES) {
+        if ((outer == LAYOUT_LARGE_BLOB || outer == LAYOUT_BARE_LARGE_BLOB) &&
+            *at == record.at + FXT_WORD_BYTES) {
             return LAYOUT_LARGE_METADATA;
         }
         if (*at > record.at && size > 0 && *at + size <= record.at + record.length) {

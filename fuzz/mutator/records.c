@@ -1,10 +1,10 @@
 /* Mutations of whole records, and the damage that a crash or a bad copy does. */
 #include <string.h>
 
+#include "format/encoder.h"
 #include "format/kinds.h"
 #include "format/layout.h"
 #include "mutator/edit.h"
-#include "writer/encoder.h"
 #include "writer/tests/draw.h"
 
 enum {
@@ -56,9 +56,9 @@ static struct fxt_record draw_any_record(struct edit *edit) {
 
 static void insert_encoded(struct edit *edit, size_t at, const struct fxt_record *record) {
     struct fxt_text_buffer bytes = {0};
-    struct fxw_sink sink = {buffer_add, &bytes, edit->big_endian};
-    struct fxw_misfit misfit;
-    if (fxw_encode(record, &sink, &misfit) == FXW_OK) {
+    struct fxl_sink sink = {buffer_add, &bytes, edit->big_endian};
+    struct fxl_misfit misfit;
+    if (fxl_encode(record, &sink, &misfit) == FXL_ENCODED) {
         insert(edit, at, bytes.data, bytes.length);
     }
     buffer_free(&bytes);
@@ -67,8 +67,8 @@ static void insert_encoded(struct edit *edit, size_t at, const struct fxt_record
 void insert_new_record(struct edit *edit, struct span record) {
     for (int attempt = 0; attempt < 8; attempt++) {
         struct fxt_record drawn = draw_any_record(edit);
-        struct fxw_misfit misfit;
-        uint64_t words = fxw_measure(&drawn, &misfit);
+        struct fxl_misfit misfit;
+        uint64_t words = fxl_measure(&drawn, &misfit);
         if (words > 0 && words <= MOST_NEW_BYTES / FXT_WORD_BYTES) {
             insert_encoded(edit, record.at + record.length, &drawn);
             return;

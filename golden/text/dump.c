@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "format/encoder.h"
 #include "text/buffer.h"
 #include "text/print.h"
-#include "writer/encoder.h"
 
 enum {
     ERRORS_PER_RULE = 10,
@@ -67,10 +67,10 @@ static bool match_start(void *context, const uint8_t *bytes, size_t length) {
 
 static bool encodes_back(const struct fxt_record *record, bool big_endian) {
     struct fxt_bytes rest = record->source.bytes;
-    struct fxw_sink sink = {match_start, &rest, big_endian};
-    struct fxw_misfit misfit;
+    struct fxl_sink sink = {match_start, &rest, big_endian};
+    struct fxl_misfit misfit;
     return record->source.condition != FXT_UNREADABLE && record->source.big_endian == big_endian &&
-           fxw_encode(record, &sink, &misfit) == FXW_OK && rest.length == 0;
+           fxl_encode(record, &sink, &misfit) == FXL_ENCODED && rest.length == 0;
 }
 
 static bool on_raw_record(void *context, const struct fxt_record *record) {

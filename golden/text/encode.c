@@ -67,7 +67,7 @@ static void encode_line(struct fxt_text_encoder *encoder, const char *text, size
     }
     encoder->form = line.form;
     if (line.form == FXT_TEXT_RAW) {
-        struct fxw_sink sink = {put_buffered, &encoder->out, line.record.source.big_endian};
+        struct fxl_sink sink = {put_buffered, &encoder->out, line.record.source.big_endian};
         fxt_text_encode_raw(&line, &sink, encoder->problem);
     } else {
         fxt_text_encode_resolved(&encoder->resolved, &line.record, encoder->problem);

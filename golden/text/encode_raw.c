@@ -8,7 +8,7 @@
 #include "core/words.h"
 #include "text/buffer.h"
 
-static bool refuse_misfit(const struct fxw_misfit *misfit, struct text_problem *problem) {
+static bool refuse_misfit(const struct fxl_misfit *misfit, struct text_problem *problem) {
     if (misfit->argument >= 0) {
         problem->list = "args";
         problem->item = (size_t)misfit->argument;
@@ -40,7 +40,7 @@ static bool apply_patch(const struct fxt_text_patch *patch, struct fxt_text_buff
 }
 
 static bool put_altered(const struct fxt_text_line *line, struct fxt_text_buffer *record,
-                        const struct fxw_sink *sink, struct text_problem *problem) {
+                        const struct fxl_sink *sink, struct text_problem *problem) {
     problem->list = "patch";
     for (problem->item = 0; problem->item < line->patch_count; problem->item++) {
         if (!apply_patch(&line->patches[problem->item], record, sink->big_endian, problem)) {
@@ -57,18 +57,18 @@ static bool put_altered(const struct fxt_text_line *line, struct fxt_text_buffer
 }
 
 static bool put_record(const struct fxt_text_line *line, const struct fxt_record *record,
-                       const struct fxw_sink *sink, struct text_problem *problem) {
-    struct fxw_misfit misfit;
-    uint64_t words = fxw_measure(record, &misfit);
+                       const struct fxl_sink *sink, struct text_problem *problem) {
+    struct fxl_misfit misfit;
+    uint64_t words = fxl_measure(record, &misfit);
     if (words == 0) {
         return refuse_misfit(&misfit, problem);
     }
     if (line->patch_count == 0 && line->keep == 0) {
-        return fxw_encode_measured(record, words, sink) || fxt_text_write_failed(problem);
+        return fxl_encode_measured(record, words, sink) || fxt_text_write_failed(problem);
     }
     struct fxt_text_buffer bytes = {0};
-    struct fxw_sink to_memory = {fxt_text_append, &bytes, sink->big_endian};
-    bool put = fxw_encode_measured(record, words, &to_memory)
+    struct fxl_sink to_memory = {fxt_text_append, &bytes, sink->big_endian};
+    bool put = fxl_encode_measured(record, words, &to_memory)
                    ? put_altered(line, &bytes, sink, problem)
                    : fxt_text_no_memory(problem);
     free(bytes.data);
@@ -88,7 +88,7 @@ static bool number_text(const struct fxt_text_line *line, struct fxt_record *rec
     return appended;
 }
 
-static bool put_definitions(const struct fxt_text_line *line, const struct fxw_sink *sink,
+static bool put_definitions(const struct fxt_text_line *line, const struct fxl_sink *sink,
                             struct text_problem *problem) {
     struct fxt_record record = line->record;
     if (line->through < record.as.definition.index) {
@@ -108,7 +108,7 @@ static bool put_definitions(const struct fxt_text_line *line, const struct fxw_s
     return put;
 }
 
-bool fxt_text_encode_raw(const struct fxt_text_line *line, const struct fxw_sink *sink,
+bool fxt_text_encode_raw(const struct fxt_text_line *line, const struct fxl_sink *sink,
                          struct text_problem *problem) {
     const struct fxt_bytes *literal = &line->record.extra;
     if (line->content != FXT_TEXT_RECORD) {

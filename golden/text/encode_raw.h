@@ -2,11 +2,11 @@
 #ifndef FXT_TEXT_ENCODE_RAW_H
 #define FXT_TEXT_ENCODE_RAW_H
 
+#include "format/encoder.h"
 #include "text/problem.h"
-#include "writer/encoder.h"
 
 /* Returns false with a problem. */
-bool fxt_text_encode_raw(const struct fxt_text_line *line, const struct fxw_sink *sink,
+bool fxt_text_encode_raw(const struct fxt_text_line *line, const struct fxl_sink *sink,
                          struct text_problem *problem);
 
 #endif

@@ -195,34 +195,3 @@ const struct text_type *fxt_text_content_type(enum fxt_text_content content) {
     }
     return type;
 }
-
-uint64_t fxt_text_get_number(const void *owner, const struct text_key *key) {
-    const void *member = fxt_text_member(owner, key);
-    switch (key->size) {
-    case sizeof(uint8_t):
-        return *(const uint8_t *)member;
-    case sizeof(uint16_t):
-        return *(const uint16_t *)member;
-    case sizeof(uint32_t):
-        return *(const uint32_t *)member;
-    default:
-        return *(const uint64_t *)member;
-    }
-}
-
-void fxt_text_set_number(void *owner, const struct text_key *key, uint64_t value) {
-    void *member = (char *)owner + key->offset;
-    switch (key->size) {
-    case sizeof(uint8_t):
-        *(uint8_t *)member = (uint8_t)value;
-        break;
-    case sizeof(uint16_t):
-        *(uint16_t *)member = (uint16_t)value;
-        break;
-    case sizeof(uint32_t):
-        *(uint32_t *)member = (uint32_t)value;
-        break;
-    default:
-        *(uint64_t *)member = value;
-    }
-}

@@ -2,6 +2,7 @@
 #ifndef FXT_TEXT_KEYS_H
 #define FXT_TEXT_KEYS_H
 
+#include "format/kinds.h"
 #include "text/line.h"
 
 /* Beside each kind: the member that a key's offset leads to. */
@@ -79,7 +80,12 @@ static inline const void *fxt_text_member(const void *owner, const struct text_k
     return (const char *)owner + key->offset;
 }
 
-uint64_t fxt_text_get_number(const void *owner, const struct text_key *key);
-void fxt_text_set_number(void *owner, const struct text_key *key, uint64_t value);
+static inline uint64_t fxt_text_get_number(const void *owner, const struct text_key *key) {
+    return fxl_get_number(fxt_text_member(owner, key), key->size);
+}
+
+static inline void fxt_text_set_number(void *owner, const struct text_key *key, uint64_t value) {
+    fxl_set_number((char *)owner + key->offset, key->size, value);
+}
 
 #endif

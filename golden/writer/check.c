@@ -1,9 +1,8 @@
-/* The rules on a record's values and on its place in the trace. References are in plan.c, and what
- * fits a field is the encoder's business. */
-#include "core/array.h"
+/* The rules on a record's values and on its place in the trace. References are in plan.c, and the
+ * encoder checks what fits a field. */
 #include "core/utf8.h"
 #include "core/words.h"
-#include "format/object_types.h"
+#include "format/layout.h"
 #include "writer/state.h"
 
 enum {
@@ -41,25 +40,11 @@ enum fxtwriter_status fxw_check_times(struct fxtwriter *writer, uint64_t start, 
 
 /* The argument type that readers demand under this name, or -1. */
 static int conventional_type(const struct fxt_record *record, const struct fxt_string *name) {
-    static const struct {
-        const char *name;
-        enum fxt_kind kind;
-        int type;
-    } conventions[] = {
-        {"process", FXT_KIND_KERNEL_OBJECT, FXT_ARG_KOID},
-        {"incoming_weight", FXT_KIND_CONTEXT_SWITCH, FXT_ARG_INT32},
-        {"outgoing_weight", FXT_KIND_CONTEXT_SWITCH, FXT_ARG_INT32},
-        {"weight", FXT_KIND_THREAD_WAKEUP, FXT_ARG_INT32},
-        {"waker", FXT_KIND_THREAD_WAKEUP, FXT_ARG_KOID},
-    };
-    if (record->kind == FXT_KIND_EVENT || (record->kind == FXT_KIND_KERNEL_OBJECT &&
-                                           record->as.kernel_object.type != FXT_OBJECT_THREAD)) {
-        return -1;
-    }
-    for (size_t i = 0; i < COUNT_OF(conventions); i++) {
-        if (conventions[i].kind == record->kind && strlen(conventions[i].name) == name->length &&
-            memcmp(conventions[i].name, name->text, name->length) == 0) {
-            return conventions[i].type;
+    for (const struct fxl_convention *convention = fxl_conventions(record); convention->name;
+         convention++) {
+        if (strlen(convention->name) == name->length &&
+            memcmp(convention->name, name->text, name->length) == 0) {
+            return (int)convention->type;
         }
     }
     return -1;
@@ -84,26 +69,36 @@ static enum fxtwriter_status check_argument(struct fxtwriter *writer,
     return fxw_suspect_if(writer, argument->extra.length != 0, "extra words");
 }
 
+static enum fxtwriter_status check_bytes(struct fxtwriter *writer,
+                                         const struct fxt_record *record) {
+    for (const struct fxl_part *part = fxl_kinds[record->kind].parts; part->type; part++) {
+        if (1U << part->type & FXL_HAS_BYTES) {
+            const struct fxt_bytes *bytes = fxl_member(record, part);
+            FXW_TRY(check_pointer(writer, bytes->data, bytes->length));
+        }
+    }
+    return FXTWRITER_OK;
+}
+
 static enum fxtwriter_status check_members(struct fxtwriter *writer,
                                            const struct fxt_record *record, unsigned members) {
-    if (members & FXW_CATEGORY_REF) {
+    if (members & FXL_HAS_CATEGORY_REF) {
         FXW_TRY(check_length(writer, &record->category));
     }
-    if (members & (FXW_NAME_REF | FXW_NAME_TEXT)) {
+    if (members & (FXL_HAS_NAME_REF | FXL_HAS_NAME_TEXT)) {
         FXW_TRY(check_length(writer, &record->name));
     }
-    if (members & FXW_NAME_TEXT) {
+    if (members & FXL_HAS_NAME_TEXT) {
         FXW_TRY(fxw_check_text(writer, &record->name));
     }
-    if (members & FXW_TIMESTAMP) {
+    if (members & FXL_HAS_TIMESTAMP) {
         FXW_TRY(fxw_check_times(writer, record->timestamp, record->timestamp));
     }
-    if (members & FXW_PAYLOAD) {
-        FXW_TRY(
-            check_pointer(writer, record->as.blob.payload.data, record->as.blob.payload.length));
+    if (members & FXL_HAS_BYTES) {
+        FXW_TRY(check_bytes(writer, record));
     }
     FXW_TRY(fxw_refuse_if(
-        writer, record->argument_count > (members & FXW_ARGUMENTS ? FXT_MAX_ARGUMENTS : 0),
+        writer, record->argument_count > (members & FXL_HAS_ARGUMENTS ? FXT_MAX_ARGUMENTS : 0),
         FXTWRITER_TOO_MANY_ARGUMENTS, "argument count"));
     FXW_TRY(check_pointer(writer, record->arguments, record->argument_count));
     for (size_t i = 0; i < record->argument_count; i++) {
@@ -128,43 +123,24 @@ static enum fxtwriter_status check_extra(struct fxtwriter *writer,
         return FXTWRITER_OK;
     }
     FXW_TRY(check_pointer(writer, record->extra.data, record->extra.length));
-    FXW_TRY(fxw_refuse_if(writer, record->kind == FXT_KIND_MAGIC || fxw_blob_rest(record),
+    FXW_TRY(fxw_refuse_if(writer, record->kind == FXT_KIND_MAGIC || fxl_blob_rest(record),
                           FXTWRITER_MISUSE, "extra words on the magic or on a blob in pieces"));
     return extra_is_dialect(writer, record) ? fxw_unportable_if(writer, true, "a dialect's words")
                                             : fxw_suspect_if(writer, true, "extra words");
 }
 
+/* Above a large blob's format, the bits are reserved whatever the format. */
 static bool is_unassigned(uint64_t header) {
-    uint64_t metadata = fxt_field_get(header, FXT_F_METADATA_TYPE);
-    switch (fxt_field_get(header, FXT_F_RECORD_TYPE)) {
-    case FXT_RECORD_METADATA:
-        if (metadata == FXT_METADATA_PADDING) {
-            return header !=
-                   fxt_field_put(FXT_F_RECORD_SIZE, fxt_field_get(header, FXT_F_RECORD_SIZE));
-        }
-        return metadata > FXT_METADATA_TRACE_INFO ||
-               (metadata == FXT_METADATA_TRACE_INFO &&
-                fxt_field_get(header, FXT_F_TRACE_INFO_TYPE) != FXT_TRACE_INFO_MAGIC);
-    case FXT_RECORD_SCHEDULING:
-        return fxt_field_get(header, FXT_F_SCHEDULING_TYPE) > FXT_SCHEDULING_WAKEUP;
-    case FXT_RECORD_PROFILER:
-        return fxt_field_get(header, FXT_F_PROFILER_TYPE) > FXT_PROFILER_BACKTRACE;
-    case FXT_RECORD_LARGE:
-        /* Above a large blob's format, the bits are reserved whatever the format. */
-        return fxt_field_get(header, FXT_F_LARGE_TYPE) != FXT_LARGE_TYPE_BLOB ||
-               (fxt_field_get(header, FXT_F_LARGE_BLOB_FORMAT) > FXT_LARGE_BLOB_BARE &&
-                header < fxt_field_put(FXT_F_LARGE_BLOB_FORMAT,
-                                       fxt_field_max(FXT_F_LARGE_BLOB_FORMAT) + 1));
-    default:
-        return fxt_field_get(header, FXT_F_RECORD_TYPE) > FXT_RECORD_PROFILER;
-    }
+    bool large_blob = fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_LARGE &&
+                      fxt_field_get(header, FXT_F_LARGE_TYPE) == FXT_LARGE_TYPE_BLOB;
+    return fxl_kind_of(header) == FXT_KIND_UNKNOWN &&
+           !(large_blob && header & ~(FXL_GROUP_BITS(LARGE) | FXL_GROUP_BITS(LARGE_BLOB)));
 }
 
 static enum fxtwriter_status check_unknown(struct fxtwriter *writer,
                                            const struct fxt_record *record) {
     uint64_t header = record->as.unknown.header;
-    bool large = fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_LARGE;
-    uint64_t words = fxt_field_get(header, large ? FXT_F_LARGE_SIZE : FXT_F_RECORD_SIZE);
+    uint64_t words = fxl_record_words(header);
     FXW_TRY(fxw_refuse_if(
         writer, !is_unassigned(header) || words != 1 + fxt_words_for(record->extra.length),
         FXTWRITER_MISUSE, "an unknown record with a known type or a wrong size"));
@@ -236,11 +212,8 @@ static enum fxtwriter_status check_event(struct fxtwriter *writer,
         return fxw_check_times(writer, record->timestamp, record->as.event.end);
     }
     if (type == FXT_EVENT_COUNTER) {
-        bool numeric = false;
-        for (size_t i = 0; i < record->argument_count; i++) {
-            numeric |= fxw_is_numeric(record->arguments[i].type);
-        }
-        return fxw_suspect_if(writer, !numeric, "a counter without a numeric argument");
+        return fxw_suspect_if(writer, !fxl_has_numeric_argument(record),
+                              "a counter without a numeric argument");
     }
     return fxw_suspect_if(writer, type > FXT_EVENT_FLOW_END, "an unassigned event type");
 }
@@ -295,8 +268,6 @@ static enum fxtwriter_status check_kind(struct fxtwriter *writer, const struct f
     case FXT_KIND_THREAD_WAKEUP:
         return check_scheduling(writer, record);
     case FXT_KIND_PROFILER_MODULE:
-        FXW_TRY(check_pointer(writer, record->as.module.build_id.data,
-                              record->as.module.build_id.length));
         return check_memory(writer, fxw_define_cost(module_with(writer, record->as.module.id), 0));
     case FXT_KIND_PROFILER_MMAP:
         return fxw_suspect_if(writer, !module_with(writer, record->as.mmap.module_id),
@@ -311,8 +282,8 @@ static enum fxtwriter_status check_kind(struct fxtwriter *writer, const struct f
 }
 
 enum fxtwriter_status fxw_check_record(struct fxtwriter *writer, const struct fxt_record *record) {
-    unsigned members = fxw_members(record->kind);
-    if (!(members & FXW_METADATA)) {
+    unsigned members = fxl_members(record->kind);
+    if (!fxl_is_metadata(record->kind)) {
         FXW_TRY(fxw_unportable_if(writer, !writer->provider->declared, "no provider record"));
         FXW_TRY(fxw_unportable_if(
             writer, !writer->provider->ticks_per_second && record->kind != FXT_KIND_INITIALIZATION,

@@ -21,18 +21,18 @@ static void redefine_thread(struct fxtwriter *writer, struct fxt_thread *thread,
 
 static enum fxtwriter_status write_indexed(struct fxtwriter *writer, struct fxt_record record) {
     struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
-    unsigned members = fxw_members(record.kind);
+    unsigned members = fxl_members(record.kind);
     uint16_t index = 0;
-    if (members & FXW_THREAD_REF) {
+    if (members & FXL_HAS_THREAD_REF) {
         redefine_thread(writer, &record.thread, 1);
     }
     if (record.kind == FXT_KIND_LEGACY_SWITCH) {
         redefine_thread(writer, &record.as.scheduling.incoming, 2);
     }
-    if (members & FXW_CATEGORY_REF) {
+    if (members & FXL_HAS_CATEGORY_REF) {
         redefine_string(writer, &record.category, ++index);
     }
-    if (members & FXW_NAME_REF) {
+    if (members & FXL_HAS_NAME_REF) {
         redefine_string(writer, &record.name, ++index);
     }
     for (size_t i = 0; i < record.argument_count; i++) {

@@ -137,7 +137,7 @@ FXL_NEVER_INLINE static enum fxtwriter_status write_any(struct fxtwriter *writer
     size_t count = event->argument_count;
     unsigned type = event->type;
     if (type > FXT_EVENT_FLOW_END || count > (arguments ? FXT_MAX_ARGUMENTS : 0) ||
-        (type == FXT_EVENT_COUNTER && !(count && fxw_is_numeric(arguments[0].type_))) ||
+        (type == FXT_EVENT_COUNTER && !(count && fxl_is_numeric(arguments[0].type_))) ||
         !is_known(writer, event, timestamp, type == FXT_EVENT_DURATION_COMPLETE ? data : timestamp,
                   count)) {
         return write_as_record(writer, event, timestamp, data);

@@ -2,14 +2,12 @@ fxtwriter_include = include_directories('include')
 
 libfxtwriter = static_library(
   'fxtwriter',
+  encoder_sources,
   files(
     'check.c',
     'copy.c',
-    'encoder.c',
-    'encoder_arguments.c',
     'event.c',
     'hosted.c',
-    'members.c',
     'output.c',
     'plan.c',
     'prepared.c',
@@ -26,7 +24,7 @@ fxtwriter_dep = declare_dependency(
   include_directories: [fxtwriter_include, fxtlint_include],
 )
 
-# For this project's own programs and tests, which also use "writer/encoder.h".
+# For this project's own programs and tests, which also use "format/encoder.h".
 encoder_dep = declare_dependency(
   dependencies: fxtwriter_dep,
   include_directories: [golden_include, validator_include],

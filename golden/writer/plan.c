@@ -140,20 +140,20 @@ static enum fxtwriter_status plan_process(struct fxtwriter *writer, struct fxw_p
 static enum fxtwriter_status plan_references(struct fxtwriter *writer, struct fxw_plan *plan,
                                              bool intern_values) {
     struct fxt_record *record = &plan->record;
-    unsigned members = fxw_members(record->kind);
+    unsigned members = fxl_members(record->kind);
     if (record->kind == FXT_KIND_USERSPACE_OBJECT) {
         FXW_TRY(plan_process(writer, plan));
-    } else if (members & FXW_THREAD_REF) {
+    } else if (members & FXL_HAS_THREAD_REF) {
         FXW_TRY(plan_thread(writer, plan, &record->thread, plan->thread_ids[0], true));
     }
     if (record->kind == FXT_KIND_LEGACY_SWITCH) {
         FXW_TRY(
             plan_thread(writer, plan, &record->as.scheduling.incoming, plan->thread_ids[1], true));
     }
-    if (members & FXW_CATEGORY_REF) {
+    if (members & FXL_HAS_CATEGORY_REF) {
         FXW_TRY(plan_string(writer, plan, &record->category, true));
     }
-    if (members & FXW_NAME_REF) {
+    if (members & FXL_HAS_NAME_REF) {
         FXW_TRY(plan_name(writer, plan));
     }
     for (size_t i = 0; i < record->argument_count; i++) {
@@ -166,11 +166,11 @@ static enum fxtwriter_status plan_references(struct fxtwriter *writer, struct fx
     return FXTWRITER_OK;
 }
 
-static enum fxtwriter_status status_of(const struct fxw_misfit *misfit) {
+static enum fxtwriter_status status_of(const struct fxl_misfit *misfit) {
     static const enum fxtwriter_status statuses[] = {
-        [FXW_MISFIT_NUMBER] = FXTWRITER_OUT_OF_RANGE,
-        [FXW_MISFIT_SIZE] = FXTWRITER_TOO_LARGE,
-        [FXW_MISFIT_CONTRADICTION] = FXTWRITER_MISUSE,
+        [FXL_MISFIT_NUMBER] = FXTWRITER_OUT_OF_RANGE,
+        [FXL_MISFIT_SIZE] = FXTWRITER_TOO_LARGE,
+        [FXL_MISFIT_CONTRADICTION] = FXTWRITER_MISUSE,
     };
     return statuses[misfit->kind];
 }
@@ -189,8 +189,8 @@ static enum fxtwriter_status plan_once(struct fxtwriter *writer, struct fxw_plan
     plan->next_thread = writer->next_thread;
     FXW_TRY(plan_references(writer, plan, intern_values));
 
-    struct fxw_misfit misfit;
-    plan->words = fxw_measure(&plan->record, &misfit);
+    struct fxl_misfit misfit;
+    plan->words = fxl_measure(&plan->record, &misfit);
     if (plan->words == 0) {
         return fxw_refuse_if(writer, true, status_of(&misfit), misfit.label);
     }

@@ -93,8 +93,8 @@ enum fxtwriter_status fxtwriter_prepare(struct fxtwriter *writer,
         clear_narrow_value(&plan.arguments[i]);
     }
     uint8_t *cursor = (uint8_t *)prepared->words_;
-    const struct fxw_sink sink = {put_template, &cursor, writer->sink.big_endian};
-    (void)fxw_encode_measured(&plan.record, plan.words, &sink);
+    const struct fxl_sink sink = {put_template, &cursor, writer->sink.big_endian};
+    (void)fxl_encode_measured(&plan.record, plan.words, &sink);
     prepared->plain_ = locate_arguments(writer, prepared);
     prepared->owner_ = owner_of(writer);
     prepared->meaning_ = meaning_of(writer, prepared);

@@ -4,8 +4,9 @@
 
 #include <fxtwriter/events.h>
 
-#include "writer/encoder.h"
-#include "writer/members.h"
+#include "format/encoder.h"
+#include "format/kinds.h"
+#include "format/types.h"
 #include "writer/tables.h"
 
 struct fxtwriter {
@@ -16,7 +17,7 @@ struct fxtwriter {
     void *context;
     bool (*release)(void *owner); /* NULL where the caller owns everything */
     void *owner;
-    struct fxw_sink sink;
+    struct fxl_sink sink;
     const char *reason;
     unsigned flags;
     bool failed;
@@ -95,10 +96,6 @@ static inline enum fxtwriter_status fxw_suspect_if(struct fxtwriter *writer, boo
 
 static inline bool fxw_thread_is_used(const struct fxtwriter *writer, uint32_t index) {
     return writer->threads_used[index / 8] >> index % 8 & 1;
-}
-
-static inline bool fxw_is_numeric(unsigned type) {
-    return type >= FXT_ARG_INT32 && type <= FXT_ARG_DOUBLE;
 }
 
 /* check.c: the rules on values and order. None of these changes anything but the reason. */

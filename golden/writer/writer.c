@@ -83,7 +83,7 @@ static void take_effect(struct fxtwriter *writer, const struct fxt_record *recor
 
 /* A failure of the sink stays in the writer, for the caller to report. */
 static void put_record(struct fxtwriter *writer, const struct fxt_record *record, uint64_t words) {
-    (void)fxw_encode_measured(record, words, &writer->sink);
+    (void)fxl_encode_measured(record, words, &writer->sink);
     take_effect(writer, record);
 }
 
@@ -109,9 +109,9 @@ enum fxtwriter_status fxw_commit_definitions(struct fxtwriter *writer,
         put_definition(writer, &plan->definitions[i]);
     }
     writer->started = true;
-    if (!writer->provider->timed && fxw_members(plan->record.kind) & FXW_TIMESTAMP) {
+    if (!writer->provider->timed && fxl_members(plan->record.kind) & FXL_HAS_TIMESTAMP) {
         writer->provider->timed = true;
-        note_change(writer, FXW_TIMESTAMP);
+        note_change(writer, FXL_HAS_TIMESTAMP);
     }
     return fxw_io_status(writer);
 }
@@ -125,7 +125,7 @@ enum fxtwriter_status fxw_commit(struct fxtwriter *writer, const struct fxw_plan
     FXW_TRY(fxw_make_room(writer, plan->definition_words + plan->words));
     FXW_TRY(fxw_commit_definitions(writer, plan));
     put_record(writer, record, plan->words);
-    writer->blob_rest = fxw_blob_rest(record);
+    writer->blob_rest = fxl_blob_rest(record);
     if (writer->blob_rest) {
         writer->blob_length = record->as.blob.length;
         fxw_restamp(writer);
@@ -184,7 +184,7 @@ enum fxtwriter_status fxtwriter_append(struct fxtwriter *writer, const void *byt
     writer->blob_rest -= length;
     if (writer->blob_rest == 0) {
         const struct fxt_record blob = {.as.blob.length = writer->blob_length};
-        (void)fxw_finish_blob(&blob, &writer->sink);
+        (void)fxl_finish_blob(&blob, &writer->sink);
         fxw_restamp(writer);
     }
     return fxw_io_status(writer);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "format/kinds.h"
 #include "format/ticks.h"
-#include "writer/members.h"
 
 static const struct unit {
     const char *name;
@@ -13,7 +13,7 @@ static const struct unit {
 } units[] = {{"s", 1000000000, 9}, {"ms", 1000000, 6}, {"us", 1000, 3}, {"ns", 1, 0}, {0}};
 
 bool record_has_time(const struct fxt_record *record) {
-    return (fxw_members(record->kind) & FXW_TIMESTAMP) != 0;
+    return (fxl_members(record->kind) & FXL_HAS_TIMESTAMP) != 0;
 }
 
 uint64_t record_last_tick(const struct fxt_record *record) {

@@ -1,76 +1,46 @@
 /* Which field groups make up each kind of word. A bit in no group is reserved. */
-#ifndef FXL_FXT_LAYOUT_H
-#define FXL_FXT_LAYOUT_H
-
-#include <stddef.h>
-#include <stdint.h>
+#ifndef FXL_FORMAT_LAYOUT_H
+#define FXL_FORMAT_LAYOUT_H
 
 #include <fxtlint/finding.h>
-#include <fxtlint/format.h>
 
-#include "core/reporter.h"
+#include "format/kinds.h"
 
 /* clang-format off */
-
-/* L(name, label, five groups) */
-#define FXL_LAYOUTS(L) \
-    L(MAGIC, "magic record", RECORD, METADATA, TRACE_INFO, MAGIC, NONE) \
-    L(PROVIDER_INFO, "provider info header", RECORD, METADATA, PROVIDER, PROVIDER_INFO, NONE) \
-    L(PROVIDER_SECTION, "provider section header", RECORD, METADATA, PROVIDER, NONE, NONE) \
-    L(PROVIDER_EVENT, "provider event header", RECORD, METADATA, PROVIDER, PROVIDER_EVENT, NONE) \
-    L(PADDING, "padding header", RECORD, METADATA, NONE, NONE, NONE) \
-    L(INITIALIZATION, "initialization header", RECORD, NONE, NONE, NONE, NONE) \
-    L(STRING, "string header", RECORD, STRING, NONE, NONE, NONE) \
-    L(THREAD, "thread header", RECORD, THREAD, NONE, NONE, NONE) \
-    L(EVENT, "event header", RECORD, EVENT, NONE, NONE, NONE) \
-    L(BLOB, "blob header", RECORD, BLOB, NONE, NONE, NONE) \
-    L(USERSPACE_OBJECT, "userspace object header", RECORD, USERSPACE_OBJECT, OBJECT, NONE, NONE) \
-    L(KERNEL_OBJECT, "kernel object header", RECORD, KERNEL_OBJECT, OBJECT, NONE, NONE) \
-    L(LEGACY_SWITCH, "legacy context switch header", RECORD, LEGACY_SWITCH, SCHEDULING, NONE, NONE) \
-    L(CONTEXT_SWITCH, "context switch header", RECORD, CPU, SWITCH, SCHEDULING, NONE) \
-    L(THREAD_WAKEUP, "thread wakeup header", RECORD, CPU, SCHEDULING, NONE, NONE) \
-    L(LOG, "log header", RECORD, LOG, NONE, NONE, NONE) \
-    L(MODULE, "profiler module header", RECORD, PROFILER, MODULE_ID, MODULE, NONE) \
-    L(MMAP, "profiler mmap header", RECORD, PROFILER, MODULE_ID, MMAP, NONE) \
-    L(BACKTRACE, "profiler backtrace header", RECORD, PROFILER, BACKTRACE, NONE, NONE) \
-    L(LARGE_BLOB, "large blob header", LARGE, LARGE_BLOB, NONE, NONE, NONE) \
-    L(LARGE_METADATA, "large blob format word", LARGE_NAMES, LARGE_METADATA, NONE, NONE, NONE) \
-    L(LARGE_NAMES, "large blob format word", LARGE_NAMES, NONE, NONE, NONE, NONE) \
-    L(ARG_PLAIN, "argument header", ARG, NONE, NONE, NONE, NONE) \
-    L(ARG_VALUE, "argument header", ARG, ARG_VALUE, NONE, NONE, NONE) \
-    L(ARG_STRING, "argument header", ARG, ARG_STRING, NONE, NONE, NONE) \
-    L(ARG_BOOL, "argument header", ARG, ARG_BOOL, NONE, NONE, NONE) \
-    L(ARG_BLOB, "argument header", ARG, ARG_BLOB, NONE, NONE, NONE)
-
-/* Headers of unassigned types. Their other bits mean something unknown, and are not reserved. */
-#define FXL_OPEN_LAYOUTS(L) \
-    L(ANY_RECORD, "record header", RECORD, NONE, NONE, NONE, NONE) \
-    L(ANY_METADATA, "metadata header", RECORD, METADATA, NONE, NONE, NONE) \
-    L(ANY_TRACE_INFO, "trace info header", RECORD, METADATA, TRACE_INFO, NONE, NONE) \
-    L(ANY_SCHEDULING, "scheduling header", RECORD, SCHEDULING, NONE, NONE, NONE) \
-    L(ANY_PROFILER, "profiler header", RECORD, PROFILER, NONE, NONE, NONE) \
-    L(ANY_LARGE, "large record header", LARGE, NONE, NONE, NONE, NONE)
-
-#define FXL_EACH_FIELD(F, a, b, c, d, e) \
-    FXT_GROUP_##a##_(F) FXT_GROUP_##b##_(F) FXT_GROUP_##c##_(F) FXT_GROUP_##d##_(F) FXT_GROUP_##e##_(F)
 #define FXL_OR_BITS(name, low, high, label) (UINT64_MAX >> (63 - (high)) & UINT64_MAX << (low)) |
 #define FXL_GROUP_BITS(group) (FXT_GROUP_##group##_(FXL_OR_BITS) 0)
 
-#define FXL_DECLARE_LAYOUT(name, ...) LAYOUT_##name,
 enum fxl_layout_id {
-    FXL_LAYOUTS(FXL_DECLARE_LAYOUT)
-    FXL_OPEN_LAYOUTS(FXL_DECLARE_LAYOUT)
-    LAYOUT_NUMBER, /* one 64-bit value */
-    LAYOUT_BYTE_RUN, /* 8 bytes of a byte run */
+    /* The header of each kind has the kind's name and number, such as LAYOUT_EVENT. */
+    LAYOUT_ANY_RECORD = FXT_KIND_UNKNOWN,
+#define KIND(kind, ...) LAYOUT_##kind = FXT_KIND_##kind,
+#include "format/kinds.def"
+    /* Headers of unassigned subtypes. */
+    LAYOUT_ANY_METADATA = FXL_KIND_COUNT,
+    LAYOUT_ANY_TRACE_INFO,
+    LAYOUT_ANY_SCHEDULING,
+    LAYOUT_ANY_PROFILER,
+    LAYOUT_ANY_LARGE,
+    LAYOUT_ANY_LARGE_BLOB,
+    /* The format word of a large blob, with and without metadata. */
+    LAYOUT_LARGE_METADATA,
+    LAYOUT_LARGE_NAMES,
+    LAYOUT_ARG_PLAIN,
+    LAYOUT_ARG_VALUE,
+    LAYOUT_ARG_STRING,
+    LAYOUT_ARG_BOOL,
+    LAYOUT_ARG_BLOB,
+    LAYOUT_NUMBER,   /* one 64-bit value */
+    LAYOUT_BYTE_RUN, /* 8 bytes of text or data */
     LAYOUT_COUNT
 };
-
 /* clang-format on */
 
 struct fxl_layout {
     const char *label;
+    const char *record; /* the name of the record that has this header, or NULL */
     uint64_t reserved;
-    struct fxtlint_field fields[FXL_MAX_FIELDS]; /* from bit 0 up, ended by a NULL label */
+    const struct fxtlint_field *fields; /* from bit 0 up, ended by a NULL label */
 };
 
 extern const struct fxl_layout fxl_layouts[LAYOUT_COUNT];
@@ -96,13 +66,13 @@ static inline uint64_t fxl_record_words(uint64_t header) {
 enum fxl_layout_id fxl_record_layout(uint64_t header);
 enum fxl_layout_id fxl_argument_layout(uint64_t header);
 
-/* Whether a record's header names a type whose layout is not known. */
+/* Whether a record's header has bits of unknown meaning, because its type is not assigned. */
 static inline bool fxl_is_open_layout(enum fxl_layout_id id) {
-    return id >= LAYOUT_ANY_RECORD;
+    return id == LAYOUT_ANY_RECORD || (id >= LAYOUT_ANY_METADATA && id <= LAYOUT_ANY_LARGE);
 }
 
-/* Puts a word into a finding, with every range of its bits labelled. */
-void fxl_show_word(struct fxl_draft *draft, enum fxl_layout_id id, uint64_t value,
-                   uint64_t bad_bits);
+static inline enum fxt_kind fxl_layout_kind(enum fxl_layout_id id) {
+    return id < LAYOUT_ANY_METADATA ? (enum fxt_kind)id : FXT_KIND_UNKNOWN;
+}
 
 #endif

@@ -1,5 +1,5 @@
 /* What the unchecked encoder does beyond what the checked writer asks of it. */
-#include "writer/encoder.h"
+#include "format/encoder.h"
 #include "writer/tests/trace.h"
 
 struct collected {
@@ -20,39 +20,39 @@ static bool collect(void *context, const uint8_t *bytes, size_t length) {
 
 static void faults_are_encoded_as_stated(void **state) {
     struct collected out = {.capacity = 32};
-    const struct fxw_sink sink = {collect, &out, true};
-    struct fxw_misfit misfit;
+    const struct fxl_sink sink = {collect, &out, true};
+    struct fxl_misfit misfit;
     (void)state;
-    assert_int_equal(fxw_encode(RECORD(FXT_KIND_UNKNOWN, .as.unknown = {0xfff4}), &sink, &misfit),
-                     FXW_OK);
-    assert_int_equal(fxw_encode(RECORD(FXT_KIND_EVENT, 9, .thread.ref = 7, .name.ref = 5,
+    assert_int_equal(fxl_encode(RECORD(FXT_KIND_UNKNOWN, .as.unknown = {0xfff4}), &sink, &misfit),
+                     FXL_ENCODED);
+    assert_int_equal(fxl_encode(RECORD(FXT_KIND_EVENT, 9, .thread.ref = 7, .name.ref = 5,
                                        .as.event.type = 15, .extra = some_bytes(8)),
                                 &sink, &misfit),
-                     FXW_OK);
+                     FXL_ENCODED);
     assert_memory_equal(out.bytes,
                         "\0\0\0\0\0\0\xff\xf4"
                         "\0\x05\0\0\x07\x0f\0\x34"
                         "\0\0\0\0\0\0\0\x09"
                         "aaaaaaaa",
                         32);
-    assert_int_equal(fxw_encode(RECORD(FXT_KIND_MAGIC), &sink, &misfit), FXW_SINK_FAILED);
+    assert_int_equal(fxl_encode(RECORD(FXT_KIND_MAGIC), &sink, &misfit), FXL_SINK_FAILED);
 }
 
 static void a_misfit_is_named_and_nothing_is_put(void **state) {
     struct collected out = {.capacity = 64};
-    const struct fxw_sink sink = {collect, &out, false};
+    const struct fxl_sink sink = {collect, &out, false};
     const struct fxt_argument arguments[] = {{0}, {FXT_ARG_BLOB, .as.blob = some_bytes(32753)}};
-    struct fxw_misfit misfit;
+    struct fxl_misfit misfit;
     (void)state;
-    assert_int_equal(fxw_encode(RECORD(FXT_KIND_EVENT, .arguments = arguments, 2), &sink, &misfit),
-                     FXW_MISFIT);
+    assert_int_equal(fxl_encode(RECORD(FXT_KIND_EVENT, .arguments = arguments, 2), &sink, &misfit),
+                     FXL_MISFIT);
     assert_string_equal(misfit.label, "argument size in words");
     assert_int_equal(misfit.argument, 1);
     assert_int_equal(misfit.value, 4096);
     assert_int_equal(misfit.max, 4095);
-    assert_int_equal(fxw_encode(RECORD(FXT_KIND_EVENT, .name = TEXT("lost")), &sink, &misfit),
-                     FXW_MISFIT);
-    assert_int_equal(misfit.kind, FXW_MISFIT_CONTRADICTION);
+    assert_int_equal(fxl_encode(RECORD(FXT_KIND_EVENT, .name = TEXT("lost")), &sink, &misfit),
+                     FXL_MISFIT);
+    assert_int_equal(misfit.kind, FXL_MISFIT_CONTRADICTION);
     assert_int_equal(misfit.argument, -1);
     assert_int_equal(out.size, 0);
 }
@@ -62,15 +62,15 @@ static void a_blob_in_pieces_has_the_bytes_of_a_whole_one(void **state) {
                               .extra = some_bytes(8)};
     struct collected whole = {.capacity = 64};
     struct collected pieces = {.capacity = 64};
-    const struct fxw_sink sink = {collect, &pieces, false};
-    struct fxw_misfit misfit;
+    const struct fxl_sink sink = {collect, &pieces, false};
+    struct fxl_misfit misfit;
     (void)state;
-    assert_int_equal(fxw_encode(&blob, &(struct fxw_sink){collect, &whole, false}, &misfit),
-                     FXW_OK);
+    assert_int_equal(fxl_encode(&blob, &(struct fxl_sink){collect, &whole, false}, &misfit),
+                     FXL_ENCODED);
     blob.as.blob.payload.length = 2;
-    assert_int_equal(fxw_encode(&blob, &sink, &misfit), FXW_OK);
-    assert_int_equal(fxw_blob_rest(&blob), 9);
-    assert_true(collect(&pieces, some_bytes(9).data, 9) && fxw_finish_blob(&blob, &sink));
+    assert_int_equal(fxl_encode(&blob, &sink, &misfit), FXL_ENCODED);
+    assert_int_equal(fxl_blob_rest(&blob), 9);
+    assert_true(collect(&pieces, some_bytes(9).data, 9) && fxl_finish_blob(&blob, &sink));
     assert_int_equal(pieces.size, 48);
     assert_memory_equal(pieces.bytes, whole.bytes, sizeof whole.bytes);
 }

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "writer/members.h"
+#include "format/kinds.h"
 
 struct survey {
     struct cut *cut;
@@ -17,7 +17,7 @@ static bool is_named(const struct choice *choice, const struct fxt_string *name)
 }
 
 static bool has_category(const struct fxt_record *record) {
-    return (fxw_members(record->kind) & FXW_CATEGORY_REF) != 0;
+    return (fxl_members(record->kind) & FXL_HAS_CATEGORY_REF) != 0;
 }
 
 static bool chooses_category(const struct cut *cut, const struct fxt_record *record) {

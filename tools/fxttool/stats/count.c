@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/order.h"
+#include "format/kinds.h"
 #include "text/keys.h"
-#include "writer/members.h"
 
 enum {
     PROVIDER_NAME = 0 /* beside FXT_OBJECT_PROCESS and FXT_OBJECT_THREAD */
@@ -94,17 +94,17 @@ static struct fxt_bytes name_of(const struct stats *stats, uint64_t type, uint64
 }
 
 static void count_content(struct stats *stats, const struct fxt_record *record) {
-    unsigned members = fxw_members(record->kind);
-    if (members & FXW_TIMESTAMP) {
+    unsigned members = fxl_members(record->kind);
+    if (members & FXL_HAS_TIMESTAMP) {
         time_span_add(&stats->span, record);
     }
-    if (members & FXW_TIMESTAMP && members & FXW_THREAD_REF && !record->thread.undefined) {
+    if (members & FXL_HAS_TIMESTAMP && members & FXL_HAS_THREAD_REF && !record->thread.undefined) {
         count_by_ids(stats, BY_THREAD, record->thread.pid, record->thread.tid, record);
     }
-    if (members & FXW_CATEGORY_REF && !record->category.undefined) {
+    if (members & FXL_HAS_CATEGORY_REF && !record->category.undefined) {
         count_by_name(stats, BY_CATEGORY, record->category.text, record->category.length, record);
     }
-    if (members & (FXW_CATEGORY_REF | FXW_PAYLOAD) && !record->name.undefined) {
+    if (members & (FXL_HAS_CATEGORY_REF | FXL_HAS_PAYLOAD) && !record->name.undefined) {
         count_by_name(stats, BY_NAME, record->name.text, record->name.length, record);
     }
     if (record->kind == FXT_KIND_PROVIDER_INFO) {

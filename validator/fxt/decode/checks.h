@@ -2,6 +2,7 @@
 #ifndef FXL_FXT_CHECKS_H
 #define FXL_FXT_CHECKS_H
 
+#include "format/types.h"
 #include "fxt/decode/decode.h"
 #include "fxt/decode/tables.h"
 
@@ -16,9 +17,5 @@ void fxl_check_order(struct fxl_decoded *decoded, const struct fxl_tables *table
 
 /* Makes a record take effect. Returns false at a limit, or without memory. */
 bool fxl_apply(const struct fxl_decoded *decoded, struct fxl_tables *tables);
-
-static inline bool fxl_is_numeric(uint64_t argument_type) {
-    return argument_type >= FXT_ARG_INT32 && argument_type <= FXT_ARG_DOUBLE;
-}
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "core/utf8.h"
 #include "core/words.h"
-#include "format/object_types.h"
 
 static void add_byte_fault(struct fxl_decoded *decoded, enum fxl_rule rule,
                            const struct fxl_byte_run *byte_run, size_t position) {
@@ -45,7 +44,8 @@ static bool is_named(const struct fxt_string *name, const char *literal) {
     return fxl_text_is(name->text, name->length, literal);
 }
 
-static void expect_type(struct fxl_decoded *decoded, const char *name, uint8_t type) {
+static void expect_type(struct fxl_decoded *decoded, const char *name,
+                        enum fxt_argument_type type) {
     for (size_t i = 0; i < decoded->record.argument_count; i++) {
         const struct fxt_argument *argument = &decoded->arguments[i];
         if (argument->type != type && is_named(&argument->name, name)) {
@@ -57,18 +57,9 @@ static void expect_type(struct fxl_decoded *decoded, const char *name, uint8_t t
     }
 }
 
-static bool has_numeric_argument(const struct fxt_record *record) {
-    for (size_t i = 0; i < record->argument_count; i++) {
-        if (fxl_is_numeric(record->arguments[i].type)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void check_event(struct fxl_decoded *decoded) {
     const struct fxt_record *record = &decoded->record;
-    if (record->as.event.type == FXT_EVENT_COUNTER && !has_numeric_argument(record)) {
+    if (record->as.event.type == FXT_EVENT_COUNTER && !fxl_has_numeric_argument(record)) {
         flag_field(decoded, RULE_COUNTER_WITHOUT_VALUE, FXT_F_EVENT_ARGUMENT_COUNT, "counter");
     }
     if (record->as.event.type != FXT_EVENT_DURATION_COMPLETE) {
@@ -83,15 +74,6 @@ static void check_event(struct fxl_decoded *decoded) {
     if (is_named(&record->name, FXL_DROP_EVENT_NAME) &&
         is_named(&record->category, "kernel:meta")) {
         flag_field(decoded, RULE_BUFFER_FULL, FXT_F_EVENT_NAME, "name");
-    }
-}
-
-static void check_kernel_object(struct fxl_decoded *decoded) {
-    uint8_t type = decoded->record.as.kernel_object.type;
-    if (!fxl_object_type_is_assigned(type)) {
-        flag_field(decoded, RULE_UNASSIGNED_VALUE, FXT_F_OBJECT_TYPE, "kernel object type");
-    } else if (type == FXT_OBJECT_THREAD) {
-        expect_type(decoded, "process", FXT_ARG_KOID);
     }
 }
 
@@ -144,19 +126,15 @@ static void check_values(struct fxl_decoded *decoded) {
         }
         break;
     case FXT_KIND_KERNEL_OBJECT:
-        check_kernel_object(decoded);
+        if (!fxl_object_type_is_assigned(record->as.kernel_object.type)) {
+            flag_field(decoded, RULE_UNASSIGNED_VALUE, FXT_F_OBJECT_TYPE, "kernel object type");
+        }
         break;
     case FXT_KIND_LEGACY_SWITCH:
         check_state(decoded, FXT_F_LEGACY_OUTGOING_STATE);
         break;
     case FXT_KIND_CONTEXT_SWITCH:
         check_state(decoded, FXT_F_SWITCH_OUTGOING_STATE);
-        expect_type(decoded, "incoming_weight", FXT_ARG_INT32);
-        expect_type(decoded, "outgoing_weight", FXT_ARG_INT32);
-        break;
-    case FXT_KIND_THREAD_WAKEUP:
-        expect_type(decoded, "weight", FXT_ARG_INT32);
-        expect_type(decoded, "waker", FXT_ARG_KOID);
         break;
     default:
         break;
@@ -173,4 +151,8 @@ void fxl_check_content(struct fxl_decoded *decoded) {
         }
     }
     check_values(decoded);
+    for (const struct fxl_convention *convention = fxl_conventions(&decoded->record);
+         convention->name; convention++) {
+        expect_type(decoded, convention->name, convention->type);
+    }
 }

@@ -55,13 +55,11 @@ static void unassigned(struct fxl_cursor *cursor, enum fxt_field field, const ch
 }
 
 static void decode_unknown(struct fxl_cursor *cursor, enum fxt_field field, const char *what) {
-    cursor->out->record.kind = FXT_KIND_UNKNOWN;
     cursor->out->record.as.unknown.header = cursor->out->frame.header;
     unassigned(cursor, field, what);
 }
 
-static void decode_magic(struct fxl_cursor *cursor, struct fxt_record *record) {
-    record->kind = FXT_KIND_MAGIC;
+static void decode_magic(struct fxl_cursor *cursor) {
     struct fxl_place place = cursor->host;
     /* The size is judged as the frame gives it, so that another one can be tried. */
     uint64_t size_bits = fxl_field_mask(FXT_F_RECORD_SIZE);
@@ -74,19 +72,16 @@ static void decode_magic(struct fxl_cursor *cursor, struct fxt_record *record) {
     }
 }
 
-static void decode_provider(struct fxl_cursor *cursor, struct fxt_record *record,
-                            enum fxt_kind kind) {
-    record->kind = kind;
+static void decode_provider(struct fxl_cursor *cursor, struct fxt_record *record) {
     record->as.provider.id = (uint32_t)fxl_cursor_field(cursor, FXT_F_PROVIDER_ID);
-    if (kind == FXT_KIND_PROVIDER_INFO) {
+    if (record->kind == FXT_KIND_PROVIDER_INFO) {
         fxl_take_text(cursor, FXT_F_PROVIDER_NAME_LENGTH, "provider name", &record->name);
-    } else if (kind == FXT_KIND_PROVIDER_EVENT) {
+    } else if (record->kind == FXT_KIND_PROVIDER_EVENT) {
         record->as.provider.event = (uint8_t)fxl_cursor_field(cursor, FXT_F_PROVIDER_EVENT);
     }
 }
 
 static void decode_initialization(struct fxl_cursor *cursor, struct fxt_record *record) {
-    record->kind = FXT_KIND_INITIALIZATION;
     record->as.initialization.ticks_per_second = fxl_take_word(cursor, "tick rate");
     if (cursor->end == LONG_INITIALIZATION_WORDS) {
         cursor->out->dialect = true;
@@ -96,13 +91,11 @@ static void decode_initialization(struct fxl_cursor *cursor, struct fxt_record *
 }
 
 static void decode_string(struct fxl_cursor *cursor, struct fxt_record *record) {
-    record->kind = FXT_KIND_STRING;
     record->as.definition.index = (uint16_t)fxl_cursor_field(cursor, FXT_F_STRING_INDEX);
     fxl_take_text(cursor, FXT_F_STRING_LENGTH, "string", &record->name);
 }
 
 static void decode_thread(struct fxl_cursor *cursor, struct fxt_record *record) {
-    record->kind = FXT_KIND_THREAD;
     record->as.definition.index = (uint16_t)fxl_cursor_field(cursor, FXT_F_THREAD_INDEX);
     record->thread.pid = fxl_take_word(cursor, "process id");
     record->thread.tid = fxl_take_word(cursor, "thread id");
@@ -122,7 +115,6 @@ static void look_for_scope(struct fxl_cursor *cursor) {
 
 static void decode_event(struct fxl_cursor *cursor, struct fxt_record *record) {
     uint8_t type = (uint8_t)fxl_cursor_field(cursor, FXT_F_EVENT_TYPE);
-    record->kind = FXT_KIND_EVENT;
     record->as.event.type = type;
     take_timestamp(cursor);
     fxl_take_thread(cursor, FXT_F_EVENT_THREAD, "thread", &record->thread, true);
@@ -142,7 +134,6 @@ static void decode_event(struct fxl_cursor *cursor, struct fxt_record *record) {
 }
 
 static void decode_blob(struct fxl_cursor *cursor, struct fxt_record *record) {
-    record->kind = FXT_KIND_BLOB;
     record->as.blob.type = (uint8_t)fxl_cursor_field(cursor, FXT_F_BLOB_TYPE);
     record->as.blob.length = fxl_cursor_field(cursor, FXT_F_BLOB_LENGTH);
     fxl_take_string(cursor, FXT_F_BLOB_NAME, "name", &record->name);
@@ -151,7 +142,6 @@ static void decode_blob(struct fxl_cursor *cursor, struct fxt_record *record) {
 
 static void decode_userspace_object(struct fxl_cursor *cursor, struct fxt_record *record,
                                     bool inline_tid) {
-    record->kind = FXT_KIND_USERSPACE_OBJECT;
     record->as.userspace_object.inline_tid = inline_tid;
     record->as.userspace_object.pointer = fxl_take_word(cursor, "pointer");
     fxl_take_thread(cursor, FXT_F_OBJECT_PROCESS, "process", &record->thread, inline_tid);
@@ -160,7 +150,6 @@ static void decode_userspace_object(struct fxl_cursor *cursor, struct fxt_record
 }
 
 static void decode_kernel_object(struct fxl_cursor *cursor, struct fxt_record *record) {
-    record->kind = FXT_KIND_KERNEL_OBJECT;
     record->as.kernel_object.type = (uint8_t)fxl_cursor_field(cursor, FXT_F_OBJECT_TYPE);
     record->as.kernel_object.koid = fxl_take_word(cursor, "koid");
     fxl_take_string(cursor, FXT_F_OBJECT_NAME, "name", &record->name)->any_bytes = true;
@@ -168,7 +157,6 @@ static void decode_kernel_object(struct fxl_cursor *cursor, struct fxt_record *r
 }
 
 static void decode_legacy_switch(struct fxl_cursor *cursor, struct fxt_record *record) {
-    record->kind = FXT_KIND_LEGACY_SWITCH;
     record->as.scheduling.cpu = (uint16_t)fxl_cursor_field(cursor, FXT_F_LEGACY_CPU);
     record->as.scheduling.outgoing_state =
         (uint8_t)fxl_cursor_field(cursor, FXT_F_LEGACY_OUTGOING_STATE);
@@ -182,13 +170,11 @@ static void decode_legacy_switch(struct fxl_cursor *cursor, struct fxt_record *r
                     &record->as.scheduling.incoming, true);
 }
 
-static void decode_scheduling(struct fxl_cursor *cursor, struct fxt_record *record,
-                              enum fxt_kind kind) {
-    record->kind = kind;
+static void decode_scheduling(struct fxl_cursor *cursor, struct fxt_record *record) {
     record->as.scheduling.cpu = (uint16_t)fxl_cursor_field(cursor, FXT_F_SCHEDULING_CPU);
     take_timestamp(cursor);
     record->thread.tid = fxl_take_word(cursor, "thread id");
-    if (kind == FXT_KIND_CONTEXT_SWITCH) {
+    if (record->kind == FXT_KIND_CONTEXT_SWITCH) {
         record->as.scheduling.outgoing_state =
             (uint8_t)fxl_cursor_field(cursor, FXT_F_SWITCH_OUTGOING_STATE);
         record->as.scheduling.incoming.tid = fxl_take_word(cursor, "incoming thread id");
@@ -197,23 +183,20 @@ static void decode_scheduling(struct fxl_cursor *cursor, struct fxt_record *reco
 }
 
 static void decode_log(struct fxl_cursor *cursor, struct fxt_record *record) {
-    record->kind = FXT_KIND_LOG;
     take_timestamp(cursor);
     fxl_take_thread(cursor, FXT_F_LOG_THREAD, "thread", &record->thread, true);
     fxl_take_text(cursor, FXT_F_LOG_LENGTH, "message", &record->name);
 }
 
-static void decode_profiler(struct fxl_cursor *cursor, struct fxt_record *record,
-                            enum fxt_kind kind) {
-    record->kind = kind;
+static void decode_profiler(struct fxl_cursor *cursor, struct fxt_record *record) {
     take_timestamp(cursor);
     fxl_take_thread(cursor, FXT_F_PROFILER_THREAD, "thread", &record->thread, true);
-    if (kind == FXT_KIND_PROFILER_MODULE) {
+    if (record->kind == FXT_KIND_PROFILER_MODULE) {
         record->as.module.id = (uint16_t)fxl_cursor_field(cursor, FXT_F_MODULE_ID);
         fxl_take_text(cursor, FXT_F_MODULE_NAME_LENGTH, "module name", &record->name);
         record->as.module.build_id =
             fxl_take_payload(cursor, FXT_F_MODULE_BUILD_ID_LENGTH, "build id");
-    } else if (kind == FXT_KIND_PROFILER_MMAP) {
+    } else if (record->kind == FXT_KIND_PROFILER_MMAP) {
         record->as.mmap.module_id = (uint16_t)fxl_cursor_field(cursor, FXT_F_MODULE_ID);
         record->as.mmap.flags = (uint8_t)fxl_cursor_field(cursor, FXT_F_MMAP_FLAGS);
         record->as.mmap.address = fxl_take_word(cursor, "start address");
@@ -232,13 +215,7 @@ static void decode_profiler(struct fxl_cursor *cursor, struct fxt_record *record
 }
 
 static void decode_large_blob(struct fxl_cursor *cursor, struct fxt_record *record) {
-    uint64_t format = fxl_cursor_field(cursor, FXT_F_LARGE_BLOB_FORMAT);
-    if (format > FXT_LARGE_BLOB_BARE) {
-        decode_unknown(cursor, FXT_F_LARGE_BLOB_FORMAT, "large blob format");
-        return;
-    }
-    bool bare = format == FXT_LARGE_BLOB_BARE;
-    record->kind = bare ? FXT_KIND_BARE_LARGE_BLOB : FXT_KIND_LARGE_BLOB;
+    bool bare = record->kind == FXT_KIND_BARE_LARGE_BLOB;
     uint64_t word = 0;
     if (!fxl_take_deciding_word(cursor, "format word", &word)) {
         return;
@@ -260,34 +237,33 @@ static void decode_large_blob(struct fxl_cursor *cursor, struct fxt_record *reco
 static void decode_body(struct fxl_cursor *cursor, struct fxt_record *record, bool inline_tid) {
     /* clang-format off */
     switch (cursor->out->layout) {
-    case LAYOUT_MAGIC:            decode_magic(cursor, record); break;
-    case LAYOUT_PROVIDER_INFO:    decode_provider(cursor, record, FXT_KIND_PROVIDER_INFO); break;
-    case LAYOUT_PROVIDER_SECTION: decode_provider(cursor, record, FXT_KIND_PROVIDER_SECTION); break;
-    case LAYOUT_PROVIDER_EVENT:   decode_provider(cursor, record, FXT_KIND_PROVIDER_EVENT); break;
-    case LAYOUT_INITIALIZATION:   decode_initialization(cursor, record); break;
-    case LAYOUT_STRING:           decode_string(cursor, record); break;
-    case LAYOUT_THREAD:           decode_thread(cursor, record); break;
-    case LAYOUT_EVENT:            decode_event(cursor, record); break;
-    case LAYOUT_BLOB:             decode_blob(cursor, record); break;
-    case LAYOUT_USERSPACE_OBJECT: decode_userspace_object(cursor, record, inline_tid); break;
-    case LAYOUT_KERNEL_OBJECT:    decode_kernel_object(cursor, record); break;
-    case LAYOUT_LEGACY_SWITCH:    decode_legacy_switch(cursor, record); break;
-    case LAYOUT_CONTEXT_SWITCH:   decode_scheduling(cursor, record, FXT_KIND_CONTEXT_SWITCH); break;
-    case LAYOUT_THREAD_WAKEUP:    decode_scheduling(cursor, record, FXT_KIND_THREAD_WAKEUP); break;
-    case LAYOUT_LOG:              decode_log(cursor, record); break;
-    case LAYOUT_MODULE:           decode_profiler(cursor, record, FXT_KIND_PROFILER_MODULE); break;
-    case LAYOUT_MMAP:             decode_profiler(cursor, record, FXT_KIND_PROFILER_MMAP); break;
-    case LAYOUT_BACKTRACE:        decode_profiler(cursor, record, FXT_KIND_PROFILER_BACKTRACE); break;
-    case LAYOUT_LARGE_BLOB:       decode_large_blob(cursor, record); break;
-    case LAYOUT_PADDING:
-        record->kind = FXT_KIND_PADDING;
-        cursor->out->open_ended = true;
-        break;
+    case LAYOUT_MAGIC:              decode_magic(cursor); break;
+    case LAYOUT_PROVIDER_INFO:
+    case LAYOUT_PROVIDER_SECTION:
+    case LAYOUT_PROVIDER_EVENT:     decode_provider(cursor, record); break;
+    case LAYOUT_PADDING:            cursor->out->open_ended = true; break;
+    case LAYOUT_INITIALIZATION:     decode_initialization(cursor, record); break;
+    case LAYOUT_STRING:             decode_string(cursor, record); break;
+    case LAYOUT_THREAD:             decode_thread(cursor, record); break;
+    case LAYOUT_EVENT:              decode_event(cursor, record); break;
+    case LAYOUT_BLOB:               decode_blob(cursor, record); break;
+    case LAYOUT_USERSPACE_OBJECT:   decode_userspace_object(cursor, record, inline_tid); break;
+    case LAYOUT_KERNEL_OBJECT:      decode_kernel_object(cursor, record); break;
+    case LAYOUT_LEGACY_SWITCH:      decode_legacy_switch(cursor, record); break;
+    case LAYOUT_CONTEXT_SWITCH:
+    case LAYOUT_THREAD_WAKEUP:      decode_scheduling(cursor, record); break;
+    case LAYOUT_LOG:                decode_log(cursor, record); break;
+    case LAYOUT_PROFILER_MODULE:
+    case LAYOUT_PROFILER_MMAP:
+    case LAYOUT_PROFILER_BACKTRACE: decode_profiler(cursor, record); break;
+    case LAYOUT_LARGE_BLOB:
+    case LAYOUT_BARE_LARGE_BLOB:    decode_large_blob(cursor, record); break;
     case LAYOUT_ANY_METADATA:   decode_unknown(cursor, FXT_F_METADATA_TYPE, "metadata type"); break;
     case LAYOUT_ANY_TRACE_INFO: decode_unknown(cursor, FXT_F_TRACE_INFO_TYPE, "trace info type"); break;
     case LAYOUT_ANY_SCHEDULING: decode_unknown(cursor, FXT_F_SCHEDULING_TYPE, "scheduling type"); break;
     case LAYOUT_ANY_PROFILER:   decode_unknown(cursor, FXT_F_PROFILER_TYPE, "profiler type"); break;
     case LAYOUT_ANY_LARGE:      decode_unknown(cursor, FXT_F_LARGE_TYPE, "large record type"); break;
+    case LAYOUT_ANY_LARGE_BLOB: decode_unknown(cursor, FXT_F_LARGE_BLOB_FORMAT, "large blob format"); break;
     default:                    decode_unknown(cursor, FXT_F_RECORD_TYPE, "record type"); break;
     }
     /* clang-format on */
@@ -297,6 +273,7 @@ static void decode_as(struct fxl_decoded *decoded, struct fxl_frame frame, bool 
     memset(decoded, 0, offsetof(struct fxl_decoded, byte_runs));
     decoded->frame = frame;
     decoded->layout = fxl_record_layout(frame.header);
+    decoded->record.kind = fxl_layout_kind(decoded->layout);
     decoded->record.arguments = decoded->arguments;
     decoded->record.category.text = "";
     decoded->record.name.text = "";

@@ -2,54 +2,13 @@
 
 #include <inttypes.h>
 
-const char *fxl_event_type_name(unsigned type) {
-    static const char *const names[] = {
-        "instant",       "counter",   "duration begin", "duration end", "complete", "async begin",
-        "async instant", "async end", "flow begin",     "flow step",    "flow end",
-    };
-    return type <= FXT_EVENT_FLOW_END ? names[type] : "unassigned";
-}
-
-const char *fxl_argument_type_name(unsigned type) {
-    static const char *const names[] = {"null",   "int32",   "uint32", "int64", "uint64", "double",
-                                        "string", "pointer", "koid",   "bool",  "blob"};
-    return type <= FXT_ARG_BLOB ? names[type] : "unassigned";
-}
-
 static void add_kind(struct fxl_text *text, uint64_t header) {
-    static const char *const names[LAYOUT_COUNT] = {
-        [LAYOUT_MAGIC] = "magic record",
-        [LAYOUT_PROVIDER_INFO] = "provider info record",
-        [LAYOUT_PROVIDER_SECTION] = "provider section record",
-        [LAYOUT_PROVIDER_EVENT] = "provider event record",
-        [LAYOUT_PADDING] = "padding record",
-        [LAYOUT_INITIALIZATION] = "initialization record",
-        [LAYOUT_STRING] = "string record",
-        [LAYOUT_THREAD] = "thread record",
-        [LAYOUT_BLOB] = "blob",
-        [LAYOUT_USERSPACE_OBJECT] = "userspace object",
-        [LAYOUT_KERNEL_OBJECT] = "kernel object",
-        [LAYOUT_LEGACY_SWITCH] = "legacy context switch",
-        [LAYOUT_CONTEXT_SWITCH] = "context switch",
-        [LAYOUT_THREAD_WAKEUP] = "thread wakeup",
-        [LAYOUT_LOG] = "log record",
-        [LAYOUT_MODULE] = "profiler module",
-        [LAYOUT_MMAP] = "profiler mmap",
-        [LAYOUT_BACKTRACE] = "profiler backtrace",
-        [LAYOUT_LARGE_BLOB] = "large blob",
-        [LAYOUT_ANY_RECORD] = "record of unassigned type",
-        [LAYOUT_ANY_METADATA] = "metadata record of unassigned type",
-        [LAYOUT_ANY_TRACE_INFO] = "trace info record of unassigned type",
-        [LAYOUT_ANY_SCHEDULING] = "scheduling record of unassigned type",
-        [LAYOUT_ANY_PROFILER] = "profiler record of unassigned type",
-        [LAYOUT_ANY_LARGE] = "large record of unassigned type",
-    };
     enum fxl_layout_id layout = fxl_record_layout(header);
     if (layout == LAYOUT_EVENT) {
         fxl_text_add(text, "%s event",
                      fxl_event_type_name((unsigned)fxt_field_get(header, FXT_F_EVENT_TYPE)));
     } else {
-        fxl_text_add(text, "%s", names[layout]);
+        fxl_text_add(text, "%s", fxl_layouts[layout].record);
     }
 }
 
@@ -119,4 +78,24 @@ void fxl_describe_place(struct fxl_text *text, const struct fxl_decoded *decoded
         fxl_text_add(text, " of ");
         fxl_describe_argument(text, decoded, place->argument);
     }
+}
+
+void fxl_show_word(struct fxl_draft *draft, enum fxl_layout_id id, uint64_t value,
+                   uint64_t bad_bits) {
+    struct fxtlint_field *out = draft->fields;
+    const struct fxl_layout *layout = &fxl_layouts[id];
+    const char *gap = layout->reserved ? "reserved" : "unknown";
+    size_t count = 0;
+    uint8_t next = 0;
+    for (const struct fxtlint_field *field = layout->fields; field->label; field++) {
+        if (field->low > next) {
+            out[count++] = (struct fxtlint_field){gap, next, (uint8_t)(field->low - 1)};
+        }
+        out[count++] = *field;
+        next = (uint8_t)(field->high + 1);
+    }
+    if (next < 64) {
+        out[count++] = (struct fxtlint_field){gap, next, 63};
+    }
+    draft->word = (struct fxtlint_word){layout->label, value, bad_bits, out, count};
 }

@@ -2,11 +2,9 @@
 #ifndef FXL_FXT_DESCRIBE_H
 #define FXL_FXT_DESCRIBE_H
 
-#include "core/text.h"
+#include "core/reporter.h"
+#include "format/types.h"
 #include "fxt/decode/decode.h"
-
-const char *fxl_event_type_name(unsigned type);
-const char *fxl_argument_type_name(unsigned type);
 
 /* Such as: counter event "depth" in "queue" on thread 3/4 at 120 ticks, 7 words */
 void fxl_describe_record(struct fxl_text *text, const struct fxl_decoded *decoded);
@@ -18,5 +16,9 @@ void fxl_describe_header(struct fxl_text *text, uint64_t header);
 void fxl_describe_place(struct fxl_text *text, const struct fxl_decoded *decoded,
                         const struct fxl_place *place);
 void fxl_describe_argument(struct fxl_text *text, const struct fxl_decoded *decoded, int position);
+
+/* Puts a word into a finding, with every range of its bits labelled. */
+void fxl_show_word(struct fxl_draft *draft, enum fxl_layout_id id, uint64_t value,
+                   uint64_t bad_bits);
 
 #endif

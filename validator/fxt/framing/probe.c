@@ -85,7 +85,7 @@ static void grade_content(struct fxl_probe *probe, struct fxl_shape *shape) {
     struct fxl_frame frame = fxl_frame_at(probe, shape->offset, fxl_record_words(shape->header));
     fxl_decode(decoded, frame);
     probe->work += DECODING_WORK + BYTE_RUN_WORK * decoded->byte_run_count;
-    if (decoded->layout == LAYOUT_BACKTRACE) {
+    if (decoded->layout == LAYOUT_PROFILER_BACKTRACE) {
         probe->work += decoded->content_words;
     }
     bool fits = fxl_fits(decoded);

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "format/layout.h"
+#include "fxt/explain/describe.h"
 #include "support/check.h"
 #include "support/specimens.h"
 

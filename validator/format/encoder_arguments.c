@@ -1,7 +1,6 @@
 /* The layout of arguments. */
-#include <fxtwriter/events.h>
-
-#include "writer/pass.h"
+#include "format/pass.h"
+#include "format/types.h"
 
 /* The part of an argument's value that its header holds. */
 static uint64_t argument_bits(struct pass *pass, const struct fxt_argument *argument) {
@@ -15,7 +14,7 @@ static uint64_t argument_bits(struct pass *pass, const struct fxt_argument *argu
         return 0;
     case FXT_ARG_INT32: {
         bool negative = argument->as.int_value < 0;
-        require(pass, FXW_MISFIT_NUMBER, "magnitude of an int32",
+        require(pass, FXL_MISFIT_NUMBER, "magnitude of an int32",
                 negative ? 0 - argument->as.uint_value : argument->as.uint_value,
                 (uint64_t)INT32_MAX + negative);
         return fxt_field_put(FXT_F_ARG_VALUE, (uint32_t)argument->as.uint_value);
@@ -38,7 +37,7 @@ static uint64_t inline_words(const struct fxt_string *string) {
 static uint64_t argument_words(const struct fxt_argument *argument) {
     uint64_t value = argument->type == FXT_ARG_STRING ? inline_words(&argument->as.string)
                      : argument->type == FXT_ARG_BLOB ? fxt_words_for(argument->as.blob.length)
-                                                      : fxtwriter_is_wide_(argument->type);
+                                                      : fxl_is_wide(argument->type);
     return 1 + inline_words(&argument->name) + value + fxt_words_for(argument->extra.length);
 }
 
@@ -49,7 +48,7 @@ static void put_argument(struct pass *pass, const struct fxt_argument *argument)
     put_word(pass, header | size_field(pass, FXT_F_ARG_SIZE, "argument size in words",
                                        argument_words(argument)));
     put_string(pass, &argument->name);
-    if (fxtwriter_is_wide_(argument->type)) {
+    if (fxl_is_wide(argument->type)) {
         put_word(pass, argument->as.uint_value);
     } else if (argument->type == FXT_ARG_STRING) {
         put_string(pass, &argument->as.string);
@@ -59,7 +58,7 @@ static void put_argument(struct pass *pass, const struct fxt_argument *argument)
     put_extra(pass, argument->extra);
 }
 
-void fxw_put_arguments(struct pass *pass, const struct fxt_record *record) {
+void fxl_put_arguments(struct pass *pass, const struct fxt_record *record) {
     for (size_t i = 0; i < record->argument_count && !pass->failed; i++) {
         pass->argument = (int)i;
         put_argument(pass, &record->arguments[i]);
