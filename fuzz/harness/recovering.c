@@ -5,6 +5,7 @@
 #include "core/words.h"
 #include "format/layout.h"
 #include "fxt/recovery/state.h"
+#include "fxt/state.h"
 #include "harness/linting.h"
 
 enum {
@@ -81,7 +82,7 @@ static struct recovered recover(struct fxt_bytes input, const struct recovery_se
     struct recovered result = {.input_length = input.length, .status = FXTLINT_AGAIN};
     struct fxtlint_recovery *recovery = fxtlint_recovery_new(on_output, on_change, &result);
     REQUIRE(recovery, "the harness has memory");
-    recovery->parser->framing.probe.no_allowance = setup->in_haste;
+    recovery->parser->framer.framing.probe.no_allowance = setup->in_haste;
     set(recovery, FXTLINT_RECOVERY_CLOSE_SPANS, setup->close_spans);
     set(recovery, FXTLINT_RECOVERY_TABLE_MEMORY, setup->table_memory);
     set(recovery, FXTLINT_RECOVERY_TIMELINE_MEMORY, setup->timeline_memory);

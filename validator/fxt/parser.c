@@ -16,25 +16,60 @@ struct fxtlint_parser *fxtlint_parser_new(fxtlint_finding_fn *on_finding, void *
     if (!parser) {
         return NULL;
     }
+    struct fxl_checker *checker = &parser->checker;
     parser->accept_path = true;
-    parser->check_timeline = true;
-    parser->reporter.rules = fxl_rules;
-    parser->reporter.counts = parser->counts;
-    parser->reporter.on_finding = on_finding;
-    parser->reporter.context = context;
-    parser->tables.budget.limit = FXL_DEFAULT_TABLE_MEMORY;
-    parser->framing.probe.tables = &parser->tables;
-    parser->timeline.budget.limit = FXL_DEFAULT_TIMELINE_MEMORY;
-    parser->timeline.prelude = FXL_PRELUDE_EVENTS;
-    parser->timeline.tables = &parser->tables;
-    parser->timeline.reporter = &parser->reporter;
+    parser->framer.framing.probe.tables = &checker->tables;
+    checker->scratch = &parser->framer.framing.probe.scratch;
+    checker->check_timeline = true;
+    checker->reporter.rules = fxl_rules;
+    checker->reporter.counts = checker->counts;
+    checker->reporter.on_finding = on_finding;
+    checker->reporter.context = context;
+    checker->tables.budget.limit = FXL_DEFAULT_TABLE_MEMORY;
+    checker->timeline.budget.limit = FXL_DEFAULT_TIMELINE_MEMORY;
+    checker->timeline.prelude = FXL_PRELUDE_EVENTS;
+    checker->timeline.tables = &checker->tables;
+    checker->timeline.reporter = &checker->reporter;
     return parser;
+}
+
+struct fxtlint_parser *fxl_parser_for_repair(const struct fxl_repairer *repairer, void *context) {
+    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, context);
+    if (parser) {
+        parser->repairer = repairer;
+        parser->framer.framing.salvage = true;
+        parser->checker.label = repairer->label;
+        parser->checker.check_timeline = false;
+        parser->checker.timeline.silent = true;
+        parser->checker.timeline.prelude = 0;
+    }
+    return parser;
+}
+
+struct fxl_checker *fxl_parser_checker(struct fxtlint_parser *parser) {
+    return &parser->checker;
+}
+
+void fxl_parser_locate_with(struct fxtlint_parser *parser, struct fxl_locator locator) {
+    parser->checker.reporter.draft.locator = locator;
+}
+
+void fxl_parser_ask_second_pass(struct fxtlint_parser *parser) {
+    parser->second_pass_asked = true;
+}
+
+enum fxtlint_status fxl_parser_status(const struct fxtlint_parser *parser) {
+    return parser->failure;
+}
+
+uint64_t fxl_parser_received(const struct fxtlint_parser *parser) {
+    return parser->pass.received;
 }
 
 void fxtlint_parser_free(struct fxtlint_parser *parser) {
     if (parser) {
-        fxl_timeline_free(&parser->timeline);
-        fxl_tables_free(&parser->tables);
+        fxl_timeline_free(&parser->checker.timeline);
+        fxl_tables_free(&parser->checker.tables);
         fxl_backlog_free(&parser->backlog);
         free(parser);
     }
@@ -47,22 +82,27 @@ enum fxtlint_status fxtlint_parser_set(struct fxtlint_parser *parser, enum fxtli
     }
     switch (option) {
     case FXTLINT_OPTION_NOTES:
-        parser->reporter.notes = value;
+        parser->checker.reporter.notes = value;
         return FXTLINT_OK;
     case FXTLINT_OPTION_TIMELINE:
-        parser->check_timeline = value;
+        parser->checker.check_timeline = value;
+        if (parser->repairer) {
+            /* An added end repeats its begin's names, which only the reference parser looks up. */
+            parser->accept_path = !value;
+            parser->checker.tables.keep_whole_strings = value;
+        }
         return FXTLINT_OK;
     case FXTLINT_OPTION_ACCEPT_PATH:
         parser->accept_path = value;
         return FXTLINT_OK;
     case FXTLINT_OPTION_MAX_PER_RULE:
-        parser->reporter.max_per_rule = value;
+        parser->checker.reporter.max_per_rule = value;
         return FXTLINT_OK;
     case FXTLINT_OPTION_TABLE_MEMORY:
-        parser->tables.budget.limit = value;
+        parser->checker.tables.budget.limit = value;
         return FXTLINT_OK;
     case FXTLINT_OPTION_TIMELINE_MEMORY:
-        parser->timeline.budget.limit = value;
+        parser->checker.timeline.budget.limit = value;
         return FXTLINT_OK;
     }
     return FXTLINT_MISUSE;
@@ -76,7 +116,7 @@ enum fxtlint_status fxtlint_parser_on_record(struct fxtlint_parser *parser,
     }
     parser->on_record = on_record;
     parser->on_rest = on_rest;
-    parser->tables.keep_whole_strings = on_record != NULL;
+    parser->checker.tables.keep_whole_strings = on_record != NULL;
     return FXTLINT_OK;
 }
 
@@ -92,60 +132,62 @@ void fxl_fail(struct fxtlint_parser *parser, enum fxtlint_status status) {
         fxl_text_add(text, "the input changed between the two passes");
     } else if (status == FXTLINT_NO_MEMORY) {
         fxl_text_add(text, "out of memory");
-    } else if (parser->timeline.budget.exceeded && parser->mender) {
+    } else if (parser->checker.timeline.budget.exceeded && parser->repairer) {
         fxl_text_add(text, "closing the spans needs more than the timeline memory limit of ");
-        fxl_text_size(text, parser->timeline.budget.limit);
-    } else if (parser->tables.too_many_providers) {
+        fxl_text_size(text, parser->checker.timeline.budget.limit);
+    } else if (parser->checker.tables.too_many_providers) {
         fxl_text_add(text,
                      "the trace has more providers than the limit of %d, which counts provider 0",
                      FXL_MAX_PROVIDERS);
     } else {
         fxl_text_add(text, "the trace's providers, strings and threads need more than the table "
                            "memory limit of ");
-        fxl_text_size(text, parser->tables.budget.limit);
+        fxl_text_size(text, parser->checker.tables.budget.limit);
     }
-    fxl_text_add(text, ", at byte %" PRIu64, fxl_locate(&parser->reporter.draft, parser->pass.at));
+    fxl_text_add(text, ", at byte %" PRIu64,
+                 fxl_locate(&parser->checker.reporter.draft, parser->framer.at));
 }
 
 void fxl_fail_on_tables(struct fxtlint_parser *parser) {
-    bool limit = parser->tables.too_many_providers || parser->tables.budget.exceeded;
+    bool limit =
+        parser->checker.tables.too_many_providers || parser->checker.tables.budget.exceeded;
     fxl_fail(parser, limit ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY);
+}
+
+void fxl_fail_on_timeline(struct fxtlint_parser *parser) {
+    fxl_fail(parser, parser->checker.timeline.budget.exceeded ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY);
 }
 
 /* Recovery counts no findings, so it cannot tell. */
 static bool has_only_notes(const struct fxtlint_parser *parser) {
     for (size_t i = 0; i < RULE_COUNT; i++) {
-        if (parser->counts[i] && fxl_rules[i].severity != FXTLINT_NOTE) {
+        if (parser->checker.counts[i] && fxl_rules[i].severity != FXTLINT_NOTE) {
             return false;
         }
     }
-    return !parser->mender;
+    return !parser->repairer;
 }
 
 static void start_second_pass(struct fxtlint_parser *parser) {
-    struct fxl_framing *framing = &parser->framing;
     parser->pass = (struct fxl_pass){0};
     parser->on_record = NULL;
     parser->on_rest = NULL;
-    parser->reporter.muted = true;
-    parser->reporter.notes = false;
+    parser->checker.reporter.muted = true;
+    parser->checker.reporter.notes = false;
     parser->acceptor.all_clean = has_only_notes(parser);
-    framing->previous = (struct fxl_header_at){0};
-    framing->last_blob = framing->previous;
-    framing->trusted_until = 0;
-    framing->probe.unassigned_types_seen = 0;
-    framing->probe.search = (struct fxl_search){0};
-    fxl_tables_rewind(&parser->tables);
-    fxl_timeline_rewind(&parser->timeline);
+    parser->checker.losses = (struct fxl_losses){0};
+    fxl_framer_start(&parser->framer);
+    fxl_tables_rewind(&parser->checker.tables);
+    fxl_timeline_rewind(&parser->checker.timeline);
 }
 
 /* Returns OK if a pass is under way. */
 static enum fxtlint_status enter_pass(struct fxtlint_parser *parser) {
     if (parser->phase == PHASE_NEW) {
         parser->phase = PHASE_FIRST_PASS;
-        fxl_timeline_start(&parser->timeline,
-                           parser->check_timeline ? TIMELINE_JUDGING : TIMELINE_OFF);
-        if (!fxl_tables_open(&parser->tables)) {
+        fxl_timeline_start(&parser->checker.timeline,
+                           parser->checker.check_timeline ? TIMELINE_JUDGING : TIMELINE_OFF);
+        if (!fxl_tables_open(&parser->checker.tables)) {
             fxl_fail_on_tables(parser);
         }
     } else if (parser->phase == PHASE_BETWEEN_PASSES) {
@@ -160,22 +202,22 @@ static enum fxtlint_status enter_pass(struct fxtlint_parser *parser) {
 static size_t consume(struct fxtlint_parser *parser, const uint8_t *bytes, size_t length,
                       bool final) {
     struct fxl_pass *pass = &parser->pass;
-    struct fxl_view *view = &parser->framing.probe.view;
-    *view = (struct fxl_view){bytes, pass->at, pass->at + length, final, 0};
+    struct fxl_view *view = fxl_view_of(&parser->framer);
+    *view = (struct fxl_view){bytes, parser->framer.at, parser->framer.at + length, final, 0};
     fxl_advance(parser);
     if (!view->wanted) {
         return length;
     }
-    uint64_t left = view->end - pass->at;
+    uint64_t left = view->end - parser->framer.at;
     pass->needed = view->wanted;
-    if (pass->deliberating) {
+    if (parser->framer.deliberating) {
         pass->needed += left < MAX_EXTRA_WAIT ? left : MAX_EXTRA_WAIT;
     }
-    return (size_t)(pass->at - view->start);
+    return (size_t)(parser->framer.at - view->start);
 }
 
 static bool wants_more(const struct fxtlint_parser *parser) {
-    return parser->failure == FXTLINT_OK && parser->pass.stage != STAGE_DONE;
+    return parser->failure == FXTLINT_OK && parser->framer.stage != STAGE_DONE;
 }
 
 /* Copies only as much as the backlog needs, so that most input is read where it lies. Returns how
@@ -185,14 +227,14 @@ static size_t work_off_backlog(struct fxtlint_parser *parser, const uint8_t *byt
     struct fxl_pass *pass = &parser->pass;
     size_t taken = 0;
     while (backlog->length && taken < length && wants_more(parser)) {
-        uint64_t missing = pass->needed - (pass->at + backlog->length) + MIN_TOP_UP;
+        uint64_t missing = pass->needed - (parser->framer.at + backlog->length) + MIN_TOP_UP;
         size_t piece = missing < length - taken ? (size_t)missing : length - taken;
         if (!fxl_backlog_append(backlog, bytes + taken, piece)) {
             fxl_fail(parser, FXTLINT_NO_MEMORY);
             break;
         }
         taken += piece;
-        if (pass->at + backlog->length < pass->needed) {
+        if (parser->framer.at + backlog->length < pass->needed) {
             break;
         }
         fxl_backlog_drop(backlog,
@@ -223,16 +265,16 @@ enum fxtlint_status fxtlint_parser_push(struct fxtlint_parser *parser, const voi
     return parser->failure == FXTLINT_OK && !wants_more(parser) ? FXTLINT_ENOUGH : parser->failure;
 }
 
-bool fxl_passes_agree(const struct fxtlint_parser *parser) {
-    return parser->pass.received == parser->first_pass_bytes &&
-           parser->pass.records == parser->first_pass_records;
+bool fxl_parser_passes_agree(const struct fxtlint_parser *parser) {
+    return parser->pass.received == parser->first_pass.received &&
+           parser->pass.records == parser->first_pass.records;
 }
 
 static enum fxtlint_status conclude(struct fxtlint_parser *parser, const char *excuse) {
     parser->phase = PHASE_FINISHED;
-    parser->reporter.muted = false;
-    fxl_timeline_finish(&parser->timeline, excuse);
-    if (parser->reporter.stopped) {
+    parser->checker.reporter.muted = false;
+    fxl_timeline_finish(&parser->checker.timeline, excuse);
+    if (parser->checker.reporter.stopped) {
         fxl_fail(parser, FXTLINT_STOPPED);
     }
     return parser->failure;
@@ -245,26 +287,25 @@ enum fxtlint_status fxtlint_parser_finish(struct fxtlint_parser *parser, enum fx
     if (status != FXTLINT_OK) {
         return status;
     }
-    parser->ending = ending;
-    parser->ending_detail = detail;
+    parser->ending = (struct fxl_ending){ending, detail};
+    parser->framer.may_be_empty = ending != FXTLINT_END_OF_INPUT;
     (void)consume(parser, fxl_backlog_bytes(&parser->backlog), parser->backlog.length, true);
     fxl_backlog_free(&parser->backlog);
     if (parser->failure != FXTLINT_OK) {
         return parser->failure;
     }
     if (parser->phase == PHASE_SECOND_PASS) {
-        return conclude(parser,
-                        fxl_passes_agree(parser) ? NULL : "the input changed after the first");
+        return conclude(
+            parser, fxl_parser_passes_agree(parser) ? NULL : "the input changed after the first");
     }
-    parser->first_pass_bytes = parser->pass.received;
-    parser->first_pass_records = parser->pass.records;
-    if (!parser->pass.foreign) {
-        fxl_report_ending(parser);
+    parser->first_pass = parser->pass;
+    if (parser->checker.counts[RULE_NOT_A_TRACE] == 0) {
+        fxl_check_ending(&parser->checker, parser->ending, parser->pass.received);
     }
-    fxl_report_stray_provider_events(parser);
-    fxl_timeline_end_prelude(&parser->timeline);
-    if (parser->reporter.stopped ||
-        !(parser->mender_needs_second_pass || fxl_timeline_needs_second_pass(&parser->timeline))) {
+    fxl_check_providers(&parser->checker);
+    fxl_timeline_end_prelude(&parser->checker.timeline);
+    if (parser->checker.reporter.stopped ||
+        !(parser->second_pass_asked || fxl_timeline_needs_second_pass(&parser->checker.timeline))) {
         return conclude(parser, NULL);
     }
     parser->phase = PHASE_BETWEEN_PASSES;
@@ -282,14 +323,14 @@ enum fxtlint_status fxtlint_parser_decline(struct fxtlint_parser *parser, const 
 }
 
 uint64_t fxtlint_parser_record_count(const struct fxtlint_parser *parser) {
-    return parser->first_pass_records ? parser->first_pass_records : parser->pass.records;
+    return parser->first_pass.records ? parser->first_pass.records : parser->pass.records;
 }
 
 uint64_t fxtlint_parser_finding_count(const struct fxtlint_parser *parser,
                                       const struct fxtlint_rule *rule) {
     for (size_t i = 0; i < RULE_COUNT; i++) {
         if (rule == &fxl_rules[i]) {
-            return parser->counts[i];
+            return parser->checker.counts[i];
         }
     }
     return 0;

@@ -1,6 +1,6 @@
 #include "provider/recover.h"
 
-#include "fxt/recovery/state.h"
+#include "fxt/recovery/recovery.h"
 
 struct job {
     struct fxtlint_recovery *recovery;
@@ -20,8 +20,7 @@ static bool on_fault(void *context, const struct fxl_image_fault *fault) {
     const struct fxtlint_change change = {
         fault->rule == BUFFER_DATA_END ? FXTLINT_REPAIRED : FXTLINT_DROPPED,
         shared != NULL ? shared : rule, fault->offset, fault->length, fault->message.data};
-    return !is_loss || recovery->on_change == NULL ||
-           recovery->on_change(recovery->context, &change);
+    return !is_loss || fxl_recovery_report(recovery, &change);
 }
 
 static void pass_progress_on(void *context, unsigned pass, uint64_t done, uint64_t total) {
@@ -41,8 +40,7 @@ struct fxl_outcome fxl_recover_image(struct fxtlint_recovery *recovery, struct f
     }
     struct job job = {recovery, on_progress, context};
     const struct fxl_image_sink sink = {push, recovery, on_fault, pass_progress_on, &job, false};
-    struct fxl_locator *locator = &recovery->parser->reporter.draft.locator;
-    *locator = fxl_image_locator(image);
+    fxl_recovery_locate_with(recovery, fxl_image_locator(image));
     enum fxtlint_status status = FXTLINT_AGAIN;
     while (status == FXTLINT_AGAIN) {
         status = fxl_image_push(image, &sink);
@@ -50,6 +48,6 @@ struct fxl_outcome fxl_recover_image(struct fxtlint_recovery *recovery, struct f
             status = fxtlint_recovery_finish(recovery, FXTLINT_END_OF_INPUT, NULL);
         }
     }
-    *locator = (struct fxl_locator){0};
+    fxl_recovery_locate_with(recovery, (struct fxl_locator){0});
     return fxl_image_outcome(image, status, fxtlint_recovery_failure(recovery));
 }

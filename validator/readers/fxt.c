@@ -1,7 +1,7 @@
 #include "readers/fxt.h"
 
 #include "core/words.h"
-#include "fxt/state.h"
+#include "fxt/parser.h"
 #include "targets/targets.h"
 
 struct records {
@@ -75,7 +75,7 @@ void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context
     if (!ready || !configure(parser, &check->options)) {
         fxl_text_add(&check->failure, "%s", !ready ? "out of memory" : "a limit is out of range");
     } else {
-        parser->reporter.draft.locator = locator;
+        fxl_parser_locate_with(parser, locator);
         struct fxl_outcome outcome = feed(context, parser);
         if (outcome.failure != NULL) {
             fxl_text_add(&check->failure, "%s", outcome.failure);

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "core/words.h"
-#include "fxt/state.h"
 
 static void follow_provider(struct fxl_acceptor *acceptor, const struct fxl_tables *tables) {
     if (acceptor->provider != tables->current || acceptor->clearings != tables->clearings) {
@@ -19,27 +18,27 @@ static void follow_provider(struct fxl_acceptor *acceptor, const struct fxl_tabl
     acceptor->provider_label = fxl_provider_label(tables->current);
 }
 
-static const uint8_t *skip_events(struct fxtlint_parser *parser, const uint8_t *at,
-                                  bool big_endian) {
+static const uint8_t *skip_events(struct fxl_acceptor *acceptor, struct fxl_timeline *timeline,
+                                  const uint8_t *at, bool big_endian) {
     if (big_endian) {
-        return fxl_skip_big_endian_events(parser, at);
+        return fxl_skip_big_endian_events(acceptor, timeline, at);
     }
 #ifdef FXL_HAVE_AVX2_PATH
     if (fxl_has_avx2()) {
-        return fxl_skip_events_with_avx2(parser, at);
+        return fxl_skip_events_with_avx2(acceptor, timeline, at);
     }
 #endif
-    return fxl_skip_little_endian_events(parser, at);
+    return fxl_skip_little_endian_events(acceptor, timeline, at);
 }
 
 /* `bytes` hold what follows the accepted events, and the slack follows them. */
-static void accept_more(struct fxtlint_parser *parser, const struct fxl_accept_input *input,
-                        const uint8_t *bytes, size_t length, struct fxl_accepted *accepted) {
-    struct fxl_acceptor *acceptor = &parser->acceptor;
+static void accept_more(struct fxl_acceptor *acceptor, struct fxl_timeline *timeline,
+                        const struct fxl_accept_input *input, const uint8_t *bytes, size_t length,
+                        struct fxl_accepted *accepted) {
     acceptor->end = bytes + length;
     acceptor->offset_less_address = input->offset + accepted->bytes - (uintptr_t)bytes;
     acceptor->records = 0;
-    const uint8_t *stop = skip_events(parser, bytes, input->big_endian);
+    const uint8_t *stop = skip_events(acceptor, timeline, bytes, input->big_endian);
     if (acceptor->records) {
         accepted->last = accepted->bytes + (size_t)(acceptor->last - bytes);
         accepted->bytes += (size_t)(stop - bytes);
@@ -47,25 +46,25 @@ static void accept_more(struct fxtlint_parser *parser, const struct fxl_accept_i
     }
 }
 
-struct fxl_accepted fxl_accept(struct fxtlint_parser *parser,
+struct fxl_accepted fxl_accept(struct fxl_acceptor *acceptor, struct fxl_timeline *timeline,
                                const struct fxl_accept_input *input) {
-    struct fxl_acceptor *acceptor = &parser->acceptor;
     struct fxl_accepted accepted = {0};
     /* A provider's first timed record has rules of its own. */
-    if (!parser->tables.current->timed || input->length < FXT_WORD_BYTES ||
+    if (!timeline->tables->current->timed || input->length < FXT_WORD_BYTES ||
         fxt_field_get(fxl_load(input->bytes, input->big_endian), FXT_F_RECORD_TYPE) !=
             FXT_RECORD_EVENT) {
         return accepted;
     }
-    follow_provider(acceptor, &parser->tables);
+    follow_provider(acceptor, timeline->tables);
     acceptor->notes = input->notes;
     if (input->length > FXL_ACCEPT_TAIL) {
-        accept_more(parser, input, input->bytes, input->length - FXL_ACCEPT_SLACK, &accepted);
+        accept_more(acceptor, timeline, input, input->bytes, input->length - FXL_ACCEPT_SLACK,
+                    &accepted);
     }
     size_t left = input->length - accepted.bytes;
     if (left <= FXL_ACCEPT_TAIL) {
         memcpy(acceptor->tail, input->bytes + accepted.bytes, left);
-        accept_more(parser, input, acceptor->tail, left, &accepted);
+        accept_more(acceptor, timeline, input, acceptor->tail, left, &accepted);
     }
     return accepted;
 }

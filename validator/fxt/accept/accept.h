@@ -3,9 +3,7 @@
 #ifndef FXL_FXT_ACCEPT_H
 #define FXL_FXT_ACCEPT_H
 
-#include <fxtlint/parser.h>
-
-#include "fxt/timeline/labels.h"
+#include "fxt/timeline/timeline.h"
 
 enum {
     FXL_SHORT_TEXT_BYTES = 32,
@@ -55,18 +53,22 @@ struct fxl_acceptor {
 };
 
 /* Feeds the events to the timeline, exactly as the reference parser would. */
-struct fxl_accepted fxl_accept(struct fxtlint_parser *parser, const struct fxl_accept_input *input);
+struct fxl_accepted fxl_accept(struct fxl_acceptor *acceptor, struct fxl_timeline *timeline,
+                               const struct fxl_accept_input *input);
 
 /* The variants of events.h. Each returns where it stopped, having counted what it passed. */
-const uint8_t *fxl_skip_big_endian_events(struct fxtlint_parser *parser, const uint8_t *at);
-const uint8_t *fxl_skip_little_endian_events(struct fxtlint_parser *parser, const uint8_t *at);
+const uint8_t *fxl_skip_big_endian_events(struct fxl_acceptor *acceptor,
+                                          struct fxl_timeline *timeline, const uint8_t *at);
+const uint8_t *fxl_skip_little_endian_events(struct fxl_acceptor *acceptor,
+                                             struct fxl_timeline *timeline, const uint8_t *at);
 
 /* glibc says what the processor has, which spares the library a global. */
 #if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_include)
 #if __has_include(<sys/platform/x86.h>)
 #define FXL_HAVE_AVX2_PATH
 bool fxl_has_avx2(void);
-const uint8_t *fxl_skip_events_with_avx2(struct fxtlint_parser *parser, const uint8_t *at);
+const uint8_t *fxl_skip_events_with_avx2(struct fxl_acceptor *acceptor,
+                                         struct fxl_timeline *timeline, const uint8_t *at);
 #endif
 #endif
 

@@ -40,9 +40,10 @@ bool fxl_has_avx2(void) {
     return CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2);
 }
 
-ACCEPT_TARGET const uint8_t *fxl_skip_events_with_avx2(struct fxtlint_parser *parser,
+ACCEPT_TARGET const uint8_t *fxl_skip_events_with_avx2(struct fxl_acceptor *acceptor,
+                                                       struct fxl_timeline *timeline,
                                                        const uint8_t *at) {
-    return skip_events(parser, at);
+    return skip_events(acceptor, timeline, at);
 }
 
 #endif

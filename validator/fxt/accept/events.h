@@ -11,29 +11,29 @@
 #define FORM(type, arguments) ((arguments) << 4 | (type))
 
 /* `at` is the end of the arguments. Returns where the next unchecked record starts, or NULL. */
-ACCEPT_INLINE const uint8_t *finish_event(struct fxtlint_parser *parser, unsigned type,
+ACCEPT_INLINE const uint8_t *finish_event(struct fxl_acceptor *acceptor,
+                                          struct fxl_timeline *timeline, unsigned type,
                                           struct event event, const uint8_t *at) {
-    struct fxl_acceptor *acceptor = &parser->acceptor;
     if (FXL_UNLIKELY(at + (fxt_event_has_data_word(type) ? FXT_WORD_BYTES : 0) != event.end) &&
         !(type == FXT_EVENT_INSTANT && at + FXT_WORD_BYTES == event.end &&
           word_at(at) <= FXT_MAX_INSTANT_SCOPE && !acceptor->notes)) {
         return NULL;
     }
-    if (FXL_UNLIKELY(!accept_meaning(parser, type, event))) {
+    if (FXL_UNLIKELY(!accept_meaning(acceptor, timeline, type, event))) {
         return NULL;
     }
     acceptor->records++;
     acceptor->last = event.start;
     return (type == FXT_EVENT_DURATION_BEGIN || type == FXT_EVENT_DURATION_END) &&
                    FXL_UNLIKELY(is_bare_duration(word_at(event.end)))
-               ? skip_bare_durations(parser, event.end)
+               ? skip_bare_durations(acceptor, timeline, event.end)
                : event.end;
 }
 
 /* Neither the type nor the number of arguments can be foreseen. One jump on both costs one branch
  * miss, where a loop and then a jump would cost two. */
-ACCEPT_INLINE const uint8_t *finish_form(struct fxtlint_parser *parser, struct event event) {
-    struct fxl_acceptor *acceptor = &parser->acceptor;
+ACCEPT_INLINE const uint8_t *finish_form(struct fxl_acceptor *acceptor,
+                                         struct fxl_timeline *timeline, struct event event) {
     const uint8_t *at = event.arguments;
     size_t form = fields_at(event.start, FXT_F_EVENT_TYPE, FXT_F_EVENT_ARGUMENT_COUNT);
     for (; FXL_UNLIKELY(form >= FORM(0, 5)); form -= FORM(0, 1)) {
@@ -52,7 +52,7 @@ ACCEPT_INLINE const uint8_t *finish_form(struct fxtlint_parser *parser, struct e
     WITH_ARGUMENTS(type, 2); \
     WITH_ARGUMENTS(type, 1); \
     case FORM(type, 0):      \
-        return finish_event(parser, type, event, at)
+        return finish_event(acceptor, timeline, type, event, at)
     /* NOLINTBEGIN(bugprone-branch-clone): each case falls into the next */
     switch (form) {
         FORMS_OF(FXT_EVENT_INSTANT);
@@ -74,8 +74,8 @@ ACCEPT_INLINE const uint8_t *finish_form(struct fxtlint_parser *parser, struct e
 #undef WITH_ARGUMENTS
 }
 
-ACCEPT_INLINE const uint8_t *skip_event(struct fxtlint_parser *parser, const uint8_t *start) {
-    struct fxl_acceptor *acceptor = &parser->acceptor;
+ACCEPT_INLINE const uint8_t *skip_event(struct fxl_acceptor *acceptor,
+                                        struct fxl_timeline *timeline, const uint8_t *start) {
     uint64_t header = word_at(start);
     size_t size = (size_t)fxt_field_get(header, FXT_F_RECORD_SIZE) * FXT_WORD_BYTES;
     if (FXL_UNLIKELY(fxt_field_get(header, FXT_F_RECORD_TYPE) != FXT_RECORD_EVENT ||
@@ -87,22 +87,23 @@ ACCEPT_INLINE const uint8_t *skip_event(struct fxtlint_parser *parser, const uin
     size_t thread = field_at(start, FXT_F_EVENT_THREAD);
     if (thread == 0) {
         at += INLINE_THREAD_BYTES;
-    } else if (FXL_UNLIKELY(!parser->timeline.by_index[thread]) &&
+    } else if (FXL_UNLIKELY(!timeline->by_index[thread]) &&
                !fxl_find_thread(acceptor->provider, thread)) {
         return NULL;
     }
     acceptor->event_end = start + size;
     return skip_string(acceptor, &at, field_at(start, FXT_F_EVENT_CATEGORY), true) &&
                    skip_string(acceptor, &at, field_at(start, FXT_F_EVENT_NAME), true)
-               ? finish_form(parser, (struct event){start, at, start + size})
+               ? finish_form(acceptor, timeline, (struct event){start, at, start + size})
                : NULL;
 }
 
-ACCEPT_INLINE const uint8_t *skip_events(struct fxtlint_parser *parser, const uint8_t *at) {
-    if (parser->acceptor.all_clean && parser->timeline.intake == INTAKE_COLLECT) {
-        at = collect_clean_events(parser, at);
+ACCEPT_INLINE const uint8_t *skip_events(struct fxl_acceptor *acceptor,
+                                         struct fxl_timeline *timeline, const uint8_t *at) {
+    if (acceptor->all_clean && timeline->route == ROUTE_COLLECT) {
+        at = collect_clean_events(acceptor, timeline, at);
     }
-    for (const uint8_t *next = at; next; next = skip_event(parser, at)) {
+    for (const uint8_t *next = at; next; next = skip_event(acceptor, timeline, at)) {
         at = next;
     }
     return at;

@@ -4,7 +4,6 @@
 
 #include "fxt/accept/layout.h"
 #include "fxt/decode/checks.h"
-#include "fxt/state.h"
 #include "fxt/timeline/add.h"
 
 enum {
@@ -33,8 +32,8 @@ ACCEPT_INLINE struct fxl_origin origin_of(const struct fxl_acceptor *acceptor, c
                                acceptor->provider_label | (fxl_label)name};
 }
 
-ACCEPT_INLINE bool is_clean_complete(const struct fxtlint_parser *parser, struct event event) {
-    const struct fxl_acceptor *acceptor = &parser->acceptor;
+ACCEPT_INLINE bool is_clean_complete(const struct fxl_acceptor *acceptor,
+                                     const struct fxl_timeline *timeline, struct event event) {
     if (data_of(event) < time_of(event.start) || data_of(event) > acceptor->last_safe_tick) {
         return false;
     }
@@ -44,7 +43,7 @@ ACCEPT_INLINE bool is_clean_complete(const struct fxtlint_parser *parser, struct
         return !fxl_text_is((const char *)event.arguments - padded(length), length,
                             FXL_DROP_EVENT_NAME);
     }
-    const struct fxl_string_entry *entry = parser->tables.has_drop_event_name
+    const struct fxl_string_entry *entry = timeline->tables->has_drop_event_name
                                                ? fxl_find_string(acceptor->provider->strings, ref)
                                                : NULL;
     return !entry || !fxl_text_is(entry->text, entry->length, FXL_DROP_EVENT_NAME);
@@ -92,13 +91,12 @@ ACCEPT_CALLED size_t label_of(struct fxl_labels *labels, const uint8_t *text_end
 }
 
 /* `type` is a constant at each call, which folds the branches on it away. */
-ACCEPT_INLINE bool accept_meaning(struct fxtlint_parser *parser, unsigned type,
-                                  struct event event) {
-    struct fxl_timeline *timeline = &parser->timeline;
+ACCEPT_INLINE bool accept_meaning(struct fxl_acceptor *acceptor, struct fxl_timeline *timeline,
+                                  unsigned type, struct event event) {
     if (type < FXT_EVENT_DURATION_BEGIN) {
         return type == FXT_EVENT_INSTANT || has_number(event);
     }
-    if (type == FXT_EVENT_DURATION_COMPLETE && !is_clean_complete(parser, event)) {
+    if (type == FXT_EVENT_DURATION_COMPLETE && !is_clean_complete(acceptor, timeline, event)) {
         return false;
     }
     size_t name = field_at(event.start, FXT_F_EVENT_NAME);
@@ -107,7 +105,7 @@ ACCEPT_INLINE bool accept_meaning(struct fxtlint_parser *parser, unsigned type,
     }
     struct fxl_track *track = fxl_event_needs_track(type) ? track_of(timeline, event.start) : NULL;
     fxl_timeline_add(timeline, track, type, time_of(event.start), data_of(event),
-                     origin_of(&parser->acceptor, event.start, name));
+                     origin_of(acceptor, event.start, name));
     return true;
 }
 

@@ -15,6 +15,16 @@ void fxl_check_content(struct fxl_decoded *decoded);
 /* The record against those before it: declarations, rates and modules. */
 void fxl_check_order(struct fxl_decoded *decoded, const struct fxl_tables *tables);
 
+/* Decodes a record and checks it, without any effect. */
+static inline void fxl_examine(struct fxl_decoded *decoded, struct fxl_frame frame, uint64_t offset,
+                               const struct fxl_tables *tables) {
+    fxl_decode(decoded, frame);
+    decoded->record.source.offset = offset;
+    fxl_resolve(decoded, tables->current);
+    fxl_check_content(decoded);
+    fxl_check_order(decoded, tables);
+}
+
 /* Makes a record take effect. Returns false at a limit, or without memory. */
 bool fxl_apply(const struct fxl_decoded *decoded, struct fxl_tables *tables);
 

@@ -45,8 +45,7 @@ static bool is_known_string(const struct fxl_provider *provider, uint64_t ref) {
     return !fxl_is_indexed((uint16_t)ref) || fxl_find_string(provider->strings, ref);
 }
 
-bool fxl_is_familiar_event(const struct fxl_probe *probe, uint64_t header) {
-    const struct fxl_provider *provider = probe->tables->current;
+bool fxl_is_familiar_event(const struct fxl_provider *provider, uint64_t header) {
     uint64_t thread = fxt_field_get(header, FXT_F_EVENT_THREAD);
     return fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_EVENT &&
            (thread == 0 || fxl_find_thread(provider, thread)) &&
@@ -64,7 +63,7 @@ static bool is_believable(const struct fxl_probe *probe, const struct fxl_shape 
     switch (shape->layout) {
     /* These have too few reserved bits to vouch for a header. */
     case LAYOUT_EVENT:
-        return small || fxl_is_familiar_event(probe, header);
+        return small || fxl_is_familiar_event(probe->tables->current, header);
     case LAYOUT_LEGACY_SWITCH:
         return small;
     default:
@@ -137,7 +136,8 @@ struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset) {
 /* Noise hardly ever names a thread and strings that are defined, so such an event is a record even
  * if its writer adds words or leaves padding dirty. */
 static bool is_vouched_for(const struct fxl_probe *probe, uint64_t header) {
-    return fxl_record_words(header) <= FXL_SMALL_WORDS && fxl_is_familiar_event(probe, header) &&
+    return fxl_record_words(header) <= FXL_SMALL_WORDS &&
+           fxl_is_familiar_event(probe->tables->current, header) &&
            fxt_field_get(header, FXT_F_EVENT_THREAD) != 0 &&
            fxl_is_indexed((uint16_t)fxt_field_get(header, FXT_F_EVENT_NAME));
 }
@@ -169,7 +169,7 @@ static bool is_wide_argument(const struct fxl_probe *probe, const struct fxl_sha
     uint64_t header = shape->header;
     return fxt_field_get(header, FXT_F_ARG_VALUE) == 0 &&
            fxt_field_get(header, FXT_F_ARG_NAME) > FXT_INLINE_STRING &&
-           (shape->layout == LAYOUT_EVENT ? !fxl_is_familiar_event(probe, header)
+           (shape->layout == LAYOUT_EVENT ? !fxl_is_familiar_event(probe->tables->current, header)
                                           : (header & fxl_layouts[shape->layout].reserved) != 0);
 }
 

@@ -51,13 +51,13 @@ struct fxl_shape {
 };
 
 /* Whether the record is too large to hold. */
-static inline bool fxl_is_streamed(const struct fxl_shape *shape) {
+static inline bool fxl_is_huge(const struct fxl_shape *shape) {
     return shape->end - shape->offset > FXL_WINDOW_BYTES;
 }
 
 /* The end of as much of the record as is held. */
 static inline uint64_t fxl_held_end(const struct fxl_shape *shape) {
-    return fxl_is_streamed(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
+    return fxl_is_huge(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
 }
 
 /* No run of some length starts in [from, to), which spares looking there again. */
@@ -105,7 +105,7 @@ uint64_t fxl_word_at(const struct fxl_probe *probe, uint64_t offset);
 struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset);
 
 /* Whether an event header's references all mean something to the current provider. */
-bool fxl_is_familiar_event(const struct fxl_probe *probe, uint64_t header);
+bool fxl_is_familiar_event(const struct fxl_provider *provider, uint64_t header);
 
 /* Whether what fits as a record is more likely the rest of one whose start is lost. */
 bool fxl_is_lookalike(const struct fxl_probe *probe, const struct fxl_shape *shape);

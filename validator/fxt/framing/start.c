@@ -1,11 +1,12 @@
-#include "fxt/state.h"
+/* Finds the byte order and the first record. */
+#include "fxt/framing/framer.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-#include "core/sniff.h"
 #include "core/words.h"
-#include "fxt/explain/describe.h"
+#include "fxt/decode/checks.h"
+
+static const struct fxl_step no_step = {STEP_NONE};
 
 static void set_order(struct fxl_probe *probe, bool big_endian) {
     probe->big_endian = big_endian;
@@ -28,73 +29,50 @@ static bool is_near_magic(uint64_t word) {
 }
 
 /* Takes the first word for the magic record, whatever its type and size bits say. */
-static void take_magic(struct fxtlint_parser *parser, uint64_t word) {
-    struct fxl_frame frame = fxl_frame_at(&parser->framing.probe, 0, 1);
+static struct fxl_step take_magic(struct fxl_framer *framer, struct fxl_decoded *decoded) {
+    struct fxl_probe *probe = &framer->framing.probe;
+    struct fxl_frame frame = fxl_frame_at(probe, 0, 1);
+    uint64_t word = frame.header;
     frame.header = FXT_MAGIC;
-    fxl_examine(parser, frame);
+    fxl_examine(decoded, frame, 0, probe->tables);
     if (word != FXT_MAGIC) {
         struct fxl_place place = {"magic", FXL_IN_RECORD, LAYOUT_MAGIC, 0, word, word ^ FXT_MAGIC};
-        fxl_add_fault(&parser->decoded, RULE_BAD_MAGIC, place, FXT_MAGIC, word);
+        fxl_add_fault(decoded, RULE_BAD_MAGIC, place, FXT_MAGIC, word);
     }
-    fxl_commit(parser, STANDING_FRAMED);
-    parser->pass.stage = STAGE_RECORDS;
+    framer->stage = STAGE_RECORDS;
+    return fxl_record_step(decoded, STANDING_FRAMED);
 }
 
-static void start_without_magic(struct fxtlint_parser *parser, uint64_t first_record) {
-    struct fxl_draft *draft = fxl_report_begin(&parser->reporter, RULE_MISSING_MAGIC, 0, 0);
-    if (draft) {
-        fxl_text_add(&draft->message, "the trace does not start with the magic record");
-        fxl_text_add(&draft->expected, "0x%016" PRIx64, FXT_MAGIC);
-        if (first_record == 0) {
-            uint64_t header = fxl_word_at(&parser->framing.probe, 0);
-            fxl_describe_header(&draft->subject, header);
-            fxl_text_add(&draft->found, "0x%016" PRIx64, header);
-        } else {
-            fxl_text_add(&draft->message, "; checking starts at byte %" PRIu64, first_record);
-            fxl_text_count(&draft->found, first_record, "byte");
-            fxl_text_add(&draft->found, " in which no record starts");
-        }
-        fxl_report_send(&parser->reporter);
-    }
-    if (first_record != 0) {
-        parser->pass.lost_before = first_record;
-        fxl_note_loss(parser, RULE_MISSING_MAGIC, first_record);
-    }
-    parser->pass.at = first_record;
-    parser->pass.stage = STAGE_RECORDS;
+static struct fxl_step start_without_magic(struct fxl_framer *framer, uint64_t first_record) {
+    framer->gap = (struct fxl_gap){.rule = RULE_MISSING_MAGIC,
+                                   .suspect.header =
+                                       first_record ? 0 : fxl_word_at(&framer->framing.probe, 0),
+                                   .may_hold_definitions = first_record != 0};
+    return fxl_gap_step(framer, first_record);
 }
 
-static void refuse(struct fxtlint_parser *parser) {
-    const struct fxl_view *view = &parser->framing.probe.view;
-    parser->pass.stage = STAGE_DONE;
-    parser->pass.foreign = true;
-    struct fxl_draft *draft = fxl_report_begin(&parser->reporter, RULE_NOT_A_TRACE, 0, 0);
-    if (!draft) {
-        return;
-    }
-    size_t length = view->end < FXL_WINDOW_BYTES ? (size_t)view->end : FXL_WINDOW_BYTES;
-    struct fxl_guess guess = fxl_sniff(view->bytes, length);
-    fxl_text_add(&draft->message, "this is %s, not an FXT trace", guess.name);
-    fxl_text_add(&draft->hint, "%s", guess.advice);
-    if (length) {
-        fxl_text_add(&draft->expected, "the bytes 10 00 04 46 78 54 16 00, or the reverse");
-        fxl_text_quote(&draft->found, (const char *)view->bytes, length < 24 ? length : 24);
-    }
-    fxl_report_send(&parser->reporter);
+static struct fxl_step refuse(struct fxl_framer *framer) {
+    const struct fxl_view *view = fxl_view_of(framer);
+    uint64_t held = view->end - view->start;
+    framer->gap = (struct fxl_gap){.rule = RULE_NOT_A_TRACE};
+    struct fxl_step step = fxl_gap_step(framer, 0);
+    step.bytes =
+        (struct fxt_bytes){view->bytes, held < FXL_WINDOW_BYTES ? (size_t)held : FXL_WINDOW_BYTES};
+    return step;
 }
 
-static void read_short_input(struct fxtlint_parser *parser) {
-    struct fxl_probe *probe = &parser->framing.probe;
-    if (probe->view.end == 0 && parser->ending != FXTLINT_END_OF_INPUT) {
-        parser->pass.stage = STAGE_DONE;
-    } else if (probe->view.end &&
-               (starts_like_magic(&probe->view, false) || starts_like_magic(&probe->view, true))) {
+static struct fxl_step read_short_input(struct fxl_framer *framer) {
+    struct fxl_probe *probe = &framer->framing.probe;
+    if (probe->view.end == 0 && framer->may_be_empty) {
+        framer->stage = STAGE_DONE;
+        return no_step;
+    }
+    if (probe->view.end &&
+        (starts_like_magic(&probe->view, false) || starts_like_magic(&probe->view, true))) {
         struct fxl_shape shape = fxl_shape_at(probe, 0);
-        fxl_report_truncation(parser, &shape);
-        parser->pass.stage = STAGE_DONE;
-    } else {
-        refuse(parser);
+        return fxl_truncation_step(framer, &shape);
     }
+    return refuse(framer);
 }
 
 /* The first run in [from, before) in either byte order, which it leaves set. Other files can have
@@ -113,48 +91,41 @@ static uint64_t first_run(struct fxl_probe *probe, uint64_t from, uint64_t befor
 }
 
 /* Checking gives up after one window. Recovery goes on, as any amount of the start may be gone. */
-static void search_window(struct fxtlint_parser *parser) {
-    struct fxl_probe *probe = &parser->framing.probe;
-    uint64_t at = parser->pass.at;
+static struct fxl_step search_window(struct fxl_framer *framer) {
+    struct fxl_probe *probe = &framer->framing.probe;
+    uint64_t at = framer->at;
     bool more = fxl_view_has(&probe->view, at + FXL_WINDOW_BYTES + 1);
     uint64_t run = first_run(probe, at ? at : 1, at + FXL_WINDOW_BYTES);
     if (run != FXL_NOWHERE) {
         run = fxl_best_run_near(probe, run);
     }
     if (probe->view.wanted) {
-        return;
+        return no_step;
     }
     if (run != FXL_NOWHERE) {
-        start_without_magic(parser, run);
-    } else if (more && parser->mender) {
-        parser->pass.at += FXL_WINDOW_BYTES;
-    } else {
-        refuse(parser);
+        return start_without_magic(framer, run);
     }
+    if (!more || !framer->framing.salvage) {
+        return refuse(framer);
+    }
+    framer->at += FXL_WINDOW_BYTES;
+    return no_step;
 }
 
-void fxl_read_start(struct fxtlint_parser *parser) {
-    struct fxl_probe *probe = &parser->framing.probe;
-    if (parser->pass.at != 0) {
-        search_window(parser);
-        return;
+struct fxl_step fxl_first_step(struct fxl_framer *framer, struct fxl_decoded *decoded) {
+    struct fxl_probe *probe = &framer->framing.probe;
+    if (framer->at != 0) {
+        return search_window(framer);
     }
     if (!fxl_view_has(&probe->view, FXT_WORD_BYTES)) {
-        if (probe->view.final) {
-            read_short_input(parser);
-        }
-        return;
+        return probe->view.final ? read_short_input(framer) : no_step;
     }
     for (int big_endian = 0; big_endian < 2; big_endian++) {
         set_order(probe, big_endian);
         if (is_near_magic(fxl_word_at(probe, 0))) {
-            take_magic(parser, fxl_word_at(probe, 0));
-            return;
+            return take_magic(framer, decoded);
         }
     }
-    if (first_run(probe, 0, 1) == FXL_NOWHERE) {
-        search_window(parser);
-    } else {
-        start_without_magic(parser, 0);
-    }
+    return first_run(probe, 0, 1) == FXL_NOWHERE ? search_window(framer)
+                                                 : start_without_magic(framer, 0);
 }

@@ -37,7 +37,7 @@ uint64_t fxl_hidden_run(struct fxl_probe *probe, const struct fxl_shape *shape) 
         before = before > FXL_LOOKALIKE_BYTES ? before - FXL_LOOKALIKE_BYTES : 0;
     }
     uint64_t run = fxl_next_run(probe, shape->certain_end, before);
-    if (run != FXL_NOWHERE || shape->grade == GRADE_CUT || fxl_is_streamed(shape)) {
+    if (run != FXL_NOWHERE || shape->grade == GRADE_CUT || fxl_is_huge(shape)) {
         return run;
     }
     return crossing_run(probe, before > shape->certain_end ? before : shape->certain_end,
@@ -100,8 +100,8 @@ static bool ends_astray(struct fxl_probe *probe, const struct fxl_shape *last,
         return tally->broken && tally->unbelievable;
     case GRADE_OPEN:
     case GRADE_BROKEN:
-        return fxl_is_streamed(last) ? fxl_is_giant_noise(probe, last)
-                                     : tally->broken && 2 * tally->unbelievable > tally->hops;
+        return fxl_is_huge(last) ? fxl_is_giant_noise(probe, last)
+                                 : tally->broken && 2 * tally->unbelievable > tally->hops;
     default:
         return false;
     }
@@ -115,7 +115,7 @@ static bool is_inside_zeros(const struct fxl_probe *probe, const struct fxl_shap
 struct fxl_walk fxl_walk_from(struct fxl_probe *probe, struct fxl_shape shape, bool has_error) {
     uint64_t horizon = shape.offset + FXL_WINDOW_BYTES;
     struct tally tally = {.hidden_run = FXL_NOWHERE};
-    while ((shape.grade == GRADE_OPEN || shape.grade == GRADE_BROKEN) && !fxl_is_streamed(&shape) &&
+    while ((shape.grade == GRADE_OPEN || shape.grade == GRADE_BROKEN) && !fxl_is_huge(&shape) &&
            shape.offset < horizon && tally.hops < MAX_HOPS && !probe->view.wanted) {
         tally.broken += shape.grade == GRADE_BROKEN || (tally.hops == 0 && has_error);
         tally.unbelievable += !shape.believable;

@@ -26,7 +26,7 @@ uint64_t fxl_hidden_run(struct fxl_probe *probe, const struct fxl_shape *shape);
 /* A whole run inside a record of unassigned type, or FXL_NOWHERE. */
 uint64_t fxl_run_in_unassigned(struct fxl_probe *probe, const struct fxl_shape *shape);
 
-/* For a streamed record. What follows it lies past the window, so it is judged on its start. */
+/* For a huge record. What follows it lies past the window, so it is judged on its start. */
 bool fxl_is_giant_noise(struct fxl_probe *probe, const struct fxl_shape *shape);
 
 #endif

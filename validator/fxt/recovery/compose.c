@@ -6,7 +6,7 @@
 
 void fxl_put_word(struct fxtlint_recovery *recovery, uint64_t word) {
     uint8_t bytes[FXT_WORD_BYTES];
-    fxl_store(bytes, word, recovery->parser->framing.probe.big_endian);
+    fxl_store(bytes, word, recovery->big_endian);
     fxl_output(recovery, bytes, sizeof bytes);
 }
 

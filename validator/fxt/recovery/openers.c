@@ -19,7 +19,7 @@ static size_t opener_size(size_t category_length, size_t name_length) {
 
 void fxl_openers_free(struct fxtlint_recovery *recovery) {
     struct fxl_openers *openers = &recovery->openers;
-    struct fxl_budget *budget = &recovery->parser->timeline.budget;
+    struct fxl_budget *budget = &recovery->checker->timeline.budget;
     for (size_t i = 0; i < openers->count; i++) {
         struct fxl_opener *opener = openers->all[i];
         fxl_release(budget, opener, opener_size(opener->category_length, opener->name_length));
@@ -141,14 +141,10 @@ static bool is_same(const struct fxl_opener *opener, const struct fxt_thread *th
            memcmp(opener->text + category.length, name.text, name.length) == 0;
 }
 
-void fxl_fail_on_timeline(struct fxtlint_parser *parser) {
-    fxl_fail(parser, parser->timeline.budget.exceeded ? FXTLINT_LIMIT : FXTLINT_NO_MEMORY);
-}
-
 fxl_label fxl_remember_opener(struct fxtlint_recovery *recovery) {
-    const struct fxt_record *record = &recovery->parser->decoded.record;
+    const struct fxt_record *record = &recovery->checker->decoded.record;
     struct fxl_openers *openers = &recovery->openers;
-    struct fxl_timeline *timeline = &recovery->parser->timeline;
+    struct fxl_timeline *timeline = &recovery->checker->timeline;
     struct fxl_budget *budget = &timeline->budget;
     unsigned type = record->as.event.type;
     if (type != FXT_EVENT_DURATION_BEGIN && type != FXT_EVENT_ASYNC_BEGIN &&

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "fxt/decode/checks.h"
+
 /* Above the ids of real systems, yet distinct in the 32 bits that Perfetto keeps. */
 enum {
     LOST_PROCESS_ID = 0x7e000000,
@@ -15,13 +17,13 @@ static void report(struct fxtlint_recovery *recovery, const struct fxl_fault *fa
     fxl_text_add(&recovery->message, "added the placeholder \"%s\"", name);
     if (fault->rule != RULE_UNDECLARED_PROVIDER) {
         fxl_text_add(&recovery->message, " to provider %" PRIu32,
-                     recovery->parser->tables.current->id);
+                     recovery->checker->tables.current->id);
     }
-    fxl_report_change(recovery, FXTLINT_ADDED, fault->rule, recovery->parser->pass.at, 0);
+    fxl_report_change(recovery, FXTLINT_ADDED, fault->rule, fxl_record_offset(recovery), 0);
 }
 
 static bool add_string(struct fxtlint_recovery *recovery, const struct fxl_fault *fault) {
-    struct fxl_tables *tables = &recovery->parser->tables;
+    struct fxl_tables *tables = &recovery->checker->tables;
     uint16_t index = (uint16_t)fault->found;
     if (fxl_find_string(tables->current->strings, index)) {
         return true;
@@ -34,7 +36,7 @@ static bool add_string(struct fxtlint_recovery *recovery, const struct fxl_fault
     fxl_put_text(recovery, name, length);
     report(recovery, fault, name);
     return fxl_define_string(tables, index, (struct fxt_string){.text = name, .length = length},
-                             recovery->parser->pass.at);
+                             fxl_record_offset(recovery));
 }
 
 static void put_kernel_object(struct fxtlint_recovery *recovery, uint64_t koid, const char *name) {
@@ -60,7 +62,7 @@ static void put_kernel_object(struct fxtlint_recovery *recovery, uint64_t koid, 
 }
 
 static bool add_thread(struct fxtlint_recovery *recovery, const struct fxl_fault *fault) {
-    struct fxl_tables *tables = &recovery->parser->tables;
+    struct fxl_tables *tables = &recovery->checker->tables;
     uint16_t index = (uint16_t)fault->found;
     if (fxl_find_thread(tables->current, index)) {
         return true;
@@ -84,7 +86,7 @@ static bool add_thread(struct fxtlint_recovery *recovery, const struct fxl_fault
 
 static bool add_provider(struct fxtlint_recovery *recovery, const struct fxl_fault *fault) {
     struct fxl_provider *provider =
-        fxl_ensure_provider(&recovery->parser->tables, (uint32_t)fault->found);
+        fxl_ensure_provider(&recovery->checker->tables, (uint32_t)fault->found);
     if (!provider) {
         return false;
     }
@@ -97,10 +99,10 @@ static bool add_provider(struct fxtlint_recovery *recovery, const struct fxl_fau
 }
 
 void fxl_add_placeholders(struct fxtlint_recovery *recovery) {
-    struct fxtlint_parser *parser = recovery->parser;
+    struct fxl_decoded *decoded = &recovery->checker->decoded;
     bool ok = true;
-    for (size_t i = 0; ok && i < parser->decoded.fault_count; i++) {
-        const struct fxl_fault *fault = &parser->decoded.faults[i];
+    for (size_t i = 0; ok && i < decoded->fault_count; i++) {
+        const struct fxl_fault *fault = &decoded->faults[i];
         if (fault->rule == RULE_UNDEFINED_STRING) {
             ok = add_string(recovery, fault);
         } else if (fault->rule == RULE_UNDEFINED_THREAD) {
@@ -110,8 +112,9 @@ void fxl_add_placeholders(struct fxtlint_recovery *recovery) {
         }
     }
     if (ok) {
-        fxl_examine(parser, parser->decoded.frame);
+        fxl_examine(decoded, decoded->frame, fxl_record_offset(recovery),
+                    &recovery->checker->tables);
     } else {
-        fxl_fail_on_tables(parser);
+        fxl_fail_on_tables(recovery->parser);
     }
 }

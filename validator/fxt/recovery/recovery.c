@@ -1,13 +1,14 @@
-/* Recovery is the parser with a mender: it keeps, repairs or drops what the parser frames. */
-#include "fxt/recovery/state.h"
+/* Recovery is the parser with a repairer: it keeps, repairs or drops what the parser frames. */
+#include "fxt/recovery/recovery.h"
 
 #include <stdlib.h>
 
 #include "core/words.h"
 #include "fxt/explain/describe.h"
+#include "fxt/recovery/state.h"
 
 static bool speaks(const struct fxtlint_recovery *recovery) {
-    return !recovery->silent && recovery->parser->failure == FXTLINT_OK;
+    return !recovery->silent && !fxtlint_parser_failure(recovery->parser);
 }
 
 void fxl_output(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t length) {
@@ -19,10 +20,9 @@ void fxl_output(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t 
 void fxl_report_change(struct fxtlint_recovery *recovery, enum fxtlint_change_kind kind,
                        enum fxl_rule cause, uint64_t offset, uint64_t length) {
     struct fxtlint_change change = {kind, &fxl_rules[cause],
-                                    fxl_locate(&recovery->parser->reporter.draft, offset), length,
+                                    fxl_locate(&recovery->checker->reporter.draft, offset), length,
                                     recovery->message.data};
-    if (recovery->on_change && speaks(recovery) &&
-        !recovery->on_change(recovery->context, &change)) {
+    if (speaks(recovery) && !fxl_recovery_report(recovery, &change)) {
         fxl_fail(recovery->parser, FXTLINT_STOPPED);
     }
     fxl_text_clear(&recovery->message);
@@ -34,7 +34,7 @@ static void drop_until(struct fxtlint_recovery *recovery, enum fxl_rule cause, u
     fxl_report_change(recovery, FXTLINT_DROPPED, cause, start, end - start);
 }
 
-static void skip(void *context, enum fxl_rule cause, uint64_t end) {
+static void skip(void *context, const struct fxl_gap *gap) {
     static const char *const reasons[RULE_COUNT] = {
         [RULE_MISSING_MAGIC] = "they come before the first whole record",
         [RULE_TRUNCATED] = "the input ends inside this record",
@@ -43,15 +43,15 @@ static void skip(void *context, enum fxl_rule cause, uint64_t end) {
         [RULE_LOST_FRAMING] = "no run of valid records starts in them",
     };
     struct fxtlint_recovery *recovery = context;
-    if (end > recovery->pass.accounted) {
-        fxl_text_add(&recovery->message, "%s", reasons[cause]);
-        drop_until(recovery, cause, end);
+    if (gap->end > recovery->pass.accounted) {
+        fxl_text_add(&recovery->message, "%s", reasons[gap->rule]);
+        drop_until(recovery, gap->rule, gap->end);
     }
 }
 
 static void drop_record(struct fxtlint_recovery *recovery, enum fxl_standing standing,
                         struct fxl_frame frame) {
-    const struct fxl_decoded *decoded = &recovery->parser->decoded;
+    const struct fxl_decoded *decoded = &recovery->checker->decoded;
     enum fxl_rule cause = standing == STANDING_RESIZED ? RULE_LOST_FRAMING : RULE_RECORD_OVERRUN;
     if (decoded->overrun &&
         decoded->faults[decoded->fault_count - 1].rule == RULE_ARGUMENT_OVERRUN) {
@@ -61,41 +61,41 @@ static void drop_record(struct fxtlint_recovery *recovery, enum fxl_standing sta
                  standing == STANDING_RESIZED ? "its content is too large for any size"
                                               : "its content does not fit its size");
     fxl_describe_header(&recovery->message, frame.header);
-    drop_until(recovery, cause, recovery->parser->pass.at + frame.words * FXT_WORD_BYTES);
+    drop_until(recovery, cause, fxl_record_offset(recovery) + frame.words * FXT_WORD_BYTES);
 }
 
 static void ensure_magic(struct fxtlint_recovery *recovery) {
-    const struct fxtlint_parser *parser = recovery->parser;
-    if (!recovery->pass.has_magic && parser->decoded.record.kind != FXT_KIND_MAGIC) {
+    if (!recovery->pass.has_magic && recovery->checker->decoded.record.kind != FXT_KIND_MAGIC) {
         fxl_put_word(recovery, FXT_MAGIC);
         fxl_text_add(&recovery->message, "added the magic record");
-        fxl_report_change(recovery, FXTLINT_ADDED, RULE_MISSING_MAGIC, parser->pass.at, 0);
+        fxl_report_change(recovery, FXTLINT_ADDED, RULE_MISSING_MAGIC, fxl_record_offset(recovery),
+                          0);
     }
     recovery->pass.has_magic = true;
 }
 
 /* Returns false for the one that the first pass saw cut short. */
 static bool start_large_record(struct fxtlint_recovery *recovery) {
-    struct fxtlint_parser *parser = recovery->parser;
-    uint64_t mark = parser->pass.at + 1;
+    uint64_t mark = fxl_record_offset(recovery) + 1;
     recovery->pass.unfinished = mark;
     recovery->pass.keeping_rest = false;
     if (recovery->silent_from == 0) {
         recovery->silent_from = mark;
         recovery->silent = true;
-        parser->mender_needs_second_pass = true;
+        fxl_parser_ask_second_pass(recovery->parser);
     } else if (recovery->silent_from == mark) {
         recovery->silent = false;
     }
     return recovery->cut_record != mark;
 }
 
-static bool keep(void *context, enum fxl_standing standing) {
+static bool keep(void *context, const struct fxl_step *step) {
     struct fxtlint_recovery *recovery = context;
-    struct fxtlint_parser *parser = recovery->parser;
-    const struct fxl_decoded *decoded = &parser->decoded;
+    enum fxl_standing standing = step->standing;
+    const struct fxl_decoded *decoded = &recovery->checker->decoded;
     struct fxl_frame original = decoded->frame;
     bool whole = original.available == original.words;
+    recovery->big_endian = original.big_endian;
     /* What is left out here goes with the range that the parser skips next. */
     if ((!whole && !start_large_record(recovery)) ||
         (standing == STANDING_SUSPECT && decoded->has_error)) {
@@ -110,83 +110,81 @@ static bool keep(void *context, enum fxl_standing standing) {
         fxl_add_placeholders(recovery);
     }
     fxl_output(recovery, decoded->frame.bytes, (size_t)decoded->frame.available * FXT_WORD_BYTES);
-    if (parser->check_timeline && decoded->timed) {
+    if (recovery->checker->check_timeline && decoded->timed) {
         fxl_note_time(recovery);
     }
-    recovery->pass.accounted = parser->pass.at + original.words * FXT_WORD_BYTES;
+    recovery->pass.accounted = fxl_record_offset(recovery) + original.words * FXT_WORD_BYTES;
     recovery->pass.records += whole;
     recovery->pass.keeping_rest = true;
-    return parser->failure == FXTLINT_OK;
+    return !fxtlint_parser_failure(recovery->parser);
+}
+
+static void keep_clean(void *context, struct fxt_bytes bytes, uint64_t records) {
+    struct fxtlint_recovery *recovery = context;
+    fxl_output(recovery, bytes.data, bytes.length);
+    recovery->pass.accounted += bytes.length;
+    recovery->pass.records += records;
 }
 
 /* Writes a piece of a large record, with zeros for any of its padding that lies in it. */
-static void output_rest(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t length) {
+static void output_rest(struct fxtlint_recovery *recovery, const struct fxl_step *step) {
     static const uint8_t zeros[FXT_WORD_BYTES];
-    const struct fxl_rest *rest = &recovery->parser->pass.rest;
-    uint64_t at = recovery->parser->pass.at;
-    uint64_t payload = rest->shape.offset + rest->payload.first_word * FXT_WORD_BYTES;
-    uint64_t from = payload + rest->payload.length;
-    uint64_t to = payload + fxt_words_for(rest->payload.length) * FXT_WORD_BYTES;
+    const struct fxl_huge_record *huge = step->huge;
+    const uint8_t *bytes = step->bytes.data;
+    uint64_t at = step->offset;
+    uint64_t end = at + step->bytes.length;
+    uint64_t payload = huge->start.offset + huge->payload.first_word * FXT_WORD_BYTES;
+    uint64_t from = payload + huge->payload.length;
+    uint64_t to = payload + fxt_words_for(huge->payload.length) * FXT_WORD_BYTES;
     from = from > at ? from : at;
-    to = to < at + length ? to : at + length;
+    to = to < end ? to : end;
     if (from >= to) {
-        fxl_output(recovery, bytes, length);
+        fxl_output(recovery, bytes, step->bytes.length);
         return;
     }
     fxl_output(recovery, bytes, (size_t)(from - at));
     fxl_output(recovery, zeros, (size_t)(to - from));
-    fxl_output(recovery, bytes + (to - at), (size_t)(at + length - to));
+    fxl_output(recovery, bytes + (to - at), (size_t)(end - to));
 }
 
-static void finish_large_record(struct fxtlint_recovery *recovery) {
-    const struct fxl_rest *rest = &recovery->parser->pass.rest;
+static void finish_large_record(struct fxtlint_recovery *recovery,
+                                const struct fxl_huge_record *huge) {
     recovery->pass.records++;
-    if (fxl_load(rest->last_word, false) & fxl_padding_bits(rest->payload.length)) {
+    if (fxl_load(huge->last_word, false) & fxl_padding_bits(huge->payload.length)) {
         fxl_text_add(&recovery->message, "cleared the padding of this ");
-        fxl_describe_header(&recovery->message, rest->shape.header);
-        fxl_report_change(recovery, FXTLINT_REPAIRED, RULE_NONZERO_PADDING, rest->shape.offset,
-                          rest->shape.end - rest->shape.offset);
+        fxl_describe_header(&recovery->message, huge->start.header);
+        fxl_report_change(recovery, FXTLINT_REPAIRED, RULE_NONZERO_PADDING, huge->start.offset,
+                          huge->end - huge->start.offset);
     }
 }
 
-static void pass_on(void *context, const uint8_t *bytes, size_t length, uint64_t records) {
+static void keep_rest(void *context, const struct fxl_step *step) {
     struct fxtlint_recovery *recovery = context;
-    struct fxl_recovery_pass *pass = &recovery->pass;
-    if (!pass->unfinished) {
-        fxl_output(recovery, bytes, length);
-        pass->accounted += length;
-        pass->records += records;
-        return;
+    if (recovery->pass.keeping_rest) {
+        output_rest(recovery, step);
     }
-    if (pass->keeping_rest) {
-        output_rest(recovery, bytes, length);
+    if (step->ends_record && recovery->pass.keeping_rest) {
+        finish_large_record(recovery, step->huge);
     }
-    if (records && pass->keeping_rest) {
-        finish_large_record(recovery);
-    }
-    pass->unfinished = records ? 0 : pass->unfinished;
+    recovery->pass.unfinished = step->ends_record ? 0 : recovery->pass.unfinished;
 }
 
 static fxl_label label(void *context) {
     struct fxtlint_recovery *recovery = context;
-    return recovery->parser->check_timeline ? fxl_remember_opener(recovery) : 0;
+    return recovery->checker->check_timeline ? fxl_remember_opener(recovery) : 0;
 }
 
 struct fxtlint_recovery *fxtlint_recovery_new(fxtlint_bytes_fn *on_output,
                                               fxtlint_change_fn *on_change, void *context) {
-    static const struct fxl_mender mender = {keep, pass_on, skip, label};
+    static const struct fxl_repairer repairer = {keep, keep_clean, keep_rest, skip, label};
     struct fxtlint_recovery *recovery = calloc(1, sizeof *recovery);
-    struct fxtlint_parser *parser = recovery ? fxtlint_parser_new(NULL, recovery) : NULL;
+    struct fxtlint_parser *parser = recovery ? fxl_parser_for_repair(&repairer, recovery) : NULL;
     if (!parser) {
         free(recovery);
         return NULL;
     }
-    parser->mender = &mender;
-    parser->check_timeline = false;
-    parser->framing.salvage = true;
-    parser->timeline.silent = true;
-    parser->timeline.prelude = 0;
     recovery->parser = parser;
+    recovery->checker = fxl_parser_checker(parser);
     recovery->on_output = on_output;
     recovery->on_change = on_change;
     recovery->context = context;
@@ -205,19 +203,24 @@ void fxtlint_recovery_free(struct fxtlint_recovery *recovery) {
 
 enum fxtlint_status fxtlint_recovery_set(struct fxtlint_recovery *recovery,
                                          enum fxtlint_recovery_option option, uint64_t value) {
-    struct fxtlint_parser *parser = recovery->parser;
-    enum fxtlint_status status = FXTLINT_MISUSE;
-    if (option == FXTLINT_RECOVERY_CLOSE_SPANS) {
-        status = fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE, value);
-        /* An end repeats its begin's names, which only the reference parser looks up. */
-        parser->accept_path = !parser->check_timeline;
-        parser->tables.keep_whole_strings = parser->check_timeline;
-    } else if (option == FXTLINT_RECOVERY_TABLE_MEMORY) {
-        status = fxtlint_parser_set(parser, FXTLINT_OPTION_TABLE_MEMORY, value);
-    } else if (option == FXTLINT_RECOVERY_TIMELINE_MEMORY) {
-        status = fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE_MEMORY, value);
+    switch (option) {
+    case FXTLINT_RECOVERY_CLOSE_SPANS:
+        return fxtlint_parser_set(recovery->parser, FXTLINT_OPTION_TIMELINE, value);
+    case FXTLINT_RECOVERY_TABLE_MEMORY:
+        return fxtlint_parser_set(recovery->parser, FXTLINT_OPTION_TABLE_MEMORY, value);
+    case FXTLINT_RECOVERY_TIMELINE_MEMORY:
+        return fxtlint_parser_set(recovery->parser, FXTLINT_OPTION_TIMELINE_MEMORY, value);
     }
-    return status;
+    return FXTLINT_MISUSE;
+}
+
+void fxl_recovery_locate_with(struct fxtlint_recovery *recovery, struct fxl_locator locator) {
+    fxl_parser_locate_with(recovery->parser, locator);
+}
+
+bool fxl_recovery_report(const struct fxtlint_recovery *recovery,
+                         const struct fxtlint_change *change) {
+    return !recovery->on_change || recovery->on_change(recovery->context, change);
 }
 
 enum fxtlint_status fxtlint_recovery_push(struct fxtlint_recovery *recovery, const void *bytes,
@@ -227,14 +230,14 @@ enum fxtlint_status fxtlint_recovery_push(struct fxtlint_recovery *recovery, con
 
 static void report_ending(struct fxtlint_recovery *recovery, enum fxtlint_ending ending,
                           const char *detail) {
-    if (ending == FXTLINT_END_OF_INPUT || recovery->parser->pass.foreign) {
+    if (ending == FXTLINT_END_OF_INPUT || recovery->checker->counts[RULE_NOT_A_TRACE]) {
         return;
     }
     bool cut = ending == FXTLINT_END_CUT;
     fxl_text_add(&recovery->message, "what followed is lost: ");
-    fxl_describe_ending(&recovery->message, ending, detail);
+    fxl_describe_ending(&recovery->message, (struct fxl_ending){ending, detail});
     fxl_report_change(recovery, FXTLINT_DROPPED, cut ? RULE_TRUNCATED : RULE_CORRUPT_COMPRESSION,
-                      recovery->parser->pass.received, 0);
+                      fxl_parser_received(recovery->parser), 0);
 }
 
 enum fxtlint_status fxtlint_recovery_finish(struct fxtlint_recovery *recovery,
@@ -249,15 +252,15 @@ enum fxtlint_status fxtlint_recovery_finish(struct fxtlint_recovery *recovery,
     if (status != FXTLINT_OK) {
         return status;
     }
-    if (!fxl_passes_agree(parser) || recovery->pass.unfinished != recovery->cut_record) {
+    if (!fxl_parser_passes_agree(parser) || recovery->pass.unfinished != recovery->cut_record) {
         fxl_fail(parser, FXTLINT_MISUSE);
     }
     recovery->silent = false;
     report_ending(recovery, ending, detail);
-    if (parser->check_timeline && parser->failure == FXTLINT_OK) {
+    if (recovery->checker->check_timeline && !fxtlint_parser_failure(parser)) {
         fxl_close_spans(recovery);
     }
-    return parser->failure;
+    return fxl_parser_status(parser);
 }
 
 uint64_t fxtlint_recovery_record_count(const struct fxtlint_recovery *recovery) {

@@ -10,9 +10,9 @@
 static const char marker[] = "[closed by recovery]";
 
 void fxl_note_time(struct fxtlint_recovery *recovery) {
-    const struct fxl_provider *provider = recovery->parser->tables.current;
+    const struct fxl_provider *provider = recovery->checker->tables.current;
     struct fxl_recovery_pass *pass = &recovery->pass;
-    uint64_t ticks = recovery->parser->decoded.record.timestamp;
+    uint64_t ticks = recovery->checker->decoded.record.timestamp;
     uint64_t rate = provider->ticks_per_second;
     bool later =
         rate == pass->latest_rate || pass->latest_rate == 0
@@ -30,7 +30,7 @@ static uint64_t later_of(uint64_t a, uint64_t b) {
 
 /* The last moment of the trace, in the timeline's unit. */
 static uint64_t closing_time(const struct fxtlint_recovery *recovery) {
-    const struct fxl_timeline *timeline = &recovery->parser->timeline;
+    const struct fxl_timeline *timeline = &recovery->checker->timeline;
     const struct fxl_recovery_pass *pass = &recovery->pass;
     uint64_t time = timeline->now;
     if (pass->latest_rate == timeline->rate) {
@@ -46,8 +46,8 @@ static uint64_t closing_time(const struct fxtlint_recovery *recovery) {
 
 /* The ends go to a provider of their own if the current one counts time differently. */
 static void use_timeline_rate(struct fxtlint_recovery *recovery) {
-    struct fxl_tables *tables = &recovery->parser->tables;
-    uint64_t rate = recovery->parser->timeline.rate;
+    struct fxl_tables *tables = &recovery->checker->tables;
+    uint64_t rate = recovery->checker->timeline.rate;
     if (tables->current->ticks_per_second == rate) {
         return;
     }
@@ -110,11 +110,11 @@ static void close_one(struct fxtlint_recovery *recovery, unsigned type, struct f
     fxl_text_add(&recovery->message, "added the %s of ", fxl_event_type_name(type));
     fxl_text_quote(&recovery->message, opener->text + opener->category_length, opener->name_length);
     fxl_text_add(&recovery->message, ", which begins at byte %" PRIu64,
-                 fxl_locate(&recovery->parser->reporter.draft, begin.offset));
+                 fxl_locate(&recovery->checker->reporter.draft, begin.offset));
     enum fxl_rule cause = type == FXT_EVENT_DURATION_END ? RULE_UNMATCHED_BEGIN
                           : type == FXT_EVENT_ASYNC_END  ? RULE_UNMATCHED_ASYNC
                                                          : RULE_UNMATCHED_FLOW;
-    fxl_report_change(recovery, FXTLINT_ADDED, cause, recovery->parser->pass.received, 0);
+    fxl_report_change(recovery, FXTLINT_ADDED, cause, fxl_parser_received(recovery->parser), 0);
 }
 
 static void close_track(struct fxtlint_recovery *recovery, const struct fxl_track *track,
@@ -141,7 +141,7 @@ static void close_ids(struct fxtlint_recovery *recovery, const struct fxl_id_set
 }
 
 void fxl_close_spans(struct fxtlint_recovery *recovery) {
-    const struct fxl_timeline *timeline = &recovery->parser->timeline;
+    const struct fxl_timeline *timeline = &recovery->checker->timeline;
     if (timeline->mode != TIMELINE_JUDGING) {
         fxl_fail_on_timeline(recovery->parser);
         return;

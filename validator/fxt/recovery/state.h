@@ -4,7 +4,9 @@
 
 #include <fxtlint/recovery.h>
 
-#include "fxt/state.h"
+#include "core/backlog.h"
+#include "fxt/checker.h"
+#include "fxt/parser.h"
 
 /* What an end needs of its begin: viewers match async events by name and process. */
 struct fxl_opener {
@@ -45,6 +47,8 @@ struct fxl_recovery_pass {
 
 struct fxtlint_recovery {
     struct fxtlint_parser *parser;
+    struct fxl_checker *checker; /* the parser's */
+    bool big_endian;
     fxtlint_bytes_fn *on_output;
     fxtlint_change_fn *on_change;
     void *context;
@@ -59,6 +63,10 @@ struct fxtlint_recovery {
     struct fxl_openers openers;
     struct fxl_text message;
 };
+
+static inline uint64_t fxl_record_offset(const struct fxtlint_recovery *recovery) {
+    return recovery->checker->decoded.record.source.offset;
+}
 
 /* recovery.c */
 void fxl_output(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t length);
@@ -77,7 +85,6 @@ void fxl_add_placeholders(struct fxtlint_recovery *recovery);
 /* openers.c */
 fxl_label fxl_remember_opener(struct fxtlint_recovery *recovery);
 void fxl_openers_free(struct fxtlint_recovery *recovery);
-void fxl_fail_on_timeline(struct fxtlint_parser *parser);
 
 /* spans.c */
 void fxl_note_time(struct fxtlint_recovery *recovery);

@@ -120,10 +120,10 @@ static FXL_ALWAYS_INLINE void fxl_timeline_add(struct fxl_timeline *timeline,
                                                struct fxl_track *track, unsigned type,
                                                uint64_t time, uint64_t value,
                                                struct fxl_origin origin) {
-    if (FXL_LIKELY(timeline->intake == INTAKE_JUDGE && time >= timeline->now)) {
+    if (FXL_LIKELY(timeline->route == ROUTE_JUDGE && time >= timeline->now)) {
         timeline->now = time;
         fxl_judge_event(timeline, track, type, value, origin);
-    } else if (timeline->intake != INTAKE_COLLECT ||
+    } else if (timeline->route != ROUTE_COLLECT ||
                !fxl_try_collect(&timeline->collected,
                                 fxl_mark_of(track, type, time, value, origin))) {
         fxl_timeline_admit(timeline, track, type, time, value, origin);

@@ -6,7 +6,7 @@
 
 void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_timeline_mode mode) {
     timeline->mode = mode == TIMELINE_JUDGING && timeline->prelude ? TIMELINE_COLLECTING : mode;
-    timeline->intake = mode == TIMELINE_OFF ? INTAKE_IGNORE : INTAKE_ADMIT;
+    timeline->route = mode == TIMELINE_OFF ? ROUTE_IGNORE : ROUTE_ADMIT;
     timeline->in_ns = false;
     timeline->now = 0;
     timeline->rate = 0;
@@ -32,22 +32,22 @@ void fxl_timeline_free(struct fxl_timeline *timeline) {
 
 void fxl_timeline_fail(struct fxl_timeline *timeline) {
     timeline->mode = TIMELINE_FAILED;
-    timeline->intake = INTAKE_IGNORE;
+    timeline->route = ROUTE_IGNORE;
 }
 
-static void update_intake(struct fxl_timeline *timeline) {
+static void update_route(struct fxl_timeline *timeline) {
     if (timeline->mode != TIMELINE_JUDGING && timeline->mode != TIMELINE_COLLECTING) {
-        timeline->intake = INTAKE_IGNORE;
+        timeline->route = ROUTE_IGNORE;
     } else if (timeline->rate != timeline->tables->current->ticks_per_second) {
-        timeline->intake = INTAKE_ADMIT;
+        timeline->route = ROUTE_ADMIT;
     } else {
-        timeline->intake = timeline->mode == TIMELINE_JUDGING ? INTAKE_JUDGE : INTAKE_COLLECT;
+        timeline->route = timeline->mode == TIMELINE_JUDGING ? ROUTE_JUDGE : ROUTE_COLLECT;
     }
 }
 
 void fxl_timeline_refresh(struct fxl_timeline *timeline) {
     memset(timeline->by_index, 0, sizeof timeline->by_index);
-    update_intake(timeline);
+    update_route(timeline);
 }
 
 static void rescale_marks(struct fxl_marks *marks, uint64_t rate) {
@@ -102,7 +102,7 @@ static bool admit(struct fxl_timeline *timeline, struct fxl_mark *mark) {
     } else if (timeline->mode == TIMELINE_JUDGING && mark->time < timeline->now) {
         timeline->mode = TIMELINE_UNSORTED;
     }
-    update_intake(timeline);
+    update_route(timeline);
     return timeline->mode == TIMELINE_JUDGING;
 }
 

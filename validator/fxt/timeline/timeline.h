@@ -139,16 +139,16 @@ enum fxl_loss {
 };
 
 /* What becomes of the current provider's events, as far as that is known beforehand. */
-enum fxl_intake {
-    INTAKE_ADMIT, /* their ticks may need converting */
-    INTAKE_JUDGE,
-    INTAKE_COLLECT,
-    INTAKE_IGNORE
+enum fxl_route {
+    ROUTE_ADMIT, /* their ticks may need converting */
+    ROUTE_JUDGE,
+    ROUTE_COLLECT,
+    ROUTE_IGNORE
 };
 
 struct fxl_timeline {
     enum fxl_timeline_mode mode;
-    enum fxl_intake intake;
+    enum fxl_route route;
     bool final;      /* no later event can undo a fault */
     bool overflowed; /* there were more faults than can be held */
     bool in_ns;      /* rates differ; until then times stay in ticks, which lose no precision */

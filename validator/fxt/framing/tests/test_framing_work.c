@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "fxt/recovery/state.h"
+#include "fxt/state.h"
 #include "support/check.h"
 #include "support/recoverer.h"
 
@@ -104,7 +105,7 @@ static uint64_t work_on(const uint8_t *bytes, size_t length, enum reader reader)
         assert_int_equal(fxtlint_parser_push(parser, bytes + at, piece), FXTLINT_OK);
     }
     assert_true(fxtlint_parser_finish(parser, FXTLINT_END_OF_INPUT, NULL) <= FXTLINT_AGAIN);
-    uint64_t work = parser->framing.probe.work;
+    uint64_t work = parser->framer.framing.probe.work;
     fxtlint_parser_free(recovery ? NULL : parser);
     fxtlint_recovery_free(recovery);
     return work;

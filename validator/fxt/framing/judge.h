@@ -1,8 +1,9 @@
 /* Decides what to make of a record whose content does not confirm its size. */
-#ifndef FXL_FXT_FRAMING_H
-#define FXL_FXT_FRAMING_H
+#ifndef FXL_FXT_JUDGE_H
+#define FXL_FXT_JUDGE_H
 
 #include "fxt/framing/probe.h"
+#include "fxt/framing/step.h"
 
 /* What a size field loses when it overflows. */
 #define FXL_OVERFLOW_BYTES ((uint64_t)(FXT_MAX_RECORD_WORDS + 1) * FXT_WORD_BYTES)
@@ -15,11 +16,6 @@ enum fxl_ruling {
     RULING_SIZELESS, /* a header of size 0, with no telling where it ends */
     RULING_ZEROS,
     RULING_TRUNCATED
-};
-
-struct fxl_header_at {
-    uint64_t offset;
-    uint64_t header; /* 0 if there is no such record */
 };
 
 struct fxl_verdict {

@@ -1,4 +1,4 @@
-#include "fxt/framing/framing.h"
+#include "fxt/framing/judge.h"
 
 #include "fxt/decode/checks.h"
 #include "fxt/framing/walk.h"
@@ -172,15 +172,15 @@ static struct fxl_verdict blame(struct fxl_probe *probe, struct fxl_shape shape)
     uint64_t resume = fxl_hidden_run(probe, &shape);
     if (resume != FXL_NOWHERE) {
         resume = fxl_best_run_near(probe, resume);
-    } else if (shape.grade != GRADE_CUT && !fxl_is_streamed(&shape)) {
+    } else if (shape.grade != GRADE_CUT && !fxl_is_huge(&shape)) {
         struct fxl_shape next = fxl_shape_at(probe, shape.end);
-        if (next.end > next.offset && fxl_is_familiar_event(probe, next.header)) {
+        if (next.end > next.offset && fxl_is_familiar_event(probe->tables->current, next.header)) {
             return rule(RULING_TAKE, shape, shape.end); /* the loss comes later */
         }
         resume = end_after_overflow(probe, (struct fxl_header_at){shape.offset, shape.header},
                                     shape.end, true);
     }
-    if (!fxl_is_streamed(&shape)) {
+    if (!fxl_is_huge(&shape)) {
         /* The finding shows the word that the size leads to. */
         (void)fxl_view_has(&probe->view, shape.end + FXT_WORD_BYTES);
     }
@@ -202,7 +202,7 @@ static struct fxl_verdict judge_unconfirmed(struct fxl_framing *framing, struct 
         return rule(RULING_RESIZE, shape, resume);
     }
     /* Faulty events in a row are a writer's habit, not the payload of the record before. */
-    if (!lost && fxl_is_familiar_event(probe, shape.header)) {
+    if (!lost && fxl_is_familiar_event(probe->tables->current, shape.header)) {
         return take(framing, shape);
     }
     struct fxl_verdict verdict = garbage(framing, shape, lost);
@@ -235,7 +235,7 @@ static struct fxl_verdict judge_doubtful(struct fxl_framing *framing, struct fxl
         }
     }
     bool holds = !walk.has_error ||
-                 (!walk.lost && (fxl_is_streamed(&shape) || fxl_records_go_on(probe, shape.end)));
+                 (!walk.lost && (fxl_is_huge(&shape) || fxl_records_go_on(probe, shape.end)));
     struct fxl_verdict verdict =
         holds ? take(framing, shape) : judge_unconfirmed(framing, shape, walk.lost);
     if (verdict.ruling == RULING_TAKE && !walk.lost) {
@@ -281,7 +281,7 @@ static struct fxl_verdict judge(struct fxl_framing *framing, struct fxl_shape sh
 static struct fxl_verdict suspect_in_haste(struct fxl_probe *probe, struct fxl_shape shape) {
     uint64_t end = fxl_held_end(&shape);
     uint64_t run = fxl_next_run(probe, shape.explained_end < end ? shape.explained_end : end, end);
-    return rule(RULING_SUSPECT, shape, run == FXL_NOWHERE && fxl_is_streamed(&shape) ? end : run);
+    return rule(RULING_SUSPECT, shape, run == FXL_NOWHERE && fxl_is_huge(&shape) ? end : run);
 }
 
 /* For when looking ahead has used up its allowance: the parser moves past all that this searches.
@@ -299,14 +299,14 @@ static struct fxl_verdict judge_in_haste(struct fxl_framing *framing, struct fxl
         break;
     }
     uint64_t run = framing->salvage ? fxl_run_in_unassigned(probe, &shape) : FXL_NOWHERE;
-    if (!fxl_is_streamed(&shape)) {
+    if (!fxl_is_huge(&shape)) {
         /* A finding may show the word that the size leads to. */
         (void)fxl_view_has(&probe->view, shape.end + FXT_WORD_BYTES);
     }
     if (run != FXL_NOWHERE) {
         return rule(RULING_SUSPECT, shape, run);
     }
-    bool holds = fxl_is_streamed(&shape)
+    bool holds = fxl_is_huge(&shape)
                      ? !fxl_is_giant_noise(probe, &shape)
                      : shape.grade != GRADE_BROKEN || fxl_records_go_on(probe, shape.end);
     return holds ? take(framing, shape) : suspect_in_haste(probe, shape);
@@ -328,7 +328,7 @@ static bool holds_many_records(struct fxl_probe *probe, uint64_t at, uint64_t en
 /* Where so many records start after the content that the size must be wrong. */
 static uint64_t swallowed_records(struct fxl_probe *probe, const struct fxl_shape *shape) {
     if (shape->grade == GRADE_CUT || shape->unassigned || shape->layout == LAYOUT_PADDING ||
-        fxl_is_streamed(shape)) {
+        fxl_is_huge(shape)) {
         return FXL_NOWHERE;
     }
     for (uint64_t at = shape->explained_end; at + SWALLOWED_RECORDS * FXT_WORD_BYTES <= shape->end;

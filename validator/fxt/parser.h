@@ -1,0 +1,45 @@
+/* What this project's own readers, and recovery, may ask of a parser beyond the public calls. */
+#ifndef FXL_FXT_PARSER_H
+#define FXL_FXT_PARSER_H
+
+#include "core/reporter.h"
+#include "fxt/rules.h"
+
+struct fxl_checker;
+struct fxl_gap;
+struct fxl_step;
+
+/* For records that were gathered from an input: findings then give their offsets there. */
+void fxl_parser_locate_with(struct fxtlint_parser *parser, struct fxl_locator locator);
+
+/* Takes the place of the findings and the record callbacks, in both passes. */
+struct fxl_repairer {
+    /* Before the decoded record takes effect. May replace it; false leaves it out. */
+    bool (*keep)(void *context, const struct fxl_step *step);
+    /* Whole records that the accept path has found clean. */
+    void (*keep_clean)(void *context, struct fxt_bytes bytes, uint64_t records);
+    void (*keep_rest)(void *context, const struct fxl_step *step);
+    void (*skip)(void *context, const struct fxl_gap *gap);
+    /* What the timeline is to remember of the decoded event. */
+    uint32_t (*label)(void *context);
+};
+
+/* With the timeline on, such a parser only tracks what is open. Returns NULL without memory. */
+struct fxtlint_parser *fxl_parser_for_repair(const struct fxl_repairer *repairer, void *context);
+
+/* The record that a repairer is called about, and the tables and the timeline before it. */
+struct fxl_checker *fxl_parser_checker(struct fxtlint_parser *parser);
+
+void fxl_parser_ask_second_pass(struct fxtlint_parser *parser);
+bool fxl_parser_passes_agree(const struct fxtlint_parser *parser);
+uint64_t fxl_parser_received(const struct fxtlint_parser *parser);
+
+/* OK, or what has stopped the parser. */
+enum fxtlint_status fxl_parser_status(const struct fxtlint_parser *parser);
+
+/* Each stops the parser for good. The last two tell a limit from a lack of memory. */
+void fxl_fail(struct fxtlint_parser *parser, enum fxtlint_status status);
+void fxl_fail_on_tables(struct fxtlint_parser *parser);
+void fxl_fail_on_timeline(struct fxtlint_parser *parser);
+
+#endif
