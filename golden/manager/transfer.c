@@ -6,6 +6,9 @@
 #include <sys/stat.h>
 
 #include "core/words.h"
+#include "format/encoder.h"
+#include "format/layout.h"
+#include "format/records.h"
 #include "provider/snapshot.h"
 
 enum {
@@ -84,9 +87,7 @@ static uint64_t type_of(const uint8_t *record) {
 }
 
 static size_t size_of(const uint8_t *record) {
-    enum fxt_field size =
-        type_of(record) == FXT_RECORD_LARGE ? FXT_F_LARGE_SIZE : FXT_F_RECORD_SIZE;
-    return (size_t)fxt_field_get(word_at(record, 0), size) * FXT_WORD_BYTES;
+    return (size_t)fxl_record_words(word_at(record, 0)) * FXT_WORD_BYTES;
 }
 
 /* When the record was written, or 0 if it does not say. */
@@ -103,11 +104,18 @@ static uint64_t time_of(const uint8_t *record) {
     return word_at(record, is_complete ? size - FXT_WORD_BYTES : FXT_WORD_BYTES);
 }
 
-static uint64_t metadata_header(const struct fxm_account *account, enum fxt_metadata_type type,
-                                uint64_t words) {
-    return fxt_field_put(FXT_F_RECORD_TYPE, FXT_RECORD_METADATA) |
-           fxt_field_put(FXT_F_RECORD_SIZE, words) | fxt_field_put(FXT_F_METADATA_TYPE, type) |
-           fxt_field_put(FXT_F_PROVIDER_ID, account->id);
+static bool add_to_archive(void *archive, const uint8_t *bytes, size_t length) {
+    return fxm_archive_add(archive, bytes, length);
+}
+
+/* Adds the provider's info, its section, or the event that its buffer is full. */
+static void add_metadata(struct fxm_transfer *transfer, enum fxt_kind kind) {
+    const struct fxl_sink sink = {add_to_archive, transfer->archive, fxl_host_is_big_endian()};
+    struct fxt_record record = fxl_provider_record(transfer->account->id, transfer->account->name);
+    struct fxl_misfit misfit;
+    record.kind = kind;
+    record.as.provider.event = FXT_PROVIDER_BUFFER_FULL;
+    fxl_encode(&record, &sink, &misfit);
 }
 
 static void open_section(struct fxm_transfer *transfer) {
@@ -116,19 +124,8 @@ static void open_section(struct fxm_transfer *transfer) {
         return;
     }
     transfer->has_section = true;
-    if (account->is_announced) {
-        fxm_archive_add_word(transfer->archive,
-                             metadata_header(account, FXT_METADATA_PROVIDER_SECTION, 1));
-        return;
-    }
-    char name[sizeof account->name + FXT_WORD_BYTES] = {0};
-    size_t length = strlen(account->name);
-    size_t words = (size_t)fxt_words_for(length);
-    memcpy(name, account->name, length);
-    fxm_archive_add_word(transfer->archive,
-                         metadata_header(account, FXT_METADATA_PROVIDER_INFO, 1 + words) |
-                             fxt_field_put(FXT_F_PROVIDER_NAME_LENGTH, length));
-    fxm_archive_add(transfer->archive, name, words * FXT_WORD_BYTES);
+    add_metadata(transfer,
+                 account->is_announced ? FXT_KIND_PROVIDER_SECTION : FXT_KIND_PROVIDER_INFO);
     account->is_announced = true;
 }
 
@@ -199,9 +196,7 @@ static void copy_counts(struct fxm_transfer *transfer) {
         drops < UINT64_MAX - account->dropped ? account->dropped + drops : UINT64_MAX;
     if (drops > 0) {
         open_section(transfer);
-        fxm_archive_add_word(transfer->archive,
-                             metadata_header(account, FXT_METADATA_PROVIDER_EVENT, 1) |
-                                 fxt_field_put(FXT_F_PROVIDER_EVENT, FXT_PROVIDER_BUFFER_FULL));
+        add_metadata(transfer, FXT_KIND_PROVIDER_EVENT);
     }
 }
 

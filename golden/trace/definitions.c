@@ -54,30 +54,35 @@ static uint64_t *reserve(uint64_t words) {
     return free->tail - words;
 }
 
-static void commit(uint64_t *record, uint64_t header) {
-    fxp_commit(record, header);
-    if (!is_oneshot()) {
-        publish_end(durable.free.tail);
+/* Returns where the record is, or NULL if there is no room. */
+static uint64_t *define(const struct fxt_record *record) {
+    uint64_t *place = reserve(fxp_words_of(record));
+    if (place) {
+        fxp_commit(place, fxp_put_body(place, record));
+        if (!is_oneshot()) {
+            publish_end(durable.free.tail);
+        }
     }
+    return place;
 }
 
-static uint64_t put_string(uint64_t *record, uint16_t index, const char *text, size_t length) {
-    uint64_t *end = fxp_put_text(record + 1, text, length);
-    return fxp_record_header(FXT_RECORD_STRING, (uint64_t)(end - record)) |
-           fxt_field_put(FXT_F_STRING_INDEX, index) | fxt_field_put(FXT_F_STRING_LENGTH, length);
+static void put_fixed(struct fxt_record record) {
+    *durable.fixed_end = fxp_put_body(durable.fixed_end, &record);
+    durable.fixed_end += fxp_words_of(&record);
 }
 
 void fxp_definitions_set_up(const char *process_name) {
     uint64_t rate = fxp_runtime.clock.ticks_per_second;
-    uint64_t *at = (uint64_t *)(fxp_runtime.header + 1);
-    durable.start = at;
-    durable.end = at + fxl_durable_bytes_for(fxp_runtime.header->total_size) / FXT_WORD_BYTES;
-    *at++ = fxp_record_header(FXT_RECORD_INITIALIZATION, 2);
-    *at++ = rate != 0 ? rate : FXB_NANOSECONDS_PER_SECOND;
-    *at = put_string(at, FXL_FILLER_INDEX, FXL_FILLER_NAME, sizeof FXL_FILLER_NAME - 1);
-    at += fxt_field_get(*at, FXT_F_RECORD_SIZE);
-    *at = fxp_put_name(at, 0, process_name);
-    durable.fixed_end = at + fxt_field_get(*at, FXT_F_RECORD_SIZE);
+    struct fxt_argument unused;
+    durable.start = (uint64_t *)(fxp_runtime.header + 1);
+    durable.fixed_end = durable.start;
+    durable.end =
+        durable.start + fxl_durable_bytes_for(fxp_runtime.header->total_size) / FXT_WORD_BYTES;
+    put_fixed(
+        (struct fxt_record){.kind = FXT_KIND_INITIALIZATION,
+                            .as.initialization = {rate != 0 ? rate : FXB_NANOSECONDS_PER_SECOND}});
+    put_fixed(fxl_string_record(FXL_FILLER_INDEX, FXL_FILLER_NAME, sizeof FXL_FILLER_NAME - 1));
+    put_fixed(fxl_name_record(fxp_runtime.pid, 0, process_name, &unused));
     fxp_definitions_clear();
 }
 
@@ -127,54 +132,52 @@ static uint16_t *find_bucket(const char *text, size_t length) {
 }
 
 uint16_t fxp_define_string(const char *text) {
-    char mended[LONGEST_DEFINED_STRING];
+    char valid[LONGEST_DEFINED_STRING];
     size_t length = strnlen(text, FXT_MAX_STRING_BYTES);
-    if (length == 0 || length > sizeof mended) {
-        return (uint16_t)fxp_inline_reference(length);
+    if (length == 0 || length > sizeof valid) {
+        return fxl_inline_ref(length);
     }
-    memcpy(mended, text, length);
-    fxp_mend_text(mended, length);
-    uint16_t *bucket = find_bucket(mended, length);
+    memcpy(valid, text, length);
+    fxp_replace_bad_utf8(valid, length);
+    uint16_t *bucket = find_bucket(valid, length);
     if (*bucket == 0 && durable.strings < FXT_MAX_STRING_INDEX) {
-        uint64_t *record = reserve(1 + fxt_words_for(length));
-        if (record) {
+        struct fxt_record record =
+            fxl_string_record((uint16_t)(durable.strings + 1), valid, length);
+        const uint64_t *place = define(&record);
+        if (place) {
             *bucket = ++durable.strings;
-            durable.records[*bucket] = (uint32_t)(record - durable.start);
-            commit(record, put_string(record, *bucket, mended, length));
+            durable.records[*bucket] = (uint32_t)(place - durable.start);
         }
     }
-    return *bucket != 0 ? *bucket : (uint16_t)fxp_inline_reference(length);
+    return *bucket != 0 ? *bucket : fxl_inline_ref(length);
 }
 
-const char *fxp_thread_name(const struct fxp_slot *slot, char *name) {
-    if (slot->name[0] != '\0') {
-        return slot->name;
+void fxp_name_thread(const struct fxp_slot *slot, struct fxp_thread_name *name) {
+    memcpy(name->text, slot->name, sizeof name->text);
+    if (name->text[0] == '\0') {
+        prctl(PR_GET_NAME, name->text);
     }
-    memset(name, 0, FXP_THREAD_NAME_BYTES);
-    prctl(PR_GET_NAME, name);
-    return name;
+    name->text[sizeof name->text - 1] = '\0';
+    fxp_replace_bad_utf8(name->text, strlen(name->text));
+    name->record = fxl_name_record(fxp_runtime.pid, slot->tid, name->text, &name->process);
 }
 
 /* An index is never given twice: the durable records precede all events in an archive. */
 static void define_thread(struct fxp_slot *slot) {
-    uint64_t *record = durable.threads < FXT_MAX_THREAD_INDEX ? reserve(3) : NULL;
-    if (record) {
+    const struct fxt_record record = {.kind = FXT_KIND_THREAD,
+                                      .thread = {.pid = fxp_runtime.pid, .tid = slot->tid},
+                                      .as.definition.index = (uint16_t)(durable.threads + 1)};
+    if (durable.threads < FXT_MAX_THREAD_INDEX && define(&record)) {
         slot->index = ++durable.threads;
-        record[1] = fxp_runtime.pid;
-        record[2] = slot->tid;
-        commit(record, fxp_record_header(FXT_RECORD_THREAD, 3) |
-                           fxt_field_put(FXT_F_THREAD_INDEX, slot->index));
     }
 }
 
 /* Half of the room is kept for strings, however many threads come and go. */
 static void name_thread(struct fxp_slot *slot) {
-    char room[FXP_THREAD_NAME_BYTES];
-    const char *name = fxp_thread_name(slot, room);
+    struct fxp_thread_name name;
+    fxp_name_thread(slot, &name);
     bool has_room = durable.free.tail - durable.start < durable.end - durable.free.tail;
-    uint64_t *record = has_room ? reserve(fxp_name_words(slot->tid, name)) : NULL;
-    if (record) {
-        commit(record, fxp_put_name(record, slot->tid, name));
+    if (has_room && define(&name.record)) {
         slot->is_named_durably = true;
     }
 }

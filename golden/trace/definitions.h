@@ -3,6 +3,8 @@
 #ifndef FXP_DEFINITIONS_H
 #define FXP_DEFINITIONS_H
 
+#include <fxtlint/record.h>
+
 #include "trace/threads.h"
 
 /* Writes the records that every run starts with, into a zero-filled buffer. */
@@ -21,7 +23,13 @@ uint16_t fxp_define_string(const char *text);
 /* Gives the thread an index and a durable name, as far as there is room. */
 void fxp_introduce_thread(struct fxp_slot *slot);
 
-/* `name` takes FXP_THREAD_NAME_BYTES. Returns the name to use. */
-const char *fxp_thread_name(const struct fxp_slot *slot, char *name);
+/* The record that names a thread. It points into the structure, which is not to be copied. */
+struct fxp_thread_name {
+    struct fxt_record record;
+    struct fxt_argument process;
+    char text[FXP_THREAD_NAME_BYTES];
+};
+
+void fxp_name_thread(const struct fxp_slot *slot, struct fxp_thread_name *name);
 
 #endif

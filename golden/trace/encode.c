@@ -3,14 +3,10 @@
 #include <string.h>
 
 #include "core/utf8.h"
+#include "core/words.h"
+#include "format/encoder.h"
 
-static const char process_key[] = "process";
-
-enum {
-    PROCESS_ARGUMENT_WORDS = 3
-};
-
-void fxp_mend_text(char *text, size_t length) {
+void fxp_replace_bad_utf8(char *text, size_t length) {
     for (size_t at = 0; at < length;) {
         at += fxl_utf8_valid_prefix((const uint8_t *)text + at, length - at);
         if (at < length) {
@@ -31,27 +27,35 @@ uint64_t *fxp_put_text(uint64_t *at, const char *text, size_t length) {
         all_bits |= at[i];
     }
     if ((all_bits & UINT64_C(0x8080808080808080)) != 0) {
-        fxp_mend_text((char *)at, length);
+        fxp_replace_bad_utf8((char *)at, length);
     }
     return at + words;
 }
 
-uint64_t fxp_name_words(uint32_t tid, const char *name) {
-    return 2 + fxt_words_for(strlen(name)) + (tid != 0 ? PROCESS_ARGUMENT_WORDS : 0);
+uint64_t fxp_words_of(const struct fxt_record *record) {
+    struct fxl_misfit misfit;
+    return fxl_measure(record, &misfit);
 }
 
-uint64_t fxp_put_name(uint64_t *record, uint32_t tid, const char *name) {
-    size_t length = strlen(name);
-    record[1] = tid != 0 ? tid : fxp_runtime.pid;
-    uint64_t *at = fxp_put_text(record + 2, name, length);
-    if (tid != 0) {
-        at[0] = fxt_field_put(FXT_F_ARG_TYPE, FXT_ARG_KOID) |
-                fxt_field_put(FXT_F_ARG_SIZE, PROCESS_ARGUMENT_WORDS) |
-                fxt_field_put(FXT_F_ARG_NAME, fxp_inline_reference(sizeof process_key - 1));
-        *fxp_put_text(at + 1, process_key, sizeof process_key - 1) = fxp_runtime.pid;
-    }
-    return fxp_record_header(FXT_RECORD_KERNEL_OBJECT, fxp_name_words(tid, name)) |
-           fxt_field_put(FXT_F_OBJECT_TYPE, tid != 0 ? FXT_OBJECT_THREAD : FXT_OBJECT_PROCESS) |
-           fxt_field_put(FXT_F_OBJECT_NAME, fxp_inline_reference(length)) |
-           fxt_field_put(FXT_F_OBJECT_ARGUMENT_COUNT, tid != 0);
+struct body {
+    uint64_t header; /* 0 until it has come */
+    uint8_t *next;
+};
+
+/* The encoder's first piece starts with the whole header. */
+static bool put_after_header(void *context, const uint8_t *bytes, size_t length) {
+    struct body *body = context;
+    size_t skipped = body->header == 0 ? sizeof body->header : 0;
+    memcpy(&body->header, bytes, skipped);
+    memcpy(body->next, bytes + skipped, length - skipped);
+    body->next += length - skipped;
+    return true;
+}
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): the sink writes through it */
+uint64_t fxp_put_body(uint64_t *place, const struct fxt_record *record) {
+    struct body body = {.next = (uint8_t *)(place + 1)};
+    const struct fxl_sink sink = {put_after_header, &body, fxl_host_is_big_endian()};
+    fxl_encode_measured(record, fxp_words_of(record), &sink);
+    return body.header;
 }

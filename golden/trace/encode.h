@@ -1,25 +1,26 @@
-/* The words of the records that a provider writes, apart from events. */
+/* Puts records into the shared buffer, where a header is stored after the rest of its record. */
 #ifndef FXP_ENCODE_H
 #define FXP_ENCODE_H
 
+#include "format/records.h"
 #include "trace/threads.h"
 
-static inline uint64_t fxp_record_header(enum fxt_record_type type, uint64_t words) {
-    return fxt_field_put(FXT_F_RECORD_TYPE, type) | fxt_field_put(FXT_F_RECORD_SIZE, words);
-}
-
-static inline uint64_t fxp_inline_reference(size_t length) {
-    return length == 0 ? 0 : FXT_INLINE_STRING | length;
+/* Events are put together in place, since a call of the encoder would cost several times as much.
+ */
+static inline uint64_t fxp_event_header(uint64_t words) {
+    return fxt_field_put(FXT_F_RECORD_TYPE, FXT_RECORD_EVENT) |
+           fxt_field_put(FXT_F_RECORD_SIZE, words);
 }
 
 /* Replaces each byte that is not part of a UTF-8 character with a question mark. */
-void fxp_mend_text(char *text, size_t length);
+void fxp_replace_bad_utf8(char *text, size_t length);
 
-/* Writes mended, padded text, and returns the word after it. */
+/* Writes padded text with its bad UTF-8 replaced, and returns the word after it. */
 uint64_t *fxp_put_text(uint64_t *at, const char *text, size_t length);
 
-/* The record that names a process (`tid` 0) or one of its threads. */
-uint64_t fxp_name_words(uint32_t tid, const char *name);
-uint64_t fxp_put_name(uint64_t *record, uint32_t tid, const char *name); /* returns the header */
+/* Both take a record that fits the format. fxp_put_body leaves the first word of `place` alone, and
+ * returns the header that belongs there. */
+uint64_t fxp_words_of(const struct fxt_record *record);
+uint64_t fxp_put_body(uint64_t *place, const struct fxt_record *record);
 
 #endif

@@ -71,7 +71,7 @@ static uint64_t *put_argument(uint64_t *start, const struct event *event, size_t
         *at++ = argument->bits;
     } else if (argument->type == FXT_ARG_STRING) {
         at = fxp_put_text(at, text_of(argument), event->text_lengths[i]);
-        value = fxp_inline_reference(event->text_lengths[i]);
+        value = fxl_inline_ref(event->text_lengths[i]);
     } else {
         value = argument->bits;
     }
@@ -103,8 +103,7 @@ static void put_event(struct fxp_slot *slot, const struct event *event, uint64_t
     } else if (fxt_event_has_data_word((unsigned)site->type)) {
         *at = event->data;
     }
-    fxp_commit(record, fxp_record_header(FXT_RECORD_EVENT, words) |
-                           fxt_field_put(FXT_F_EVENT_TYPE, site->type) |
+    fxp_commit(record, fxp_event_header(words) | fxt_field_put(FXT_F_EVENT_TYPE, site->type) |
                            fxt_field_put(FXT_F_EVENT_ARGUMENT_COUNT, event->count) |
                            fxt_field_put(FXT_F_EVENT_THREAD, slot->index) |
                            fxt_field_put(FXT_F_EVENT_CATEGORY, event->references[FXP_CATEGORY]) |
@@ -118,12 +117,12 @@ static enum fxp_claim make_room(struct fxp_slot *slot, uint64_t epoch, uint64_t 
 
 /* A name that is not durable is repeated in each half, so that it lasts as long as the events. */
 static FXL_COLD void name_among_events(struct fxp_slot *slot, uint64_t epoch) {
-    char room[FXP_THREAD_NAME_BYTES];
-    const char *name = fxp_thread_name(slot, room);
-    uint64_t words = fxp_name_words(slot->tid, name);
+    struct fxp_thread_name name;
+    fxp_name_thread(slot, &name);
+    uint64_t words = fxp_words_of(&name.record);
     if (make_room(slot, epoch, words) == FXP_CLAIMED) {
         uint64_t *record = fxp_chunk_take(&slot->chunk, words);
-        fxp_commit(record, fxp_put_name(record, slot->tid, name));
+        fxp_commit(record, fxp_put_body(record, &name.record));
         slot->is_named_in_epoch = true;
     }
 }

@@ -1,5 +1,5 @@
 fxttrace_include = include_directories('include')
-fxttrace_sources = binding_sources + files(
+fxttrace_sources = binding_sources + encoder_sources + files(
   'categories.c',
   'definitions.c',
   'encode.c',

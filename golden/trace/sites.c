@@ -68,7 +68,7 @@ bool fxttrace_is_on_(struct fxttrace_site_ *site) {
 }
 
 static uint16_t refer_inline(const char *text) {
-    return (uint16_t)fxp_inline_reference(strnlen(text, FXT_MAX_STRING_BYTES));
+    return fxl_inline_ref(strnlen(text, FXT_MAX_STRING_BYTES));
 }
 
 static void refer(uint16_t *references, uint16_t (*to)(const char *text),
@@ -88,8 +88,7 @@ static uint64_t defined_state(const struct fxttrace_site_ *site, const uint16_t 
         return FXP_SITE_DEFINED;
     }
     uint64_t words = fxt_event_has_data_word((unsigned)site->type) ? 3 : 2;
-    return fxp_record_header(FXT_RECORD_EVENT, words) |
-           fxt_field_put(FXT_F_EVENT_TYPE, site->type) |
+    return fxp_event_header(words) | fxt_field_put(FXT_F_EVENT_TYPE, site->type) |
            fxt_field_put(FXT_F_EVENT_THREAD, FXT_MAX_THREAD_INDEX) |
            fxt_field_put(FXT_F_EVENT_CATEGORY, references[FXP_CATEGORY]) |
            fxt_field_put(FXT_F_EVENT_NAME, references[FXP_NAME]);

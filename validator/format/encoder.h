@@ -11,6 +11,7 @@
 
 #include <fxtlint/record.h>
 
+/* A word of a record is never split between two calls of `put`, except in a byte run. */
 struct fxl_sink {
     bool (*put)(void *context, const uint8_t *bytes, size_t length); /* false on failure */
     void *context;

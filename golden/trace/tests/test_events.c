@@ -99,7 +99,7 @@ static bool thread_name_is_cut_between_characters(void *context, const struct fx
                (record->as.kernel_object.type == FXT_OBJECT_THREAD ? 61 : strlen("subject"));
 }
 
-static void bad_text_is_mended_and_an_oversized_event_is_a_counted_drop(void **state) {
+static void bad_text_is_replaced_and_an_oversized_event_is_a_counted_drop(void **state) {
     (void)state;
     session_open(&session, CONFIG(0));
     session.archive.also = thread_name_is_cut_between_characters;
@@ -205,7 +205,7 @@ int main(void) {
         scratch_test(without_a_manager_nothing_is_evaluated),
         scratch_test(patterns_choose_categories_and_additions_last_one_run),
         scratch_test(alerts_and_known_categories_reach_the_manager),
-        scratch_test(bad_text_is_mended_and_an_oversized_event_is_a_counted_drop),
+        scratch_test(bad_text_is_replaced_and_an_oversized_event_is_a_counted_drop),
         scratch_test(strings_go_inline_when_the_definitions_are_full),
         scratch_test(each_disposition_keeps_what_it_should),
         scratch_test(a_program_serves_one_trace_after_another),
