@@ -63,6 +63,7 @@ validator_dep = declare_dependency(
 if cmocka_dep.found()
   subdir('apitrace/tests')
   subdir('ctf/tests')
+  subdir('format/tests')
   subdir('fxt/tests')
   subdir('input/tests')
   subdir('json/tests')

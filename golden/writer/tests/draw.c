@@ -110,28 +110,7 @@ static void draw_arguments(struct draw *draw, struct fxt_record *record) {
     }
 }
 
-static void draw_shared_members(struct draw *draw, struct fxt_record *record) {
-    /* For each kind: timestamp, thread, category, name, name without a reference, arguments. */
-    static const char *const members[] = {"",    "",      "x",  "",    "",      "",   "",   "x",
-                                          "h",   "thcna", "n",  "hna", "na",    "th", "ta", "ta",
-                                          "thx", "thx",   "th", "th",  "thcna", "cn"};
-    for (const char *member = members[record->kind]; *member; member++) {
-        if (*member == 't') {
-            record->timestamp = draw_number(draw);
-        } else if (*member == 'h') {
-            record->thread = draw_thread(draw);
-        } else if (*member == 'c') {
-            record->category = draw_string(draw);
-        } else if (*member == 'a') {
-            draw_arguments(draw, record);
-        } else {
-            record->name = *member == 'n' ? draw_string(draw) : draw_text(draw);
-        }
-    }
-}
-
-static void draw_event(struct draw *draw, struct fxt_record *record) {
-    record->as.event.type = draw_type(draw, FXT_EVENT_FLOW_END + 1);
+static void draw_event_data(struct draw *draw, struct fxt_record *record) {
     if (record->as.event.type == FXT_EVENT_DURATION_COMPLETE) {
         record->as.event.end = record->timestamp + draw_number(draw) - 1;
     } else if (fxt_event_has_data_word(record->as.event.type)) {
@@ -139,18 +118,66 @@ static void draw_event(struct draw *draw, struct fxt_record *record) {
     }
 }
 
-static void draw_scheduling(struct draw *draw, struct fxt_record *record) {
-    record->as.scheduling.cpu = (uint16_t)draw_number(draw);
-    if (record->kind != FXT_KIND_THREAD_WAKEUP) {
-        record->as.scheduling.outgoing_state = draw_type(draw, FXT_STATE_DEAD + 1);
-        record->as.scheduling.incoming.tid = draw_number(draw);
+/* Where the writer accepts few values, most draws give one of them. */
+static uint64_t draw_value(struct draw *draw, enum fxt_kind kind, enum fxt_field field) {
+    if (kind == FXT_KIND_EVENT) {
+        return draw_type(draw, FXT_EVENT_FLOW_END + 1);
     }
-    if (record->kind == FXT_KIND_LEGACY_SWITCH) {
-        record->as.scheduling.incoming = draw_thread(draw);
-        record->as.scheduling.outgoing_priority = (uint8_t)draw_number(draw);
-        record->as.scheduling.incoming_priority = (uint8_t)draw_number(draw);
-    } else {
-        record->thread.tid = draw_number(draw);
+    if (kind == FXT_KIND_BLOB) {
+        return draw_type(draw, FXT_BLOB_PERFETTO + 1);
+    }
+    if (kind == FXT_KIND_PROVIDER_EVENT && field == FXT_F_PROVIDER_EVENT) {
+        return draw_type(draw, 1);
+    }
+    if (kind == FXT_KIND_INITIALIZATION && !draw_one_in(draw, 3)) {
+        return FXT_DEFAULT_TICKS_PER_SECOND;
+    }
+    return draw_number(draw);
+}
+
+static void draw_part(struct draw *draw, struct fxt_record *record, const struct fxl_part *part) {
+    void *member = (char *)record + part->offset;
+    switch (part->type) {
+    case FXL_PART_NUMBER:
+    case FXL_PART_WORD:
+        fxl_set_number(member, part->size, draw_value(draw, record->kind, part->field));
+        break;
+    case FXL_PART_TIMESTAMP:
+        record->timestamp = draw_number(draw);
+        break;
+    case FXL_PART_PROCESS:
+        record->as.userspace_object.inline_tid = draw_one_in(draw, 16);
+        /* fall through */
+    case FXL_PART_THREAD:
+        *(struct fxt_thread *)member = draw_thread(draw);
+        break;
+    case FXL_PART_CATEGORY:
+    case FXL_PART_NAME:
+        *(struct fxt_string *)member = draw_string(draw);
+        break;
+    case FXL_PART_TEXT:
+        record->name = draw_text(draw);
+        break;
+    case FXL_PART_BYTES:
+        *(struct fxt_bytes *)member = draw_bytes(draw);
+        break;
+    case FXL_PART_PAYLOAD:
+    case FXL_PART_LARGE_PAYLOAD:
+        record->as.blob.payload = draw_bytes(draw);
+        record->as.blob.length = record->as.blob.payload.length;
+        break;
+    case FXL_PART_FRAMES:
+        record->as.backtrace.frames = draw->frames;
+        record->as.backtrace.frame_count = (size_t)(draw_number(draw) % 259);
+        break;
+    case FXL_PART_ARGUMENTS:
+        draw_arguments(draw, record);
+        break;
+    case FXL_PART_EVENT_DATA:
+        draw_event_data(draw, record);
+        break;
+    case FXL_PART_END:
+        break;
     }
 }
 
@@ -162,68 +189,12 @@ static void draw_unknown(struct draw *draw, struct fxt_record *record) {
 
 struct fxt_record draw_record(struct draw *draw, enum fxt_kind kind) {
     struct fxt_record record = {.kind = kind, .extra = draw_extra(draw)};
-    draw_shared_members(draw, &record);
-    switch (kind) {
-    case FXT_KIND_UNKNOWN:
+    if (kind == FXT_KIND_UNKNOWN) {
         draw_unknown(draw, &record);
-        break;
-    case FXT_KIND_PROVIDER_EVENT:
-        record.as.provider.event = draw_type(draw, 1);
-        /* fall through */
-    case FXT_KIND_PROVIDER_INFO:
-    case FXT_KIND_PROVIDER_SECTION:
-        record.as.provider.id = (uint32_t)draw_number(draw);
-        break;
-    case FXT_KIND_INITIALIZATION:
-        record.as.initialization.ticks_per_second =
-            draw_one_in(draw, 3) ? draw_number(draw) : FXT_DEFAULT_TICKS_PER_SECOND;
-        break;
-    case FXT_KIND_STRING:
-    case FXT_KIND_THREAD:
-        record.thread.ref = 0;
-        record.as.definition.index = (uint16_t)draw_number(draw);
-        break;
-    case FXT_KIND_EVENT:
-        draw_event(draw, &record);
-        break;
-    case FXT_KIND_BLOB:
-        record.as.blob.type = draw_type(draw, FXT_BLOB_PERFETTO + 1);
-        /* fall through */
-    case FXT_KIND_LARGE_BLOB:
-    case FXT_KIND_BARE_LARGE_BLOB:
-        record.as.blob.payload = draw_bytes(draw);
-        record.as.blob.length = record.as.blob.payload.length;
-        break;
-    case FXT_KIND_USERSPACE_OBJECT:
-        record.as.userspace_object.pointer = draw_number(draw);
-        record.as.userspace_object.inline_tid = draw_one_in(draw, 16);
-        break;
-    case FXT_KIND_KERNEL_OBJECT:
-        record.as.kernel_object.koid = draw_number(draw);
-        record.as.kernel_object.type = (uint8_t)draw_number(draw);
-        break;
-    case FXT_KIND_LEGACY_SWITCH:
-    case FXT_KIND_CONTEXT_SWITCH:
-    case FXT_KIND_THREAD_WAKEUP:
-        draw_scheduling(draw, &record);
-        break;
-    case FXT_KIND_PROFILER_MODULE:
-        record.as.module.id = (uint16_t)draw_number(draw);
-        record.as.module.build_id = draw_bytes(draw);
-        break;
-    case FXT_KIND_PROFILER_MMAP:
-        record.as.mmap.module_id = (uint16_t)draw_number(draw);
-        record.as.mmap.flags = draw_type(draw, 8);
-        record.as.mmap.address = draw_number(draw);
-        record.as.mmap.length = draw_number(draw);
-        record.as.mmap.module_address = draw_number(draw);
-        break;
-    case FXT_KIND_PROFILER_BACKTRACE:
-        record.as.backtrace.frames = draw->frames;
-        record.as.backtrace.frame_count = (size_t)(draw_number(draw) % 259);
-        break;
-    default:
-        break;
+        return record;
+    }
+    for (const struct fxl_part *part = fxl_kinds[kind].parts; part->type; part++) {
+        draw_part(draw, &record, part);
     }
     return record;
 }

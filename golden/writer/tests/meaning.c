@@ -1,5 +1,6 @@
 #include "writer/tests/meaning.h"
 
+#include "format/kinds.h"
 #include "writer/tables.h"
 
 #define ADD(hash, ...)                               \
@@ -31,53 +32,21 @@ static void add_argument(uint64_t *hash, const struct fxt_argument *argument) {
     }
 }
 
-static void add_own_members(uint64_t *hash, const struct fxt_record *record) {
-    switch (record->kind) {
-    case FXT_KIND_UNKNOWN:
-        ADD(hash, record->as.unknown.header);
-        break;
-    case FXT_KIND_PROVIDER_INFO:
-    case FXT_KIND_PROVIDER_EVENT:
-        ADD(hash, record->as.provider.id, record->as.provider.event);
-        break;
-    case FXT_KIND_INITIALIZATION:
-        ADD(hash, record->as.initialization.ticks_per_second);
-        break;
-    case FXT_KIND_EVENT:
-        ADD(hash, record->as.event.type, record->as.event.end, record->as.event.id);
-        break;
-    case FXT_KIND_BLOB:
-    case FXT_KIND_LARGE_BLOB:
-    case FXT_KIND_BARE_LARGE_BLOB:
-        ADD(hash, record->as.blob.type, record->as.blob.length);
-        add_bytes(hash, record->as.blob.payload.data, record->as.blob.payload.length);
-        break;
-    case FXT_KIND_USERSPACE_OBJECT:
-        ADD(hash, record->as.userspace_object.pointer);
-        break;
-    case FXT_KIND_KERNEL_OBJECT:
-        ADD(hash, record->as.kernel_object.koid, record->as.kernel_object.type);
-        break;
-    case FXT_KIND_LEGACY_SWITCH:
-    case FXT_KIND_CONTEXT_SWITCH:
-    case FXT_KIND_THREAD_WAKEUP:
-        ADD(hash, record->as.scheduling.cpu, record->as.scheduling.outgoing_state,
-            record->as.scheduling.incoming.pid, record->as.scheduling.incoming.tid,
-            record->as.scheduling.outgoing_priority, record->as.scheduling.incoming_priority);
-        break;
-    case FXT_KIND_PROFILER_MODULE:
-        ADD(hash, record->as.module.id);
-        add_bytes(hash, record->as.module.build_id.data, record->as.module.build_id.length);
-        break;
-    case FXT_KIND_PROFILER_MMAP:
-        ADD(hash, record->as.mmap.module_id, record->as.mmap.flags, record->as.mmap.address,
-            record->as.mmap.length, record->as.mmap.module_address);
-        break;
-    case FXT_KIND_PROFILER_BACKTRACE:
+static void add_part(uint64_t *hash, const struct fxt_record *record, const struct fxl_part *part) {
+    const void *member = fxl_member(record, part);
+    if (part->type == FXL_PART_NUMBER || part->type == FXL_PART_WORD) {
+        ADD(hash, fxl_get_number(member, part->size));
+    } else if (part->type == FXL_PART_THREAD) {
+        const struct fxt_thread *thread = member;
+        ADD(hash, thread->pid, thread->tid);
+    } else if (part->type == FXL_PART_EVENT_DATA) {
+        ADD(hash, record->as.event.end, record->as.event.id);
+    } else if (part->type == FXL_PART_FRAMES) {
         add_words(hash, record->as.backtrace.frames, record->as.backtrace.frame_count);
-        break;
-    default:
-        break;
+    } else if (1U << part->type & FXL_HAS_BYTES) {
+        const struct fxt_bytes *bytes = member;
+        ADD(hash, part->type == FXL_PART_BYTES ? 0 : record->as.blob.length);
+        add_bytes(hash, bytes->data, bytes->length);
     }
 }
 
@@ -94,5 +63,7 @@ void add_meaning(uint64_t *hash, const struct fxt_record *record, uint32_t provi
     for (size_t i = 0; i < record->argument_count; i++) {
         add_argument(hash, &record->arguments[i]);
     }
-    add_own_members(hash, record);
+    for (const struct fxl_part *part = fxl_kinds[record->kind].parts; part->type; part++) {
+        add_part(hash, record, part);
+    }
 }

@@ -3,12 +3,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+#include "format/kinds.h"
 
 static void show_number(FILE *out, const char *name, uint64_t value) {
     (void)fprintf(out, " %s=%#" PRIx64, name, value);
 }
-
-#define SHOW(member) show_number(out, #member, (uint64_t)r->as.member)
 
 /* Long byte runs show as their start and a hash. */
 static void show_bytes(FILE *out, const char *name, struct fxt_bytes bytes) {
@@ -49,72 +50,46 @@ static void show_argument(FILE *out, const struct fxt_argument *argument) {
     show_bytes(out, "extra", argument->extra);
 }
 
-static void show_profiler_members(FILE *out, const struct fxt_record *r) {
-    if (r->kind == FXT_KIND_PROFILER_MODULE) {
-        SHOW(module.id);
-        show_bytes(out, "build_id", r->as.module.build_id);
-    } else if (r->kind == FXT_KIND_PROFILER_MMAP) {
-        SHOW(mmap.module_id);
-        SHOW(mmap.flags);
-        SHOW(mmap.address);
-        SHOW(mmap.length);
-        SHOW(mmap.module_address);
-    } else if (r->kind == FXT_KIND_PROFILER_BACKTRACE) {
+static void show_member(FILE *out, const struct fxt_record *r, const struct fxl_part *part) {
+    const void *member = fxl_member(r, part);
+    if (part->type == FXL_PART_THREAD) {
+        show_thread(out, *(const struct fxt_thread *)member);
+    } else if (part->type == FXL_PART_EVENT_DATA) {
+        show_number(out, "end", r->as.event.end);
+        show_number(out, "id", r->as.event.id);
+    } else if (part->type == FXL_PART_FRAMES) {
         for (size_t i = 0; i < r->as.backtrace.frame_count; i++) {
-            SHOW(backtrace.frames[i]);
+            show_number(out, "frame", r->as.backtrace.frames[i]);
         }
+    } else if (1U << part->type & FXL_HAS_BYTES) {
+        show_bytes(out, part->member, *(const struct fxt_bytes *)member);
+    } else {
+        show_number(out, part->member, fxl_get_number(member, part->size));
     }
 }
 
+/* Whether both are in the same structure of the record's union. */
+static bool share_structure(const char *a, const char *b) {
+    return strncmp(a, "as.", 3) == 0 && strncmp(a, b, 3 + strcspn(a + 3, ".")) == 0;
+}
+
+/* Shows the members that only other kinds use too, since those must be zero. */
 static void show_own_members(FILE *out, const struct fxt_record *r) {
-    switch (r->kind) {
-    case FXT_KIND_UNKNOWN:
-        SHOW(unknown.header);
-        break;
-    case FXT_KIND_PROVIDER_INFO:
-    case FXT_KIND_PROVIDER_SECTION:
-    case FXT_KIND_PROVIDER_EVENT:
-        SHOW(provider.id);
-        SHOW(provider.event);
-        break;
-    case FXT_KIND_INITIALIZATION:
-        SHOW(initialization.ticks_per_second);
-        break;
-    case FXT_KIND_STRING:
-    case FXT_KIND_THREAD:
-        SHOW(definition.index);
-        break;
-    case FXT_KIND_EVENT:
-        SHOW(event.type);
-        SHOW(event.end);
-        SHOW(event.id);
-        break;
-    case FXT_KIND_BLOB:
-    case FXT_KIND_LARGE_BLOB:
-    case FXT_KIND_BARE_LARGE_BLOB:
-        SHOW(blob.type);
-        SHOW(blob.length);
-        show_bytes(out, "payload", r->as.blob.payload);
-        break;
-    case FXT_KIND_USERSPACE_OBJECT:
-        SHOW(userspace_object.pointer);
-        SHOW(userspace_object.inline_tid);
-        break;
-    case FXT_KIND_KERNEL_OBJECT:
-        SHOW(kernel_object.koid);
-        SHOW(kernel_object.type);
-        break;
-    case FXT_KIND_LEGACY_SWITCH:
-    case FXT_KIND_CONTEXT_SWITCH:
-    case FXT_KIND_THREAD_WAKEUP:
-        SHOW(scheduling.cpu);
-        SHOW(scheduling.outgoing_state);
-        SHOW(scheduling.outgoing_priority);
-        SHOW(scheduling.incoming_priority);
-        show_thread(out, r->as.scheduling.incoming);
-        break;
-    default:
-        show_profiler_members(out, r);
+    const struct fxl_part *own = fxl_kinds[r->kind].parts;
+    while (own->type && !share_structure(own->member, own->member)) {
+        own++;
+    }
+    for (size_t kind = 0; own->type && kind < FXL_KIND_COUNT; kind++) {
+        for (const struct fxl_part *part = fxl_kinds[kind].parts; part->type; part++) {
+            if (share_structure(own->member, part->member)) {
+                show_member(out, r, part);
+            }
+        }
+    }
+    if (fxl_members(r->kind) & FXL_HAS_PAYLOAD) {
+        show_number(out, "length", r->as.blob.length);
+    } else if (r->kind == FXT_KIND_USERSPACE_OBJECT) {
+        show_number(out, "inline_tid", r->as.userspace_object.inline_tid);
     }
 }
 

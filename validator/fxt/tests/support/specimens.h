@@ -3,10 +3,12 @@
 #ifndef TESTS_SPECIMENS_H
 #define TESTS_SPECIMENS_H
 
+#include "format/kinds.h"
 #include "records.h"
 
 enum {
-    SPECIMEN_FORMS = 40,
+    /* 11 event types, 11 argument types, and the kinds but unknown, magic, padding and event. */
+    SPECIMEN_FORMS = 11 + 11 + FXL_KIND_COUNT - 4,
     SPECIMEN_COUNT = 2 * SPECIMEN_FORMS, /* the even ones are inline */
     MAX_SPECIMEN_STRINGS = 32
 };
