@@ -126,6 +126,13 @@ static void fill_program(struct filler *filler) {
     }
 }
 
+static void fill_program_file(struct filler *filler) {
+    put_text(filler, "\177ELF\2\1\1");
+    put(filler, 0, 1);
+    put(filler, 0, 8);
+    fill_program(filler);
+}
+
 static void fill_text(struct filler *filler) {
     while (filler->at < filler->end) {
         char stamp[32];
@@ -145,7 +152,7 @@ static void fill_zeros(struct filler *filler) {
 
 uint8_t *foreign_bytes(enum foreign kind, size_t length, uint64_t seed) {
     static void (*const fill[FOREIGN_KINDS])(struct filler *) = {
-        fill_zeros, fill_noise, fill_numbers, fill_program, fill_text};
+        fill_zeros, fill_noise, fill_numbers, fill_program, fill_text, fill_program_file};
     struct filler filler = {resize(NULL, length), 0, length, seed};
     fill[kind](&filler);
     return filler.bytes;

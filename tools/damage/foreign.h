@@ -8,9 +8,10 @@
 enum foreign {
     FOREIGN_ZEROS,
     FOREIGN_NOISE,
-    FOREIGN_NUMBERS, /* tables of small numbers, 2 to 8 bytes wide */
-    FOREIGN_PROGRAM, /* machine code, symbols, relocations, pointers and names */
-    FOREIGN_TEXT,    /* the lines of a log */
+    FOREIGN_NUMBERS,      /* tables of small numbers, 2 to 8 bytes wide */
+    FOREIGN_PROGRAM,      /* machine code, symbols, relocations, pointers and names */
+    FOREIGN_TEXT,         /* the lines of a log */
+    FOREIGN_PROGRAM_FILE, /* a program from its first byte on */
     FOREIGN_KINDS
 };
 

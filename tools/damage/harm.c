@@ -109,11 +109,15 @@ static void flip_size_bit(struct damaged *damaged, struct blow blow) {
     damaged_flip(damaged, start + header - from + byte, (unsigned)(bit % 8));
 }
 
-/* Mostly a program, and half of the time in whole words, as in a core dump. */
+static bool is_between_programs(struct blow blow) {
+    return blow.harm == HARM_SURROUNDED && blow.seed % 2 == 0;
+}
+
+/* Half of the time in whole words, as in a core dump. */
 static void surround(struct damaged *damaged, struct blow blow) {
-    enum foreign kind = random_below(&blow.seed, 2)
-                            ? FOREIGN_PROGRAM
-                            : (enum foreign)random_below(&blow.seed, FOREIGN_KINDS);
+    enum foreign kind = is_between_programs(blow)
+                            ? FOREIGN_PROGRAM_FILE
+                            : (enum foreign)random_below(&blow.seed, FOREIGN_PROGRAM_FILE);
     if (random_below(&blow.seed, 2)) {
         blow.length = (size_t)WORDS(fxt_words_for(blow.length));
     }
@@ -183,8 +187,10 @@ void strike(struct damaged *damaged, struct blow blow, const struct source *othe
     }
     blow.at %= damaged->length;
     apply(damaged, blow, other);
-    if (blow.harm == HARM_SURROUNDED) {
-        return; /* it touches no record, so exactly the trace's own must come back */
+    /* Between two programs exactly the trace must come back, unless it is too short to stand out.
+     * Other data may begin with a word that is a valid record. */
+    if (is_between_programs(blow) && damaged->sources[ORIGIN_FIRST]->count > MOST_LOST) {
+        return;
     }
     size_t places = blow.harm == HARM_SWAPPED ? 2 : 1;
     bool flips = blow.harm == HARM_BIT || blow.harm == HARM_SIZE_BIT;

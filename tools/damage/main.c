@@ -57,7 +57,7 @@ static void write_help(FILE *stream) {
           "Harms valid traces, recovers them, and prints the most untouched records that a trial\n"
           "lost and the most that it invented. #N is the trial. The status is 1 if a trial passes\n"
           "a limit, or if the parser and recovery disagree on whether there is damage.\n\n"
-          "A harm may lose 8 records and invent 2. A swap counts as two harms, and other data\n"
+          "A harm may lose 8 records and invent 2. A swap counts as two harms, and two programs\n"
           "around a trace may cost nothing. A flipped bit may lose 16, and hide 15 from a parser\n"
           "that finds no error. tools/damage/oracle.h says how records are counted.\n\n",
           stream);

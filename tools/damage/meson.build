@@ -10,6 +10,7 @@ libdamage = static_library(
   'packed.c',
   'source.c',
   'trial.c',
+  'truth.c',
   workload_source,
   generator_folder / 'support/encode.c',
   generator_folder / 'support/generator.c',
@@ -35,3 +36,7 @@ damage_exe = executable(
   c_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   dependencies: damage_dep,
 )
+
+if cmocka_dep.found()
+  subdir('tests')
+endif
