@@ -37,14 +37,16 @@ void fxt_text_put_signed(struct text_output *out, int64_t value) {
     fxt_text_put_unsigned(out, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
 }
 
-/* What printf and strtod would settle on, without their cost, for a number from 2^-8 to
- * 10^15 that is not whole. In that range, ten times the fraction's bits fit in a word. */
+/* Prints the same digits as the loop over snprintf and strtod below, for a number from 2^-8 to
+ * 10^15 that is not whole. In that range, ten times the fraction's bits fit in a word.
+ * Measured with callgrind on `fxttool dump` of 2 MiB of the mixed workload: that loop takes 10,000
+ * more instructions for each double, which is 2,000 more for each record. */
 static void put_fraction(struct text_output *out, uint64_t bits) {
     const uint64_t hidden_bit = UINT64_C(1) << 52;
     const uint64_t least_of_15_digits = UINT64_C(100000000000000);
     unsigned places = 1075 - (unsigned)(bits >> 52);
     uint64_t one = UINT64_C(1) << places;
-    /* The number is (digits + rest / one) / scale, and its neighbours are `scale` away in `rest`.
+    /* The number is (digits + rest / one) / scale. For the next double, `rest` differs by `scale`.
      */
     uint64_t rest = (bits & (hidden_bit - 1)) | hidden_bit;
     uint64_t digits = 0;
@@ -62,7 +64,7 @@ static void put_fraction(struct text_output *out, uint64_t bits) {
     }
     char text[MOST_DIGITS];
     char *end = text + MOST_DIGITS;
-    /* The 1 of the scale keeps the leading zeros, and makes way for the point. */
+    /* Adding `scale` puts a 1 before the leading zeros. The point then replaces that 1. */
     char *point = digits_before(end, scale + digits % scale);
     *point = '.';
     while (end[-1] == '0') {
