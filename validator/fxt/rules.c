@@ -35,7 +35,7 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .severity = FXTLINT_ERROR,
         .summary = "the trace ends inside a record",
         .check = "The input ends at the end of a record, or of what its format has in place "
-                 "of one, and a compressed stream is complete. Spans that the cut leaves "
+                 "of one, and compressed data is complete. Spans that the cut leaves "
                  "open are not listed separately.",
         .harm = "The last record is lost, and with it whatever should have followed. "
                 "Perfetto does not say so; trace2json fails.",
@@ -45,8 +45,8 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
     [RULE_CORRUPT_COMPRESSION] = {
         .id = "corrupt-compression",
         .severity = FXTLINT_ERROR,
-        .summary = "the compressed stream is damaged",
-        .check = "A compressed stream decodes, matches its checksum and has nothing after "
+        .summary = "the compressed data is damaged",
+        .check = "Compressed data decodes, matches its checksum and has nothing after "
                  "it. What decodes is still checked.",
         .harm = "Everything after the damage is lost, and bytes before it may be wrong.",
         .fix = "Copy or compress the file again.",
@@ -86,11 +86,11 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .id = "record-overrun",
         .severity = FXTLINT_ERROR,
         .summary = "a record's content does not fit its size",
-        .check = "The fixed words, inline threads, streams and arguments that a header "
+        .check = "The fixed words, inline threads, byte runs and arguments that a header "
                  "announces all lie inside the record.",
         .harm = "Perfetto and Fuchsia's C++ reader drop the record; the Rust reader can "
                 "stop without an error.",
-        .fix = "Count every part in the size. Stream lengths are in bytes, and sizes in "
+        .fix = "Count every part in the size. Lengths are in bytes, and sizes in "
                "words.",
     },
     [RULE_ARGUMENT_OVERRUN] = {
@@ -115,9 +115,9 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
     [RULE_NONZERO_PADDING] = {
         .id = "nonzero-padding",
         .severity = FXTLINT_ERROR,
-        .summary = "the padding after a stream is not zero",
+        .summary = "the padding after a string or payload is not zero",
         .check = "The bytes between the end of a string or payload and the next word are 0.",
-        .harm = "Either the length is wrong and readers cut the stream short, or stale "
+        .harm = "Either the length is wrong and readers cut the value short, or stale "
                 "memory leaks into the trace.",
         .fix = "Give the length in bytes, and zero the last word before copying into it.",
     },
@@ -470,8 +470,8 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
                  "defined. Its definition may have been lost, so only the first is shown, "
                  "and none is an error of its own.",
         .harm = "A reference that really is undefined goes unreported until the damage is "
-                "mended.",
-        .fix = "Mend the damage, and check again.",
+                "repaired.",
+        .fix = "Repair the damage, and check again.",
     },
 };
 /* clang-format on */

@@ -6,7 +6,7 @@ fxttool - look into, build, repair, cut, convert and record Fuchsia traces
 
 # DESCRIPTION
 
-Each command but *record* streams one _PATH_, or standard input for - or no
+Each command but *record* reads one _PATH_, or standard input for - or no
 path. gzip and zstd are told from the bytes.
 
 Output goes to standard output, or to the file that *-o* names, which appears
