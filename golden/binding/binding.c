@@ -88,7 +88,8 @@ int fxb_receive(int socket, struct fxb_message *message, int flags) {
                               .msg_controllen = sizeof control};
     ssize_t length = 0;
     memset(message, 0, sizeof *message);
-    /* A peer that closes with messages unread causes one reset, ahead of what it had sent. */
+    /* If the peer closes with messages unread, one ECONNRESET arrives before the messages that it
+     * had sent. */
     while ((length = recvmsg(socket, &envelope, flags | MSG_CMSG_CLOEXEC)) < 0) {
         if (errno != EINTR && errno != ECONNRESET) {
             return errno;
@@ -132,7 +133,7 @@ int fxb_pattern_file(const char *const *patterns, size_t count) {
     off_t at = 0;
     for (size_t i = 0; i < count && is_filled; i++) {
         size_t length = strlen(patterns[i]) + 1;
-        errno = ENOSPC; /* a short write sets none */
+        errno = ENOSPC; /* a short write does not set errno */
         is_filled = pwrite(fd, patterns[i], length, at) == (ssize_t)length;
         at += (off_t)length;
     }

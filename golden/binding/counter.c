@@ -28,7 +28,8 @@ static bool kernel_uses_counter(void) {
     return length > 0 && (strcmp(name, "tsc\n") == 0 || strcmp(name, "arch_sys_counter\n") == 0);
 }
 
-/* The quickest try is the one that nothing interrupted. */
+/* The reading that took the least time is kept, since it is the least likely to have been
+ * interrupted. */
 static struct reading read_both(void) {
     struct reading best = {0};
     uint64_t shortest = UINT64_MAX;

@@ -11,7 +11,7 @@ enum {
     ERRORS_PER_RULE = 10,
     PUSH_BYTES = 256 << 10,
     BYTES_PER_LINE = 512,
-    /* More than the parser holds back. If it ever held more, records would print as bytes. */
+    /* More than the parser ever buffers. If it buffered more, records would print as bytes. */
     MAX_BACKLOG_BYTES = 4 << 20
 };
 

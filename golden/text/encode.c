@@ -131,8 +131,8 @@ const char *fxt_text_encoder_failure(const struct fxt_text_encoder *encoder) {
     return encoder->problem->message;
 }
 
-/* More than text of this length can fill, even with "repeat". Under a sanitizer, allocating the
- * most each time would cost far more than encoding a short text. */
+/* A table size that text of this length cannot fill, even with "repeat". Under a sanitizer, always
+ * allocating the maximum would cost far more than encoding a short text. */
 static size_t table_bytes_for(size_t length) {
     const size_t per_byte = 2048;
     return length < TEXT_MAX_TABLE_BYTES / per_byte ? (length + 1) * per_byte

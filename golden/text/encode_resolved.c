@@ -33,7 +33,7 @@ static void point_at_bad_text(const struct fxt_record *record, struct text_probl
     }
 }
 
-/* The writer names no member, but most refusals can only mean one. */
+/* The writer does not say which member it refused, but most statuses apply to only one key. */
 static void point_at_key(const struct fxt_record *record, enum fxtwriter_status status,
                          struct text_problem *problem) {
     if (status == FXTWRITER_INVALID_UTF8) {

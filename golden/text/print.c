@@ -39,7 +39,7 @@ void fxt_text_printer_free(struct fxt_text_printer *printer) {
     free(printer);
 }
 
-/* Copies the whole array, since a fixed length needs no call. */
+/* Copies the whole array, since a memcpy of fixed length is inlined. */
 static inline void put_lead(struct text_output *out, const struct text_key *key) {
     fxt_text_put(out, key->lead, sizeof key->lead);
     out->used -= sizeof key->lead - key->lead_length;

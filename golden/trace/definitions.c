@@ -1,5 +1,5 @@
-/* A oneshot buffer has no durable region. Its definitions get as much room at its start, so that
- * they precede every chunk. */
+/* A oneshot buffer has no durable region. Room of the same size is set aside at its start, so that
+ * its definitions precede every chunk. */
 #include "trace/definitions.h"
 
 #include <string.h>

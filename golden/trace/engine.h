@@ -4,7 +4,7 @@
 
 #include "trace/runtime.h"
 
-/* Takes the descriptor that it keeps out of the message. */
+/* Removes from the message the descriptor that it keeps. */
 void fxp_initialize(struct fxb_message *message, const char *process_name);
 
 void fxp_start(const struct fxb_message *message);

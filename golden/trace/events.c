@@ -184,7 +184,8 @@ static FXL_ALWAYS_INLINE bool emit_fast(const struct fxttrace_site_ *site, uint6
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     bool is_ready = LOAD(fxp_runtime.epoch) == held;
     uint64_t header = is_ready ? LOAD(site->state) & slot->header_mask : 0;
-    /* The size lies just above the type, so the low 16 bits compare as the room does. */
+    /* The low 16 bits of a filler are its size and then its type, so one comparison of them tells
+     * whether the chunk has room. */
     is_ready = (header & FXP_SITE_FAST) != 0 &&
                (uint16_t)slot->chunk.filler >= fxt_field_put(FXT_F_RECORD_SIZE, 4);
     if (__builtin_expect(is_ready, 1)) {
@@ -223,8 +224,8 @@ void fxttrace_emit_(struct fxttrace_site_ *site, uint64_t data,
     }
 }
 
-/* Whatever includes the header refers to this, so a static link takes this file and with it all the
- * others. Of two copies in a process, one then stands in for the whole of the other. */
+/* Every file that includes the header refers to this function, so a static link takes this file and
+ * with it all the others. If a process has two copies of the library, all calls then go to one. */
 void fxttrace_unload_(const void *module) {
     fxp_sites_forget(module);
 }

@@ -8,8 +8,8 @@
 enum {
     SMALLEST_UNIT = 128,
     LARGEST_UNIT = 4096,
-    UNITS_PER_HALF = 4096, /* bounds the work of emptying one */
-    CHUNKS_PER_HALF = 64,  /* at least, which bounds what unused tails waste */
+    UNITS_PER_HALF = 4096, /* limits the work of emptying a half */
+    CHUNKS_PER_HALF = 64,  /* a minimum, to limit the room that unused tails waste */
     LARGEST_CHUNK = 16384
 };
 
@@ -81,7 +81,8 @@ static void recycle(uint64_t epoch) {
     STORE(rolling.is_recycling, false);
 }
 
-/* Everyone who finds the half full takes both steps, so nobody waits for the one who came first. */
+/* Every thread that finds the half full tries to advance both the wrap count and the epoch, so none
+ * has to wait for another. */
 static enum fxp_claim switch_halves(uint64_t epoch) {
     uint32_t wraps = fxp_wraps(epoch);
     recycle(epoch);
@@ -113,13 +114,15 @@ enum fxp_claim fxp_claim_chunk(struct fxp_slot *slot, uint64_t epoch, uint64_t w
         uint64_t bytes = smaller(next_chunk_bytes(slot, needed), rolling.half_bytes - at);
         uint64_t filler = fxl_filler_header(bytes / FXT_WORD_BYTES);
         uint64_t found = __sync_val_compare_and_swap(start, 0, filler);
-        /* An owner writes only after this step, so a record's size can never move the end. */
+        /* The end moves before the chunk's owner writes, so it moves by a filler's size and never
+         * by a record's. */
         REPLACE(*end, at,
                 at + fxt_field_get(found ? found : filler, FXT_F_RECORD_SIZE) * FXT_WORD_BYTES);
         if (found == 0) {
             slot->chunk = (struct fxp_chunk){start, filler};
             slot->chunk_bytes = bytes;
-            /* Early, so that the other threads have room meanwhile. */
+            /* The other half is emptied before this one is full, so that other threads still have
+             * room meanwhile. */
             if (at >= rolling.half_bytes - rolling.half_bytes / 8) {
                 recycle(epoch);
             }

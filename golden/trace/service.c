@@ -75,7 +75,8 @@ static void obey(struct fxb_message *message) {
 static bool read_channel(void) {
     struct fxb_message message;
     int error = fxb_receive(fxp_socket_fd(FXP_CHANNEL), &message, MSG_DONTWAIT);
-    /* After the command came, so that the packets sent before it are handled before it. */
+    /* Packets are read after the command has arrived, so that those sent before it are handled
+     * first. */
     fxp_read_fifo();
     if (error == 0) {
         obey(&message);
@@ -114,7 +115,7 @@ static bool serve(int timeout_ms) {
     return is_connected;
 }
 
-/* An ended main thread is still listed, but the link to its program is gone. */
+/* After the main thread ends, /proc still lists it, but its link to the executable is gone. */
 static bool is_last_thread(void) {
     enum {
         LINKS_WITH_TWO_THREADS = 4
@@ -139,8 +140,9 @@ static void block_signals(sigset_t *earlier) {
     pthread_sigmask(SIG_SETMASK, &all, earlier);
 }
 
-/* Signals are the program's, so the thread blocks them all. It is awaited, since a sanitizer holds
- * locks while a thread starts, which an early fork would leave locked in the child. */
+/* The thread blocks all signals, so that the program's threads get them. The caller waits until it
+ * runs: a sanitizer holds locks while a thread starts, and an early fork would leave them locked in
+ * the child. */
 static bool start_thread(void) {
     pthread_t thread;
     sigset_t earlier;
@@ -200,8 +202,8 @@ static void join_trace(void) {
     }
 }
 
-/* Signals wait: a handler could exit or fork with the locks held, or write the child's events into
- * the parent's chunk. */
+/* Signals are blocked here: a handler could exit or fork with the locks held, or write the child's
+ * events into the parent's chunk. */
 static void before_fork(void) {
     pthread_mutex_lock(&serving);
     block_signals(&signals_before_fork);

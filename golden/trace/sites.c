@@ -40,7 +40,7 @@ static void push(struct fxttrace_site_ *site) {
     } while (!REPLACE(sites, cache_of(site)->next, site));
 }
 
-/* Only a listed site may remember a verdict, as only those are reset. */
+/* A site may cache whether it is on only once it is in the list, since a reset walks the list. */
 static bool list(struct fxttrace_site_ *site) {
     if (REPLACE(cache_of(site)->listing, UNLISTED, BEING_LISTED)) {
         push(site);
@@ -81,7 +81,8 @@ static void refer(uint16_t *references, uint16_t (*to)(const char *text),
     }
 }
 
-/* A fast header has every bit of its thread set, for the slot's mask to clear. */
+/* The header for the fast path has all bits of its thread field set. Each thread ANDs it with its
+ * `header_mask` to put its own index there. */
 static uint64_t defined_state(const struct fxttrace_site_ *site, const uint16_t *references) {
     if (!fxp_runtime.has_fast_path ||
         ((references[FXP_CATEGORY] | references[FXP_NAME]) & FXT_INLINE_STRING) != 0) {
@@ -157,7 +158,8 @@ static void unlist(const void *module) {
         struct fxttrace_site_ *site = next;
         next = cache_of(site)->next;
         if (site->module == module) {
-            /* For good: other threads may still pass through it while the program exits. */
+            /* The site stays in this state, so that it is never listed again: other threads may
+             * still run it while the program exits. */
             STORE(cache_of(site)->listing, BEING_LISTED);
             STORE(site->state, unknown);
         } else {
@@ -166,7 +168,7 @@ static void unlist(const void *module) {
     }
 }
 
-/* Every source file of a module asks, but only the first needs a walk. */
+/* Every source file of a module calls this, but only the first call needs to walk the list. */
 void fxp_sites_forget(const void *module) {
     static const void *last_module;
     static const struct fxttrace_site_ *last_head;

@@ -8,10 +8,10 @@
 /* The low bits of a site's state. */
 enum {
     FXP_SITE_OFF = 0,
-    FXP_SITE_UNKNOWN = 1, /* the bits above number the reset, so that a late verdict fails */
+    FXP_SITE_UNKNOWN = 1, /* the higher bits count resets, so that a stale result is not stored */
     FXP_SITE_ON = 2,
     FXP_SITE_DEFINED = 3,             /* it has its references */
-    FXP_SITE_FAST = FXT_RECORD_EVENT, /* that too, and the state is its event's header */
+    FXP_SITE_FAST = FXT_RECORD_EVENT, /* defined, and the state is its event's header */
     FXP_SITE_KIND_BITS = 15
 };
 
@@ -29,7 +29,8 @@ const uint16_t *fxp_site_references(struct fxttrace_site_ *site,
                                     const struct fxttrace_argument_ *arguments, size_t count,
                                     uint16_t *room);
 
-/* Makes sites ask again: after a start those that are off, and after a stop all of them. */
+/* Makes sites look up their category again: after a start those that are off, and after a stop all.
+ */
 void fxp_sites_reset(bool all);
 
 /* Takes the sites of a program or shared library off the list. */

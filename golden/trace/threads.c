@@ -115,7 +115,8 @@ uint64_t fxp_pin(struct fxp_slot *slot) {
             PUBLISH(slot->state, 0);
             return 0;
         }
-        /* A fence would wait for the last record's lines to come from another processor. */
+        /* With membarrier the pin needs no fence, which would wait for the last record's cache
+         * lines to come from another processor. */
         if (FXL_LIKELY(fxp_runtime.has_membarrier)) {
             PUBLISH(slot->state, epoch | FXP_PINNED);
             __atomic_signal_fence(__ATOMIC_SEQ_CST);
@@ -154,11 +155,12 @@ bool fxp_has_visitors(void) {
 }
 
 bool fxp_has_stragglers(uint64_t epoch) {
-    /* Writers pin without a fence, so this side pays for both, once in each epoch. */
+    /* Writers pin without a fence, so membarrier forces one on every thread, once in each epoch. */
     if (fxp_runtime.has_membarrier && LOAD(fenced_epoch) != epoch) {
         int error = errno;
         if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0) {
-            /* A sandbox came later. No store stays in a processor's queue for this long. */
+            /* A sandbox that began later forbids the call. Sleeping has the same effect: no store
+             * stays in a processor's queue for a millisecond. */
             int cancel_state = 0;
             pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
             usleep(1000);

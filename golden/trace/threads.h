@@ -15,11 +15,11 @@ struct fxp_slot {
     struct fxp_chunk chunk;
     uint64_t header_mask; /* puts `index` into a site's header; 0 without an index */
     uint64_t chunk_bytes; /* of its last chunk in this epoch */
-    uint64_t generation;  /* of the definitions that the members below speak of */
+    uint64_t generation;  /* of the definitions when the members below were set */
     uint32_t tid;
     uint8_t index;
     bool is_taken;
-    bool is_introduced; /* it has had its turn at the definitions */
+    bool is_introduced; /* it has tried to get an index and a name */
     bool is_named_durably;
     bool is_named_in_epoch;
     char name[FXP_THREAD_NAME_BYTES];

@@ -91,7 +91,7 @@ static bool run_round(const struct settings *settings, const struct bench_case *
     return remove(settings->scratch) == 0 && written;
 }
 
-/* The very loop that is timed, with its output linted. Sets the size that each round must match. */
+/* Runs the loop that is timed, and lints its output. Sets the size that each round must match. */
 static bool warm_up(const struct settings *settings, const struct bench_case *bench,
                     uint64_t *bytes) {
     struct sink sink = {0};

@@ -132,7 +132,8 @@ static bool write_records(const struct run *run, uint16_t ref) {
     return true;
 }
 
-/* The limit. The writer supplies the header and its definitions, so this too is a valid trace. */
+/* The fastest possible loop, for comparison: plain stores. The writer supplies the header and its
+ * definitions, so this too is a valid trace. */
 SPECIALISED bool store_words(const struct run *run, bool clock) {
     enum {
         EVENT_BYTES = 3 * FXT_WORD_BYTES

@@ -18,7 +18,7 @@ struct run {
     fxtwriter_flush_fn *flush;
     void *context;
     uint64_t events;
-    uint64_t first_start; /* data, so that the compiler cannot fold the checks on times */
+    uint64_t first_start; /* a variable, so that the compiler cannot fold the checks on times */
     uint64_t first_end;
     unsigned arguments; /* 0, 2 or 8 */
     bool clock;

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 struct compression {
-    /* Either why this build cannot write it, or the three functions. */
+    /* Holds either the reason why this build cannot write the format, or the three functions. */
     const char *refusal;
     void *(*create)(void); /* NULL without memory */
     void (*destroy)(void *state);

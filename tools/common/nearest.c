@@ -54,7 +54,7 @@ void nearest_offer(struct nearest *nearest, const char *candidate) {
     }
     size_t distance = edit_distance(word, length, candidate, candidate_length);
     if (contains(candidate, candidate_length, word, length)) {
-        distance = smaller(distance, 2); /* as good as a small slip: "utf8" for "invalid-utf8" */
+        distance = smaller(distance, 2); /* counts as a near match: "utf8" for "invalid-utf8" */
     } else if (distance > (length + 1) / 2) {
         return;
     }

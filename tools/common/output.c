@@ -224,7 +224,7 @@ bool output_open_compressing(struct output *output, const char *program, const c
 static void compress(struct output *output, const uint8_t *bytes, size_t length, bool last) {
     if (output->error == 0 &&
         !output->compression->put(output->compressor, output->stream, bytes, length, last)) {
-        output->error = ENOMEM; /* with sound arguments, the libraries fail for nothing else */
+        output->error = ENOMEM; /* with valid arguments, zlib and zstd fail only for memory */
     }
 }
 

@@ -13,7 +13,7 @@ static void do_nothing(int number) {
 }
 
 void program_start(void) {
-    /* Opened the wrong way round, so that using the stream still fails. */
+    /* Input is opened for writing and output for reading, so that using the stream still fails. */
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
         if (fcntl(fd, F_GETFD) < 0) {
             (void)open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);

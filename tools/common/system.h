@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-/* On a clock that is never set. */
+/* On the monotonic clock. */
 uint64_t now_ms(void);
 
 /* From 1 to `most`. */

@@ -25,7 +25,7 @@ struct check {
     char failure[FAILURE_SIZE];
 };
 
-/* The library knows its limits, but not this program's options. */
+/* The library's hint cannot name this program's options, so this one replaces it. */
 static const char *limit_advice(const struct fxtlint_finding *finding) {
     if (strstr(finding->message, "TMPDIR") != NULL) {
         return "name a file instead of a pipe, or set TMPDIR to a folder with room for the trace";

@@ -171,7 +171,7 @@ static void take_single_trace(struct walk *walk, const char *folder) {
     }
 }
 
-/* A look ahead under a folder, which ends at the first thing that keeps it from being one input. */
+/* A search under a folder, which stops at the first entry that keeps it from being one input. */
 struct survey {
     const struct fxl_reader *reader;
     char *obstacle;

@@ -1,4 +1,4 @@
-/* What the user makes of each rule. */
+/* The user's choice of severity for each rule, and of rules to ignore. */
 #ifndef TOOLS_FXTLINT_POLICY_H
 #define TOOLS_FXTLINT_POLICY_H
 

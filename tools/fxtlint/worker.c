@@ -26,7 +26,7 @@ bool worker_start(struct worker *worker, const struct checker *checker,
     int output[2] = {-1, -1};
     int outcome[2] = {-1, -1};
     char *path = strdup(order->path);
-    /* Or the worker would print what is buffered a second time. */
+    /* Flushed first, or the worker would print what is buffered a second time. */
     bool flushed = fflush(stdout) == 0;
     pid_t pid = flushed && path != NULL && pipe(output) == 0 && pipe(outcome) == 0 ? fork() : -1;
     if (pid == 0) {

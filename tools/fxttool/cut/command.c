@@ -52,7 +52,7 @@ static bool add_choice(struct choices *choices, const struct options *options,
     return true;
 }
 
-/* A name may hold a comma, so a list also stands for itself. */
+/* A name may hold a comma, so the whole value is matched as well as each item. */
 static bool add_choices(struct choices *choices, const struct options *options) {
     const char *text = options->value;
     bool is_list = strchr(text, ',') != NULL;

@@ -44,6 +44,7 @@ struct moment {
     uint64_t position;
 };
 
+/* What the excerpt does with a record. */
 enum fate {
     FATE_DROP,
     FATE_KEEP,

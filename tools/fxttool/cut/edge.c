@@ -11,7 +11,7 @@ struct held {
     struct fxt_argument arguments[]; /* and then the bytes that all these point at */
 };
 
-/* Without `next`, it only measures. */
+/* If `next` is NULL, it copies nothing and only adds up the size. */
 struct copier {
     uint8_t *next;
     size_t size;

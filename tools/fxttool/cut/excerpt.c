@@ -67,7 +67,7 @@ static bool release(struct excerpt *excerpt, struct edge *edge, bool write) {
 static bool take_record(void *context, const struct fxt_record *record) {
     struct excerpt *excerpt = context;
     const struct cut *cut = excerpt->cut;
-    /* As early as it can be, so that a sorted trace gives a sorted excerpt. */
+    /* This is written as early as possible, so that a sorted trace gives a sorted excerpt. */
     if (cut->scan.position == cut->last_opening + 1 && !release(excerpt, &excerpt->opening, true)) {
         return false;
     }

@@ -60,7 +60,7 @@ void flows_sort(struct flows *flows) {
     }
 }
 
-/* Changes the cover of every event from this place on. */
+/* Changes the number of enclosing slices for every event from this place on. */
 static void change_cover(struct flows *flows, struct flow_event place, int change) {
     size_t low = 0;
     size_t high = flows->count;

@@ -20,7 +20,7 @@ void flows_sort(struct flows *flows);
 /* The excerpt has a slice on this thread between these moments. */
 void flows_cover(struct flows *flows, size_t thread, struct moment start, struct moment end);
 
-/* Sets the fates. False without memory. */
+/* Decides which flow events are kept. False without memory. */
 bool flows_decide(struct flows *flows, struct cut *cut);
 
 void flows_free(struct flows *flows, struct cut *cut);

@@ -115,7 +115,8 @@ bool rewriter_put(void *context, const struct fxt_record *record) {
     struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
     forget_encoding(rewriter, &copy, arguments);
     enum fxtwriter_status status = fxw_copy(rewriter->writer, &copy);
-    /* The error of an indexed string is on its definition, so its users count as sound. */
+    /* Invalid UTF-8 in an indexed string is reported on its definition, so records that use it
+     * arrive here without an error. */
     if (status == FXTWRITER_INVALID_UTF8) {
         rewriter->shortened++;
         change_strings(&copy, arguments, cut_to_utf8);

@@ -10,7 +10,8 @@
 struct rewriter {
     struct cut *cut;
     struct fxtwriter *writer;
-    struct fxl_map providers; /* those that the new trace has entered; the value: it is declared */
+    struct fxl_map
+        providers; /* those that the new trace has used; the value says if it is declared */
     bool declares_any;
     bool has_provider;
     uint32_t provider;

@@ -1,5 +1,6 @@
-/* Gives each record its fate. Begins and ends are paired in time order without sorting the trace:
- * one pass gathers the few that come too late, and the next merges them in where they belong. */
+/* Decides which records are kept. Begins and ends are paired in time order without sorting the
+ * trace: one pass gathers the few that are out of order, and the next merges them in where they
+ * belong. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -136,7 +137,8 @@ static void settle(struct pairing *pairing, const struct track *track, const str
         cut_set_fate(cut, begin->moment.position, FATE_KEEP);
         cut_set_fate(cut, end.position, FATE_KEEP);
     } else {
-        /* Where records were lost, the excerpt may lack what excuses the missing end. */
+        /* In a trace that lost records, a missing end is expected. The excerpt may not show the
+         * loss, so the span gets an end. */
         bool lost = cut->scan.errors > 0 || cut->scan.reports_drops;
         cut_set_fate(cut, begin->moment.position, lost ? FATE_CLOSES : FATE_KEEP);
     }

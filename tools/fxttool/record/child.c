@@ -27,14 +27,15 @@ bool child_catch_signals(struct child *child) {
             sigaddset(&caught, endings[i]);
         }
     }
-    (void)signal(SIGCHLD, SIG_DFL); /* while it is ignored, no status is kept */
+    (void)signal(SIGCHLD, SIG_DFL); /* if it is ignored, waitpid gets no status */
     sigaddset(&caught, SIGCHLD);
     sigprocmask(SIG_BLOCK, &caught, &child->earlier_mask);
     child->signals = signalfd(-1, &caught, SFD_CLOEXEC | SFD_NONBLOCK);
     return child->signals >= 0;
 }
 
-/* Each provider takes three. The child keeps the lower limit, which select() may need. */
+/* Each provider takes three descriptors. The child keeps the lower limit, which select() may need.
+ */
 static void allow_more_descriptors(void) {
     struct rlimit limit;
     if (getrlimit(RLIMIT_NOFILE, &limit) == 0) {

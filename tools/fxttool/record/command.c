@@ -122,7 +122,7 @@ static bool start_tracing(struct recording *recording) {
     config->on_transcript = recording->transcript.stream ? on_transcript : NULL;
     config->context = recording;
     config->stop_timeout_ms = STOP_TIMEOUT_MS;
-    /* A compressor or a reader must not hold up the saves. */
+    /* A slow compressor, or a slow reader of the output, must not delay the saving of buffers. */
     config->defer_transfer = recording->job->output.compressor || !recording->job->output.temporary;
     recording->manager = fxtmanager_new(NULL, on_event, recording);
     if (!recording->manager || !child_catch_signals(&recording->child)) {
@@ -145,7 +145,7 @@ static bool finish_tracing(struct recording *recording) {
     if (fxtmanager_wait(recording->manager) == FXTMANAGER_OK) {
         return true;
     }
-    /* An output says itself why it failed. */
+    /* An output prints its own error. */
     if (output_ok(&job->output) &&
         (!recording->transcript.stream || output_ok(&recording->transcript))) {
         complain(job->program, "%s", fxtmanager_failure(recording->manager));

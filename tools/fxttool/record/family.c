@@ -1,5 +1,5 @@
-/* The program shares this process's group, for the terminal's sake, so its descendants have to be
- * looked up. */
+/* The program shares this process's group, so that it can use the terminal. Its descendants
+ * therefore cannot be signalled as a group, and are looked up. */
 #include <dirent.h>
 #include <stdlib.h>
 #include <string.h>

@@ -112,7 +112,7 @@ static enum exit_status run_session(struct session *session) {
             return job->status;
         }
     }
-    /* The bytes that are dropped would be gone for good. */
+    /* Replacing the input would destroy the only copy of the bytes that are dropped. */
     if (names_input(job, job->output_path ? job->output_path : "-")) {
         usage_error(job->program, "the output would replace the input; give it another name");
         return STATUS_TROUBLE;
@@ -130,7 +130,7 @@ static enum exit_status run_session(struct session *session) {
     fflush(session->report.stream);
     status = output_ok(&session->report) ? status : STATUS_TROUBLE;
     status = job_close(job, status, status != STATUS_TROUBLE);
-    /* Two names for a new file show as one only now that it exists. */
+    /* Checked again, since two paths to a new file can be recognised as one only once it exists. */
     if (!report_has_own_place(session)) {
         output_discard(&session->report);
         return STATUS_TROUBLE;

@@ -45,7 +45,7 @@ bool stats_count_rest(void *context, const uint8_t *bytes, size_t length) {
     return true;
 }
 
-/* A row that is added late would lack what came before, so none is added after a refusal. */
+/* Once memory has run out, no row is added: it would lack the records that came before. */
 static void count_in(struct stats *stats, enum breakdown_kind kind, struct row *row,
                      const struct fxt_record *record) {
     count_record(stats, row ? &row->share : &stats->by[kind].other, record);
