@@ -30,6 +30,7 @@ if snappy_dep.found() and get_option('prefer_static')
   snappy_dep = declare_dependency(dependencies: [snappy_dep, cc.find_library('stdc++', required: false)])
 endif
 brotli_dep = dependency('libbrotlidec', required: get_option('brotli'))
+# Only tests and fuzz targets use json-c, as an independent judge of the JSON that we write.
 json_dep = dependency('json-c', version: '>=0.15', required: get_option('json'))
 cmocka_dep = dependency(
   'cmocka',
@@ -40,9 +41,7 @@ cmocka_dep = dependency(
 subdir('validator')
 subdir('golden')
 subdir('tools')
-if json_dep.found()
-  subdir('conformance')
-endif
+subdir('conformance')
 subdir('fuzz')
 if cmocka_dep.found() and has_live_tracing
   subdir('golden/manager/tests')
@@ -71,7 +70,6 @@ summary(
     'zstd (libzstd)': zstd_dep.found(),
     'apitrace in Snappy (libsnappy)': snappy_dep.found(),
     'apitrace in Brotli (libbrotli)': brotli_dep.found(),
-    'fxtconform, fxttool encode (json-c)': json_dep.found(),
     'live tracing (Linux)': has_live_tracing,
   },
   section: 'Features',

@@ -57,7 +57,7 @@ fxtconform_exe = executable(
 )
 
 subdir('adapters/fxtlint')
-if cmocka_dep.found()
+if cmocka_dep.found() and json_dep.found()
   subdir('adapters/example/tests')
   subdir('matrix/tests')
   subdir('tests')

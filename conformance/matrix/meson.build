@@ -6,6 +6,6 @@ matrix_dep = declare_dependency(
     'results.c',
     'style.c',
     'table.c',
-    dependencies: [tools_common_dep, text_dep, json_dep],
+    dependencies: [tools_common_dep, text_dep],
   ),
 )

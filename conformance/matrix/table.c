@@ -1,15 +1,15 @@
 #include "table.h"
 
-#include <json.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/order.h"
+#include "core/map.h"
 #include "matrix.h"
 
-/* JSON objects, used as maps from a text to its number. */
+/* Maps from a text to its number plus 1. */
 struct numbering {
-    struct json_object *names, *groups, *requirements;
+    struct fxl_map names, groups, requirements;
 };
 
 struct passage cell_group(const struct cell *cell) {
@@ -17,40 +17,32 @@ struct passage cell_group(const struct cell *cell) {
 }
 
 /* Gives a new key the next number. False without memory. */
-static bool number_of(struct json_object *map, const char *key, size_t *number) {
-    struct json_object *value = NULL;
-    if (map == NULL || key == NULL) {
+static bool number_of(struct fxl_map *map, struct passage key, size_t *number) {
+    size_t *value = fxl_map_at_bytes(map, 0, 0, key.bytes, key.length);
+    if (value == NULL) {
         return false;
     }
-    if (!json_object_object_get_ex(map, key, &value)) {
-        value = json_object_new_int(json_object_object_length(map));
-        if (value == NULL || json_object_object_add(map, key, value) != 0) {
-            json_object_put(value);
-            return false;
-        }
+    if (*value == 0) {
+        *value = map->count;
     }
-    *number = (size_t)json_object_get_int(value);
+    *number = *value - 1;
     return true;
 }
 
-static bool add_row(struct matrix_table *table, const struct numbering *numbering,
+static bool add_row(struct matrix_table *table, struct numbering *numbering,
                     const struct cell *cell) {
     struct matrix_row *row = &table->rows[table->row_count];
     row->first = cell;
     row->position = table->row_count++;
-    char *group = strndup(cell->name.bytes, cell_group(cell).length);
-    bool numbered = number_of(numbering->groups, group, &row->group) &&
-                    number_of(numbering->requirements, cell->requirement.bytes, &row->requirement);
-    free(group);
-    return numbered;
+    return number_of(&numbering->groups, cell_group(cell), &row->group) &&
+           number_of(&numbering->requirements, cell->requirement, &row->requirement);
 }
 
-static bool add_column(struct matrix_table *table, const struct numbering *numbering,
-                       size_t column) {
+static bool add_column(struct matrix_table *table, struct numbering *numbering, size_t column) {
     const struct results *file = table->columns[column];
     for (const struct cell *cell = file->cells; cell < file->cells + file->cell_count; cell++) {
         size_t position = 0;
-        if (!number_of(numbering->names, cell->name.bytes, &position) ||
+        if (!number_of(&numbering->names, cell->name, &position) ||
             (position == table->row_count && !add_row(table, numbering, cell))) {
             complain(MATRIX_PROGRAM, "out of memory");
             return false;
@@ -90,15 +82,15 @@ bool matrix_table_fill(struct matrix_table *table, enum results_mode mode,
         complain(MATRIX_PROGRAM, "out of memory");
         return false;
     }
-    const struct numbering numbering = {json_object_new_object(), json_object_new_object(),
-                                        json_object_new_object()};
+    const struct fxl_map empty = FXL_MAP_OF(size_t, NULL);
+    struct numbering numbering = {empty, empty, empty};
     bool filled = true;
     for (size_t column = 0; filled && column < table->column_count; column++) {
         filled = add_column(table, &numbering, column);
     }
-    json_object_put(numbering.names);
-    json_object_put(numbering.groups);
-    json_object_put(numbering.requirements);
+    fxl_map_free(&numbering.names);
+    fxl_map_free(&numbering.groups);
+    fxl_map_free(&numbering.requirements);
     qsort(table->rows, table->row_count, sizeof *table->rows, compare_rows);
     return filled;
 }

@@ -9,11 +9,10 @@ case $#:${1-} in
 esac
 
 want_build_tools
-want_library json-c libjson-c-dev
 want_program scdoc scdoc
 install_wanted
 {
-    configure install "${CC:-cc}" --prefix "$prefix" -Dtests=disabled -Djson=enabled &&
+    configure install "${CC:-cc}" --prefix "$prefix" -Dtests=disabled &&
         build install installed
 } || die "the build failed"
 quietly meson install -C "$ROOT/build-install" --no-rebuild || die "could not install in $prefix"

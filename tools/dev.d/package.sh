@@ -5,7 +5,7 @@
 install_from() {
     cp -R "$1/docs" "$1/tools/packaging/tests" .
     quietly meson setup --prefix "$PWD/prefix" -Dtests=disabled -Ddebug=false -Dzlib=enabled \
-        -Dzstd=enabled -Djson=enabled -Dman=enabled -Dcompletions=enabled build "$1"
+        -Dzstd=enabled -Dman=enabled -Dcompletions=enabled build "$1"
     quietly meson install -C build
     rm -rf "$1" build
     quietly tests/check_installed.sh "$PWD/prefix" "$PWD/docs"
@@ -69,7 +69,6 @@ want_build_tools
 want_program git git
 want_program g++ g++
 want_program scdoc scdoc
-want_library json-c libjson-c-dev
 install_wanted
 
 work=$(mktemp -d)

@@ -7,10 +7,7 @@ if has_live_tracing
   libraries += {'fxttrace': [libfxttrace, fxttrace_dep, 'Trace a running program']}
   libraries += {'fxtmanager': [libfxtmanager, fxtmanager_dep, 'Control a trace of running programs']}
 endif
-programs = {'fxtlint': fxtlint_exe, 'fxttool': fxttool}
-if json_dep.found()
-  programs += {'fxtconform': fxtconform_exe}
-endif
+programs = {'fxtlint': fxtlint_exe, 'fxttool': fxttool, 'fxtconform': fxtconform_exe}
 
 installed = []
 foreach name, library : libraries

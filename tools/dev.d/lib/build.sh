@@ -41,12 +41,11 @@ build() (
     quietly ninja -C "$folder" "$@"
 )
 
-# build_with_json TARGET...: the build in build-json, which has fxttool encode and fxtconform.
+# build_with_json TARGET...: builds in build-json, which needs no optional library.
 build_with_json() {
     want_build_tools
-    want_library json-c libjson-c-dev
     install_wanted
-    { configure json "${CC:-cc}" -Dtests=disabled -Djson=enabled && build json "$@"; } ||
+    { configure json "${CC:-cc}" -Dtests=disabled && build json "$@"; } ||
         die "the build failed"
 }
 

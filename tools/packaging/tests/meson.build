@@ -1,6 +1,6 @@
 # The test checks the whole installation, so a build that leaves out a part skips it.
 is_whole = scdoc.found() and has_completions and get_option('default_library') == 'both'
-is_whole = is_whole and zlib_dep.found() and zstd_dep.found() and json_dep.found()
+is_whole = is_whole and zlib_dep.found() and zstd_dep.found()
 sanitizers = get_option('b_sanitize')
 
 test(
