@@ -138,7 +138,7 @@ uint16_t fxp_define_string(const char *text) {
         return fxl_inline_ref(length);
     }
     memcpy(valid, text, length);
-    fxp_replace_bad_utf8(valid, length);
+    fxl_replace_bad_utf8(valid, length);
     uint16_t *bucket = find_bucket(valid, length);
     if (*bucket == 0 && durable.strings < FXT_MAX_STRING_INDEX) {
         struct fxt_record record =
@@ -158,7 +158,7 @@ void fxp_name_thread(const struct fxp_slot *slot, struct fxp_thread_name *name) 
         prctl(PR_GET_NAME, name->text);
     }
     name->text[sizeof name->text - 1] = '\0';
-    fxp_replace_bad_utf8(name->text, strlen(name->text));
+    fxl_replace_bad_utf8(name->text, strlen(name->text));
     name->record = fxl_name_record(fxp_runtime.pid, slot->tid, name->text, &name->process);
 }
 

@@ -2,18 +2,8 @@
 
 #include <string.h>
 
-#include "core/utf8.h"
 #include "core/words.h"
 #include "format/encoder.h"
-
-void fxp_replace_bad_utf8(char *text, size_t length) {
-    for (size_t at = 0; at < length;) {
-        at += fxl_utf8_valid_prefix((const uint8_t *)text + at, length - at);
-        if (at < length) {
-            text[at++] = '?';
-        }
-    }
-}
 
 uint64_t *fxp_put_text(uint64_t *at, const char *text, size_t length) {
     size_t words = (size_t)fxt_words_for(length);
@@ -27,7 +17,7 @@ uint64_t *fxp_put_text(uint64_t *at, const char *text, size_t length) {
         all_bits |= at[i];
     }
     if ((all_bits & UINT64_C(0x8080808080808080)) != 0) {
-        fxp_replace_bad_utf8((char *)at, length);
+        fxl_replace_bad_utf8(at, length);
     }
     return at + words;
 }

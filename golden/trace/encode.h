@@ -2,6 +2,7 @@
 #ifndef FXP_ENCODE_H
 #define FXP_ENCODE_H
 
+#include "core/utf8.h"
 #include "format/records.h"
 #include "trace/threads.h"
 
@@ -11,9 +12,6 @@ static inline uint64_t fxp_event_header(uint64_t words) {
     return fxt_field_put(FXT_F_RECORD_TYPE, FXT_RECORD_EVENT) |
            fxt_field_put(FXT_F_RECORD_SIZE, words);
 }
-
-/* Replaces each byte that is not part of a UTF-8 character with a question mark. */
-void fxp_replace_bad_utf8(char *text, size_t length);
 
 /* Writes padded text with its bad UTF-8 replaced, and returns the word after it. */
 uint64_t *fxp_put_text(uint64_t *at, const char *text, size_t length);

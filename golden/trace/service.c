@@ -246,7 +246,7 @@ void fxp_connect(void) {
     if (address_length != 0 && pthread_atfork(before_fork, after_fork, after_fork_in_child) == 0) {
         size_t length = strnlen(program_invocation_short_name, FXB_MAX_NAME_BYTES);
         memcpy(process_name, program_invocation_short_name, length);
-        fxp_replace_bad_utf8(process_name, length);
+        fxl_replace_bad_utf8(process_name, length);
         join_trace();
     }
     errno = error;

@@ -89,4 +89,13 @@ static inline int fxl_is_control(uint32_t code_point) {
            code_point == 0xfffe || code_point == 0xffff;
 }
 
+/* Puts "?" for each byte that is not part of a UTF-8 character, so the length stays the same. */
+static inline void fxl_replace_bad_utf8(void *text, size_t length) {
+    uint8_t *bytes = text;
+    for (size_t at = fxl_utf8_valid_prefix(bytes, length); at < length;) {
+        bytes[at++] = '?';
+        at += fxl_utf8_valid_prefix(bytes + at, length - at);
+    }
+}
+
 #endif

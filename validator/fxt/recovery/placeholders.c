@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <string.h>
+
+#include "format/records.h"
 
 #include "fxt/decode/checks.h"
 
@@ -30,35 +31,10 @@ static bool add_string(struct fxtlint_recovery *recovery, const struct fxl_fault
     }
     char name[LONGEST_NAME];
     size_t length = (size_t)snprintf(name, sizeof name, "[lost string %u]", index);
-    fxl_put_header(recovery, FXT_RECORD_STRING, 1 + fxt_words_for(length),
-                   fxt_field_put(FXT_F_STRING_INDEX, index) |
-                       fxt_field_put(FXT_F_STRING_LENGTH, length));
-    fxl_put_text(recovery, name, length);
+    fxl_put_record(recovery, fxl_string_record(index, name, length));
     report(recovery, fault, name);
     return fxl_define_string(tables, index, (struct fxt_string){.text = name, .length = length},
                              fxl_record_offset(recovery));
-}
-
-static void put_kernel_object(struct fxtlint_recovery *recovery, uint64_t koid, const char *name) {
-    static const char process[] = "process";
-    bool is_thread = koid != LOST_PROCESS_ID;
-    size_t length = strlen(name);
-    uint64_t argument_words = is_thread ? 2 + fxt_words_for(strlen(process)) : 0;
-    fxl_put_header(
-        recovery, FXT_RECORD_KERNEL_OBJECT, 2 + fxt_words_for(length) + argument_words,
-        fxt_field_put(FXT_F_OBJECT_TYPE, is_thread ? FXT_OBJECT_THREAD : FXT_OBJECT_PROCESS) |
-            fxt_field_put(FXT_F_OBJECT_NAME, FXT_INLINE_STRING | length) |
-            fxt_field_put(FXT_F_OBJECT_ARGUMENT_COUNT, is_thread));
-    fxl_put_word(recovery, koid);
-    fxl_put_text(recovery, name, length);
-    if (is_thread) {
-        fxl_put_word(recovery,
-                     fxt_field_put(FXT_F_ARG_TYPE, FXT_ARG_KOID) |
-                         fxt_field_put(FXT_F_ARG_SIZE, argument_words) |
-                         fxt_field_put(FXT_F_ARG_NAME, FXT_INLINE_STRING | strlen(process)));
-        fxl_put_text(recovery, process, strlen(process));
-        fxl_put_word(recovery, LOST_PROCESS_ID);
-    }
 }
 
 static bool add_thread(struct fxtlint_recovery *recovery, const struct fxl_fault *fault) {
@@ -67,19 +43,20 @@ static bool add_thread(struct fxtlint_recovery *recovery, const struct fxl_fault
     if (fxl_find_thread(tables->current, index)) {
         return true;
     }
+    struct fxt_argument process;
     if (!recovery->pass.lost_process_named) {
         recovery->pass.lost_process_named = true;
-        put_kernel_object(recovery, LOST_PROCESS_ID, "[lost process]");
+        fxl_put_record(recovery, fxl_name_record(LOST_PROCESS_ID, 0, "[lost process]", &process));
     }
     struct fxt_thread thread = {.pid = LOST_PROCESS_ID,
                                 .tid = LOST_PROCESS_ID +
                                        ((uint64_t)tables->current->position << 8) + index};
     char name[LONGEST_NAME];
     snprintf(name, sizeof name, "[lost thread %u]", index);
-    put_kernel_object(recovery, thread.tid, name);
-    fxl_put_header(recovery, FXT_RECORD_THREAD, 3, fxt_field_put(FXT_F_THREAD_INDEX, index));
-    fxl_put_word(recovery, thread.pid);
-    fxl_put_word(recovery, thread.tid);
+    fxl_put_record(recovery, fxl_name_record(thread.pid, thread.tid, name, &process));
+    fxl_put_record(recovery, (struct fxt_record){.kind = FXT_KIND_THREAD,
+                                                 .thread = thread,
+                                                 .as.definition.index = index});
     report(recovery, fault, name);
     return fxl_define_thread(tables, index, thread);
 }
@@ -92,7 +69,7 @@ static bool add_provider(struct fxtlint_recovery *recovery, const struct fxl_fau
     }
     char name[LONGEST_NAME];
     snprintf(name, sizeof name, "[lost provider %" PRIu32 "]", provider->id);
-    fxl_put_provider(recovery, provider->id, name);
+    fxl_put_record(recovery, fxl_provider_record(provider->id, name));
     report(recovery, fault, name);
     provider->declared = true;
     return true;

@@ -66,7 +66,7 @@ static void drop_record(struct fxtlint_recovery *recovery, enum fxl_standing sta
 
 static void ensure_magic(struct fxtlint_recovery *recovery) {
     if (!recovery->pass.has_magic && recovery->checker->decoded.record.kind != FXT_KIND_MAGIC) {
-        fxl_put_word(recovery, FXT_MAGIC);
+        fxl_put_record(recovery, (struct fxt_record){.kind = FXT_KIND_MAGIC});
         fxl_text_add(&recovery->message, "added the magic record");
         fxl_report_change(recovery, FXTLINT_ADDED, RULE_MISSING_MAGIC, fxl_record_offset(recovery),
                           0);

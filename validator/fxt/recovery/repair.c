@@ -46,14 +46,6 @@ static bool set_size(struct copy *copy, uint64_t words) {
     return true;
 }
 
-/* One byte for one, so that no length changes. */
-static void replace_bad_utf8(uint8_t *text, size_t length) {
-    for (size_t at = fxl_utf8_valid_prefix(text, length); at < length;) {
-        text[at++] = '?';
-        at += fxl_utf8_valid_prefix(text + at, length - at);
-    }
-}
-
 /* Keeps an event and the arguments before the bad one. Noise must not become an event this way, so
  * its references must all be known. */
 static bool cut_arguments(struct copy *copy, const struct fxl_fault *fault) {
@@ -104,8 +96,8 @@ static bool repair(struct copy *copy, const struct fxl_fault *fault) {
         fxl_store(word, fxl_load(word, false) & ~place->bits, false);
         return true;
     case RULE_INVALID_UTF8:
-        replace_bad_utf8(copy->bytes + fault->byte_run->first_word * FXT_WORD_BYTES,
-                         (size_t)fault->byte_run->length);
+        fxl_replace_bad_utf8(copy->bytes + fault->byte_run->first_word * FXT_WORD_BYTES,
+                             (size_t)fault->byte_run->length);
         return true;
     case RULE_ZERO_TICK_RATE:
         set_word(copy, place->word, copy->checker->tables.current->ticks_per_second);

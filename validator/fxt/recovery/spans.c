@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "format/records.h"
 #include "format/ticks.h"
 #include "fxt/explain/describe.h"
 
@@ -62,41 +63,28 @@ static void use_timeline_rate(struct fxtlint_recovery *recovery) {
     }
     fxl_set_rate(provider, rate);
     tables->current = provider;
-    fxl_put_provider(recovery, id, marker);
-    fxl_put_header(recovery, FXT_RECORD_INITIALIZATION, 2, 0);
-    fxl_put_word(recovery, rate);
-}
-
-static uint64_t inline_ref(size_t length) {
-    return length ? FXT_INLINE_STRING | length : 0;
+    fxl_put_record(recovery, fxl_provider_record(id, marker));
+    fxl_put_record(recovery, (struct fxt_record){.kind = FXT_KIND_INITIALIZATION,
+                                                 .as.initialization = {rate}});
 }
 
 /* The event has its begin's thread and names, and the marker as an argument. */
 static void put_event(struct fxtlint_recovery *recovery, const struct fxl_opener *opener,
                       unsigned type, uint64_t time, uint64_t data) {
-    uint64_t argument_words = 1 + fxt_words_for(strlen(marker));
-    bool has_data = fxt_event_has_data_word(type);
+    const struct fxt_argument argument = {.type = FXT_ARG_BOOL,
+                                          .name = fxl_inline_string(marker, strlen(marker)),
+                                          .as.bool_value = true};
+    const struct fxt_record event = {
+        .kind = FXT_KIND_EVENT,
+        .timestamp = time,
+        .thread = {.pid = opener->pid, .tid = opener->tid},
+        .category = fxl_inline_string(opener->text, opener->category_length),
+        .name = fxl_inline_string(opener->text + opener->category_length, opener->name_length),
+        .arguments = &argument,
+        .argument_count = 1,
+        .as.event = {.type = (uint8_t)type, .end = data, .id = data}};
     use_timeline_rate(recovery);
-    fxl_put_header(recovery, FXT_RECORD_EVENT,
-                   4 + fxt_words_for(opener->category_length) + fxt_words_for(opener->name_length) +
-                       argument_words + has_data,
-                   fxt_field_put(FXT_F_EVENT_TYPE, type) |
-                       fxt_field_put(FXT_F_EVENT_ARGUMENT_COUNT, 1) |
-                       fxt_field_put(FXT_F_EVENT_CATEGORY, inline_ref(opener->category_length)) |
-                       fxt_field_put(FXT_F_EVENT_NAME, inline_ref(opener->name_length)));
-    fxl_put_word(recovery, time);
-    fxl_put_word(recovery, opener->pid);
-    fxl_put_word(recovery, opener->tid);
-    fxl_put_text(recovery, opener->text, opener->category_length);
-    fxl_put_text(recovery, opener->text + opener->category_length, opener->name_length);
-    fxl_put_word(recovery, fxt_field_put(FXT_F_ARG_TYPE, FXT_ARG_BOOL) |
-                               fxt_field_put(FXT_F_ARG_SIZE, argument_words) |
-                               fxt_field_put(FXT_F_ARG_NAME, inline_ref(strlen(marker))) |
-                               fxt_field_put(FXT_F_ARG_BOOL, 1));
-    fxl_put_text(recovery, marker, strlen(marker));
-    if (has_data) {
-        fxl_put_word(recovery, data);
-    }
+    fxl_put_record(recovery, event);
 }
 
 static void close_one(struct fxtlint_recovery *recovery, unsigned type, struct fxl_origin begin,

@@ -90,11 +90,7 @@ void fxl_openers_free(struct fxtlint_recovery *recovery);
 void fxl_note_time(struct fxtlint_recovery *recovery);
 void fxl_close_spans(struct fxtlint_recovery *recovery);
 
-/* compose.c: the few records that recovery makes, written straight to the output. */
-void fxl_put_word(struct fxtlint_recovery *recovery, uint64_t word);
-void fxl_put_header(struct fxtlint_recovery *recovery, enum fxt_record_type type, uint64_t words,
-                    uint64_t fields);
-void fxl_put_text(struct fxtlint_recovery *recovery, const char *text, size_t length);
-void fxl_put_provider(struct fxtlint_recovery *recovery, uint32_t id, const char *name);
+/* compose.c: writes a record that recovery has made, which must fit the format, to the output. */
+void fxl_put_record(struct fxtlint_recovery *recovery, struct fxt_record record);
 
 #endif
