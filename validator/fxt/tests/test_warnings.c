@@ -18,6 +18,19 @@ static void try_argument(struct trace *trace, struct fxt_record record, const ch
     try_record(trace, record, rule);
 }
 
+/* Whether a specimen has these bits in its header, which means that the type is assigned. */
+static bool has_specimen(struct trace *trace, uint64_t header, uint64_t mask) {
+    bool found = false;
+    for (size_t i = 0; i < SPECIMEN_COUNT; i += 2) {
+        struct specimen specimen;
+        make_specimen(&specimen, i);
+        uint64_t at = put_record(trace, &specimen.record);
+        found |= (word_at(trace, at)->value & mask) == header;
+        remove_words(trace, at, (size_t)(trace_end(trace) - at) / 8);
+    }
+    return found;
+}
+
 static void unassigned_record_types_are_skipped(void **state) {
     static const struct {
         uint64_t header;
@@ -32,8 +45,13 @@ static void unassigned_record_types_are_skipped(void **state) {
         for (uint64_t type = ranges[i].first; type <= ranges[i].last; type++) {
             struct fxt_record record = {FXT_KIND_UNKNOWN,
                                         .extra = {(const uint8_t *)"anything", 8}};
-            record.as.unknown.header = ranges[i].header | type << ranges[i].low | others;
-            try_record(*state, record, "unassigned-type");
+            uint64_t header = ranges[i].header | type << ranges[i].low;
+            uint64_t mask =
+                15 | UINT64_C(15) << ranges[i].low | (ranges[i].header >> 16 ? BITS(16, 19) : 0);
+            record.as.unknown.header = header | others;
+            if (!has_specimen(*state, header, mask)) {
+                try_record(*state, record, "unassigned-type");
+            }
         }
     }
 }
