@@ -188,7 +188,7 @@ struct fxtlint_recovery *fxtlint_recovery_new(fxtlint_bytes_fn *on_output,
     recovery->on_output = on_output;
     recovery->on_change = on_change;
     recovery->context = context;
-    recovery->openers.multiplier = fxl_hash_multiplier(recovery);
+    recovery->openers.distinct = FXL_MAP_OF(struct fxl_opener, &recovery->checker->timeline.budget);
     return recovery;
 }
 

@@ -5,20 +5,23 @@
 #include <fxtlint/recovery.h>
 
 #include "core/backlog.h"
+#include "core/map.h"
 #include "fxt/checker.h"
 #include "fxt/parser.h"
 
+enum {
+    FXL_LONGEST_OPENER_TEXT = 16000 /* so that a category and a name fit one record inline */
+};
+
 /* What an end needs of its begin: viewers match async events by name and process. */
 struct fxl_opener {
-    struct fxl_opener *next_in_bucket;
-    uint64_t hash;
     uint64_t pid;
     uint64_t tid;
+    const char *text; /* the category, then the name */
     fxl_label label;
+    uint16_t category_length;
+    uint16_t name_length;
     bool in_use; /* only during a sweep */
-    size_t category_length;
-    size_t name_length;
-    char text[]; /* the category, then the name */
 };
 
 /* Each distinct opener once. A label is a position in `all`. */
@@ -26,11 +29,10 @@ struct fxl_openers {
     struct fxl_opener **all;
     size_t count;
     size_t capacity;
-    struct fxl_opener **buckets;
-    size_t bucket_count;
-    uint64_t multiplier;
+    struct fxl_map distinct; /* holds the openers */
     uint64_t bytes;
     uint64_t sweep_at; /* the value of `bytes` at which those no longer open are forgotten */
+    char key[2 * FXL_LONGEST_OPENER_TEXT + sizeof(uint16_t)]; /* being looked up */
 };
 
 /* What changes as the input is read, and starts afresh for a second pass. */
