@@ -111,7 +111,9 @@ static FXL_NEVER_INLINE void *add(struct fxl_map *map, uint64_t first, uint64_t 
     if (length > INT32_MAX || (map->count == map->bucket_count && !double_buckets(map))) {
         return NULL;
     }
-    struct fxl_map_entry *entry = fxl_allocate(map->budget, entry_size(map, length));
+    size_t size = entry_size(map, length);
+    struct fxl_map_entry *entry =
+        map->arena ? fxl_arena_take(map->arena, 1, size) : fxl_allocate(map->budget, size);
     if (!entry) {
         return NULL;
     }
@@ -163,11 +165,13 @@ void fxl_map_remove(struct fxl_map *map, void *value) {
     }
     *link = entry->next;
     map->count--;
-    fxl_release(map->budget, entry, entry_size(map, entry->length));
+    if (!map->arena) {
+        fxl_release(map->budget, entry, entry_size(map, entry->length));
+    }
 }
 
 void fxl_map_free(struct fxl_map *map) {
-    for (size_t i = 0; i < map->bucket_count; i++) {
+    for (size_t i = 0; !map->arena && i < map->bucket_count; i++) {
         while (map->buckets[i]) {
             fxl_map_remove(map, map->buckets[i]->value);
         }
@@ -175,4 +179,5 @@ void fxl_map_free(struct fxl_map *map) {
     fxl_release(map->budget, (void *)map->buckets, map->bucket_count * sizeof(void *));
     map->buckets = NULL;
     map->bucket_count = 0;
+    map->count = 0;
 }

@@ -5,7 +5,7 @@
 
 #include <fxtlint/record.h>
 
-#include "core/memory.h"
+#include "core/arena.h"
 
 struct fxl_pair {
     uint64_t first;
@@ -16,6 +16,7 @@ struct fxl_pair {
 struct fxl_map {
     struct fxl_budget *budget;
     size_t value_size;
+    struct fxl_arena *arena; /* may be set at the start: entries then last as long as it does */
     size_t count;
     struct fxl_map_entry **buckets;
     size_t bucket_count; /* 0 or a power of two */

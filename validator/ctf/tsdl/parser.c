@@ -81,6 +81,7 @@ bool tsdl_parse(struct ctf_schema *schema, const struct tsdl_source *source,
                                  .scratch.budget = &report->budget,
                                  .at = {.line = 1, .column = 1},
                                  .names = FXL_MAP_OF(void *, &report->budget)};
+    parser.names.arena = &parser.scratch;
     bool parsed = runs_to_its_end(&parser, parse_declarations);
     /* Tracers append to their metadata, so the whole declarations before a cut still hold. */
     parser.ended_early |= parsed && source->is_cut;
