@@ -62,6 +62,7 @@ validator_dep = declare_dependency(
 
 if cmocka_dep.found()
   subdir('apitrace/tests')
+  subdir('core/tests')
   subdir('ctf/tests')
   subdir('format/tests')
   subdir('fxt/tests')

@@ -115,7 +115,8 @@ void fxp_definitions_unlock(void) {
     STORE(durable.is_locked, false);
 }
 
-/* The bucket that holds the text's index, or the empty one where it belongs. */
+/* The bucket that holds the text's index, or the empty one where it belongs. A trace point must
+ * not allocate, so this is a fixed table and no fxl_map. */
 static uint16_t *find_bucket(const char *text, size_t length) {
     uint32_t hash = 0;
     for (size_t i = 0; i < length; i++) {

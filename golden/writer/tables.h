@@ -1,5 +1,6 @@
-/* What a trace has defined, kept in one block of memory. Hash tries need no resizing, so nothing is
- * ever allocated, moved or freed, and memory is touched only as it is used. */
+/* What a trace has defined, kept in one block of memory. The writer must work without an allocator,
+ * so it cannot use fxl_map. Hash tries need no resizing, so nothing is moved or freed, and memory
+ * is touched only as it is used. */
 #ifndef FXW_TABLES_H
 #define FXW_TABLES_H
 

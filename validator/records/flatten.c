@@ -39,6 +39,8 @@ struct level {
     uint64_t count;
 };
 
+/* A slot in the table of an event's names. Unlike fxl_map, that table allocates nothing, so
+ * flattening cannot fail, and it is emptied for each event at no cost. */
 struct use {
     uint64_t event; /* the slot is free in any other */
     uint64_t hash;

@@ -1,4 +1,7 @@
-/* The table of threads. While judging, it holds only those with something open. */
+/* The table of threads. While judging, it holds only those with something open.
+ *
+ * It has its own buckets: with fxl_map, checking the `inline` workload takes 6% more instructions.
+ */
 #include "fxt/timeline/parts.h"
 
 #include <string.h>
