@@ -11,7 +11,7 @@ enum {
     CTF_MAX_EVENT_BYTES = 256 << 20,
     CTF_MAX_MEMORY = 1 << 30,
 
-    /* Fields that take no room cost time all the same, so a file pays for them by its size. */
+    /* Fields of no bits still take time, so their number is limited by the file's size. */
     CTF_STEPS_PER_BYTE = 256,
     CTF_MAX_FOLDER_DEPTH = 64
 };

@@ -100,7 +100,7 @@ static void check_discarded(struct ctf_stream *stream, const struct ctf_packet *
     }
 }
 
-/* A short end can have wrapped any number of times, so it bounds nothing. */
+/* An end time of few bits may have wrapped any number of times, so it is no bound. */
 static void check_bounds(struct ctf_stream *stream, const struct ctf_packet *before) {
     struct ctf_packet *packet = stream->packet;
     const struct ctf_roles *roles = &packet->roles;

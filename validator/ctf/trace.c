@@ -10,7 +10,7 @@
 #include "ctf/listing.h"
 #include "ctf/metadata.h"
 
-/* Metadata that cannot be read counts, so that the reason gets told. */
+/* Unreadable metadata counts too, so that the cause is reported later. */
 static bool has_metadata(const char *folder) {
     char path[PATH_MAX];
     struct stat info;

@@ -129,7 +129,7 @@ static void check_end(struct fxl_buffer_head *head, uint64_t *end, uint64_t size
               "the end of %s is %" PRIu64 ", not a multiple of 8 up to its size, %" PRIu64, region,
               *end, size);
     *end = 0;
-    /* Such a provider's promises are worth nothing, so its ends have to be found. */
+    /* The header of such a provider cannot be trusted, so the ends are found from the records. */
     head->ends_lost = true;
 }
 

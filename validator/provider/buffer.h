@@ -1,5 +1,5 @@
-/* Reads a provider's buffer, which may lie, and may change while it is read. Every byte is copied
- * before it is judged, and what is handed out is that copy. */
+/* Reads a provider's buffer, which may be wrong, and may change while it is read. Every byte is
+ * copied before it is judged, and what is handed out is that copy. */
 #ifndef FXL_PROVIDER_BUFFER_H
 #define FXL_PROVIDER_BUFFER_H
 
@@ -79,7 +79,7 @@ struct fxl_region {
     uint64_t unsettled;    /* how many of the last bytes may hold holes and torn records */
     uint64_t floor;        /* there, a record with an earlier time is stale; 0 if none is */
     bool soft_floor;       /* unless it is its thread's first */
-    uint64_t typical_time; /* with a floor: one far past it needs a second to agree */
+    uint64_t typical_time; /* with a floor: a time far past this counts only if the next agrees */
     uint64_t published;    /* the end that the header gives if it is before `end`, or else 0 */
     uint64_t stale;        /* how many bytes after `end` are left from earlier records */
 };
@@ -91,7 +91,7 @@ enum fxl_region_name {
 };
 
 /* The regions in the order of their records, by name. One without data has `end` at `start`.
- * A half that streaming has saved is such a one. */
+ * So has a half that streaming has saved. */
 struct fxl_plan {
     struct fxl_region regions[FXL_MAX_REGIONS];
 };

@@ -45,11 +45,11 @@ static bool has_end(const struct area *area) {
 static void aim(struct planner *planner, uint64_t limit) {
     planner->unreadable |= planner->walker->unreadable;
     fxl_walker_aim(planner->walker, planner->buffer, planner->head->big_endian, limit);
-    fxl_sieve_start(planner->walker);
+    fxl_scan_start(planner->walker);
 }
 
-static bool more(const struct planner *planner, const struct fxl_sieve *sieve) {
-    return sieve->at < planner->walker->limit && !planner->walker->unreadable;
+static bool more(const struct planner *planner, const struct fxl_scan *scan) {
+    return scan->at < planner->walker->limit && !planner->walker->unreadable;
 }
 
 /* The times of an area's first records, any one of which may be torn or stale. */
@@ -57,10 +57,10 @@ static struct opening read_opening(struct planner *planner, const struct area *a
     uint64_t times[OPENING_RECORDS];
     uint64_t sorted[OPENING_RECORDS];
     size_t count = 0;
-    struct fxl_sieve sieve = {.at = area->start, .expected = area->start, .wary = true};
+    struct fxl_scan scan = {.at = area->start, .expected = area->start, .wary = true};
     aim(planner, area->limit);
-    while (count < OPENING_RECORDS && more(planner, &sieve)) {
-        struct fxl_piece piece = fxl_sieve_next(planner->walker, &sieve);
+    while (count < OPENING_RECORDS && more(planner, &scan)) {
+        struct fxl_piece piece = fxl_scan_next(planner->walker, &scan);
         if (piece.timed) {
             size_t place = count;
             for (; place != 0 && sorted[place - 1] > piece.time; place--) {
@@ -79,9 +79,8 @@ static struct opening read_opening(struct planner *planner, const struct area *a
     return opening;
 }
 
-static struct fxl_sieve own_floor(struct opening opening) {
-    return (struct fxl_sieve){
-        .floor = opening.first, .latest = opening.typical, .soft_floor = true};
+static struct fxl_scan own_floor(struct opening opening) {
+    return (struct fxl_scan){.floor = opening.first, .latest = opening.typical, .soft_floor = true};
 }
 
 static void add_record(struct survey *found, const struct fxl_piece *piece) {
@@ -100,15 +99,15 @@ static void add_record(struct survey *found, const struct fxl_piece *piece) {
 }
 
 static struct survey survey(struct planner *planner, const struct area *area,
-                            struct fxl_sieve sieve) {
+                            struct fxl_scan scan) {
     uint64_t start = area->start;
     struct survey found = {start, start, start, start, {.kind = PIECE_ZERO}, false, 0};
-    sieve.at = start;
-    sieve.expected = start;
-    sieve.wary = true;
+    scan.at = start;
+    scan.expected = start;
+    scan.wary = true;
     aim(planner, area->limit);
-    while (more(planner, &sieve)) {
-        struct fxl_piece piece = fxl_sieve_next(planner->walker, &sieve);
+    while (more(planner, &scan)) {
+        struct fxl_piece piece = fxl_scan_next(planner->walker, &scan);
         if (piece.kind <= PIECE_EARLY) {
             add_record(&found, &piece);
         } else if (piece.kind != PIECE_ZERO) {
@@ -151,25 +150,25 @@ static struct fxl_region extend(const struct area *area, uint64_t end, uint64_t 
 }
 
 static struct fxl_region plan_rolling(const struct area *area, const struct survey *found,
-                                      struct fxl_sieve sieve, bool settled) {
-    bool reused = found->stale_tail || (sieve.floor != 0 && !sieve.soft_floor);
-    /* Past a settled end, only a time shows that tracing went on. */
+                                      struct fxl_scan scan, bool settled) {
+    bool reused = found->stale_tail || (scan.floor != 0 && !scan.soft_floor);
+    /* Past a settled end, only a record with a time shows that tracing went on. */
     bool went_on = !settled || found->vouched_end > area->published || found->newest == 0;
     struct fxl_region region =
         extend(area, went_on ? end_of_records(found, reused) : 0, found->used_end, settled);
-    region.floor = reused ? sieve.floor : 0;
-    region.typical_time = sieve.latest;
-    region.soft_floor = sieve.soft_floor;
+    region.floor = reused ? scan.floor : 0;
+    region.typical_time = scan.latest;
+    region.soft_floor = scan.soft_floor;
     return region;
 }
 
 /* Indexes are not recycled, so a second definition is left from a run before the last clear. */
 static uint64_t first_redefinition(struct planner *planner, const struct area *area) {
     uint8_t defined[(FXT_MAX_STRING_INDEX + 1 + FXT_MAX_THREAD_INDEX + 1) / 8] = {0};
-    struct fxl_sieve sieve = {.at = area->start, .expected = area->start, .wary = true};
+    struct fxl_scan scan = {.at = area->start, .expected = area->start, .wary = true};
     aim(planner, area->limit);
-    while (more(planner, &sieve)) {
-        struct fxl_piece piece = fxl_sieve_next(planner->walker, &sieve);
+    while (more(planner, &scan)) {
+        struct fxl_piece piece = fxl_scan_next(planner->walker, &scan);
         const struct fxt_record *record = &planner->walker->decoded.record;
         if (piece.kind != PIECE_RECORD ||
             (record->kind != FXT_KIND_STRING && record->kind != FXT_KIND_THREAD)) {
@@ -188,7 +187,7 @@ static uint64_t first_redefinition(struct planner *planner, const struct area *a
 static struct fxl_region plan_durable(struct planner *planner, const struct area *area) {
     struct area fresh = *area;
     fresh.limit = first_redefinition(planner, area);
-    struct survey found = survey(planner, &fresh, (struct fxl_sieve){0});
+    struct survey found = survey(planner, &fresh, (struct fxl_scan){0});
     return extend(area, end_of_records(&found, false),
                   fresh.limit < area->limit ? area->limit : found.used_end, true);
 }
@@ -197,14 +196,14 @@ static void plan_oneshot(struct planner *planner, const struct area *area, struc
     /* The end is published at a stop, but also when a record is refused for lack of room. */
     bool settled = planner->head->header.num_records_dropped != 0 ||
                    area->limit - area->published >= FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES;
-    struct fxl_sieve sieve = own_floor(read_opening(planner, area));
-    struct survey found = survey(planner, area, sieve);
+    struct fxl_scan scan = own_floor(read_opening(planner, area));
+    struct survey found = survey(planner, area, scan);
     settled &= has_end(area);
-    /* Among stale bytes, only a time vouches for a record past the end. */
+    /* Among stale bytes, a record past the end counts only if it has a time. */
     if (has_end(area) && found.stale_tail && found.vouched_end <= area->published) {
         found.likely_end = area->published;
     }
-    plan->regions[FXL_REGION_NEWER] = plan_rolling(area, &found, sieve, settled);
+    plan->regions[FXL_REGION_NEWER] = plan_rolling(area, &found, scan, settled);
 }
 
 static uint32_t newer_half(const struct fxl_buffer_header *header, const struct area halves[2],
@@ -246,13 +245,13 @@ static void plan_halves(struct planner *planner, const struct area halves[2],
         region->typical_time = openings[older].typical;
         region->soft_floor = true;
     }
-    struct fxl_sieve sieve = own_floor(openings[newer]);
+    struct fxl_scan scan = own_floor(openings[newer]);
     if ((keeps_older || header->wrapped_count != 0) && openings[older].typical != 0) {
-        /* What is stale here was written before the other half was begun. */
-        sieve = (struct fxl_sieve){.floor = openings[older].typical, .latest = found[older].newest};
-        found[newer] = survey(planner, &halves[newer], sieve);
+        /* Stale records in this half are older than the first record of the other half. */
+        scan = (struct fxl_scan){.floor = openings[older].typical, .latest = found[older].newest};
+        found[newer] = survey(planner, &halves[newer], scan);
     }
-    plan->regions[FXL_REGION_NEWER] = plan_rolling(&halves[newer], &found[newer], sieve, stopped);
+    plan->regions[FXL_REGION_NEWER] = plan_rolling(&halves[newer], &found[newer], scan, stopped);
 }
 
 static struct area area_at(uint64_t start, uint64_t size, uint64_t end) {

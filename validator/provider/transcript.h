@@ -52,7 +52,7 @@ struct fxl_entry fxl_packet_entry(enum fxl_entry_kind kind, uint32_t provider, u
 struct fxl_entry fxl_command_entry(enum fxl_entry_kind kind, uint32_t provider, uint64_t time,
                                    uint32_t data32, uint64_t data64);
 
-/* What one provider has been told, and has said. Starts as all zeros. */
+/* The commands that one provider has had, and the packets that it has sent. Starts as all zeros. */
 struct fxl_fifo_state {
     bool open;
     bool terminating;

@@ -141,12 +141,12 @@ static enum fxl_skip_cause cause_of_break(uint64_t header) {
 
 static void skip_to_next_record(struct walk *walk, uint64_t header) {
     struct fxl_walker *walker = walk->walker;
-    struct fxl_sieve sieve = {.at = walk->at + FXT_WORD_BYTES};
-    sieve.expected = header == 0 ? sieve.at : 0;
+    struct fxl_scan scan = {.at = walk->at + FXT_WORD_BYTES};
+    scan.expected = header == 0 ? scan.at : 0;
     uint64_t next = walker->limit;
     hand_out(walk);
-    while (sieve.at < next && goes_on(walk)) {
-        struct fxl_piece piece = fxl_sieve_next(walker, &sieve);
+    while (scan.at < next && goes_on(walk)) {
+        struct fxl_piece piece = fxl_scan_next(walker, &scan);
         next = piece.kind == PIECE_RECORD ? piece.offset : next;
     }
     skip(walk, cause_of_break(header), header, next);
@@ -177,21 +177,21 @@ static void walk_settled(struct walk *walk) {
 
 static void walk_unsettled(struct walk *walk, const struct fxl_region *region) {
     struct fxl_walker *walker = walk->walker;
-    struct fxl_sieve sieve = {.at = walk->at,
-                              .expected = walk->at,
-                              .floor = region->floor,
-                              .latest = region->floor != 0 ? region->typical_time : 0,
-                              .soft_floor = region->soft_floor,
-                              .wary = region->floor != 0};
+    struct fxl_scan scan = {.at = walk->at,
+                            .expected = walk->at,
+                            .floor = region->floor,
+                            .latest = region->floor != 0 ? region->typical_time : 0,
+                            .soft_floor = region->soft_floor,
+                            .wary = region->floor != 0};
     struct fxl_piece first_bad = {0};
-    while (sieve.at < walker->limit && goes_on(walk)) {
-        /* While a run is open, the sieve is at its end, and must not move the window. */
+    while (scan.at < walker->limit && goes_on(walk)) {
+        /* While a run is open, the scan is at its end, and must not move the window. */
         if (walk->run_count != 0) {
             uint64_t header = fxl_load(view(walk, FXT_WORD_BYTES), walker->big_endian);
             (void)view(walk, fxl_walker_size(walker, walk->at, header));
         }
-        struct fxl_piece piece = fxl_sieve_next(walker, &sieve);
-        if (piece.kind <= PIECE_EARLY || (piece.kind == PIECE_FAULTY && !sieve.wary)) {
+        struct fxl_piece piece = fxl_scan_next(walker, &scan);
+        if (piece.kind <= PIECE_EARLY || (piece.kind == PIECE_FAULTY && !scan.wary)) {
             if (walk->at != piece.offset) {
                 skip(walk, FXL_SKIP_UNFINISHED, first_bad.header, piece.offset);
             }
@@ -212,7 +212,7 @@ enum fxl_walked fxl_walk(struct fxl_walker *walker, const struct fxl_buffer *buf
                          const struct fxl_visitor *visitor) {
     uint64_t start = region->start / FXT_WORD_BYTES * FXT_WORD_BYTES;
     struct walk walk = {walker, visitor, head->chunked, false, start, start, 0};
-    fxl_sieve_start(walker);
+    fxl_scan_start(walker);
     fxl_walker_aim(walker, buffer, head->big_endian, region->end - region->unsettled);
     walk_settled(&walk);
     if (region->unsettled != 0 && goes_on(&walk)) {

@@ -1,4 +1,4 @@
-/* What the walk and the plan share: a window on the buffer, and a sieve for unsettled bytes. */
+/* What the walk and the plan share: a window on the buffer, and a scan of unsettled bytes. */
 #ifndef FXL_PROVIDER_WALKER_H
 #define FXL_PROVIDER_WALKER_H
 
@@ -61,20 +61,20 @@ struct fxl_piece {
 };
 
 /* Goes through bytes in which a record may start at any word. */
-struct fxl_sieve {
+struct fxl_scan {
     uint64_t at;
     uint64_t expected; /* where a record should start, by what came before */
     uint64_t floor;
-    uint64_t latest; /* of the times so far; 0 if any is believed */
-    uint64_t leap;   /* the last time that was not believed */
+    uint64_t latest; /* of the times so far; 0 accepts any time */
+    uint64_t leap;   /* the last time that was rejected as too far ahead */
     bool soft_floor;
-    bool wary; /* stale bytes may be about, so only a time vouches for a record found by search */
+    bool wary; /* there may be stale bytes, so a record found by search must have a time */
 };
 
-void fxl_sieve_start(struct fxl_walker *walker);
+void fxl_scan_start(struct fxl_walker *walker);
 
-/* The piece at `sieve->at`, which is before the limit. Moves past it, or one word into what may
- * hide records. A wary sieve does so with a faulty or torn piece too. */
-struct fxl_piece fxl_sieve_next(struct fxl_walker *walker, struct fxl_sieve *sieve);
+/* The piece at `scan->at`, which is before the limit. Moves past it, or one word into what may
+ * hide records. A wary scan does so with a faulty or torn piece too. */
+struct fxl_piece fxl_scan_next(struct fxl_walker *walker, struct fxl_scan *scan);
 
 #endif

@@ -102,7 +102,7 @@ void fxl_order_add(struct fxl_targets *targets) {
     if (targets->order.failed || record->thread.undefined) {
         return;
     }
-    /* Without the tables, comparing names would take as long as the names are. */
+    /* Without the tables, each comparison would have to read the whole names. */
     if (targets->exhausted) {
         fxl_order_free(&targets->order);
         return;

@@ -18,7 +18,7 @@ struct fxl_definition {
     bool rust_discarded;
 };
 
-/* The first meaning of something that Perfetto tells apart by less than the format does. */
+/* The first value seen for a key that Perfetto shortens, so that distinct keys can collide. */
 struct fxl_claim {
     uint64_t value;
     uint64_t offset;

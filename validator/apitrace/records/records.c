@@ -98,7 +98,7 @@ static struct track *track_of(struct layout *layout, uint64_t thread) {
     }
     char name[32];
     snprintf(name, sizeof name, "thread %" PRIu64, thread);
-    /* A number that is no thread's must not wrap onto the id of the process. */
+    /* A huge thread number must not wrap around to the id of the process. */
     uint64_t id = thread <= UINT32_MAX ? FIRST_THREAD_ID + thread : thread | UINT64_C(1) << 63;
     track->older = layout->newest_track;
     layout->newest_track = track;

@@ -204,7 +204,7 @@ static void flatten_parts(struct flattener *flat, const struct apitrace_call *ca
     }
 }
 
-/* Single values come first and long parts last, so that a long array pushes nothing else out. */
+/* Single values come first and long parts last, so that a long array leaves room for the others. */
 void flatten_apitrace_call(struct flattener *flat, const struct apitrace_call *call) {
     flatten_key(flat, "call");
     flatten_unsigned(flat, call->number);

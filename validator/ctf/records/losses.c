@@ -75,7 +75,7 @@ static struct ctf_loss advance(struct front *front, const struct ctf_packet *pac
     return loss;
 }
 
-/* As a snapshot does that is taken long after the one before. */
+/* Whether packets are missing before the source's first, as between two distant snapshots. */
 static bool starts_past(const struct ctf_source *source, const struct front *front) {
     struct ctf_packet first;
     return front->is_known &&
@@ -90,7 +90,7 @@ bool ctf_losses_follow(struct ctf_losses *losses, const struct ctf_source *sourc
     if (!stream->packet || (source->is_open && seen->packet == ctf_packet_key(stream))) {
         return false;
     }
-    /* A cut is reported where its packet starts, but takes the packet's end. */
+    /* A cut is reported at the start of its packet, but the lost events are at the end. */
     bool has_gap = seen->is_cut || errors > (source->is_open && stream->packet->is_cut);
     struct ctf_loss loss = {stream->discarded - seen->loss.events,
                             stream->lost_packets - seen->loss.packets};

@@ -54,7 +54,7 @@ bool ctf_pairs_add(struct ctf_pairs *pairs, struct ctf_stack *stack, const struc
         pairs->bits = bits;
         bits[number / 8] = 0;
     }
-    /* Viewers sort by time, which would tear such a pair apart. */
+    /* Viewers sort by time, so an event this far out of order cannot be paired. */
     if (time < stack->time_before) {
         return true;
     }

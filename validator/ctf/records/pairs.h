@@ -14,7 +14,7 @@ struct ctf_stack {
     size_t count;
     size_t capacity;
     uint64_t latest;
-    /* What it takes to undo the latest entry or exit, should its time prove wild. */
+    /* What it takes to undo the latest entry or exit, if its time turns out to be wrong. */
     uint64_t time_before;
     size_t count_before;
     uint64_t latest_number;

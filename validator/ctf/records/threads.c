@@ -12,7 +12,7 @@ struct ctf_origin {
 
 struct running {
     struct ctf_thread *thread;
-    uint64_t stream_class; /* whose switch told so */
+    uint64_t stream_class; /* of the switch that set `thread` */
 };
 
 enum id_kind {
@@ -91,7 +91,7 @@ static struct ctf_thread *thread_at(struct ctf_threads *threads, uint64_t first,
     return thread;
 }
 
-/* In FXT an id means one thing. So the first to have it keeps it, and others get invented ones. */
+/* FXT needs unique ids. The first thread or process with an id keeps it; others get new ones. */
 static uint64_t claim(struct ctf_threads *threads, enum id_kind kind, uint64_t id) {
     uint64_t *claims = fxl_map_at(&threads->written_ids, kind, id);
     if (!claims) {
@@ -115,7 +115,7 @@ static void set_process(struct ctf_threads *threads, const struct ctf_source *so
     thread->is_announced = false;
 }
 
-/* The first pass keeps what it learns first, so that the second knows it from the start. */
+/* The first pass keeps a thread's first pid and name, and the second starts with them. */
 static void learn(struct ctf_threads *threads, const struct ctf_source *source,
                   struct ctf_thread *thread, uint64_t pid, const char *name) {
     thread->latest_pid = pid ? pid : thread->latest_pid;
@@ -195,8 +195,8 @@ static struct ctf_thread *namesake(struct ctf_threads *threads, struct ctf_threa
     return *thread;
 }
 
-/* The pid of a context selects the thread, while that of a payload is news about it. NULL for the
- * idle thread, and without memory. */
+/* A pid in a context selects the thread; a pid in a payload updates the thread's process. NULL for
+ * the idle thread, and without memory. */
 static struct ctf_thread *real_thread(struct ctf_threads *threads, const struct ctf_source *source,
                                       struct fxt_thread ids, bool from_context, const char *name) {
     struct ctf_thread *thread =

@@ -1,4 +1,4 @@
-/* The threads of a CTF trace, which knows none: they follow from contexts and from switches. */
+/* CTF has no threads, so they are worked out from contexts and from context switches. */
 #ifndef FXL_CTF_RECORDS_THREADS_H
 #define FXL_CTF_RECORDS_THREADS_H
 
@@ -47,7 +47,7 @@ bool ctf_threads_start(struct ctf_threads *threads, struct conversion *conversio
 void ctf_threads_begin_writing(struct ctf_threads *threads);
 void ctf_threads_free(struct ctf_threads *threads);
 
-/* After a loss in the stream that tells of the switches, nobody knows what its CPU runs. */
+/* After a loss in the stream that has the switches, the CPU's running thread is unknown. */
 void ctf_forget_running(struct ctf_threads *threads, const struct ctf_source *source);
 
 /* In the second pass it also writes the names that are new. */

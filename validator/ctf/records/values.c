@@ -102,7 +102,8 @@ static bool make_room(struct ctf_packet_values *packet, struct fxl_arena *arena)
     return true;
 }
 
-/* Past the limit, what is open still gets a first member, lest it look empty, and its end. */
+/* Past the limit, an open container still gets its first member and its end, so that it does not
+ * look empty. */
 static void keep(void *context, const struct ctf_value *value) {
     struct keeper *keeper = context;
     struct ctf_packet_values *packet = keeper->packet;
@@ -210,7 +211,7 @@ struct flattening {
     int depth;
 };
 
-/* Of a header, only the fields that mean nothing to the decoder are news, whatever they lie in. */
+/* Of a header, only the fields without a role are kept, and not the containers around them. */
 static bool is_wanted(const struct flattening *self, const struct ctf_value *value) {
     const struct ctf_field *field = value->field;
     if (self->scope == CTF_EVENT_HEADER && !field->role) {

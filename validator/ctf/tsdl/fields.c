@@ -8,7 +8,7 @@ static const struct special_name {
     const char *name;
     enum tsdl_root root;
     enum ctf_role role;
-    bool frames; /* decoding depends on it, so another type is a fault and no mere namesake */
+    bool frames; /* decoding depends on it, so a field of this name and another type is a fault */
 } special_names[] = {
     {"magic", TSDL_PACKET_HEADER, CTF_ROLE_MAGIC, true},
     {"uuid", TSDL_PACKET_HEADER, CTF_ROLE_UUID, true},

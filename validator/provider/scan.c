@@ -6,7 +6,7 @@ enum {
     SMALL_WORDS = 64
 };
 
-void fxl_sieve_start(struct fxl_walker *walker) {
+void fxl_scan_start(struct fxl_walker *walker) {
     memset(walker->threads_seen, 0, sizeof walker->threads_seen);
 }
 
@@ -37,7 +37,7 @@ static bool ends_in_text(const struct fxl_decoded *decoded) {
     return false;
 }
 
-/* Whether its last word is zero, and cannot have been meant so. */
+/* Whether the record's last word is zero where a finished record's would not be. */
 static bool is_torn(const struct fxl_decoded *decoded) {
     const struct fxl_frame *frame = &decoded->frame;
     const struct fxt_record *record = &decoded->record;
@@ -72,44 +72,45 @@ static bool hides_event(const struct fxl_decoded *decoded) {
            fxt_field_get(word, FXT_F_EVENT_NAME) != 0 && fxl_record_words(word) <= SMALL_WORDS;
 }
 
-/* A stale word in the place of a time may be any number. After a real pause, a second one agrees.
+/* A stale word in the place of a time may be any number. So a time that is far ahead counts only if
+ * the record before it had a similar one, as happens after a real pause.
  */
-static bool is_wild(struct fxl_sieve *sieve, const struct fxl_piece *piece) {
+static bool is_wild(struct fxl_scan *scan, const struct fxl_piece *piece) {
     uint64_t reach = piece->doubtful ? UINT32_MAX : FXL_WILD_TICKS;
-    uint64_t leap = sieve->leap;
-    sieve->leap = 0;
-    if (sieve->latest == 0 || piece->time <= sieve->latest) {
+    uint64_t leap = scan->leap;
+    scan->leap = 0;
+    if (scan->latest == 0 || piece->time <= scan->latest) {
         return false;
     }
-    bool agrees = !piece->doubtful && piece->offset == sieve->expected && leap != 0 &&
+    bool agrees = !piece->doubtful && piece->offset == scan->expected && leap != 0 &&
                   piece->time > leap && piece->time - leap < UINT32_MAX;
-    if (piece->time - sieve->latest > reach && !agrees) {
-        sieve->leap = piece->time;
+    if (piece->time - scan->latest > reach && !agrees) {
+        scan->leap = piece->time;
         return true;
     }
-    sieve->latest = piece->time;
+    scan->latest = piece->time;
     return false;
 }
 
-static enum fxl_piece_kind judge_time(struct fxl_walker *walker, struct fxl_sieve *sieve,
+static enum fxl_piece_kind judge_time(struct fxl_walker *walker, struct fxl_scan *scan,
                                       const struct fxl_piece *piece) {
-    if (is_wild(sieve, piece)) {
-        return piece->offset == sieve->expected ? PIECE_FAULTY : PIECE_JUNK;
+    if (is_wild(scan, piece)) {
+        return piece->offset == scan->expected ? PIECE_FAULTY : PIECE_JUNK;
     }
     bool seen = note_thread(walker, &walker->decoded.record.thread);
-    if (piece->time >= sieve->floor) {
+    if (piece->time >= scan->floor) {
         return PIECE_RECORD;
     }
     /* A thread reads the clock before it takes space, so its first record may be early. */
-    return sieve->soft_floor && !seen && !piece->doubtful && piece->offset == sieve->expected
+    return scan->soft_floor && !seen && !piece->doubtful && piece->offset == scan->expected
                ? PIECE_EARLY
                : PIECE_STALE;
 }
 
-static enum fxl_piece_kind judge(struct fxl_walker *walker, struct fxl_sieve *sieve,
+static enum fxl_piece_kind judge(struct fxl_walker *walker, struct fxl_scan *scan,
                                  struct fxl_piece *piece) {
     struct fxl_decoded *decoded = &walker->decoded;
-    bool expected = piece->offset == sieve->expected;
+    bool expected = piece->offset == scan->expected;
     /* A search through noise must not move the window for every word. */
     if (!expected && piece->size > FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES) {
         return PIECE_JUNK;
@@ -126,32 +127,32 @@ static enum fxl_piece_kind judge(struct fxl_walker *walker, struct fxl_sieve *si
     piece->doubtful = could_be_argument(decoded);
     if (!expected &&
         (piece->doubtful || hides_event(decoded) ||
-         decoded->record.kind == FXT_KIND_INITIALIZATION || (sieve->wary && !decoded->timed))) {
+         decoded->record.kind == FXT_KIND_INITIALIZATION || (scan->wary && !decoded->timed))) {
         return PIECE_JUNK;
     }
     if (!decoded->timed) {
-        return sieve->floor != 0 && piece->doubtful ? PIECE_FAULTY : PIECE_RECORD;
+        return scan->floor != 0 && piece->doubtful ? PIECE_FAULTY : PIECE_RECORD;
     }
     const struct fxt_record *record = &decoded->record;
     piece->timed = true;
     piece->time = is_complete_event(record) ? record->as.event.end : record->timestamp;
-    return judge_time(walker, sieve, piece);
+    return judge_time(walker, scan, piece);
 }
 
-struct fxl_piece fxl_sieve_next(struct fxl_walker *walker, struct fxl_sieve *sieve) {
-    struct fxl_piece piece = {.offset = sieve->at, .header = fxl_walker_word(walker, sieve->at)};
+struct fxl_piece fxl_scan_next(struct fxl_walker *walker, struct fxl_scan *scan) {
+    struct fxl_piece piece = {.offset = scan->at, .header = fxl_walker_word(walker, scan->at)};
     piece.size = fxl_walker_size(walker, piece.offset, piece.header);
     if (piece.size != 0) {
-        piece.kind = judge(walker, sieve, &piece);
+        piece.kind = judge(walker, scan, &piece);
     } else {
         piece.kind = piece.header == 0 ? PIECE_ZERO : PIECE_JUNK;
     }
-    bool whole = piece.kind <= PIECE_EARLY || (piece.kind <= PIECE_TORN && !sieve->wary);
-    sieve->at += whole ? piece.size : FXT_WORD_BYTES;
+    bool whole = piece.kind <= PIECE_EARLY || (piece.kind <= PIECE_TORN && !scan->wary);
+    scan->at += whole ? piece.size : FXT_WORD_BYTES;
     if (piece.kind <= PIECE_TORN) {
-        sieve->expected = piece.offset + piece.size;
-    } else if (piece.kind == PIECE_ZERO && piece.offset == sieve->expected) {
-        sieve->expected = sieve->at;
+        scan->expected = piece.offset + piece.size;
+    } else if (piece.kind == PIECE_ZERO && piece.offset == scan->expected) {
+        scan->expected = scan->at;
     }
     return piece;
 }
