@@ -95,7 +95,7 @@ static bool double_buckets(struct fxl_map *map) {
     map->buckets = buckets;
     map->bucket_count = count;
     map->multiplier = old.buckets ? old.multiplier : fxl_hash_multiplier(map);
-    for (size_t i = 0; i < old.bucket_count; i++) {
+    for (size_t i = 0; old.buckets && i < old.bucket_count; i++) {
         while (old.buckets[i]) {
             struct fxl_map_entry *entry = old.buckets[i];
             old.buckets[i] = entry->next;
