@@ -197,16 +197,20 @@ void put_aside(struct scenario *scenario, struct fxt_record record) {
     put_meant(scenario, record);
 }
 
-void put(struct scenario *scenario, struct fxt_record record) {
-    const char *name = fxt_text_record_type(&record)->name;
+void need_record(struct scenario *scenario, const struct fxt_record *record) {
+    const char *name = fxt_text_record_type(record)->name;
     bool shown = scenario->for_writer || declares_key(scenario->declaration, name, "args");
     need(scenario, name, NULL);
-    for (size_t i = 0; i < record.argument_count && shown; i++) {
-        unsigned type = record.arguments[i].type;
+    for (size_t i = 0; i < record->argument_count && shown; i++) {
+        unsigned type = record->arguments[i].type;
         if (type <= FXT_ARG_BLOB && !declares_argument_type(scenario->declaration, type)) {
             lack(scenario, "argument type", fxt_text_argument_types[type].name);
         }
     }
+}
+
+void put(struct scenario *scenario, struct fxt_record record) {
+    need_record(scenario, &record);
     put_aside(scenario, record);
 }
 

@@ -53,6 +53,9 @@ void scenario_release(struct scenario *scenario);
 /* Makes the case unsupported unless this is declared. `key` may be NULL. */
 void need(struct scenario *scenario, const char *type, const char *key);
 
+/* Likewise for its type and those of its arguments. */
+void need_record(struct scenario *scenario, const struct fxt_record *record);
+
 /* A record that the case is about, so it needs its type and those of its arguments. */
 void put(struct scenario *scenario, struct fxt_record record);
 /* One that is only there for the sake of others. */

@@ -44,6 +44,11 @@ bool holds_text(const struct text_key *key);
 bool holds_bytes(const struct text_key *key); /* text and frames too */
 bool holds_time(const struct text_key *key);
 
+/* Rounded up. */
+static inline uint64_t nanoseconds_per_tick(uint64_t ticks_per_second) {
+    return (FXT_DEFAULT_TICKS_PER_SECOND - 1) / ticks_per_second + 1;
+}
+
 /* `owner` is the record or argument that the key belongs to. */
 struct value get_value(const void *owner, const struct text_key *key);
 void set_value(void *owner, const struct text_key *key, struct value value);

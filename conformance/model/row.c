@@ -4,6 +4,11 @@
 
 #include "text/parse_value.h"
 
+bool shows_time(const struct row *row) {
+    const struct text_key *key = key_named(row->type, "ts");
+    return key && row->keys & key_bit(row->type, key);
+}
+
 uint32_t declared_keys(const struct declaration *declaration, const struct text_type *type,
                        bool with_provider) {
     uint32_t keys = 0;

@@ -13,11 +13,15 @@ struct row {
     struct fxt_bytes line; /* as an adapter printed it, if one did */
     bool oversized;        /* a writer may have shortened it */
     const char *doubt;     /* why the format does not say what it means, or NULL */
+    uint64_t digest;       /* of its arguments, once rows are sorted */
 };
 
 static inline uint32_t key_bit(const struct text_type *type, const struct text_key *key) {
     return UINT32_C(1) << (key - type->keys);
 }
+
+/* Whether it has a time that counts. */
+bool shows_time(const struct row *row);
 
 /* The keys of a type that are declared, with or without `provider`. */
 uint32_t declared_keys(const struct declaration *declaration, const struct text_type *type,

@@ -24,6 +24,9 @@ void trial_decide(struct trial *trial, enum verdict verdict, const char *format,
     trial->result->verdict = verdict;
     trial->result->message = pool_vformat(&trial->result->pool, format, arguments);
     va_end(arguments);
+    trial->result->symptom =
+        (struct symptom){.kind = FAILURE_WRONG,
+                         .key = without_particulars(&trial->result->pool, trial->result->message)};
 }
 
 void trial_miss(struct trial *trial, const char *awaited, const char *message) {
@@ -98,6 +101,7 @@ static void judge_ending(struct trial *trial, const struct child *child) {
         trial_decide(trial, ending.verdict, "%s", ending.message);
     }
     trial_miss(trial, awaited, is_bad ? ending.message : "the adapter exited with status 1");
+    result->symptom = is_bad ? ending.symptom : result->symptom;
 }
 
 /* The provider is served until its adapter has exited, as a late packet may be a fault. */

@@ -158,7 +158,7 @@ static bool goes_on(struct running *running) {
         *end = CHILD_EXITED;
     } else if (ending_signal) {
         *end = CHILD_NOT_RUN;
-    } else if (running->output_bytes > MAX_OUTPUT_BYTES) {
+    } else if (running->output_bytes > running->child.limits.output_bytes) {
         *end = CHILD_FLOODED;
     } else if (now_ms() > running->deadline_ms) {
         *end = CHILD_TIMED_OUT;
@@ -196,10 +196,10 @@ static void watch(struct running *running) {
         return;
     }
     kill(-running->pid, SIGKILL);
-    for (size_t more = 1; more > 0 && *total <= MAX_OUTPUT_BYTES; *total += more) {
+    for (size_t more = 1; more > 0 && *total <= child->limits.output_bytes; *total += more) {
         more = collect(child, streams, 0);
     }
-    child->end = *total > MAX_OUTPUT_BYTES ? CHILD_FLOODED : CHILD_EXITED;
+    child->end = *total > child->limits.output_bytes ? CHILD_FLOODED : CHILD_EXITED;
 }
 
 static void reap(struct child *child, pid_t pid) {
@@ -217,7 +217,7 @@ static void reap(struct child *child, pid_t pid) {
 struct running child_start(char **argv, char **environment, const char *input_path,
                            uint64_t timeout_ms) {
     struct running running = {
-        .child = {.end = CHILD_NOT_RUN, .code = EINTR},
+        .child = {.limits = {timeout_ms, MAX_OUTPUT_BYTES}, .end = CHILD_NOT_RUN, .code = EINTR},
         .streams = {{.fd = -1, .events = POLLIN}, {.fd = -1, .events = POLLIN}}};
     pid_t pid = 0;
     int error = ending_signal ? EINTR : start(&pid, argv, environment, input_path, running.streams);
@@ -241,10 +241,11 @@ struct child child_finish(struct running *running) {
     return running->child;
 }
 
-struct child child_run(char *const *command, const char *input_path, uint64_t timeout_ms) {
+struct child child_run(char *const *command, const char *input_path, struct child_limits limits) {
     struct pool pool = {0};
     struct running running =
-        child_start(with_path(&pool, command, input_path), environ, input_path, timeout_ms);
+        child_start(with_path(&pool, command, input_path), environ, input_path, limits.ms);
+    running.child.limits = limits;
     pool_release(&pool);
     return child_finish(&running);
 }

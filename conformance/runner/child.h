@@ -20,7 +20,13 @@ enum child_end {
     CHILD_NOT_RUN /* `code` is an errno; EINTR if this program was told to end */
 };
 
+struct child_limits {
+    uint64_t ms;
+    size_t output_bytes;
+};
+
 struct child {
+    struct child_limits limits;
     enum child_end end;
     int code;
     struct fxt_text_buffer out;
@@ -33,7 +39,7 @@ void children_begin(void);
 int children_end(void);
 
 /* The file is standard input, and its path replaces {}. May be called from several threads. */
-struct child child_run(char *const *command, const char *input_path, uint64_t timeout_ms);
+struct child child_run(char *const *command, const char *input_path, struct child_limits limits);
 void child_release(struct child *child);
 
 /* The same in steps, for a caller that talks to the child meanwhile. */

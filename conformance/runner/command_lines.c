@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/utf8.h"
+#include "runner/grading/traces.h"
 
 /* Whether a report would show the word as it is. */
 static bool is_printable(const char *word) {
@@ -54,15 +55,16 @@ const char *adapter_command(const struct settings *settings, struct pool *pool) 
     return end_with(&(struct fxt_text_buffer){0}, settings->command, pool);
 }
 
-const char *rerun_command(const struct settings *settings, struct pool *pool, const char *name) {
+const char *rerun_command(const struct settings *settings, struct pool *pool,
+                          const struct test_case *test) {
     struct fxt_text_buffer line = {0};
     add_quoted(&line, settings->self);
     add_quoted(&line, side_name(settings->side));
     for (size_t i = 0; i < settings->for_rerun.count; i++) {
         add_quoted(&line, settings->for_rerun.items[i]);
     }
-    add_quoted(&line, "--case");
-    add_quoted(&line, name);
+    add_quoted(&line, is_trace(test) ? "--trace" : "--case");
+    add_quoted(&line, is_trace(test) ? test->key : test->name);
     add_quoted(&line, "--");
     return end_with(&line, settings->command, pool);
 }

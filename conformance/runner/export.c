@@ -32,6 +32,7 @@ bool export_case(const struct settings *settings, const struct test_case *test,
     struct fxt_text_buffer lines = {0};
     scenario->about_settings = true;
     struct meaning meaning = expected_meaning(scenario);
+    rebase_meaning(scenario, &meaning, NULL);
     print_rows(&lines, &meaning, 0, SIZE_MAX);
     bool saved = save(settings, test->name, "jsonl", &lines);
     free(lines.data);

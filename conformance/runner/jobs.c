@@ -6,14 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cases/random.h"
 #include "runner/command_lines.h"
 #include "runner/export.h"
 #include "runner/files.h"
+#include "runner/grading/attempt.h"
 
 enum {
-    SHRINK_RUNS = 500,
-    RUNS_PER_TIMEOUT = 50,
     STACK_BYTES = 4 << 20
 };
 
@@ -34,10 +32,7 @@ struct queue {
 struct worker {
     struct queue *queue;
     pthread_t thread;
-    char *folder; /* new for each run, as an adapter may leave files beside its input */
-    char *input_path;
-    const struct test_case *test;
-    int runs_left; /* for shrinking the present case */
+    struct attempt attempt;
 };
 
 /* Says why, unless the run was stopped already or a signal did it. */
@@ -50,82 +45,36 @@ static void stop(struct queue *queue, const char *action, const char *what, int 
     pthread_mutex_unlock(&queue->lock);
 }
 
-/* Returns false if the run has to stop. */
-static bool try_scenario(struct worker *worker, struct scenario *scenario, struct result *result) {
-    const struct settings *settings = worker->queue->settings;
-    const char *reason = why_unsupported(settings, worker->test, scenario);
-    if (reason) {
-        result->verdict = VERDICT_UNSUPPORTED;
-        result->message = pool_format(&result->pool, "%s", reason);
-        return true;
-    }
-    int error = put_file(worker->input_path, &scenario->input);
-    if (error) {
-        stop(worker->queue, "write", worker->input_path, error);
-        return false;
-    }
-    struct child child = child_run(settings->command, worker->input_path, settings->timeout_ms);
-    remove_folder(worker->folder);
-    if (child.end == CHILD_NOT_RUN) {
-        stop(worker->queue, "run", settings->command[0], child.code);
-    } else {
-        grade(result, settings, worker->test, scenario, &child);
-    }
-    worker->runs_left -=
-        child.end == CHILD_EXITED || child.end == CHILD_SIGNALED ? 1 : RUNS_PER_TIMEOUT;
-    child_release(&child);
-    return child.end != CHILD_NOT_RUN;
+static bool try_live(struct attempt *attempt, const struct test_case *test, struct result *result) {
+    const struct settings *settings = attempt->settings;
+    attempt->action = "run";
+    attempt->error =
+        settings->live->play(settings, test, attempt->folder, result, &attempt->culprit);
+    remove_folder(attempt->folder);
+    return !attempt->error;
 }
 
-/* Likewise. */
-static bool try_live(struct worker *worker, struct result *result) {
-    const struct settings *settings = worker->queue->settings;
-    const char *culprit = NULL;
-    int error = settings->live->play(settings, worker->test, worker->folder, result, &culprit);
-    remove_folder(worker->folder);
-    if (error) {
-        stop(worker->queue, "run", culprit, error);
-    }
-    return !error;
-}
-
-/* The smallest failure so far. */
-struct smallest {
-    struct worker *worker;
-    struct scenario *scenario;
-    struct result *result;
-};
-
-static bool still_fails(void *context, const struct plan *plan) {
-    struct smallest *smallest = context;
-    struct worker *worker = smallest->worker;
-    if (worker->runs_left <= 0) {
-        return false;
-    }
-    struct scenario scenario = new_scenario(worker->queue->settings);
-    struct result result = {0};
-    put_plan(&scenario, plan);
-    if (!try_scenario(worker, &scenario, &result)) {
-        worker->runs_left = 0;
-    }
-    bool fails = result.verdict == VERDICT_FAIL;
-    scenario_release(fails ? smallest->scenario : &scenario);
-    pool_release(fails ? &smallest->result->pool : &result.pool);
-    if (fails) {
-        *smallest->scenario = scenario;
-        *smallest->result = result;
-    }
-    return fails;
-}
-
-static void shrink(struct worker *worker, struct scenario *scenario, struct result *result) {
-    struct scenario owner = new_scenario(worker->queue->settings);
-    struct plan plan = make_plan(&owner, worker->test);
+static bool shrink(struct attempt *attempt, const struct test_case *test, struct scenario *scenario,
+                   struct result *result) {
+    struct scenario owner = new_scenario(attempt->settings);
+    struct plan plan = make_plan(&owner, test);
     size_t steps = plan.count;
-    shrink_plan(&plan, &owner, still_fails, &(struct smallest){worker, scenario, result});
+    bool finished = shrink_failure(attempt, test, &plan, &owner, scenario, result);
     result->message = pool_format(&result->pool, "%s (shrunk from %zu steps to %zu)",
                                   result->message, steps, plan.count);
     scenario_release(&owner);
+    return finished;
+}
+
+static bool try_case(struct attempt *attempt, const struct test_case *test,
+                     struct scenario *scenario, struct result *result) {
+    if (attempt->settings->live) {
+        return try_live(attempt, test, result);
+    }
+    build_case(scenario, test);
+    return attempt_scenario(attempt, test, scenario, result) &&
+           (result->verdict != VERDICT_FAIL || !is_random(test) ||
+            shrink(attempt, test, scenario, result));
 }
 
 static void hand_in(struct queue *queue, size_t index, struct scenario *scenario) {
@@ -134,7 +83,7 @@ static void hand_in(struct queue *queue, size_t index, struct scenario *scenario
     struct result *result = &queue->results[index];
     result->name = test->name;
     result->requirement = test->family->requirement;
-    result->rerun = rerun_command(settings, &result->pool, test->name);
+    result->rerun = rerun_command(settings, &result->pool, test);
     pthread_mutex_lock(&queue->lock);
     if (!queue->stopped && settings->export_path && result->verdict == VERDICT_FAIL) {
         queue->stopped = !export_case(settings, test, scenario);
@@ -158,23 +107,13 @@ static bool take_case(struct queue *queue, size_t *index) {
 static void *work(void *context) {
     struct worker *worker = context;
     struct queue *queue = worker->queue;
+    struct attempt *attempt = &worker->attempt;
     for (size_t index = 0; take_case(queue, &index);) {
         struct scenario scenario = new_scenario(queue->settings);
-        struct result *result = &queue->results[index];
-        worker->test = &queue->cases[index];
-        if (queue->settings->live) {
-            if (try_live(worker, result)) {
-                hand_in(queue, index, NULL);
-            }
-            continue;
-        }
-        worker->runs_left = SHRINK_RUNS;
-        build_case(&scenario, worker->test);
-        if (try_scenario(worker, &scenario, result)) {
-            if (result->verdict == VERDICT_FAIL && is_random(worker->test)) {
-                shrink(worker, &scenario, result);
-            }
+        if (try_case(attempt, &queue->cases[index], &scenario, &queue->results[index])) {
             hand_in(queue, index, &scenario);
+        } else {
+            stop(queue, attempt->action, attempt->culprit, attempt->error);
         }
         scenario_release(&scenario);
     }
@@ -193,9 +132,7 @@ static void run_workers(struct queue *queue, struct pool *pool, const char *fold
     for (; started < count; started++) {
         struct worker *worker = &workers[started];
         worker->queue = queue;
-        worker->folder = pool_format(pool, "%s/%zu", folder, started + 1);
-        worker->input_path = pool_format(pool, "%s/case-%zu.%s", worker->folder, started + 1,
-                                         settings->side == WRITERS ? "jsonl" : "fxt");
+        worker->attempt = new_attempt(settings, pool, folder, started + 1);
         int error = pthread_create(&worker->thread, &attributes, work, worker);
         if (error) {
             stop(queue, "start", "a thread", error);

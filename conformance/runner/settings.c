@@ -23,6 +23,7 @@ enum option {
     OPTION_TIMEOUT,
     OPTION_KNOWN,
     OPTION_UPDATE_KNOWN,
+    OPTION_TRACE,
     OPTION_RANDOM,
     OPTION_SEED,
     OPTION_EXPORT,
@@ -43,13 +44,14 @@ static const struct option_spec specs[] = {
     [OPTION_TIMEOUT] = {"timeout", "SECONDS", "for each case (default: 10)", 0},
     [OPTION_KNOWN] = {"known-failures", "FILE", "these must fail, and no others", 0},
     [OPTION_UPDATE_KNOWN] = {"update-known-failures", NULL, "rewrite that file from this run", 0},
+    [OPTION_TRACE] = {"trace", "FILE",
+                      "grade a reader on these traces; more files or folders may follow", 0},
     [OPTION_RANDOM] = {"random", "N", "run N generated cases, and shrink those that fail", 0},
     [OPTION_SEED] = {"seed", "S", "for --random (default: 1)", 0},
     [OPTION_EXPORT] = {"export", "DIR", "save the cases; with a COMMAND, those that fail", 0},
     [OPTION_FORMAT] = {"format", "text|json|junit", "of the report (default: text)", 0},
     [OPTION_OUTPUT] = {"output", "FILE", "write the JSON or JUnit report here", 'o'},
-    [OPTION_VERBOSE] = {"verbose", NULL, "show every verdict, and the records of each failure",
-                        'v'},
+    [OPTION_VERBOSE] = {"verbose", NULL, "show every case, and the records of each failure", 'v'},
     [OPTION_HELP] = {"help", NULL, "show this help", 'h'},
     {0},
 };
@@ -64,7 +66,7 @@ static const char file_usage[] =
 
 static bool needs_files(size_t option) {
     return option == OPTION_EXIT_ONLY || option == OPTION_RANDOM || option == OPTION_SEED ||
-           option == OPTION_EXPORT;
+           option == OPTION_EXPORT || option == OPTION_TRACE;
 }
 
 void write_run_help(FILE *stream, const struct settings *settings) {
@@ -157,12 +159,16 @@ static bool take_option(struct settings *settings, const struct options *options
         return read_count(options, MAX_JOBS, &settings->jobs);
     case OPTION_TIMEOUT:
         keep_for_rerun(settings, options);
+        settings->timeout_given = true;
         return read_timeout(options, &settings->timeout_ms);
     case OPTION_KNOWN:
         settings->known_path = options->value;
         break;
     case OPTION_UPDATE_KNOWN:
         settings->update_known = true;
+        break;
+    case OPTION_TRACE:
+        add_word(&settings->pool, &settings->traces, options->value);
         break;
     case OPTION_RANDOM:
         keep_for_rerun(settings, options);
@@ -191,6 +197,12 @@ static bool take_option(struct settings *settings, const struct options *options
 static const char *contradiction(const struct settings *settings, bool seeded) {
     if (settings->exit_only && settings->side == WRITERS) {
         return "--exit-only is for readers";
+    }
+    if (settings->traces.count > 0 && settings->side == WRITERS) {
+        return "--trace is for readers";
+    }
+    if (settings->traces.count > 0 && (settings->random_count > 0 || settings->export_path)) {
+        return "--trace goes with neither --random nor --export";
     }
     if (settings->update_known && !settings->known_path) {
         return "--update-known-failures needs --known-failures FILE";
@@ -222,7 +234,9 @@ bool settings_read(struct settings *settings, enum side side, char **argv) {
                               .rest = argv + 2};
     bool seeded = false;
     int option = 0;
-    while ((option = options_next(&options)) >= 0) {
+    while ((option = options_next(&options)) >= 0 ||
+           (option == OPTIONS_OPERAND && !options.past_dashes && settings->traces.count > 0)) {
+        option = option == OPTIONS_OPERAND ? OPTION_TRACE : option;
         if (side == LIVE_PROVIDERS && needs_files((size_t)option)) {
             usage_error(options.program, "--%s is not for providers", options.current->name);
             return false;

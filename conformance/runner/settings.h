@@ -39,6 +39,7 @@ struct settings {
     struct declaration declaration;
     struct words wanted;
     struct words skipped;
+    struct words traces;
     struct words for_rerun; /* the options that decide a case's verdict */
     const char *known_path;
     const char *export_path;
@@ -48,6 +49,7 @@ struct settings {
     uint64_t timeout_ms;
     uint64_t random_count;
     uint64_t seed;
+    bool timeout_given;
     bool exit_only;
     bool update_known;
     bool list;

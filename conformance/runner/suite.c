@@ -5,10 +5,13 @@
 #include "cases/random.h"
 #include "common/options.h"
 #include "common/output.h"
+#include "common/terminal.h"
 #include "runner/command_lines.h"
 #include "runner/export.h"
+#include "runner/grading/traces.h"
 #include "runner/jobs.h"
 #include "runner/reports/report.h"
+#include "runner/trace_files.h"
 
 struct suite {
     struct settings settings;
@@ -17,11 +20,14 @@ struct suite {
     size_t count;
     struct summary summary;
     struct output standard;
+    struct progress progress;
+    size_t finished;
     bool as_text; /* standard output gets the report for terminals */
 };
 
 static bool is_offered(const struct suite *suite, const struct test_case *test) {
-    return is_random(test) == (suite->settings.random_count > 0);
+    return is_random(test) == (suite->settings.random_count > 0) &&
+           is_trace(test) == (suite->settings.traces.count > 0);
 }
 
 static bool matches_any(const struct words *patterns, const char *name) {
@@ -67,6 +73,9 @@ static bool select_cases(struct suite *suite) {
     catalog->side = settings->side;
     (settings->live ? settings->live->fill : catalog_fill)(catalog);
     add_random_cases(catalog, settings->random_count, settings->seed);
+    if (!add_trace_files(catalog, &settings->traces)) {
+        return false;
+    }
     suite->selected = pool_take(&settings->pool, catalog->count * sizeof *suite->selected);
     for (const struct test_case *test = catalog->cases; test < catalog->cases + catalog->count;
          test++) {
@@ -93,9 +102,13 @@ static bool on_result(void *context, struct result *result) {
     known_match(&summary->known, result);
     summary->totals[result->verdict]++;
     summary->new_failures += result->verdict == VERDICT_FAIL && !result->known;
-    if (suite->as_text) {
-        write_text_result(suite->standard.stream, summary, result);
+    suite->finished++;
+    if (suite->as_text && shows_each_result(summary)) {
+        write_text_result(suite->standard.stream, result);
         fflush(suite->standard.stream);
+    } else {
+        progress_say(&suite->progress, "%zu of %zu cases, %zu failed", suite->finished,
+                     suite->count, summary->totals[VERDICT_FAIL]);
     }
     return output_ok(&suite->standard);
 }
@@ -124,6 +137,8 @@ static enum exit_status conclude(struct suite *suite, FILE *report) {
         summary->stale += summary->known.lines[i].stale != NULL;
     }
     summary->empty_run = why_empty(suite);
+    summary->causes = find_causes(settings, &suite->settings.pool, suite->selected,
+                                  summary->results, summary->count);
     if (settings->update_known &&
         !known_write(&summary->known, settings->known_path, summary->results, summary->count)) {
         return STATUS_TROUBLE;
@@ -151,9 +166,11 @@ static enum exit_status run_and_report(struct suite *suite, char **argv, FILE *r
                          .results = results,
                          .count = suite->count,
                          .update_command = update_command(argv, pool)};
+    progress_start(&suite->progress);
     bool finished =
         (!settings->known_path || known_read(&suite->summary.known, settings, &suite->catalog)) &&
         run_cases(settings, suite->selected, suite->count, results, on_result, suite);
+    progress_clear(&suite->progress);
     enum exit_status status = finished ? conclude(suite, report) : STATUS_TROUBLE;
     for (size_t i = 0; i < suite->count; i++) {
         pool_release(&results[i].pool);

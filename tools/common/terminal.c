@@ -44,15 +44,38 @@ void progress_start(struct progress *progress) {
     };
 }
 
-void progress_update(struct progress *progress, const char *label, uint64_t done, uint64_t total) {
-    const double mebibyte = 1024.0 * 1024.0;
+/* False if the line is not due. */
+static bool begin_line(struct progress *progress) {
     if (!progress->enabled || now_ms() < progress->due_ms) {
-        return;
+        return false;
     }
     progress->due_ms = now_ms() + REDRAW_MS;
     progress->visible = true;
     /* A line that wrapped could not be erased. */
     fputs(ERASE_LINE WRAP_OFF, stderr);
+    return true;
+}
+
+static void end_line(void) {
+    fputs(WRAP_ON, stderr);
+    (void)fflush(stderr);
+}
+
+void progress_say(struct progress *progress, const char *format, ...) {
+    if (begin_line(progress)) {
+        va_list arguments;
+        va_start(arguments, format);
+        vfprintf(stderr, format, arguments);
+        va_end(arguments);
+        end_line();
+    }
+}
+
+void progress_update(struct progress *progress, const char *label, uint64_t done, uint64_t total) {
+    const double mebibyte = 1024.0 * 1024.0;
+    if (!begin_line(progress)) {
+        return;
+    }
     if (total != 0 && done <= total) {
         fprintf(stderr, "%3.0f%% of %.1f MiB  ", 100.0 * (double)done / (double)total,
                 (double)total / mebibyte);
@@ -60,8 +83,7 @@ void progress_update(struct progress *progress, const char *label, uint64_t done
         fprintf(stderr, "%.1f MiB  ", (double)done / mebibyte);
     }
     write_terminal_text(stderr, label, strlen(label));
-    fputs(WRAP_ON, stderr);
-    (void)fflush(stderr);
+    end_line();
 }
 
 void progress_clear(struct progress *progress) {

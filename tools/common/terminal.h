@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#include "common/program.h"
+
 /* Escape sequences, all empty when there is no colour. */
 struct palette {
     const char *bold;
@@ -32,6 +34,9 @@ void progress_start(struct progress *progress);
 
 /* In bytes; `total` is 0 if it is not known. Cheap enough to call for each buffer. */
 void progress_update(struct progress *progress, const char *label, uint64_t done, uint64_t total);
+
+/* The same for a job that does not count bytes. The text must be safe to print. */
+void progress_say(struct progress *progress, const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* Call before printing anything else, and at the end. */
 void progress_clear(struct progress *progress);

@@ -5,155 +5,19 @@
 
 #include "common/order.h"
 #include "format/ticks.h"
-#include "runner/grading/show.h"
-#include "json/output.h"
+#include "runner/grading/mismatch.h"
 
-struct comparison {
-    struct pool *pool;
-    bool rounded_times;
-    bool typed;
-    bool may_shorten;
+enum {
+    NEARBY_ROWS = 1000 /* in which to look for what became of a row */
 };
 
-static bool is_nan(uint64_t bits) {
-    return (bits & ~FXT_TEXT_SIGN) > FXT_TEXT_INFINITY;
-}
-
-static bool same_value(const struct comparison *how, const struct text_key *key,
-                       struct value expected, struct value observed) {
-    if (holds_bytes(key)) {
-        if (how->may_shorten && observed.bytes.length < expected.bytes.length) {
-            expected.bytes.length = observed.bytes.length;
-        }
-        return compare_bytes(expected.bytes, observed.bytes) == 0;
-    }
-    return expected.number == observed.number ||
-           (key->value == VALUE_DOUBLE && is_nan(expected.number) && is_nan(observed.number));
-}
-
-static const char *compare_key(const struct comparison *how, const char *label,
-                               const struct text_key *key, const void *expected,
-                               const void *observed) {
-    struct value wanted = get_value(expected, key);
-    struct value got = get_value(observed, key);
-    return same_value(how, key, wanted, got) ? NULL
-                                             : show_difference(how->pool, label, key, wanted, got);
-}
-
-static const char *compare_time(const struct comparison *how, const struct text_key *key,
-                                const struct fxt_record *expected,
-                                const struct fxt_record *observed) {
-    uint64_t rate = expected->source.ticks_per_second;
-    uint64_t observed_rate = observed->source.ticks_per_second;
-    if (rate == observed_rate && !how->rounded_times) {
-        return compare_key(how, key->name, key, expected, observed);
-    }
-    struct value wanted = {.number = fxl_ticks_to_ns(get_value(expected, key).number, rate)};
-    struct value got = {.number = fxl_ticks_to_ns(get_value(observed, key).number, observed_rate)};
-    uint64_t apart =
-        wanted.number > got.number ? wanted.number - got.number : got.number - wanted.number;
-    return apart <= 1
-               ? NULL
-               : show_difference(how->pool, pool_format(how->pool, "%s in nanoseconds", key->name),
-                                 key, wanted, got);
-}
-
-/* The value as text, which is alike for whichever type holds it. */
-static struct fxt_argument without_type(struct pool *pool, const struct fxt_argument *argument) {
-    struct fxt_argument plain = *argument;
-    if (argument->type != FXT_ARG_STRING) {
-        const struct text_key *key = value_key(argument);
-        const char *text = spell_value(pool, key, get_value(argument, key));
-        /* In JSON, -0 is often the integer 0. */
-        text = strcmp(text, "-0") == 0 ? "0" : text;
-        plain.type = FXT_ARG_STRING;
-        plain.as.string = (struct fxt_string){.text = text, .length = strlen(text)};
-    }
-    return plain;
-}
-
-static const char *argument_label(struct pool *pool, const struct fxt_argument *argument) {
-    return pool_format(pool, "argument %s", show_text(pool, bytes_of(argument->name), 0));
-}
-
-static const char *compare_argument(const struct comparison *how, struct fxt_argument expected,
-                                    struct fxt_argument observed) {
-    if (!how->typed) {
-        expected = without_type(how->pool, &expected);
-        observed = without_type(how->pool, &observed);
-    }
-    const char *label = argument_label(how->pool, &expected);
-    if (expected.type != observed.type) {
-        return pool_format(how->pool, "type of %s: expected %s, got %s", label,
-                           fxt_text_argument_type(&expected)->name,
-                           fxt_text_argument_type(&observed)->name);
-    }
-    return compare_key(how, label, value_key(&expected), &expected, &observed);
-}
-
-static const char *compare_arguments(const struct comparison *how,
-                                     const struct fxt_record *expected,
-                                     const struct fxt_record *observed) {
-    const struct text_key *name = fxt_text_argument_types[0].keys;
-    bool *matched = pool_take(how->pool, observed->argument_count * sizeof *matched);
-    for (size_t i = 0; i < expected->argument_count; i++) {
-        const struct fxt_argument *wanted = &expected->arguments[i];
-        size_t at = 0;
-        while (at < observed->argument_count &&
-               (matched[at] || !same_value(how, name, get_value(wanted, name),
-                                           get_value(&observed->arguments[at], name)))) {
-            at++;
-        }
-        const char *difference = NULL;
-        if (at < observed->argument_count) {
-            matched[at] = true;
-            difference = compare_argument(how, *wanted, observed->arguments[at]);
-        } else if (!how->may_shorten) {
-            difference = pool_format(how->pool, "%s: missing", argument_label(how->pool, wanted));
-        }
-        if (difference) {
-            return difference;
-        }
-    }
-    for (size_t at = 0; at < observed->argument_count; at++) {
-        if (!matched[at]) {
-            return pool_format(how->pool, "%s: not expected",
-                               argument_label(how->pool, &observed->arguments[at]));
-        }
-    }
-    return NULL;
-}
-
-static const char *compare_row(const struct comparison *how, const struct row *expected,
-                               const struct row *observed) {
-    if (expected->type != observed->type) {
-        return pool_format(how->pool, "type: expected %s, got %s", expected->type->name,
-                           observed->type->name);
-    }
-    const char *difference = NULL;
-    FOR_EACH_KEY (key, expected->type) {
-        if (difference || !(expected->keys & key_bit(expected->type, key))) {
-            continue;
-        }
-        if (key->value == VALUE_ARGUMENTS) {
-            difference = compare_arguments(how, &expected->record, &observed->record);
-        } else if (holds_time(key)) {
-            difference = compare_time(how, key, &expected->record, &observed->record);
-        } else {
-            difference = compare_key(how, key->name, key, &expected->record, &observed->record);
-        }
-    }
-    return difference;
-}
-
 static uint64_t time_of(const struct row *row) {
-    const struct text_key *key = key_named(row->type, "ts");
-    return key && row->keys & key_bit(row->type, key)
+    return shows_time(row)
                ? fxl_ticks_to_ns(row->record.timestamp, row->record.source.ticks_per_second)
                : 0;
 }
 
-/* By time, type, then the other keys that count. */
+/* By time, type, the other keys that count, then arguments. */
 static int order_rows(const void *first, const void *second) {
     const struct row *a = first;
     const struct row *b = second;
@@ -167,68 +31,186 @@ static int order_rows(const void *first, const void *second) {
                                      : compare_numbers(left.number, right.number);
         }
     }
-    return order;
+    return order ? order : compare_numbers(a->digest, b->digest);
 }
 
-static void sort_rows(struct meaning *meaning) {
+static void sort_rows(const struct comparison *how, struct meaning *meaning) {
+    for (size_t i = 0; i < meaning->count; i++) {
+        meaning->rows[i].digest = digest_of_arguments(how, &meaning->rows[i]);
+    }
     if (meaning->count > 1) {
         qsort(meaning->rows, meaning->count, sizeof *meaning->rows, order_rows);
     }
 }
 
-static struct comparison comparison_for(struct scenario *scenario) {
-    return (struct comparison){.pool = &scenario->pool,
-                               .rounded_times =
-                                   scenario->declaration->nanoseconds && !scenario->for_writer,
-                               .typed = declares_key(scenario->declaration, "args", "type")};
+static bool has_own_order(const struct comparison *how) {
+    return how->declaration->any_order || how->declaration->paired;
+}
+
+static void swap_rows(struct row *a, struct row *b) {
+    struct row first = *a;
+    *a = *b;
+    *b = first;
+}
+
+/* Whether the match of a row is at `first`, or could be brought there: rounded times may sort in
+ * another order than the exact ones. */
+static bool bring_match(const struct comparison *how, const struct row *wanted, struct row *first,
+                        const struct row *end) {
+    uint64_t time = time_of(wanted);
+    for (struct row *row = first; row < end; row++) {
+        if (same_row(how, wanted, row)) {
+            swap_rows(first, row);
+            return true;
+        }
+        if (!has_own_order(how) ||
+            (time_of(row) > time && time_of(row) - time > time_slack(how, row))) {
+            break;
+        }
+    }
+    return false;
+}
+
+/* Returns how many rows match. A repeat of the last one is never the library's own. */
+static size_t line_up(const struct comparison *how, const struct meaning *expected,
+                      struct meaning *observed) {
+    struct row *rows = observed->rows;
+    size_t matched = 0;
+    size_t next = 0;
+    /* Then a row of no certain meaning is known to have one counterpart, whatever that holds. */
+    bool in_step = expected->count == observed->count && !has_own_order(how);
+    for (; next < observed->count; next++) {
+        const struct row *wanted = matched < expected->count ? &expected->rows[matched] : NULL;
+        if (wanted && ((wanted->doubt && in_step) ||
+                       bring_match(how, wanted, &rows[next], rows + observed->count))) {
+            rows[matched++] = rows[next];
+        } else if (!additions_allow(&how->declaration->additions, &rows[next].record) ||
+                   (matched > 0 && same_row(how, &expected->rows[matched - 1], &rows[next]))) {
+            break;
+        }
+    }
+    if (next > matched) {
+        memmove(rows + matched, rows + next, (observed->count - next) * sizeof *rows);
+        observed->count -= next - matched;
+    }
+    return matched;
+}
+
+/* A wrong time sorts a row away from its place. This brings back the most likely one. */
+static void bring_closest(const struct comparison *how, const struct row *wanted,
+                          struct meaning *observed, size_t at) {
+    size_t best = at;
+    size_t least = rows_apart(how, wanted, &observed->rows[at]);
+    for (size_t i = at + 1; i < observed->count && i - at < NEARBY_ROWS; i++) {
+        size_t apart = rows_apart(how, wanted, &observed->rows[i]);
+        if (apart > 0 && apart < least) {
+            least = apart;
+            best = i;
+        }
+    }
+    swap_rows(&observed->rows[at], &observed->rows[best]);
+}
+
+/* What became of the row as a whole, or NULL if it is in its place. */
+static const char *fate_of_row(const struct comparison *how, const struct meaning *expected,
+                               const struct meaning *observed, size_t at, bool *is_spare) {
+    bool skipped = at >= observed->count;
+    bool delayed = at >= expected->count;
+    for (size_t i = at + 1; at < expected->count && at < observed->count && i - at < NEARBY_ROWS;
+         i++) {
+        skipped = skipped ||
+                  (i < expected->count && same_row(how, &expected->rows[i], &observed->rows[at]));
+        delayed = delayed ||
+                  (i < observed->count && same_row(how, &expected->rows[at], &observed->rows[i]));
+    }
+    *is_spare = delayed && observed->count > expected->count;
+    if (*is_spare) {
+        return at > 0 && same_row(how, &expected->rows[at - 1], &observed->rows[at])
+                   ? "repeated"
+                   : "not expected";
+    }
+    if (skipped && observed->count < expected->count) {
+        return "missing";
+    }
+    return skipped && delayed && !has_own_order(how) ? "out of order" : NULL;
+}
+
+static const char *tally(struct pool *pool, const struct meaning *expected,
+                         const struct meaning *observed) {
+    if (expected->count == observed->count) {
+        return "";
+    }
+    const char *counts =
+        pool_format(pool, "; records: expected %zu, got %zu", expected->count, observed->count);
+    return observed->count < expected->count && observed->strange_type
+               ? pool_format(pool, "%s; the text form has no type \"%s\"", counts,
+                             observed->strange_type)
+               : counts;
+}
+
+static struct difference describe(const struct comparison *how, const struct meaning *expected,
+                                  struct meaning *observed, size_t at) {
+    struct pool *pool = how->pool;
+    struct difference difference = {.row = at};
+    const char *fate = fate_of_row(how, expected, observed, at, &difference.is_spare);
+    const struct row *row = at < expected->count ? &expected->rows[at] : &observed->rows[at];
+    struct mismatch mismatch = {.message = at < expected->count ? "missing" : "not expected"};
+    if (at < expected->count && at < observed->count) {
+        if (!fate && has_own_order(how)) {
+            bring_closest(how, row, observed, at);
+        }
+        mismatch = first_mismatch(how, row, &observed->rows[at]);
+    }
+    const char *type = (difference.is_spare ? &observed->rows[at] : row)->type->name;
+    difference.symptom = fate ? difference_symptom(pool, pool_format(pool, "%s record", type), fate)
+                              : mismatch.symptom;
+    difference.message = pool_format(pool, "record %zu (%s), %s%s", at + 1, row->type->name,
+                                     mismatch.message, tally(pool, expected, observed));
+    return difference;
 }
 
 struct difference compare_meanings(struct scenario *scenario, struct meaning *expected,
                                    struct meaning *observed) {
     struct comparison how = comparison_for(scenario);
-    if (scenario->declaration->any_order || scenario->declaration->paired) {
-        sort_rows(expected);
-        sort_rows(observed);
+    rebase_meaning(scenario, expected, observed);
+    if (has_own_order(&how)) {
+        sort_rows(&how, expected);
+        sort_rows(&how, observed);
     }
-    const char *tally = expected->count == observed->count
-                            ? ""
-                            : pool_format(how.pool, "; records: expected %zu, got %zu",
-                                          expected->count, observed->count);
-    if (observed->count < expected->count && observed->strange_type) {
-        tally = pool_format(how.pool, "%s; the text form has no type \"%s\"", tally,
-                            observed->strange_type);
-    }
-    for (size_t i = 0; i < expected->count || i < observed->count; i++) {
-        const struct row *row = i < expected->count ? &expected->rows[i] : &observed->rows[i];
-        const char *message = i < expected->count ? "missing" : "not expected";
-        if (i < expected->count && i < observed->count) {
-            message = compare_row(&how, row, &observed->rows[i]);
-        }
-        if (message) {
-            return (struct difference){pool_format(how.pool, "record %zu (%s), %s%s", i + 1,
-                                                   row->type->name, message, tally),
-                                       i};
-        }
-    }
-    return (struct difference){0};
+    size_t matched = line_up(&how, expected, observed);
+    return matched == expected->count && matched == observed->count
+               ? (struct difference){0}
+               : describe(&how, expected, observed, matched);
 }
 
 static bool is_blob(const struct row *row) {
     return key_named(row->type, "payload") != NULL;
 }
 
+/* The first observed row from `at` on that matches `wanted`, if any, or is not the library's own.
+ */
+static size_t past_additions(const struct comparison *how, const struct row *wanted,
+                             const struct meaning *observed, size_t at) {
+    while (at < observed->count && !(wanted && same_row(how, wanted, &observed->rows[at])) &&
+           additions_allow(&how->declaration->additions, &observed->rows[at].record)) {
+        at++;
+    }
+    return at;
+}
+
 const char *harmless_loss(struct scenario *scenario, const struct meaning *expected,
                           const struct meaning *observed) {
+    struct comparison how = comparison_for(scenario);
     const char *loss = NULL;
     size_t at = 0;
     for (const struct row *row = expected->rows; row < expected->rows + expected->count; row++) {
-        struct comparison how = comparison_for(scenario);
         how.may_shorten = row->oversized;
-        bool same = at < observed->count && !compare_row(&how, row, &observed->rows[at]);
+        size_t next = past_additions(&how, row, observed, at);
+        bool same = next < observed->count && same_row(&how, row, &observed->rows[next]);
         if (!same && !row->oversized) {
             return NULL;
         }
-        at += same;
+        at = same ? next + 1 : at;
         if (row->oversized) {
             loss = same ? "shortened" : "dropped";
             for (; is_blob(row) && at < observed->count && is_blob(&observed->rows[at]); at++) {
@@ -236,5 +218,5 @@ const char *harmless_loss(struct scenario *scenario, const struct meaning *expec
             }
         }
     }
-    return at == observed->count ? loss : NULL;
+    return past_additions(&how, NULL, observed, at) == observed->count ? loss : NULL;
 }

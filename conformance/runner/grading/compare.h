@@ -3,13 +3,17 @@
 #define CONFORM_COMPARE_H
 
 #include "runner/grading/meaning.h"
+#include "runner/grading/symptom.h"
 
 struct difference {
     const char *message; /* NULL if there is none */
     size_t row;
+    bool is_spare; /* that observed row stands for no expected one */
+    struct symptom symptom;
 };
 
-/* Sorts both first, if the library has an order of its own. */
+/* Leaves the two side by side up to the difference: rebased and sorted if the library does that,
+ * and without the records that it may add. */
 struct difference compare_meanings(struct scenario *scenario, struct meaning *expected,
                                    struct meaning *observed);
 

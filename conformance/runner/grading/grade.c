@@ -1,11 +1,13 @@
 #include "runner/grading/grade.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/plural.h"
-#include "core/bytes.h"
 #include "runner/grading/compare.h"
+#include "runner/grading/crash.h"
+#include "runner/grading/traces.h"
 
 enum {
     EXIT_REFUSED = 1,
@@ -25,7 +27,8 @@ struct grader {
     struct fxt_bytes output;
     struct meaning expected;
     struct meaning observed;
-    size_t first_difference;
+    bool of_trace; /* whose meaning is the reference parser's */
+    struct difference difference;
 };
 
 PRINTF_LIKE(3, 4)
@@ -35,6 +38,52 @@ static void decide(struct grader *grader, enum verdict verdict, const char *form
     grader->result->verdict = verdict;
     grader->result->message = pool_vformat(&grader->result->pool, format, arguments);
     va_end(arguments);
+}
+
+static const char *kept(struct grader *grader, const char *text) {
+    return text ? pool_format(&grader->result->pool, "%s", text) : NULL;
+}
+
+static void fail(struct grader *grader, struct symptom symptom, const char *message) {
+    symptom.key = kept(grader, symptom.key);
+    symptom.field = kept(grader, symptom.field);
+    grader->result->symptom = symptom;
+    decide(grader, VERDICT_FAIL, "%s", message);
+}
+
+/* For a failure that only the adapter's last words tell from others. */
+static struct symptom with_complaint(struct grader *grader, enum failure_kind kind,
+                                     const char *what) {
+    struct pool *pool = &grader->result->pool;
+    const struct fxt_text_buffer *errors = &grader->child->err;
+    const char *complaint = last_complaint(pool, (struct fxt_bytes){errors->data, errors->length});
+    return (struct symptom){
+        .kind = kind, .key = pool_format(pool, "%s%s%s", what, *complaint ? ": " : "", complaint)};
+}
+
+enum failure_kind kind_of_message(const char *message) {
+    static const struct {
+        const char *pattern;
+        enum failure_kind kind;
+    } openings[] = {
+        {"crashed with a sanitizer's report (status *): detected memory leaks*", FAILURE_LEAK},
+        {"crashed with *", FAILURE_CRASH},
+        {"timed out after *", FAILURE_HANG},
+        {"printed more than *", FAILURE_FLOOD},
+        {"refused a valid trace*", FAILURE_REFUSAL},
+        {"refused a scenario *", FAILURE_REFUSAL},
+        {"refused, but left *", FAILURE_WRONG},
+        {"record [0-9]* (*", FAILURE_WRONG},
+        {"output line *", FAILURE_WRONG},
+        {"* at byte [0-9]* of the trace: *", FAILURE_WRONG},
+        {WRONG_RESULT "*", FAILURE_WRONG},
+    };
+    for (size_t i = 0; i < COUNT_OF(openings); i++) {
+        if (fnmatch(openings[i].pattern, message, 0) == 0) {
+            return openings[i].kind;
+        }
+    }
+    return FAILURE_KIND_COUNT;
 }
 
 static bool has_meaning(const struct settings *settings, enum grading grading) {
@@ -65,54 +114,71 @@ static const char *why_nothing_to_compare(struct scenario *scenario) {
 
 const char *why_unsupported(const struct settings *settings, const struct test_case *test,
                             struct scenario *scenario) {
-    if (has_meaning(settings, test->family->grading) || scenario->for_writer) {
+    if (!is_trace(test) && (has_meaning(settings, test->family->grading) || scenario->for_writer)) {
         return scenario->unsupported ? scenario->unsupported : why_nothing_to_compare(scenario);
     }
     return declared_exception(scenario->declaration, test->name);
 }
 
-/* These runtimes end a crash with the status of an ordinary error. */
-static const char *crash_report(const struct child *child) {
-    static const char *const marks[][2] = {
-        {"Sanitizer: ", "a sanitizer's report"},
-        {": runtime error: ", "a sanitizer's report"},
-        {"Traceback (most recent call last)", "an uncaught exception"},
-        {"Exception in thread \"", "an uncaught exception"},
-        {"\nNode.js v", "an uncaught exception"},
-        {"\ngoroutine ", "a panic"},
-        {" panicked at ", "a panic"},
-    };
-    /* Backwards, since a panic in Go may say "runtime error" too. */
-    for (size_t i = COUNT_OF(marks); i-- > 0 && child->code != 0;) {
-        if (fxl_contains(child->err.data, child->err.length, marks[i][0])) {
-            return marks[i][1];
-        }
+/* Some runtimes end a crash with the status of an ordinary error, so their reports count too. */
+static bool crashed(struct grader *grader) {
+    const struct child *child = grader->child;
+    struct pool *pool = &grader->result->pool;
+    if (child->code == 0) {
+        return false;
     }
-    return NULL;
+    struct pool scratch = {0};
+    struct crash crash =
+        read_crash(&scratch, (struct fxt_bytes){child->err.data, child->err.length});
+    bool signaled = child->end == CHILD_SIGNALED;
+    const char *ending = pool_format(pool, "%s %d", signaled ? "signal" : "status", child->code);
+    bool by_status = grader->settings->exit_only
+                         ? child->code > LAST_ORDINARY_EXIT
+                         : child->code != EXIT_REFUSED && child->code != EXIT_UNSUPPORTED;
+    if (crash.reporter) {
+        fail(grader, crash.symptom,
+             signaled ? pool_format(pool, "crashed with %s: %s", ending, crash.symptom.key)
+                      : pool_format(pool, "crashed with %s (%s): %s", crash.reporter, ending,
+                                    crash.symptom.key));
+    } else if (signaled || by_status) {
+        const char *message = pool_format(pool, "crashed with %s", ending);
+        fail(grader, with_complaint(grader, FAILURE_CRASH, message), message);
+    }
+    pool_release(&scratch);
+    return crash.reporter || signaled || by_status;
 }
 
 /* Decides the cases in which the output does not matter. */
 static bool ended_badly(struct grader *grader) {
     const struct child *child = grader->child;
-    bool exit_only = grader->settings->exit_only;
+    struct pool *pool = &grader->result->pool;
     if (child->end == CHILD_TIMED_OUT) {
-        decide(grader, VERDICT_FAIL, "timed out after %g s (--timeout)",
-               (double)grader->settings->timeout_ms / 1000);
+        fail(
+            grader, (struct symptom){.kind = FAILURE_HANG, .key = "timed out"},
+            pool_format(pool, "timed out after %g s (--timeout)", (double)child->limits.ms / 1000));
     } else if (child->end == CHILD_FLOODED) {
-        decide(grader, VERDICT_FAIL, "printed more than %d MiB", MAX_OUTPUT_BYTES >> 20);
-    } else if (child->end == CHILD_SIGNALED) {
-        decide(grader, VERDICT_FAIL, "crashed with signal %d", child->code);
-    } else if (crash_report(child)) {
-        decide(grader, VERDICT_FAIL, "crashed with %s (status %d)", crash_report(child),
-               child->code);
-    } else if (!exit_only && child->code == EXIT_UNSUPPORTED) {
+        fail(grader, (struct symptom){.kind = FAILURE_FLOOD, .key = "printed without end"},
+             pool_format(pool, "printed more than %zu MiB", child->limits.output_bytes >> 20));
+    } else if (!crashed(grader)) {
+        if (grader->settings->exit_only || child->code != EXIT_UNSUPPORTED) {
+            return false;
+        }
         decide(grader, VERDICT_UNSUPPORTED, "the adapter says so");
-    } else if (child->code > (exit_only ? LAST_ORDINARY_EXIT : EXIT_REFUSED)) {
-        decide(grader, VERDICT_FAIL, "crashed with status %d", child->code);
-    } else {
-        return false;
     }
     return true;
+}
+
+/* A built-in case holds nothing undeclared or unspecified that a reader could refuse. A trace may.
+ */
+static bool excuse_refusal(struct grader *grader) {
+    const char *undeclared = grader->of_trace ? undeclared_content(grader->scenario) : NULL;
+    const char *doubt = grader->of_trace ? first_doubt(grader->scenario) : NULL;
+    if (undeclared) {
+        decide(grader, VERDICT_UNSUPPORTED, "refused; %s", undeclared);
+    } else if (doubt) {
+        decide(grader, VERDICT_OBSERVED, "refused; not graded because of %s", doubt);
+    }
+    return undeclared || doubt;
 }
 
 static void grade_survival(struct grader *grader) {
@@ -123,7 +189,11 @@ static void grade_survival(struct grader *grader) {
     }
     int status = grader->child->code;
     if (grader->grading == GRADE_EXACT && status != 0) {
-        decide(grader, VERDICT_FAIL, "refused a valid trace with status %d", status);
+        if (!excuse_refusal(grader)) {
+            fail(
+                grader, with_complaint(grader, FAILURE_REFUSAL, "refused"),
+                pool_format(&grader->result->pool, "refused a valid trace with status %d", status));
+        }
     } else {
         decide(grader, grader->grading == GRADE_OBSERVE ? VERDICT_OBSERVED : VERDICT_PASS,
                "status %d after %zu line%s", status, lines, plural(lines));
@@ -131,21 +201,53 @@ static void grade_survival(struct grader *grader) {
 }
 
 static const char *find_difference(struct grader *grader) {
-    struct difference difference =
-        compare_meanings(grader->scenario, &grader->expected, &grader->observed);
-    grader->first_difference = difference.row;
-    return grader->observed.problem ? grader->observed.problem : difference.message;
+    const struct meaning *observed = &grader->observed;
+    grader->difference = compare_meanings(grader->scenario, &grader->expected, &grader->observed);
+    if (observed->problem) {
+        grader->difference.message = observed->problem;
+        grader->difference.symptom =
+            (struct symptom){.kind = FAILURE_WRONG, .key = observed->problem_key};
+    }
+    return grader->difference.message;
+}
+
+/* Why the first difference is no fault, or NULL. */
+static const char *doubt_at_difference(const struct grader *grader) {
+    const struct difference *difference = &grader->difference;
+    if (grader->observed.problem) {
+        return NULL;
+    }
+    return difference->is_spare ? first_doubt(grader->scenario)
+                                : grader->expected.rows[difference->row].doubt;
 }
 
 static void grade_reader(struct grader *grader) {
+    struct pool *pool = &grader->result->pool;
     grader->observed = meaning_of_text(grader->scenario, grader->output);
     const char *difference = find_difference(grader);
+    const char *doubt = difference ? doubt_at_difference(grader) : NULL;
     bool refused = grader->child->code != 0;
+    if (refused && (difference || grader->grading == GRADE_EXACT) && excuse_refusal(grader)) {
+        return;
+    }
     if (refused && grader->grading == GRADE_EXACT) {
-        decide(grader, VERDICT_FAIL, "refused a valid trace%s%s", difference ? "; " : "",
-               difference ? difference : "");
+        fail(grader, with_complaint(grader, FAILURE_REFUSAL, "refused"),
+             pool_format(pool, "refused a valid trace%s%s", difference ? "; " : "",
+                         difference ? difference : ""));
+    } else if (doubt) {
+        decide(grader, VERDICT_OBSERVED, "%s; not graded because of %s", difference, doubt);
+    } else if (difference && grader->grading == GRADE_CUT && !grader->observed.problem &&
+               (grader->difference.is_spare || grader->difference.row >= grader->observed.count)) {
+        /* It is the cut that matters, not the type of the record. */
+        fail(grader,
+             difference_symptom(pool, "cut trace",
+                                grader->difference.is_spare ? "a record too many"
+                                                            : "whole records lost"),
+             difference);
     } else if (difference) {
-        decide(grader, VERDICT_FAIL, "%s", difference);
+        fail(grader, grader->difference.symptom, difference);
+    } else if (grader->expected.count == 0) {
+        decide(grader, VERDICT_UNSUPPORTED, "it has no record of a declared type");
     } else {
         decide(grader, VERDICT_PASS, "%s", refused ? "refused after the whole records" : "");
     }
@@ -153,10 +255,12 @@ static void grade_reader(struct grader *grader) {
 
 static void grade_refusal(struct grader *grader) {
     if (grader->grading == GRADE_EXACT) {
-        decide(grader, VERDICT_FAIL, "refused a scenario that the format can hold");
+        fail(grader, with_complaint(grader, FAILURE_REFUSAL, "refused"),
+             "refused a scenario that the format can hold");
     } else if (grader->output.length > 0 && grader->observed.problem) {
-        decide(grader, VERDICT_FAIL, "refused, but left a faulty trace: %s",
-               grader->observed.problem);
+        fail(grader, grader->difference.symptom,
+             pool_format(&grader->result->pool, "refused, but left a faulty trace: %s",
+                         grader->observed.problem));
     } else {
         decide(grader, grader->grading == GRADE_LIMIT ? VERDICT_PASS : VERDICT_OBSERVED, "refused");
     }
@@ -177,7 +281,7 @@ static void grade_writer(struct grader *grader) {
         decide(grader, VERDICT_OBSERVED, "the trace is sound, but the record was silently %s",
                loss);
     } else if (difference) {
-        decide(grader, VERDICT_FAIL, "%s", difference);
+        fail(grader, grader->difference.symptom, difference);
     } else {
         decide(grader, VERDICT_PASS, "%s", "");
     }
@@ -190,7 +294,7 @@ static struct fxt_bytes excerpt(struct pool *pool, const void *text, size_t leng
 
 static struct fxt_bytes rows_near(const struct grader *grader, const struct meaning *meaning) {
     struct fxt_text_buffer text = {0};
-    size_t first = grader->first_difference;
+    size_t first = grader->difference.row;
     /* The row before gives the place, unless it would crowd out the one that differs. */
     if (first > 0 && first <= grader->expected.count) {
         print_rows(&text, &grader->expected, first - 1, 1);
@@ -235,6 +339,7 @@ void grade(struct result *result, const struct settings *settings, const struct 
                             .scenario = scenario,
                             .child = child,
                             .grading = test->family->grading,
+                            .of_trace = is_trace(test),
                             .output = {child->out.data, child->out.length},
                             .expected = expected_meaning(scenario)};
     if (!ended_badly(&grader)) {

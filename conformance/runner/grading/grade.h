@@ -3,6 +3,7 @@
 #define CONFORM_GRADE_H
 
 #include "runner/child.h"
+#include "runner/grading/symptom.h"
 #include "runner/settings.h"
 
 enum verdict {
@@ -21,7 +22,10 @@ struct result {
     const char *name;
     const char *requirement;
     enum verdict verdict;
+    struct symptom symptom; /* of a failure */
+    size_t input_bytes;
     bool known;
+    const char *known_as; /* the kind that it is listed with, if it now fails in a worse way */
     const char *message;
     const char *rerun;
     struct fxt_bytes expected;
@@ -29,11 +33,17 @@ struct result {
     struct fxt_bytes errors;
 };
 
+/* What to put before a message that does not tell its kind. */
+#define WRONG_RESULT "wrong result: "
+
+/* The kind of failure that a message of these functions tells of, or FAILURE_KIND_COUNT. */
+enum failure_kind kind_of_message(const char *message);
+
 /* Why the adapter need not be started for this scenario, or NULL. */
 const char *why_unsupported(const struct settings *settings, const struct test_case *test,
                             struct scenario *scenario);
 
-/* Sets the verdict, the message and the three excerpts. */
+/* Sets the verdict, the message, the symptom and the three excerpts. */
 void grade(struct result *result, const struct settings *settings, const struct test_case *test,
            struct scenario *scenario, const struct child *child);
 

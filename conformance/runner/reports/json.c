@@ -18,10 +18,35 @@ static void add_result(struct emitter *json, const struct result *result) {
     add_text(json, "verdict", verdict_names[result->verdict]);
     emit_bool(json, "known", result->known);
     add_text(json, "message", result->message);
+    add_text(json, "symptom", result->verdict == VERDICT_FAIL ? result->symptom.key : NULL);
     add_excerpt(json, "expected", result->expected);
     add_excerpt(json, "observed", result->observed);
     add_excerpt(json, "stderr", result->errors);
     add_text(json, "rerun", result->rerun);
+    emit_end_object(json);
+}
+
+static void add_cause(struct emitter *json, const struct cause *cause) {
+    const struct result *example = example_of(cause);
+    emit_object_line(json, 2);
+    add_text(json, "key", example->symptom.key);
+    add_text(json, "kind", failure_kind_names[example->symptom.kind]);
+    emit_number(json, "count", cause->count);
+    emit_bool(json, "known", cause->new_count == 0);
+    add_text(json, "smallest", example->name);
+    add_text(json, "message", example->message);
+    add_text(json, "rerun", example->rerun);
+    add_text(json, "shared", cause->shared);
+    emit_array(json, "symptoms");
+    for (size_t i = 0; i < cause->sign_count; i++) {
+        add_text(json, NULL, cause->signs[i]->example->symptom.key);
+    }
+    emit_end_array(json);
+    emit_array(json, "cases");
+    for (size_t i = 0; i < cause->count; i++) {
+        add_text(json, NULL, cause->results[i]->name);
+    }
+    emit_end_array(json);
     emit_end_object(json);
 }
 
@@ -56,6 +81,13 @@ void write_json_report(FILE *stream, const struct summary *summary) {
         if (summary->known.lines[i].stale) {
             add_text(json, NULL, summary->known.lines[i].name);
         }
+    }
+    emit_end_array(json);
+
+    emit_line_break(json, 1);
+    emit_array(json, "causes");
+    for (size_t i = 0; i < summary->causes.count; i++) {
+        add_cause(json, &summary->causes.items[i]);
     }
     emit_end_array(json);
 

@@ -26,6 +26,7 @@ static void write_case(FILE *stream, const char *mode, const struct result *resu
     if (result->verdict == VERDICT_FAIL && !result->known) {
         write_after(stream, "<failure message=\"", result->message);
         write_after(stream, "\">requirement: ", result->requirement);
+        write_after(stream, "\ncause: ", result->symptom.key);
         write_lines(stream, "\nrerun: ", bytes_of(text_of(result->rerun)));
         write_lines(stream, "\nexpected: ", result->expected);
         write_lines(stream, "\nobserved: ", result->observed);

@@ -2,6 +2,7 @@
 #ifndef CONFORM_REPORT_H
 #define CONFORM_REPORT_H
 
+#include "runner/causes/causes.h"
 #include "runner/known.h"
 
 struct summary {
@@ -9,6 +10,7 @@ struct summary {
     const char *implementation;
     const struct result *results;
     size_t count;
+    struct causes causes;
     struct known known;
     const char *update_command;
     size_t totals[VERDICT_COUNT];
@@ -17,8 +19,10 @@ struct summary {
     const char *empty_run; /* why the passes prove nothing, or NULL */
 };
 
-/* For a terminal: each result as it comes, then the totals. */
-void write_text_result(FILE *stream, const struct summary *summary, const struct result *result);
+/* For a terminal: the causes and the totals, and before them each result as it comes if the user
+ * asked for that or for one case. */
+bool shows_each_result(const struct summary *summary);
+void write_text_result(FILE *stream, const struct result *result);
 void write_text_summary(FILE *stream, const struct summary *summary);
 
 void write_json_report(FILE *stream, const struct summary *summary);
