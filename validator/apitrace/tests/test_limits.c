@@ -196,7 +196,7 @@ static void a_long_array_is_counted_but_not_held(void **state) {
     const uint64_t elements = 3 << 20;
     ADD(stream, HEADER ENTER_WITH_ARGUMENT "\13");
     add_varint(stream, elements);
-    stream->length += elements;
+    stream->length += (size_t)elements;
     ADD(stream, END_AND_LEAVE);
     stream->memory = 1 << 20;
     expect(stream, 1, NULL);
