@@ -26,3 +26,11 @@ jobs:
           sanitizer: ${{ matrix.sanitizer }}
           mode: code-change
           fuzz-seconds: 600
+      # The action's own artifact is named after the target alone, and a run keeps only the first
+      # of a name.
+      - uses: actions/upload-artifact@v4
+        if: failure()
+        with:
+          name: crashes-under-${{ matrix.sanitizer }}-attempt-${{ github.run_attempt }}
+          path: out/artifacts
+          if-no-files-found: ignore

@@ -1,8 +1,9 @@
 name: Prune the fuzzing corpus
 on:
   schedule:
-    - cron: '17 6 * * *'
+    - cron: '17 9 * * *'
   workflow_dispatch:
+concurrency: fuzzing-corpus
 permissions:
   actions: read
   contents: read
