@@ -1,25 +1,14 @@
 # shellcheck shell=sh
-# Run the tests and the linters, or some stages: test [gcc|speed|clang|format|tidy|shell|fuzz|adapters]...
+# Run the tests and the linters, or some stages: test [STAGE...]
 
 # Each release of clang-format and clang-tidy judges differently; the sources follow this one.
 LINTER_VERSION=14
 
-passed=0
-failed=0
-skipped=0
+STAGES='gcc release speed clang msan 32-bit format tidy shell javascript fuzz adapters'
 
 # find_sources FIND_TEST...: prints paths, each ended by NUL.
 find_sources() {
     find . \( -name .git -o -path ./build -o -path './build-*' \) -prune -o -type f \( "$@" \) -print0
-}
-
-# tally COMMAND...: counts the command as one test.
-tally() {
-    if "$@"; then
-        passed=$((passed + 1))
-    else
-        failed=$((failed + 1))
-    fi
 }
 
 configure_tests() {
@@ -28,23 +17,40 @@ configure_tests() {
 }
 
 configure_clang() {
-    configure_tests clang clang -Doptimization=1 -Db_sanitize=address,undefined -Db_lundef=false \
-        -Dc_args=-fno-sanitize-recover=all
+    configure_tests clang clang -Doptimization=1 -Ddebug=false -Db_sanitize=address,undefined \
+        -Db_lundef=false -Dc_args='-gline-tables-only -fno-sanitize-recover=all'
 }
 
-run_tests() {
-    results=$ROOT/build-$1/meson-logs/testlog.json
-    rm -f "$results"
-    build "$1" || return
-    meson_status=0
-    meson test -C "$ROOT/build-$1" --print-errorlogs --timeout-multiplier 4 || meson_status=$?
-    counts=$(python3 tools/dev.d/lib/count_results.py "$results") || return
-    # shellcheck disable=SC2086 # three numbers
-    set -- $counts
-    passed=$((passed + $1))
-    failed=$((failed + $2))
-    skipped=$((skipped + $3))
-    [ "$meson_status" -eq 0 ] || [ "$2" -gt 0 ]
+# build_and_test NAME
+build_and_test() {
+    build "$1" all meson-test-prereq && run_tests "$1"
+}
+
+check_release() {
+    configure_tests gcc gcc && build gcc installed || return
+    destination=$ROOT/build-gcc/release-check
+    rm -rf "$destination"
+    quietly meson install -C build-gcc --no-rebuild --destdir "$destination" || return
+    tally python3 -B tools/releases/main.py check "$destination/usr/local"
+    tally python3 -B tools/releases/tests/test_check.py "$destination/usr/local"
+}
+
+# MemorySanitizer raises false alarms in libraries that were built without it, cmocka among them. So
+# the build leaves those out, as the fuzzers' does, and the tests are the fuzz targets on their seeds.
+check_msan() {
+    configure msan clang -Doptimization=0 -Ddebug=false -Dwerror=true -Db_sanitize=memory \
+        -Db_lundef=false -Dc_args=-gline-tables-only -Dtests=enabled --auto-features=disabled &&
+        build msan installed fuzzers || return
+    # The target "long" runs the code of "lint", and would take longer than all the others.
+    # shellcheck disable=SC2046 # one word for each test
+    run_tests msan $(cd build-msan/fuzz && find . -maxdepth 1 -type f -name 'fuzz-*' ! -name fuzz-long |
+        cut -c 3-)
+}
+
+# Without optimisation the build takes least time, but framing_work takes as long as all other tests.
+check_32_bit() {
+    describe_target i386
+    build_target -Doptimization=0 && test_target framing_work
 }
 
 check_speed() {
@@ -64,15 +70,26 @@ check_format() {
 
 check_tidy() {
     configure_clang && build clang || return
-    python3 tools/dev.d/lib/compiled_sources.py build-clang >build-clang/sources || return
+    python3 tools/dev.d/lib/tidy_database.py build-clang >build-clang/sources || return
     # shellcheck disable=SC2016 # the inner shell expands these
     xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" sh -c \
-        'report=$("$0" --quiet -p build-clang "$1" 2>&1) || { printf "%s\n" "$report"; exit 1; }' \
+        'report=$("$0" --quiet -p build-clang/tidy "$1" 2>&1) || { printf "%s\n" "$report"; exit 1; }' \
         "$1" <build-clang/sources
 }
 
 check_shell() {
     find_sources -name '*.sh' -o -path ./tools/dev -o -path ./.ci/run | xargs -0 shellcheck
+}
+
+# eslint finds its configuration's packages beside it, so both go into the build folder.
+check_javascript() {
+    if ! cmp -s tools/dev.d/eslint/package-lock.json build-eslint/installed; then
+        mkdir -p build-eslint && cp tools/dev.d/eslint/package*.json build-eslint &&
+            quietly npm ci --prefix build-eslint --ignore-scripts --no-audit --no-fund &&
+            cp build-eslint/package-lock.json build-eslint/installed || return
+    fi
+    cp tools/dev.d/eslint/eslint.config.js build-eslint &&
+        build-eslint/node_modules/.bin/eslint --config build-eslint/eslint.config.js --max-warnings 0 .
 }
 
 # run_linter CHECK PROGRAM
@@ -89,7 +106,7 @@ run_linter() {
 }
 
 lint_adapters() {
-    for language in go python node; do
+    for language in go python; do
         if prepare_linter "$language"; then
             tally "lint_$language"
         else
@@ -98,14 +115,18 @@ lint_adapters() {
     done
 }
 
-run_stage() {
+check() {
     case $1 in
-    gcc) { configure_tests gcc gcc && run_tests gcc; } || failed=$((failed + 1)) ;;
+    gcc) configure_tests gcc gcc && build_and_test gcc ;;
+    release) check_release ;;
     speed) check_speed ;;
-    clang) { configure_clang && run_tests clang; } || failed=$((failed + 1)) ;;
+    clang) configure_clang && build_and_test clang ;;
+    msan) check_msan ;;
+    32-bit) check_32_bit ;;
     format) run_linter check_format clang-format ;;
     tidy) run_linter check_tidy clang-tidy ;;
     shell) tally check_shell ;;
+    javascript) tally check_javascript ;;
     fuzz)
         tally tools/dev fuzz --short
         tally python3 -B fuzz/tests/test_campaign.py
@@ -114,18 +135,22 @@ run_stage() {
     esac
 }
 
-[ $# -gt 0 ] || set -- gcc speed clang format tidy shell fuzz adapters
+# shellcheck disable=SC2086 # one word for each stage
+[ $# -gt 0 ] || set -- $STAGES
 for stage; do
     case $stage in
     gcc) want_program gcc gcc ;;
+    release) want_release_tools ;;
     speed) want_program gcc gcc && want_program valgrind valgrind ;;
-    clang) want_program clang clang ;;
+    clang | msan) want_program clang clang ;;
+    32-bit) describe_target i386 && want_target_tools ;;
     format) want_program clang-format clang-format ;;
     tidy) want_program clang clang && want_program clang-tidy clang-tidy ;;
     shell) want_program shellcheck shellcheck ;;
-    adapters) ;;
+    javascript) want_program node nodejs && want_program npm npm && want_certificates ;;
     fuzz) want_program afl-fuzz afl++ ;;
-    *) die "unknown stage '$stage'; the stages are gcc, speed, clang, format, tidy, shell, fuzz and adapters" ;;
+    adapters) want_adapter_linters ;;
+    *) die "unknown stage '$stage'; the stages are: $STAGES" ;;
     esac
 done
 want_build_tools
@@ -137,7 +162,7 @@ want_library cmocka libcmocka-dev
 want_library json-c libjson-c-dev
 install_wanted
 case " $* " in
-*" clang "* | *" tidy "*)
+*" clang "* | *" msan "* | *" tidy "*)
     want_sanitizer_runtime
     install_wanted
     ;;
@@ -150,10 +175,6 @@ export UBSAN_OPTIONS="${UBSAN_OPTIONS:-print_stacktrace=1}"
 unset CMOCKA_MESSAGE_OUTPUT
 cd "$ROOT" || exit 2
 for stage; do
-    say "stage $stage"
-    failed_before=$failed
-    run_stage "$stage"
-    [ "$failed" -eq "$failed_before" ] || say "stage $stage FAILED"
+    run_stage "$stage" check "$stage"
 done
-echo "$passed passed, $failed failed, $skipped skipped"
-[ "$failed" -eq 0 ]
+print_totals

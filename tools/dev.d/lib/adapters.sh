@@ -79,15 +79,18 @@ lint_python() {
     done
 }
 
-lint_node() {
-    find_sources -name '*.js' | xargs -0 -n 1 node --check
+# Without apt-get, a linter that is missing counts as skipped.
+want_adapter_linters() {
+    command -v apt-get >/dev/null || return 0
+    want_program go golang-go
+    python3 -c 'import ensurepip' 2>/dev/null || want_package python3-venv
+    want_certificates
 }
 
-# prepare_linter go|python|node
+# prepare_linter go|python
 prepare_linter() {
     case $1 in
     go) prepare_go ;;
     python) prepare_python && pip_install linters.txt --no-compile ;;
-    node) has_toolchain "the Perfetto adapter" node ;;
     esac
 }

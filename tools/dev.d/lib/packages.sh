@@ -85,3 +85,16 @@ install_wanted() {
         die "could not install:$wanted_packages"
     wanted_packages=
 }
+
+# For downloads over HTTPS.
+want_certificates() {
+    [ -n "$(ls /etc/ssl/certs 2>/dev/null)" ] || want_package ca-certificates
+}
+
+# For tools/releases.
+want_release_tools() {
+    want_program gcc gcc
+    want_program clang clang
+    want_program python3 python3
+    want_program abidiff abigail-tools
+}
