@@ -66,6 +66,9 @@ fxtconform_exe = executable(
 )
 
 subdir('adapters/fxtlint')
+if json_dep.found()
+  subdir('planted')
+endif
 if cmocka_dep.found() and json_dep.found()
   subdir('adapters/example/tests')
   subdir('matrix/tests')

@@ -1,0 +1,164 @@
+"""Counts the planted bugs that fxtconform's fixed cases catch.
+
+One sound run of each case tells which bugs the case reaches. A bug is then tried on those cases
+alone, the smallest first, until fxtconform fails one.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NoReturn
+
+SIDES = {"reader": "fxt", "writer": "jsonl"}  # with the suffix of an exported input
+LEAST_PERCENT = 97
+MOST_CASES_A_RUN = 512
+
+
+@dataclass(frozen=True)
+class Bug:
+    name: str
+    batch: int
+    description: str
+
+
+def give_up(message: str) -> NoReturn:
+    print(f"planted: {message}", file=sys.stderr)
+    sys.exit(2)
+
+
+def run(command: list[str]) -> str:
+    """Status 1 is a verdict, not trouble."""
+    done = subprocess.run(
+        command, capture_output=True, encoding="utf-8", errors="replace", check=False
+    )
+    if done.returncode not in (0, 1):
+        give_up(f"{' '.join(command[:2])} failed: {done.stderr.strip()}")
+    return done.stdout
+
+
+@dataclass(frozen=True)
+class Subject:
+    side: str
+    runner: str
+    adapter: str
+    selection: list[str]  # options of the runner that select the cases
+
+    def bugs(self) -> list[Bug]:
+        rows = (line.split("\t") for line in run([self.adapter, "--list"]).splitlines())
+        return [Bug(name, int(batch), description) for name, batch, description in rows]
+
+    def grade(self, options: list[str], bug: Bug | None = None) -> tuple[Any, str]:
+        """Returns the JSON report and the text one."""
+        with tempfile.TemporaryDirectory() as folder:
+            report = Path(folder, "report.json")
+            text = run(
+                [self.runner, self.side, "--format", "json", "-o", str(report), *options]
+                + ["--", self.adapter, *(["--bug", bug.name] if bug else [])]
+            )
+            return json.loads(report.read_bytes()), text
+
+    def failures(self, options: list[str], bug: Bug | None = None) -> list[str]:
+        report, _ = self.grade(options, bug)
+        return [case["name"] for case in report["cases"] if case["verdict"] == "fail"]
+
+    def reached_by(self, path: Path) -> list[str]:
+        """The names come with the reason for a refusal, if there is one."""
+        with path.open("rb") as source:
+            return subprocess.run(
+                [self.adapter, "--reached"],
+                stdin=source,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                encoding="utf-8",
+                check=False,
+            ).stderr.splitlines()
+
+    def survey(self, pool: ThreadPoolExecutor) -> dict[str, list[str]]:
+        """Returns the cases that reach each bug, the smallest first."""
+        cases = defaultdict(list)
+        with tempfile.TemporaryDirectory() as folder:
+            run([self.runner, self.side, "--export", folder, *self.selection])
+            index = Path(folder, self.side, "index.tsv")
+            names = [row.split("\t")[0] for row in index.read_text("utf-8").splitlines()[1:]]
+            paths = {name: index.parent / f"{name}.{SIDES[self.side]}" for name in names}
+            names.sort(key=lambda name: paths[name].stat().st_size)
+            reached = pool.map(self.reached_by, (paths[name] for name in names))
+            for name, bugs in zip(names, reached, strict=True):
+                for bug in bugs:
+                    cases[bug].append(name)
+        return cases
+
+    def catches(self, bug: Bug, cases: list[str]) -> bool:
+        start, count = 0, 2
+        while start < len(cases):
+            options = [word for name in cases[start : start + count] for word in ("--case", name)]
+            if self.failures(["--jobs", "2", *options], bug):
+                return True
+            start, count = start + count, min(4 * count, MOST_CASES_A_RUN)
+        return False
+
+
+def count_caught(subject: Subject, bugs: list[Bug]) -> bool:
+    """Prints the survivors and the counts, and returns whether enough were caught."""
+    unsound = subject.failures(subject.selection)
+    if unsound:
+        give_up(f"without a bug, the {subject.side} fails: {' '.join(unsound[:10])}")
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        cases = subject.survey(pool)
+        caught = list(pool.map(lambda bug: subject.catches(bug, cases[bug.name]), bugs))
+    for bug, was_caught in zip(bugs, caught, strict=True):
+        if not was_caught:
+            print(
+                f"survived: {subject.side} {bug.name}: {bug.description}"
+                f" (cases that reach it: {len(cases[bug.name])})"
+            )
+    percent = 100 * sum(caught) / len(bugs)
+    print(f"{subject.side}: {sum(caught)} of {len(bugs)} caught ({percent:.1f}%)", flush=True)
+    return percent >= LEAST_PERCENT
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        prog="tools/dev planted",
+        usage="%(prog)s [OPTION...] [reader|writer] [NAME...]",
+        description=f"Prints the bugs that no case catches. Fails under {LEAST_PERCENT}% caught.",
+    )
+    parser.add_argument("names", nargs="*", help=argparse.SUPPRESS)
+    parser.add_argument("--batch", type=int, metavar="N", help="only the bugs of this batch")
+    parser.add_argument(
+        "--case", action="append", default=[], metavar="PATTERN", help="only these cases"
+    )
+    parser.add_argument("--runner", required=True, metavar="FILE", help="another fxtconform")
+    parser.add_argument("--adapters", required=True, help=argparse.SUPPRESS)
+    options = parser.parse_intermixed_args()
+
+    sides = [side for side in SIDES if side in options.names] or list(SIDES)
+    names = set(options.names) - set(SIDES)
+    selection = [word for pattern in options.case for word in ("--case", pattern)]
+    unknown = set(names)
+    work = []
+    for side in sides:
+        subject = Subject(side, options.runner, f"{options.adapters}/plain-{side}", selection)
+        bugs = subject.bugs()
+        unknown -= {bug.name for bug in bugs}
+        bugs = [bug for bug in bugs if not names or bug.name in names]
+        bugs = [bug for bug in bugs if options.batch in (None, bug.batch)]
+        if bugs:
+            work.append((subject, bugs))
+    if unknown:
+        give_up(f"no bug is named {', '.join(sorted(unknown))}")
+    if not work:
+        give_up("no bug is selected")
+    enough = [count_caught(subject, bugs) for subject, bugs in work]
+    return 0 if all(enough) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
