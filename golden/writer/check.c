@@ -129,12 +129,9 @@ static enum fxtwriter_status check_extra(struct fxtwriter *writer,
                                             : fxw_suspect_if(writer, true, "extra words");
 }
 
-/* Above a large blob's format, the bits are reserved whatever the format. */
 static bool is_unassigned(uint64_t header) {
-    bool large_blob = fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_LARGE &&
-                      fxt_field_get(header, FXT_F_LARGE_TYPE) == FXT_LARGE_TYPE_BLOB;
-    return fxl_kind_of(header) == FXT_KIND_UNKNOWN &&
-           !(large_blob && header & ~(FXL_GROUP_BITS(LARGE) | FXL_GROUP_BITS(LARGE_BLOB)));
+    enum fxl_layout_id layout = fxl_record_layout(header);
+    return fxl_layout_kind(layout) == FXT_KIND_UNKNOWN && !(header & fxl_layouts[layout].reserved);
 }
 
 static enum fxtwriter_status check_unknown(struct fxtwriter *writer,

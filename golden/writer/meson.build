@@ -3,6 +3,7 @@ fxtwriter_include = include_directories('include')
 libfxtwriter = static_library(
   'fxtwriter',
   encoder_sources,
+  layout_sources,
   files(
     'check.c',
     'copy.c',

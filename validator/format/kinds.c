@@ -22,28 +22,9 @@ const struct fxl_kind fxl_kinds[FXL_KIND_COUNT] = {
     [FXT_KIND_##kind] = {name, 0 type, (const struct fxl_part[]){parts {0}}, \
                          (const struct fxl_convention[]){arguments {0}}, MEMBERS_OF_##kind},
 #include "format/kinds.def"
-#undef IS
 };
-
-static enum fxt_kind selected_kind(uint64_t word) {
-#define IS(field, value) fxt_field_get(word, FXT_F_##field) == (value) &&
-#define KIND(kind, name, header, groups, type, ...) type true ? FXT_KIND_##kind :
-    return
-#include "format/kinds.def"
-        FXT_KIND_UNKNOWN;
-}
 /* clang-format on */
 /* NOLINTEND(bugprone-macro-parentheses) */
-
-enum fxt_kind fxl_kind_of(uint64_t header) {
-    enum fxt_kind kind = selected_kind(header);
-    /* Metadata type 0 is unassigned. It is padding only if the size is the only field set. */
-    if (kind == FXT_KIND_PADDING &&
-        header != fxt_field_put(FXT_F_RECORD_SIZE, fxt_field_get(header, FXT_F_RECORD_SIZE))) {
-        return FXT_KIND_UNKNOWN;
-    }
-    return kind;
-}
 
 void fxl_set_number(void *member, size_t size, uint64_t value) {
     if (size == sizeof(uint8_t)) {

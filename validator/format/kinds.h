@@ -76,9 +76,6 @@ struct fxl_kind {
 /* By enum fxt_kind. Each kind's header is described in fxl_layouts, at the same position. */
 extern const struct fxl_kind fxl_kinds[FXL_KIND_COUNT];
 
-/* FXT_KIND_UNKNOWN if the header's type is not assigned. */
-enum fxt_kind fxl_kind_of(uint64_t header);
-
 /* A caller of the writer may give any number as a kind. */
 static inline const struct fxl_kind *fxl_kind_row(enum fxt_kind kind) {
     return &fxl_kinds[(unsigned)kind < FXL_KIND_COUNT ? kind : FXT_KIND_UNKNOWN];

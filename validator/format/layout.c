@@ -1,5 +1,6 @@
 #include "format/layout.h"
 
+#include "core/compiler.h"
 #include "format/types.h"
 
 /* clang-format off */
@@ -36,11 +37,7 @@ const struct fxl_layout fxl_layouts[LAYOUT_COUNT] = {
 };
 /* clang-format on */
 
-enum fxl_layout_id fxl_record_layout(uint64_t header) {
-    enum fxt_kind kind = fxl_kind_of(header);
-    if (kind != FXT_KIND_UNKNOWN) {
-        return (enum fxl_layout_id)kind;
-    }
+static FXL_ALWAYS_INLINE enum fxl_layout_id unassigned_layout(uint64_t header) {
     switch (fxt_field_get(header, FXT_F_RECORD_TYPE)) {
     case FXT_RECORD_METADATA:
         return fxt_field_get(header, FXT_F_METADATA_TYPE) == FXT_METADATA_TRACE_INFO
@@ -58,6 +55,33 @@ enum fxl_layout_id fxl_record_layout(uint64_t header) {
         return LAYOUT_ANY_RECORD;
     }
 }
+
+/* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+static FXL_ALWAYS_INLINE enum fxl_layout_id layout_of_type(uint64_t record_type, uint64_t word) {
+    word = fxl_with_field(word, FXT_F_RECORD_TYPE, record_type);
+    enum fxl_layout_id layout =
+#define IS(field, value) fxt_field_get(word, FXT_F_##field) == (value) &&
+#define KIND(kind, name, header, groups, type, ...) type true ? LAYOUT_##kind :
+#include "format/kinds.def"
+        unassigned_layout(word);
+    /* Metadata type 0 is unassigned. It is padding only if the size is the only field set. */
+    return layout == LAYOUT_PADDING && word & fxl_layouts[LAYOUT_PADDING].reserved
+               ? LAYOUT_ANY_METADATA : layout;
+}
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* With a constant type, the compiler keeps only the rows that can match. Framing calls this for
+ * each byte of damage. */
+enum fxl_layout_id fxl_record_layout(uint64_t header) {
+#define TYPE(number) case number: return layout_of_type(number, header);
+    switch (fxt_field_get(header, FXT_F_RECORD_TYPE)) {
+    TYPE(0) TYPE(1) TYPE(2) TYPE(3) TYPE(4) TYPE(5) TYPE(6) TYPE(7)
+    TYPE(8) TYPE(9) TYPE(10) TYPE(11) TYPE(12) TYPE(13) TYPE(14)
+    default: return layout_of_type(FXT_RECORD_LARGE, header);
+    }
+}
+/* clang-format on */
 
 enum fxl_layout_id fxl_argument_layout(uint64_t header) {
     uint64_t type = fxt_field_get(header, FXT_F_ARG_TYPE);

@@ -75,4 +75,9 @@ static inline enum fxt_kind fxl_layout_kind(enum fxl_layout_id id) {
     return id < LAYOUT_ANY_METADATA ? (enum fxt_kind)id : FXT_KIND_UNKNOWN;
 }
 
+/* FXT_KIND_UNKNOWN if the header's type is not assigned. */
+static inline enum fxt_kind fxl_kind_of(uint64_t header) {
+    return fxl_layout_kind(fxl_record_layout(header));
+}
+
 #endif

@@ -96,7 +96,7 @@ static void call_write(struct run *run, enum fxt_kind kind) {
     struct fxt_record record = whole;
     size_t given = 0;
     size_t length = 0;
-    if (kind >= FXT_KIND_LARGE_BLOB && draw_one_in(&run->draw, 2)) {
+    if (fxl_members(kind) & 1U << FXL_PART_LARGE_PAYLOAD && draw_one_in(&run->draw, 2)) {
         length = whole.as.blob.payload.length;
         given = record.as.blob.payload.length = length * draw_below(&run->draw, 4) / 4;
     }

@@ -149,12 +149,17 @@ static void a_length_one_long_can_take_in_a_nul(void **state) {
     }
 }
 
+/* The lowest bit of the field that counts arguments or frames, or 0 if there is none. */
+static uint64_t count_unit(enum fxt_kind kind) {
+    for (const struct fxl_part *part = fxl_kinds[kind].parts; part->type; part++) {
+        if (part->type == FXL_PART_ARGUMENTS || part->type == FXL_PART_FRAMES) {
+            return fxt_field_put(part->field, 1);
+        }
+    }
+    return 0;
+}
+
 static void a_count_one_off_is_reported(void **state) {
-    static const unsigned count_bit[] = {
-        [FXT_KIND_EVENT] = 20,         [FXT_KIND_USERSPACE_OBJECT] = 40,
-        [FXT_KIND_KERNEL_OBJECT] = 40, [FXT_KIND_CONTEXT_SWITCH] = 16,
-        [FXT_KIND_THREAD_WAKEUP] = 16, [FXT_KIND_PROFILER_BACKTRACE] = 28,
-        [FXT_KIND_LARGE_BLOB] = 32,    [FXT_KIND_BARE_LARGE_BLOB] = 0};
     struct trace *trace = *state;
     for (size_t i = 0; i < SPECIMEN_COUNT; i++) {
         struct specimen specimen;
@@ -162,12 +167,12 @@ static void a_count_one_off_is_reported(void **state) {
         enum fxt_kind kind = specimen.record.kind;
         uint64_t record = stage_specimen(trace, &specimen);
         struct word *word = word_at(trace, kind == FXT_KIND_LARGE_BLOB ? record + 8 : record);
-        if (count_bit[kind]) {
-            word->value += BIT(count_bit[kind]);
+        if (count_unit(kind)) {
+            word->value += count_unit(kind);
             expect_blamed(trace, record, FXTLINT_ERROR);
         }
-        if (count_bit[kind] && (kind != FXT_KIND_EVENT || specimen.record.argument_count)) {
-            word->value -= 2 * BIT(count_bit[kind]);
+        if (count_unit(kind) && (kind != FXT_KIND_EVENT || specimen.record.argument_count)) {
+            word->value -= 2 * count_unit(kind);
             expect_blamed(trace, record, FXTLINT_WARNING);
         }
     }

@@ -96,7 +96,7 @@ static void a_cut_in_or_after_an_extension_is_a_truncation(void **state) {
     for (uint64_t words = 2; words < 400; words *= 5) {
         restart_trace(trace);
         label_trace(trace, "an unassigned type of %d words", (int)words);
-        uint64_t first = put_raw_record(trace, 12 | words << 4);
+        uint64_t first = put_raw_record(trace, 11 | words << 4);
         put_extra_word(trace, put_event(trace, FXT_EVENT_DURATION_COMPLETE, 1, 100, 200), 12345);
         put_filler(trace, 3);
         uint8_t *bytes = trace_bytes(trace, false);
