@@ -19,6 +19,8 @@ from typing import Any, NoReturn
 SIDES = {"reader": "fxt", "writer": "jsonl"}  # with the suffix of an exported input
 LEAST_PERCENT = 97
 MOST_CASES_A_RUN = 512
+MOST_CAUSES = 4
+MOST_REPORT_LINES = 70
 
 
 @dataclass(frozen=True)
@@ -124,6 +126,26 @@ def count_caught(subject: Subject, bugs: list[Bug]) -> bool:
     return percent >= LEAST_PERCENT
 
 
+def count_causes(subject: Subject, bugs: list[Bug]) -> bool:
+    """Prints the size of each bug's report, and returns whether all are short enough."""
+    short = 0
+    for bug in bugs:
+        report, text = subject.grade(subject.selection, bug)
+        causes, lines = len(report["causes"]), text.count("\n")
+        fits = causes <= MOST_CAUSES and lines <= MOST_REPORT_LINES
+        short += fits
+        print(
+            f"{subject.side} {bug.name}: failures {report['totals']['fail']}, causes {causes},"
+            f" lines {lines}{'' if fits else ' (too long)'}",
+            flush=True,
+        )
+    print(
+        f"{subject.side}: {short} of {len(bugs)} reports have at most {MOST_CAUSES} causes"
+        f" and {MOST_REPORT_LINES} lines"
+    )
+    return short == len(bugs)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="tools/dev planted",
@@ -134,6 +156,11 @@ def main() -> int:
     parser.add_argument("--batch", type=int, metavar="N", help="only the bugs of this batch")
     parser.add_argument(
         "--case", action="append", default=[], metavar="PATTERN", help="only these cases"
+    )
+    parser.add_argument(
+        "--causes",
+        action="store_true",
+        help="run every case for each bug, and count its report's causes and lines instead",
     )
     parser.add_argument("--runner", required=True, metavar="FILE", help="another fxtconform")
     parser.add_argument("--adapters", required=True, help=argparse.SUPPRESS)
@@ -156,7 +183,8 @@ def main() -> int:
         give_up(f"no bug is named {', '.join(sorted(unknown))}")
     if not work:
         give_up("no bug is selected")
-    enough = [count_caught(subject, bugs) for subject, bugs in work]
+    count = count_causes if options.causes else count_caught
+    enough = [count(subject, bugs) for subject, bugs in work]
     return 0 if all(enough) else 1
 
 

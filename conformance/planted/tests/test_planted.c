@@ -23,6 +23,13 @@ static void names_a_survivor_and_fails(void **state) {
     expect(run, 1, "reader: 1 of 2 caught (50.0%)\n", "");
 }
 
+static void counts_the_causes_of_a_report(void **state) {
+    (void)state;
+    struct run run = COUNT_BASIC("--causes", "reader", "switch-threads-swapped");
+    assert_contains(run.out, "reader switch-threads-swapped: failures 1, causes 1, lines ");
+    expect(run, 0, "reader: 1 of 1 reports have at most 4 causes and 70 lines\n", "");
+}
+
 static void plants_several_bugs_at_once(void **state) {
     (void)state;
     struct run run = RUN(.argv = STRINGS(FXTCONFORM, "reader", "--case", "basic/duration_complete",
@@ -36,6 +43,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counts_blunt_bugs_as_caught),
         cmocka_unit_test(names_a_survivor_and_fails),
+        cmocka_unit_test(counts_the_causes_of_a_report),
         cmocka_unit_test(plants_several_bugs_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -235,7 +235,7 @@ static uint64_t next_string_index(struct strings *table) {
 
 static void evict(struct strings *table, struct string_entry *old) {
     struct string_entry **link = bucket_of(table, (struct span){old->key, old->length});
-    while (*link != old) {
+    while (*link && *link != old) {
         link = &(*link)->next;
     }
     *link = old->next;
