@@ -78,11 +78,13 @@ END
 want_target_tools() {
     want_program "$triplet-gcc" "gcc-$triplet"
     [ -f "/usr/$triplet/include/stdio.h" ] || want_package "libc6-dev-$target-cross"
-    is_native || want_program "qemu-$cpu" qemu-user
 }
 
 # build_target MESON_OPTION...
 build_target() {
+    # Whether the target runs natively shows only once its C library is installed.
+    is_native || want_program "qemu-$cpu" qemu-user
+    install_wanted
     fetch_libraries || { say "could not download the libraries for $target" && return 1; }
     write_cross_file
     configure "$target" cc --cross-file "$sysroot/cross.ini" -Dwerror=true -Ddebug=false \
