@@ -7,7 +7,7 @@ enum {
     SPILL_BYTES = 256
 };
 
-static const struct fxl_step no_step = {STEP_NONE};
+static const struct fxl_step no_step = {.kind = STEP_NONE};
 
 void fxl_framer_start(struct fxl_framer *framer) {
     struct fxl_framing *framing = &framer->framing;

@@ -6,7 +6,7 @@
 #include "core/words.h"
 #include "fxt/decode/checks.h"
 
-static const struct fxl_step no_step = {STEP_NONE};
+static const struct fxl_step no_step = {.kind = STEP_NONE};
 
 static void set_order(struct fxl_probe *probe, bool big_endian) {
     probe->big_endian = big_endian;
