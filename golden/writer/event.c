@@ -1,4 +1,4 @@
-/* The checked call for events. What the short path cannot vouch for goes the way of any record. */
+/* The checked call for events. If the short path cannot take one, fxtwriter_write does. */
 #include "core/compiler.h"
 #include "writer/state.h"
 
@@ -83,7 +83,7 @@ FXL_NEVER_INLINE static enum fxtwriter_status write_as_record(struct fxtwriter *
     return FXTWRITER_OK;
 }
 
-/* These two store an argument past the cursor, where it does not count yet, or return false. */
+/* These two store an argument past the cursor, without moving it, or return false. */
 FXTWRITER_INLINE_ bool store_wide(uint8_t *start, size_t at,
                                   const struct fxtwriter_argument *argument, uint64_t stamp) {
     if (argument->wide_stamp_ != stamp) {
@@ -116,7 +116,7 @@ static inline bool is_known(const struct fxtwriter *writer, const struct fxtwrit
                (uintptr_t)writer->hot.end;
 }
 
-/* Stores what comes before the arguments, which makes the event count. */
+/* Stores the words before the arguments, which completes the event. */
 static inline enum fxtwriter_status finish(struct fxtwriter *writer, uint8_t *start, size_t words,
                                            const struct fxtwriter_event *event, uint64_t timestamp,
                                            unsigned type, size_t count) {

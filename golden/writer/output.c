@@ -1,8 +1,8 @@
-/* The buffer, and what becomes of it when it is full. */
+/* The output buffer, and how it is flushed. */
 #include "core/words.h"
 #include "writer/state.h"
 
-/* No remembered stamp is like this one: they are 0, or have the top bit set. */
+/* This matches no stored stamp, since those are 0 or have the top bit set. */
 #define STAMP_BLOCKED (UINT64_C(1) << 62)
 #define STAMP_VALID (UINT64_C(1) << 63)
 

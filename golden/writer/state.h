@@ -1,4 +1,4 @@
-/* The checked writer's state, and what its parts ask of each other. */
+/* The checked writer's state, and the functions that its files share. */
 #ifndef FXW_STATE_H
 #define FXW_STATE_H
 

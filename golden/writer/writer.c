@@ -1,4 +1,4 @@
-/* The life of a writer, and the effect that each accepted record has on it. */
+/* Sets up and ends a writer, and updates its state for each accepted record. */
 #include "core/array.h"
 #include "format/ticks.h"
 #include "writer/state.h"

@@ -13,7 +13,7 @@ struct pass {
     uint64_t words; /* so far */
     int argument;
     bool failed;
-    /* Words wait here, since a call of the sink for each would cost more than all the rest. */
+    /* Words are buffered here, because one call of the sink for each word is slow. */
     uint8_t *stage;
     size_t staged;
 };

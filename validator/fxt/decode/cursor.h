@@ -1,4 +1,4 @@
-/* Reads the atoms of one record, in order, and notes where they overrun. For the decoder only. */
+/* Reads the parts of one record, in order, and notes where they overrun. For the decoder only. */
 #ifndef FXL_FXT_CURSOR_H
 #define FXL_FXT_CURSOR_H
 
@@ -34,7 +34,7 @@ uint64_t fxl_take_word(struct fxl_cursor *cursor, const char *what);
 /* Takes a word that decides the layout of the rest. Returns false if it cannot be had. */
 bool fxl_take_deciding_word(struct fxl_cursor *cursor, const char *what, uint64_t *word);
 
-/* Makes the word just taken the host, and checks its reserved bits. */
+/* Reads later fields from the word just taken, and checks its reserved bits. */
 void fxl_cursor_adopt(struct fxl_cursor *cursor, enum fxl_layout_id layout, uint64_t word);
 
 /* Each of these takes what the given field of the host describes. */
