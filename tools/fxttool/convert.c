@@ -6,8 +6,7 @@
 
 #include "common/plural.h"
 #include "core/sniff.h"
-#include "fxttool/command.h"
-#include "readers/reader.h"
+#include "fxttool/scan.h"
 
 enum {
     LISTED_PER_RULE = 5
@@ -33,20 +32,6 @@ static bool succeeded(const struct converter *converter, enum fxtwriter_status s
 static bool write_record(void *context, const struct fxt_record *record) {
     const struct converter *converter = context;
     return succeeded(converter, fxtwriter_write(converter->writer, record));
-}
-
-static bool list_error(void *converter, const struct fxtlint_finding *finding) {
-    return job_list_error(((struct converter *)converter)->job, finding);
-}
-
-static void show_message(void *converter, const char *message) {
-    job_complain(((struct converter *)converter)->job, "%s", message);
-}
-
-static void show_progress(void *converter, unsigned pass, uint64_t done, uint64_t total) {
-    (void)pass;
-    struct job *job = ((struct converter *)converter)->job;
-    progress_update(&job->progress, job->input_name, done, total);
 }
 
 /* NULL, with a message, if the input cannot be converted. */
@@ -111,21 +96,15 @@ static enum exit_status run(struct job *job) {
     const struct fxl_reader *reader = job_can_write_trace(job) ? find_reader(job) : NULL;
     const struct fxtwriter_config config = {.flush = job_write, .context = job};
     struct converter converter = {.job = job};
-    struct fxl_reading reading = {.path = job->input_path,
-                                  .input = job->input,
-                                  .max_per_rule = LISTED_PER_RULE,
-                                  .on_record = write_record,
-                                  .on_error = list_error,
-                                  .on_message = show_message,
-                                  .on_progress = show_progress,
-                                  .context = &converter};
+    struct scan scan = {
+        .job = job, .context = &converter, .reader = reader, .listed_per_rule = LISTED_PER_RULE};
     bool done = reader && spares_traces(job, reader) &&
                 succeeded(&converter, fxtwriter_new(&converter.writer, &config)) &&
-                reader->give_records(&reading) &&
+                scan_pass(&scan, write_record, NULL) &&
                 succeeded(&converter, fxtwriter_flush(converter.writer));
     done = fxtwriter_close(converter.writer) == FXTWRITER_OK && done;
     enum exit_status status = job_close(job, done ? STATUS_CLEAN : STATUS_TROUBLE, done);
-    return done && status == STATUS_CLEAN ? sum_up(job, reader, &reading) : status;
+    return done && status == STATUS_CLEAN ? sum_up(job, reader, &scan.first) : status;
 }
 
 const struct command convert_command = {"convert", "Make an FXT trace of an apitrace or CTF trace",

@@ -1,7 +1,5 @@
 #include "fxttool/scan.h"
 
-#include "readers/reader.h"
-
 enum {
     LISTED_PER_RULE = 10
 };
@@ -47,21 +45,20 @@ bool scan_pass(struct scan *scan, fxtlint_record_fn *on_record, fxtlint_bytes_fn
     scan->on_rest = on_rest;
     struct fxl_reading reading = {.path = job->input_path,
                                   .input = job->input,
-                                  .max_per_rule = LISTED_PER_RULE,
+                                  .max_per_rule = scan->listed_per_rule ? scan->listed_per_rule
+                                                                        : LISTED_PER_RULE,
                                   .on_record = take_record,
                                   .on_rest = take_rest,
                                   .on_error = take_error,
                                   .on_message = show_message,
                                   .on_progress = show_progress,
                                   .context = scan};
-    if (!fxl_fxt_reader.give_records(&reading)) {
+    if (!(scan->reader ? scan->reader : &fxl_fxt_reader)->give_records(&reading)) {
         return false;
     }
     if (scan->passes == 1) {
-        scan->whole_records = reading.count;
-        scan->errors = reading.errors;
-        scan->reports_drops = reading.reports_drops;
-    } else if (reading.count != scan->whole_records) {
+        scan->first = reading;
+    } else if (reading.count != scan->first.count) {
         job_complain(job, "the file changed while it was read");
         return false;
     }

@@ -2,22 +2,20 @@
 #ifndef TOOLS_FXTTOOL_SCAN_H
 #define TOOLS_FXTTOOL_SCAN_H
 
-#include <fxtlint/parser.h>
-
 #include "fxttool/command.h"
+#include "readers/reader.h"
 
-/* Start with the job and the context. The first pass fills in the second half. */
+/* Start with the first four members. */
 struct scan {
     struct job *job;
-    void *context; /* for the callbacks */
+    void *context;                   /* for the callbacks */
+    const struct fxl_reader *reader; /* NULL for FXT */
+    uint64_t listed_per_rule;        /* 0 for the default */
     unsigned passes;
     uint64_t position; /* of the record in a callback, counted from 0 */
     fxtlint_record_fn *on_record;
     fxtlint_bytes_fn *on_rest;
-
-    uint64_t whole_records;
-    uint64_t errors;
-    bool reports_drops; /* a buffer was full */
+    struct fxl_reading first; /* the results of the first pass */
 };
 
 /* The first pass lists the input's errors. False means STATUS_TROUBLE, and the cause is printed: a

@@ -92,13 +92,13 @@ static enum exit_status run_opened(struct job *job, struct cut *cut) {
     if (!job_can_write_trace(job) || !cut_survey(cut)) {
         return job_close(job, STATUS_TROUBLE, false);
     }
-    if (cut->scan.whole_records == 0) {
+    if (cut->scan.first.count == 0) {
         return job_close(job, STATUS_FAULTY, false);
     }
     if (!cut_decide(cut) || !cut_write(cut)) {
         return job_close(job, STATUS_TROUBLE, false);
     }
-    return job_close(job, job_sum_up_errors(job, cut->scan.errors), true);
+    return job_close(job, job_sum_up_errors(job, cut->scan.first.errors), true);
 }
 
 static enum exit_status read_and_run(struct job *job, struct cut *cut) {

@@ -86,7 +86,7 @@ bool cut_no_memory(struct cut *cut);
 
 /* After the survey: whether the record of this callback is whole and has no error. */
 static inline bool cut_can_use(const struct cut *cut, const struct fxt_record *record) {
-    return record->source.condition == FXT_SOUND && cut->scan.position < cut->scan.whole_records;
+    return record->source.condition == FXT_SOUND && cut->scan.position < cut->scan.first.count;
 }
 
 static inline uint64_t cut_time(const struct cut *cut, const struct fxt_record *record,

@@ -139,7 +139,7 @@ static void settle(struct pairing *pairing, const struct track *track, const str
     } else {
         /* In a trace that lost records, a missing end is expected. The excerpt may not show the
          * loss, so the span gets an end. */
-        bool lost = cut->scan.errors > 0 || cut->scan.reports_drops;
+        bool lost = cut->scan.first.errors > 0 || cut->scan.first.reports_drops;
         cut_set_fate(cut, begin->moment.position, lost ? FATE_CLOSES : FATE_KEEP);
     }
     if (track != &pairing->async) {
@@ -337,7 +337,7 @@ static void free_pairing(struct pairing *pairing) {
 }
 
 bool cut_decide(struct cut *cut) {
-    uint64_t fate_bytes = cut->scan.whole_records / 4 + 1;
+    uint64_t fate_bytes = cut->scan.first.count / 4 + 1;
     cut->fates = fate_bytes < SIZE_MAX ? fxl_allocate(&cut->budget, (size_t)fate_bytes) : NULL;
     if (!cut->fates) {
         return cut_no_memory(cut);

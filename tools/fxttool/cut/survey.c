@@ -164,7 +164,7 @@ bool cut_survey(struct cut *cut) {
     bool read = scan_pass(&cut->scan, notice, NULL);
     cut->scan.context = NULL;
     return read &&
-           (cut->scan.whole_records == 0 || (all_found(cut, &cut->request.categories, "category") &&
-                                             all_found(cut, &cut->request.threads, "thread") &&
-                                             place_window(cut, survey.last_tick)));
+           (cut->scan.first.count == 0 || (all_found(cut, &cut->request.categories, "category") &&
+                                           all_found(cut, &cut->request.threads, "thread") &&
+                                           place_window(cut, survey.last_tick)));
 }

@@ -47,7 +47,7 @@ static enum exit_status report(struct job *job, const struct request *request,
     if (stats->total.records == 0) {
         return STATUS_FAULTY;
     }
-    stats->errors = scan.errors;
+    stats->errors = scan.first.errors;
     if (!stats_finish(stats, request->has_top || request->json ? request->top : DEFAULT_TEXT_TOP)) {
         job_complain(job, "out of memory");
         return STATUS_TROUBLE;
@@ -63,7 +63,7 @@ static enum exit_status report(struct job *job, const struct request *request,
         job_complain(job, "the tables are full, so what came later is counted among the others; "
                           "raise --memory");
     }
-    return job_sum_up_errors(job, scan.errors);
+    return job_sum_up_errors(job, scan.first.errors);
 }
 
 static enum exit_status run(struct job *job) {
