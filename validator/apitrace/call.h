@@ -36,7 +36,6 @@ struct apitrace_signature {
     struct apitrace_entry *entries;
     size_t count;
     size_t capacity;
-    struct apitrace_signature *older;
 };
 
 /* By their tags in the trace. */

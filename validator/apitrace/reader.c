@@ -91,7 +91,7 @@ void fxl_apitrace_read(const struct apitrace_setup *setup, struct apitrace_resul
     reader->setup = setup;
     reader->result = result;
     reader->budget.limit = setup->memory ? setup->memory : FXL_DEFAULT_TABLE_MEMORY;
-    reader->signatures = FXL_MAP_OF(void *, &reader->budget);
+    reader->signatures = FXL_MAP_OF(struct apitrace_signature, &reader->budget);
     reader->reporter.rules = fxl_apitrace_rules;
     reader->reporter.counts = result->counts;
     reader->reporter.on_finding = setup->on_finding;

@@ -207,36 +207,30 @@ const struct apitrace_signature *fxl_apitrace_signature_slowly(struct apitrace_r
     if (!apitrace_fits(reader, id, offset, "a signature's id")) {
         return NULL;
     }
-    struct apitrace_signature **known = fxl_map_at(&reader->signatures, space, id);
-    if (known && *known) {
-        return *known;
-    }
-    struct apitrace_signature *signature =
-        known ? fxl_allocate(&reader->budget, sizeof *signature) : NULL;
+    size_t known = reader->signatures.count;
+    struct apitrace_signature *signature = fxl_map_at(&reader->signatures, space, id);
     if (!signature) {
         fxl_apitrace_no_memory(reader);
         return NULL;
     }
+    if (reader->signatures.count == known) {
+        return signature;
+    }
     check_id(reader, id, offset);
     signature->id = id;
-    signature->older = reader->newest_signature;
-    reader->newest_signature = signature;
-    *known = signature;
     return read_definition(&(struct definition){reader, signature, space, false}) ? signature
                                                                                   : NULL;
 }
 
 void fxl_apitrace_free_signatures(struct apitrace_reader *reader) {
-    while (reader->newest_signature) {
-        struct apitrace_signature *signature = reader->newest_signature;
-        reader->newest_signature = signature->older;
+    struct apitrace_signature *signature = NULL;
+    while ((signature = fxl_map_next(&reader->signatures, signature))) {
         for (size_t i = 0; i < signature->count; i++) {
             fxl_apitrace_free_text(reader, signature->entries[i].name);
         }
         fxl_apitrace_free_text(reader, signature->name);
         fxl_release(&reader->budget, signature->entries,
                     signature->capacity * sizeof *signature->entries);
-        fxl_release(&reader->budget, signature, sizeof *signature);
     }
     fxl_map_free(&reader->signatures);
 }

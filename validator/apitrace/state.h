@@ -74,7 +74,6 @@ struct apitrace_reader {
     struct fxl_map signatures;
     /* A cache in front of the map, by the low bits of the id. */
     const struct apitrace_signature *recent[SPACE_COUNT][RECENT_SIGNATURES];
-    struct apitrace_signature *newest_signature;
     struct apitrace_header header;
     char scratch[APITRACE_KEPT_TEXT_BYTES];
 

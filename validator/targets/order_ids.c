@@ -154,12 +154,16 @@ bool fxl_replay_ids(struct fxl_targets *targets) {
         .ids = FXL_MAP_OF(struct id_state, &order->budget),
         .titles = FXL_MAP_OF(struct title_state, &order->budget),
     };
+    struct fxl_arena arena = {.budget = &order->budget};
+    replay.ids.arena = &arena;
+    replay.titles.arena = &arena;
     bool ok = true;
     for (size_t i = 0; ok && i < order->marks.count && !targets->reporter.stopped; i++) {
         ok = replay_mark(&replay, &order->marks.items[i]);
     }
     fxl_map_free(&replay.ids);
     fxl_map_free(&replay.titles);
+    fxl_arena_free(&arena);
     fxl_release(&order->budget, replay.operations, replay.capacity * sizeof *replay.operations);
     return ok;
 }
