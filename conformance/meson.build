@@ -21,12 +21,18 @@ if has_live_tracing
   subdir('provider')
 endif
 
-fxtconform_exe = executable(
-  'fxtconform',
+conform_case_sources = files(
   'cases/arguments.c',
+  'cases/boundaries/bits.c',
+  'cases/boundaries/malformed.c',
+  'cases/boundaries/ordinary.c',
+  'cases/boundaries/references.c',
+  'cases/boundaries/sizes.c',
+  'cases/boundaries/slots.c',
   'cases/catalog.c',
   'cases/damage.c',
   'cases/limits.c',
+  'cases/mixture.c',
   'cases/places.c',
   'cases/providers.c',
   'cases/random.c',
@@ -35,7 +41,18 @@ fxtconform_exe = executable(
   'cases/scenario.c',
   'cases/shrink.c',
   'cases/skips.c',
+  'cases/state/redefinitions.c',
+  'cases/state/second_traces.c',
+  'cases/state/sequences.c',
+  'cases/state/survival.c',
+  'cases/state/twins.c',
+  'cases/state/wrapping.c',
   'cases/tables.c',
+)
+
+fxtconform_exe = executable(
+  'fxtconform',
+  conform_case_sources,
   'runner/causes/causes.c',
   'runner/causes/traits.c',
   'runner/causes/triggers.c',

@@ -4,6 +4,10 @@
 
 const char is_silent[] = "The format does not say what this means. It causes no crash and no hang.";
 
+const char later_replaces[] = "A later definition of an index replaces the earlier from there on.";
+const char yields_whole_records[] =
+    "A trace that stops inside a record yields the whole records before it, and no other.";
+
 static size_t group_length(const char *name) {
     return strcspn(name, "/") + 1;
 }
@@ -58,6 +62,17 @@ void catalog_fill(struct catalog *catalog) {
     add_skip_cases(catalog);
     add_damage_cases(catalog);
     add_limit_cases(catalog);
+    add_bit_cases(catalog);
+    add_reference_cases(catalog);
+    add_size_cases(catalog);
+    add_ordinary_cases(catalog);
+    add_malformed_cases(catalog);
+    add_twin_cases(catalog);
+    add_redefinition_cases(catalog);
+    add_survival_cases(catalog);
+    add_wrapping_cases(catalog);
+    add_sequence_cases(catalog);
+    add_second_trace_cases(catalog);
 }
 
 void build_case(struct scenario *scenario, const struct test_case *test) {

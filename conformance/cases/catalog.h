@@ -7,7 +7,7 @@
 enum grading {
     GRADE_EXACT,   /* the meaning must come through */
     GRADE_CUT,     /* likewise, but a reader may refuse after it */
-    GRADE_LIMIT,   /* likewise, or a writer refuses */
+    GRADE_LIMIT,   /* likewise, or it is refused, or a row suffers the loss that it allows */
     GRADE_SURVIVE, /* anything but a crash or a hang */
     GRADE_OBSERVE  /* likewise, and it is no pass */
 };
@@ -32,6 +32,9 @@ struct family {
 
 /* The requirement of what is only observed. */
 extern const char is_silent[];
+/* Those that several files share. */
+extern const char later_replaces[];
+extern const char yields_whole_records[];
 
 struct test_case {
     const char *name;
@@ -83,5 +86,16 @@ void add_provider_cases(struct catalog *catalog);
 void add_skip_cases(struct catalog *catalog);
 void add_damage_cases(struct catalog *catalog);
 void add_limit_cases(struct catalog *catalog);
+void add_bit_cases(struct catalog *catalog);
+void add_reference_cases(struct catalog *catalog);
+void add_size_cases(struct catalog *catalog);
+void add_ordinary_cases(struct catalog *catalog);
+void add_malformed_cases(struct catalog *catalog);
+void add_twin_cases(struct catalog *catalog);
+void add_redefinition_cases(struct catalog *catalog);
+void add_survival_cases(struct catalog *catalog);
+void add_wrapping_cases(struct catalog *catalog);
+void add_sequence_cases(struct catalog *catalog);
+void add_second_trace_cases(struct catalog *catalog);
 
 #endif

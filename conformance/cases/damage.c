@@ -37,9 +37,7 @@ static void build_cut(struct scenario *scenario, const struct test_case *test) {
     scenario->input.length = lengths[test->variant];
 }
 
-static const struct family cut = {
-    READERS, GRADE_CUT, build_cut,
-    "A trace that stops inside a record yields the whole records before it, and no other."};
+static const struct family cut = {READERS, GRADE_CUT, build_cut, yields_whole_records};
 
 enum size_fault {
     SIZE_ZERO,

@@ -1,6 +1,5 @@
-/* For writers: records that the format has no room for, and a second trace in one process. */
-#include "cases/catalog.h"
-#include "cases/places.h"
+/* For writers: records that the format has no room for. */
+#include "cases/boundaries/slots.h"
 
 /* Between two instants, which must come through whatever becomes of the record. */
 static void put_oversized(struct scenario *scenario, struct fxt_record record) {
@@ -9,11 +8,8 @@ static void put_oversized(struct scenario *scenario, struct fxt_record record) {
         first.timestamp = 1;
         put_aside(scenario, first);
     }
-    size_t position = scenario->row_count;
     put(scenario, record);
-    if (position < scenario->row_count) {
-        scenario->rows[position].oversized = true;
-    }
+    allow_loss(scenario, LOSS_PART);
     put_aside(scenario, sample(scenario, "instant"));
 }
 
@@ -38,9 +34,21 @@ static void build_text(struct scenario *scenario, const struct test_case *test) 
     put_oversized(scenario, sample_with(scenario, test->type, test->key, bytes_of(text_of(text))));
 }
 
-static const struct family text = {
-    WRITERS, GRADE_LIMIT, build_text,
-    "A string too long for its length field must not overflow it, nor be cut inside a character."};
+static const char too_long[] =
+    "A string too long for its length field must not overflow it, nor be cut inside a character.";
+static const struct family text = {WRITERS, GRADE_LIMIT, build_text, too_long};
+
+/* Characters of 4 and of 2 bytes, with each of their bytes at each place. */
+static void build_characters(struct scenario *scenario, const struct test_case *test) {
+    for (int i = 0; i < 6; i++) {
+        const char *character = i < 4 ? "\xf0\x9f\x8e\xa8" : "\xc3\xa9";
+        const char *whole = pool_format(&scenario->pool, "%.*s%s", i % 4, "aaa",
+                                        repeated(scenario, character, (size_t)test->number).text);
+        put_oversized(scenario, sample_for(scenario, test, text_of(whole)));
+    }
+}
+
+static const struct family characters = {WRITERS, GRADE_LIMIT, build_characters, too_long};
 
 static const char too_large[] =
     "A record has at most 4095 words. Content that needs more must not overflow its size.";
@@ -51,6 +59,13 @@ static void build_payload(struct scenario *scenario, const struct test_case *tes
 }
 
 static const struct family payload = {WRITERS, GRADE_LIMIT, build_payload, too_large};
+
+static void build_plain_text(struct scenario *scenario, const struct test_case *test) {
+    put_oversized(scenario,
+                  sample_for(scenario, test, repeated(scenario, "x", (size_t)test->number)));
+}
+
+static const struct family plain_text = {WRITERS, GRADE_LIMIT, build_plain_text, too_large};
 
 static void build_two_strings(struct scenario *scenario, const struct test_case *test) {
     struct fxt_record event = sample(scenario, "instant");
@@ -96,41 +111,6 @@ static const struct single singles[] = {
       "The length of a build id has 8 bits, and must not overflow."}},
 };
 
-enum earlier {
-    SAME_RECORDS,
-    OTHER_ORDER,
-    SAME_PROVIDER,
-    OTHER_RATE,
-    TWO_TRACES
-};
-
-static void put_events(struct scenario *scenario, const struct test_case *test, unsigned first) {
-    if (test->variant == SAME_PROVIDER) {
-        put_provider(scenario, 1, FXT_DEFAULT_TICKS_PER_SECOND);
-    }
-    for (unsigned i = 0; i < 2; i++) {
-        struct fxt_record event = sample(scenario, test->type);
-        event.name = numbered(scenario, "name ", (first + i) % 3);
-        event.thread.tid += (first + i) % 3;
-        put(scenario, event);
-    }
-}
-
-static void build_second_trace(struct scenario *scenario, const struct test_case *test) {
-    if (test->variant == OTHER_RATE) {
-        put(scenario, initialization(1000));
-    }
-    for (unsigned i = 0; i < (test->variant == TWO_TRACES ? 2 : 1); i++) {
-        put_events(scenario, test, i);
-        put_new_trace(scenario);
-    }
-    put_events(scenario, test, test->variant == OTHER_ORDER ? 2 : 0);
-}
-
-static const struct family second_trace = {
-    WRITERS, GRADE_EXACT, build_second_trace,
-    "Each trace stands alone: it has its own magic, providers, rate, strings and threads."};
-
 static void add_long_text(struct catalog *catalog, const struct place *place) {
     /* Multiples of 3, the bytes of the character. */
     uint64_t length = place->most == FXT_MAX_STRING_BYTES ? 33000 : 300;
@@ -140,15 +120,19 @@ static void add_long_text(struct catalog *catalog, const struct place *place) {
             CASE(text, .type = place->type, .key = place->key, .number = length, .variant = shift),
             "limit/%s/%u-bytes", place->label, (unsigned)length + shift);
     }
+    /* The least that is too long. */
+    uint64_t least = place->most == FXT_MAX_STRING_BYTES ? FXT_INLINE_STRING : place->most + 1;
+    add_case(catalog, CASE(characters, .type = place->type, .key = place->key, .number = least),
+             "limit/%s/wide-characters", place->label);
 }
 
 void add_limit_cases(struct catalog *catalog) {
     static const unsigned blob_lengths[] = {32753, 32768, 70000};
-    static const char *const earlier[] = {"same-records", "other-order", "same-provider",
-                                          "other-rate", "third-trace"};
-    for (const char *const *type = argument_hosts; *type; type++) {
-        add_case(catalog, CASE(arguments, .type = *type, .number = 16), "limit/arguments/16-in-%s",
-                 *type);
+    for (const char *const *type = record_types; *type; type++) {
+        if (key_named(type_named(*type), "args")) {
+            add_case(catalog, CASE(arguments, .type = *type, .number = FXT_MAX_ARGUMENTS + 1),
+                     "limit/arguments/16-in-%s", *type);
+        }
     }
     add_case(catalog, CASE(arguments, .type = "instant", .number = 257),
              "limit/arguments/257-in-instant");
@@ -162,12 +146,10 @@ void add_limit_cases(struct catalog *catalog) {
     }
     add_case(catalog, CASE(payload, .type = "instant", .key = "args.blob", .number = 32768),
              "limit/blob-argument/32768-bytes");
+    /* Its length fits, but its string record would have 4096 words. */
+    add_case(catalog, CASE(plain_text, .type = "instant", .key = "name", .number = 32755),
+             "limit/name/32755-bytes");
     add_case(catalog, CASE(long_values, .number = 2), "limit/record/2-long-values");
     add_case(catalog, CASE(long_values, .number = 15), "limit/record/15-long-values");
     add_singles(catalog, singles, COUNT_OF(singles));
-    for (unsigned i = 0; i < COUNT_OF(earlier); i++) {
-        add_case(catalog, CASE(second_trace, .type = "instant", .variant = i), "second-trace/%s",
-                 earlier[i]);
-    }
-    add_case(catalog, CASE(second_trace, .type = "counter"), "second-trace/argument-names");
 }

@@ -1,5 +1,6 @@
 /* Providers and their clocks. */
 #include "cases/catalog.h"
+#include "cases/mixture.h"
 
 #define NANOSECONDS FXT_DEFAULT_TICKS_PER_SECOND
 
@@ -83,22 +84,18 @@ static void build_no_rate(struct scenario *scenario, const struct test_case *tes
     put_instant(scenario);
 }
 
-/* A rate shows in converted times, or else in the initialization line. */
-static void need_rates(struct scenario *scenario, const char *type) {
-    need(scenario, type, "ts");
-    if (scenario->for_writer || !scenario->declaration->nanoseconds) {
-        need(scenario, "initialization", "ticks_per_second");
+static void start_at_rate(struct scenario *scenario, const char *type, uint64_t ticks_per_second) {
+    need_rates(scenario, type);
+    if (scenario->for_writer) {
+        put(scenario, initialization(ticks_per_second));
+    } else {
+        scenario->about_settings = !scenario->declaration->nanoseconds;
+        put_provider(scenario, 1, ticks_per_second);
     }
 }
 
 static void build_rate(struct scenario *scenario, const struct test_case *test) {
-    need_rates(scenario, test->type);
-    if (scenario->for_writer) {
-        put(scenario, initialization(test->number));
-    } else {
-        scenario->about_settings = !scenario->declaration->nanoseconds;
-        put_provider(scenario, 1, test->number);
-    }
+    start_at_rate(scenario, test->type, test->number);
     scenario->clock = test->variant * test->number;
     put_in_context(scenario, sample(scenario, test->type));
 }
@@ -121,6 +118,58 @@ static void build_two_rates(struct scenario *scenario, const struct test_case *t
 static const struct family two_rates = {
     BOTH, GRADE_EXACT, build_two_rates,
     "Each provider has its own tick rate, and a nanosecond a tick if it gives none."};
+
+/* A provider for each bit from `variant` to `number`. The times are seconds apart. */
+static void build_rate_bits(struct scenario *scenario, const struct test_case *test) {
+    need_rates(scenario, "instant");
+    scenario->about_settings = !scenario->declaration->nanoseconds;
+    for (unsigned bit = test->variant; bit <= test->number; bit++) {
+        uint64_t ticks = UINT64_C(1) << bit | (bit > 1);
+        struct fxt_record event = sample(scenario, "instant");
+        event.timestamp = ticks * (64 - bit) + ticks / 3;
+        put_provider(scenario, 1 + bit, ticks);
+        put(scenario, event);
+    }
+}
+
+static const struct family rate_bits = {BOTH, GRADE_EXACT, build_rate_bits,
+                                        "Each of the 64 bits of a tick rate counts."};
+
+/* Past 2^53 nanoseconds, where a double is not exact. */
+static void build_odd_rate(struct scenario *scenario, const struct test_case *test) {
+    start_at_rate(scenario, "duration_complete", test->number);
+    for (uint64_t years = 0; years < 20; years++) {
+        struct fxt_record event = sample(scenario, "duration_complete");
+        event.timestamp = (years * 31557600 + 1) * test->number + test->number / 7;
+        event.as.event.end = event.timestamp + test->number - 1;
+        put(scenario, event);
+    }
+}
+
+static const struct family odd_rate = {
+    BOTH, GRADE_EXACT, build_odd_rate,
+    "A tick need not be a whole number of nanoseconds, and times stay exact for years."};
+
+static void build_replaced_rate(struct scenario *scenario, const struct test_case *test) {
+    start_at_rate(scenario, "instant", 1000);
+    if (test->family->grading == GRADE_LIMIT) {
+        put_instant(scenario);
+    }
+    put_aside(scenario, initialization(1000000));
+    put_instant(scenario);
+    put_aside(scenario,
+              initialization(test->family->grading == GRADE_LIMIT ? NANOSECONDS : 1000000));
+    put_instant(scenario);
+}
+
+/* A writer may keep its tables, but then defines again what it uses: readers empty them. */
+static void build_declared_twice(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    for (unsigned i = 0; i < 2; i++) {
+        put_provider(scenario, 1, NANOSECONDS);
+        put_instant(scenario);
+    }
+}
 
 static void build_unsorted(struct scenario *scenario, const struct test_case *test) {
     struct fxt_record early = sample(scenario, "instant");
@@ -158,6 +207,14 @@ static const struct single singles[] = {
     {"time/no-initialization",
      {READERS, GRADE_EXACT, build_no_rate,
       "Without an initialization record, a tick is a nanosecond."}},
+    {"time/rate-replaced-before-use",
+     {BOTH, GRADE_EXACT, build_replaced_rate,
+      "An initialization record gives the rate of the records that follow it."}},
+    {"time/rate-replaced-after-use",
+     {WRITERS, GRADE_LIMIT, build_replaced_rate,
+      "A writer that is given a new rate refuses it, or keeps every time as it is meant."}},
+    {"unspecified/provider-declared-twice",
+     {WRITERS, GRADE_OBSERVE, build_declared_twice, is_silent}},
     {"time/unsorted", {BOTH, GRADE_EXACT, build_unsorted, any_order}},
     {"time/equal", {BOTH, GRADE_EXACT, build_same_time, any_order}},
     {"time/child-before-parent", {BOTH, GRADE_EXACT, build_child_first, any_order}},
@@ -193,7 +250,17 @@ void add_provider_cases(struct catalog *catalog) {
                        "provider/300-in-turns");
     add_case(catalog, CASE(own_event, .variant = 0), "provider/buffer-full");
     add_case(catalog, CASE(other_event, .variant = 1), "provider/buffer-full-of-another");
+    add_case(catalog, CASE(id, .number = 0), "provider/id-0");
     add_rates(catalog);
+    /* Above 34 bits, the ticks of a second times 10^9 no longer fit in 64. */
+    add_case(catalog, CASE(rate_bits, .number = 33), "bits/initialization/ticks_per_second-low");
+    add_case(catalog, CASE(rate_bits, .variant = 34, .number = 63),
+             "bits/initialization/ticks_per_second-high");
+    static const uint32_t odd_rates[] = {3, 19200000, 999999999, 1000000001, 2399999993};
+    for (size_t i = 0; i < COUNT_OF(odd_rates); i++) {
+        add_case(catalog, CASE(odd_rate, .number = odd_rates[i]),
+                 "time/duration_complete/%lu-hz-for-years", (unsigned long)odd_rates[i]);
+    }
     add_case(catalog, CASE(two_rates, .number = 1000000), "time/rate-per-provider");
     add_case(catalog, CASE(two_rates, .number = 0), "time/rate-not-inherited");
     add_singles(catalog, singles, COUNT_OF(singles));

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cases/catalog.h"
+#include "cases/mixture.h"
 
 static void build_basic(struct scenario *scenario, const struct test_case *test) {
     put_in_context(scenario, sample(scenario, test->type));
@@ -120,10 +121,48 @@ static void build_big_endian(struct scenario *scenario, const struct test_case *
     put_and_go_on(scenario, sample(scenario, test->type));
 }
 
-static const struct family big_endian = {
-    READERS, GRADE_EXACT, build_big_endian,
+static const char in_machine_order[] =
     "Words are in the byte order of the machine that wrote them, which the magic shows. Strings "
-    "and payloads are never swapped."};
+    "and payloads are never swapped.";
+static const struct family big_endian = {READERS, GRADE_EXACT, build_big_endian, in_machine_order};
+
+static void build_big_endian_mixture(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    scenario->big_endian = true;
+    /* Every type of argument comes into every type of record. */
+    for (unsigned number = 0; number < 22; number++) {
+        put_each_type(scenario, number);
+    }
+}
+
+static void build_big_endian_settings(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    scenario->big_endian = true;
+    scenario->about_settings = true;
+    put_provider(scenario, 0x01020304, 24000000);
+    put_provider(scenario, 2, 1000);
+    put_instant(scenario);
+    put_silent(scenario, (struct fxt_record){.kind = FXT_KIND_MAGIC});
+    switch_provider(scenario, 0x01020304);
+    put_and_go_on(scenario, (struct fxt_record){.kind = FXT_KIND_PROVIDER_EVENT,
+                                                .as.provider.id = 0x01020304});
+}
+
+static void build_big_endian_sizes(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    scenario->big_endian = true;
+    put_named(scenario, distinct_text(scenario, 1, FXT_MAX_STRING_BYTES - 1));
+    put_silent(scenario, unknown_record(scenario, FXT_RECORD_PROFILER + 1, 300));
+    if (exposes(scenario, "large_blob", NULL)) {
+        struct fxt_record blob = sample(scenario, "large_blob");
+        set_bytes(&blob, "payload", distinct_bytes(scenario, 1, 70001));
+        put(scenario, blob);
+    }
+    put_instant(scenario);
+}
+
+static const struct family big_endian_mixture = {READERS, GRADE_EXACT, build_big_endian_mixture,
+                                                 in_machine_order};
 
 static void add_named_argument(struct scenario *scenario, struct fxt_record *record,
                                const char *name, unsigned type, int64_t value) {
@@ -224,6 +263,8 @@ static void build_long_trace(struct scenario *scenario, const struct test_case *
 }
 
 static const struct single singles[] = {
+    {"byte-order/providers", {READERS, GRADE_EXACT, build_big_endian_settings, in_machine_order}},
+    {"byte-order/long-records", {READERS, GRADE_EXACT, build_big_endian_sizes, in_machine_order}},
     {"kernel-object/name-not-utf8",
      {READERS, GRADE_EXACT, build_raw_name,
       "The inline name of a kernel object may be any bytes."}},
@@ -250,11 +291,14 @@ void add_record_cases(struct catalog *catalog) {
     }
     add_case(catalog, CASE(big_endian, .type = "counter", .encoding = INDEX_ALL),
              "byte-order/tables");
+    add_both_encodings(catalog, CASE(big_endian_mixture, .variant = 0), INDEX_ALL,
+                       "byte-order/arguments");
     add_both_encodings(catalog, CASE(thread_object, .number = FXT_OBJECT_THREAD), INDEX_ALL,
                        "kernel-object/thread");
     add_case(catalog, CASE(other_object, .number = 4), "kernel-object/other-channel");
     add_case(catalog, CASE(unassigned_object, .number = 255), "kernel-object/other-255");
     add_case(catalog, CASE(nested, .number = 2), "sequence/nested-2");
     add_case(catalog, CASE(nested, .number = 100), "sequence/nested-100");
+    add_case(catalog, CASE(nested, .number = 300), "sequence/nested-300");
     add_singles(catalog, singles, COUNT_OF(singles));
 }

@@ -142,8 +142,7 @@ static void refer_to_thread(struct scenario *scenario, struct fxt_thread *thread
     }
 }
 
-void put_silent(struct scenario *scenario, struct fxt_record record) {
-    start(scenario);
+static struct fxt_record with_references(struct scenario *scenario, struct fxt_record record) {
     for (const struct text_key *key = fxt_text_record_type(&record)->keys; key->name; key++) {
         void *member = (char *)&record + key->offset;
         if (key->value == VALUE_STRING) {
@@ -162,7 +161,26 @@ void put_silent(struct scenario *scenario, struct fxt_record record) {
         }
     }
     record.arguments = arguments;
+    return record;
+}
+
+size_t inline_words(struct scenario *scenario, struct fxt_record record) {
+    struct fxl_misfit misfit;
+    record = with_references(scenario, record);
+    return (size_t)fxl_measure(&record, &misfit);
+}
+
+void put_silent(struct scenario *scenario, struct fxt_record record) {
+    start(scenario);
+    record = with_references(scenario, record);
     encode(scenario, &record);
+}
+
+void allow_loss(struct scenario *scenario, enum loss loss) {
+    if (scenario->row_count > 0) {
+        scenario->rows[scenario->row_count - 1].optional = loss != LOSS_NONE;
+        scenario->rows[scenario->row_count - 1].oversized = loss == LOSS_PART;
+    }
 }
 
 static void put_meant(struct scenario *scenario, struct fxt_record record) {

@@ -63,6 +63,18 @@ void put_aside(struct scenario *scenario, struct fxt_record record);
 /* One that a reader is to yield nothing for. */
 void put_silent(struct scenario *scenario, struct fxt_record record);
 
+/* What may become of a record in a case that is graded as a limit. */
+enum loss {
+    LOSS_NONE,
+    LOSS_RECORD, /* it may be left out */
+    LOSS_PART    /* or shortened, or split */
+};
+/* For the last record that was put. */
+void allow_loss(struct scenario *scenario, enum loss loss);
+
+/* The size of a record without indexes, in a scenario without an encoding. */
+size_t inline_words(struct scenario *scenario, struct fxt_record record);
+
 struct fxt_record initialization(uint64_t ticks_per_second);
 
 /* Declares a provider and its rate; a rate of 0 leaves the initialization record out. */

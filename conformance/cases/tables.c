@@ -1,19 +1,6 @@
 /* The string and thread tables. */
 #include "cases/catalog.h"
-
-static void put_named(struct scenario *scenario, struct fxt_string name) {
-    struct fxt_record event = sample(scenario, "instant");
-    event.name = name;
-    need(scenario, "instant", "name");
-    put(scenario, event);
-}
-
-static void put_on(struct scenario *scenario, struct fxt_thread thread) {
-    struct fxt_record event = sample(scenario, "instant");
-    event.thread = thread;
-    need(scenario, "instant", "tid");
-    put(scenario, event);
-}
+#include "cases/mixture.h"
 
 enum table {
     STRINGS,
@@ -122,15 +109,13 @@ static void build_after_magic(struct scenario *scenario, const struct test_case 
     use(scenario, entry);
 }
 
-static const char replaces[] = "A later definition of an index replaces the earlier from there on.";
-
 /* Each is tried on both tables. */
 static const struct single of_each_table[] = {
     {"reused",
      {READERS, GRADE_EXACT, build_reused,
       "Indexes are defined in any order, and a definition serves any number of records."}},
-    {"redefined", {READERS, GRADE_EXACT, build_redefined, replaces}},
-    {"redefined-before-use", {READERS, GRADE_EXACT, build_redefined_unused, replaces}},
+    {"redefined", {READERS, GRADE_EXACT, build_redefined, later_replaces}},
+    {"redefined-before-use", {READERS, GRADE_EXACT, build_redefined_unused, later_replaces}},
     {"same-content-twice",
      {READERS, GRADE_EXACT, build_same_content, "Two indexes may stand for the same thing."}},
     {"index-0", {READERS, GRADE_EXACT, build_index_zero, "A definition for index 0 is ignored."}},

@@ -11,6 +11,7 @@ struct row {
     const struct text_type *type;
     uint32_t keys;         /* those that count: one bit for each position in the type's list */
     struct fxt_bytes line; /* as an adapter printed it, if one did */
+    bool optional;         /* a library may have left it out */
     bool oversized;        /* a writer may have shortened it */
     const char *doubt;     /* why the format does not say what it means, or NULL */
     uint64_t digest;       /* of its arguments, once rows are sorted */

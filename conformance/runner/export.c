@@ -26,7 +26,7 @@ bool export_case(const struct settings *settings, const struct test_case *test,
     if (!save(settings, test->name, scenario->for_writer ? "jsonl" : "fxt", &scenario->input)) {
         return false;
     }
-    if (scenario->for_writer || (grading != GRADE_EXACT && grading != GRADE_CUT)) {
+    if (scenario->for_writer || grading == GRADE_SURVIVE || grading == GRADE_OBSERVE) {
         return true;
     }
     struct fxt_text_buffer lines = {0};

@@ -34,8 +34,21 @@ foreach name : ['cases', 'children', 'faults', 'grading', 'reports']
   )
 endforeach
 
+test(
+  'conform-coverage',
+  executable(
+    'test_coverage',
+    'test_coverage.c',
+    objects: fxtconform_exe.extract_objects(conform_case_sources),
+    dependencies: [test_support_dep, conform_model_dep],
+  ),
+  env: conform_test_env,
+  suite: 'conformance',
+  timeout: 300,
+)
+
 # A process for each case is slow under sanitizers, so there one part stands for the whole.
-# conform-cases still builds every case.
+# conform-coverage still builds every case.
 conform_parts = {
   'reader': ['*/every-type', 'provider/two*', 'skip/*/11*', 'cut/log', 'faulty/file', '*/rising-*'],
   'writer': ['*/every-type', 'provider/two*', 'second-trace', 'limit/blob', '*/rising', 'unspecified'],

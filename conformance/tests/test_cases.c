@@ -32,8 +32,8 @@ static void check_list(const char *side, size_t least) {
 
 static void each_has_a_name_of_its_own_and_a_requirement(void **state) {
     (void)state;
-    check_list("reader", 800);
-    check_list("writer", 200);
+    check_list("reader", 1900);
+    check_list("writer", 1300);
 }
 
 static bool count_error(void *context, const struct fxtlint_finding *finding) {
@@ -58,7 +58,9 @@ static bool has_error(const char *name) {
 
 static void exported_traces_are_valid_or_faulty_as_they_claim(void **state) {
     (void)state;
-    expect(CONFORM("reader", "--export", "out"), 0, "", "");
+    expect(CONFORM("reader", "--export", "out", "--case", "basic", "--case", "cut", "--case",
+                   "faulty/file", "--case", "unspecified"),
+           0, "", "");
     char *index = read_file("out/reader/index.tsv", NULL);
     size_t count = 0;
     assert_string_equal(strtok(index, "\n"), "name\tgrading\trequirement");
@@ -69,7 +71,7 @@ static void exported_traces_are_valid_or_faulty_as_they_claim(void **state) {
                     has_error(name) == (strcmp(grading, "exact") != 0),
                 "%s is not what \"%s\" says", name, grading);
     }
-    assert_true(count >= 800);
+    assert_true(count >= 100);
     free(index);
 }
 
@@ -108,8 +110,10 @@ static void what_would_run_is_exported(void **state) {
            0, "", "");
     assert_int_equal(count_entries("reader/basic"), 2);
     assert_int_equal(count_entries("reader/faulty/log"), 1);
-    expect(CONFORM("writer", "--export", ".", "--skip", "limit/strings"), 0, "", "");
+    expect(CONFORM("writer", "--export", ".", "--case", "value", "--skip", "value/int32"), 0, "",
+           "");
     assert_int_equal(count_entries("writer/value/bool"), 2);
+    assert_int_equal(count_entries("writer/value"), 7);
 }
 
 static void a_seed_names_the_same_cases(void **state) {

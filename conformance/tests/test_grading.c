@@ -149,8 +149,26 @@ static void a_silent_loss_at_a_limit_is_no_pass(void **state) {
     expect(run_script("writer", "limit/blob/70000-bytes",
                       EDITED("s/\"blob\"/\"bare_large_blob\", \"category\": \"\"/")),
            1, "silently split or moved", "");
+    expect(run_script("writer", "limit/blob/70000-bytes",
+                      EDITED("s/\"blob\"/\"bare_large_blob\", \"category\": \"\"/; "
+                             "s/\"payload\": \"../\"payload\": \"/")),
+           1, "1 failed", "");
     expect(run_script("writer", LIMIT, EDITED("2,3d")), 1, "1 failed", "");
     expect(run_script("writer", "limit/threads/256", EDITED("256d")), 1, "1 failed", "");
+}
+
+static void what_is_left_after_a_refusal_must_be_right(void **state) {
+    (void)state;
+    expect(run_script("writer", LIMIT, EDITED("3d")), 0, PASSED, "");
+    expect(run_script("writer", LIMIT, EDITED("1s/gfx/gfy/")), 1, "left a faulty", "");
+}
+
+static void a_reader_may_lose_an_unassigned_value_but_not_change_it(void **state) {
+    static const char name[] = "unassigned/context_switch/outgoing_state";
+    (void)state;
+    expect(run_script("reader", name, "exit 1"), 0, PASSED, "");
+    expect(run_script("reader", name, "'" READER "' | sed /15,/d"), 1, "silently dropped", "");
+    expect(run_script("reader", name, "'" READER "' | sed s/15,/7,/"), 1, "expected 15, got 7", "");
 }
 
 static void a_writer_may_choose_its_provider_and_rate(void **state) {
@@ -194,6 +212,8 @@ int main(void) {
         scratch_test(a_wrong_declaration_is_refused),
         scratch_test(a_writer_may_refuse_only_cleanly_and_at_a_limit),
         scratch_test(a_silent_loss_at_a_limit_is_no_pass),
+        scratch_test(what_is_left_after_a_refusal_must_be_right),
+        scratch_test(a_reader_may_lose_an_unassigned_value_but_not_change_it),
         scratch_test(a_writer_may_choose_its_provider_and_rate),
         scratch_test(an_unassigned_number_is_not_graded),
         scratch_test(exit_only_needs_no_adapter),

@@ -183,8 +183,24 @@ struct difference compare_meanings(struct scenario *scenario, struct meaning *ex
                : describe(&how, expected, observed, matched);
 }
 
-static bool is_blob(const struct row *row) {
-    return key_named(row->type, "payload") != NULL;
+/* What a writer may spread over several records, or NULL. */
+static const struct text_key *bulk_key(const struct row *row) {
+    return key_named(row->type, row->record.kind == FXT_KIND_LOG ? "message" : "payload");
+}
+
+/* Whether a row holds the next bytes of `whole`, of which `done` are written and then more. */
+static bool is_next_piece(const struct comparison *how, const struct row *whole,
+                          const struct row *row, size_t *done) {
+    if (!bulk_key(whole) || !bulk_key(row) || bulk_key(whole)->value != bulk_key(row)->value) {
+        return false;
+    }
+    struct fxt_bytes all = get_value(&whole->record, bulk_key(whole)).bytes;
+    struct fxt_bytes piece = get_value(&row->record, bulk_key(row)).bytes;
+    bool is_next = piece.length <= all.length - *done &&
+                   compare_bytes(piece, (struct fxt_bytes){all.data + *done, piece.length}) == 0;
+    *done += is_next ? piece.length : 0;
+    /* Sorting does not keep pieces in their order. */
+    return is_next || has_own_order(how);
 }
 
 /* The first observed row from `at` on that matches `wanted`, if any, or is not the library's own.
@@ -199,7 +215,7 @@ static size_t past_additions(const struct comparison *how, const struct row *wan
 }
 
 const char *harmless_loss(struct scenario *scenario, const struct meaning *expected,
-                          const struct meaning *observed) {
+                          const struct meaning *observed, bool refused) {
     struct comparison how = comparison_for(scenario);
     const char *loss = NULL;
     size_t at = 0;
@@ -207,15 +223,19 @@ const char *harmless_loss(struct scenario *scenario, const struct meaning *expec
         how.may_shorten = row->oversized;
         size_t next = past_additions(&how, row, observed, at);
         bool same = next < observed->count && same_row(&how, row, &observed->rows[next]);
-        if (!same && !row->oversized) {
+        if (!same && !row->optional && !refused) {
             return NULL;
         }
         at = same ? next + 1 : at;
-        if (row->oversized) {
-            loss = same ? "shortened" : "dropped";
-            for (; is_blob(row) && at < observed->count && is_blob(&observed->rows[at]); at++) {
-                loss = "split or moved to a large blob";
-            }
+        loss = !same ? "dropped" : row->oversized ? "shortened" : loss;
+        size_t done = 0;
+        if (row->oversized && same) {
+            is_next_piece(&how, row, &observed->rows[next], &done);
+        }
+        for (; row->oversized && at < observed->count &&
+               is_next_piece(&how, row, &observed->rows[at], &done);
+             at++) {
+            loss = "split or moved to a large blob";
         }
     }
     return past_additions(&how, NULL, observed, at) == observed->count ? loss : NULL;

@@ -17,9 +17,9 @@ struct difference {
 struct difference compare_meanings(struct scenario *scenario, struct meaning *expected,
                                    struct meaning *observed);
 
-/* What a writer did with the oversized row, if it did nothing worse than drop, shorten or split it;
- * otherwise NULL. */
+/* What became of the rows that allow a loss, if nothing worse happened to any row; otherwise NULL.
+ * After a refusal any row may be missing, but those that are there must be right. */
 const char *harmless_loss(struct scenario *scenario, const struct meaning *expected,
-                          const struct meaning *observed);
+                          const struct meaning *observed, bool refused);
 
 #endif

@@ -221,11 +221,22 @@ static const char *doubt_at_difference(const struct grader *grader) {
                                 : grader->expected.rows[difference->row].doubt;
 }
 
+/* What a library lost of a case past a limit, if the difference is no more than that. */
+static const char *allowed_loss(const struct grader *grader) {
+    const struct meaning *observed = &grader->observed;
+    return grader->grading == GRADE_LIMIT && grader->difference.message && !observed->problem &&
+                   !observed->trailing_words
+               ? harmless_loss(grader->scenario, &grader->expected, observed,
+                               grader->child->code != 0)
+               : NULL;
+}
+
 static void grade_reader(struct grader *grader) {
     struct pool *pool = &grader->result->pool;
     grader->observed = meaning_of_text(grader->scenario, grader->output);
     const char *difference = find_difference(grader);
     const char *doubt = difference ? doubt_at_difference(grader) : NULL;
+    const char *loss = allowed_loss(grader);
     bool refused = grader->child->code != 0;
     if (refused && (difference || grader->grading == GRADE_EXACT) && excuse_refusal(grader)) {
         return;
@@ -234,6 +245,10 @@ static void grade_reader(struct grader *grader) {
         fail(grader, with_complaint(grader, FAILURE_REFUSAL, "refused"),
              pool_format(pool, "refused a valid trace%s%s", difference ? "; " : "",
                          difference ? difference : ""));
+    } else if (loss && refused) {
+        decide(grader, VERDICT_PASS, "refused");
+    } else if (loss) {
+        decide(grader, VERDICT_OBSERVED, "the record was silently %s", loss);
     } else if (doubt) {
         decide(grader, VERDICT_OBSERVED, "%s; not graded because of %s", difference, doubt);
     } else if (difference && grader->grading == GRADE_CUT && !grader->observed.problem &&
@@ -253,14 +268,15 @@ static void grade_reader(struct grader *grader) {
     }
 }
 
-static void grade_refusal(struct grader *grader) {
+static void grade_refusal(struct grader *grader, const char *loss) {
+    bool wrong = grader->observed.problem || (grader->grading == GRADE_LIMIT && !loss);
     if (grader->grading == GRADE_EXACT) {
         fail(grader, with_complaint(grader, FAILURE_REFUSAL, "refused"),
              "refused a scenario that the format can hold");
-    } else if (grader->output.length > 0 && grader->observed.problem) {
+    } else if (grader->output.length > 0 && grader->difference.message && wrong) {
         fail(grader, grader->difference.symptom,
              pool_format(&grader->result->pool, "refused, but left a faulty trace: %s",
-                         grader->observed.problem));
+                         grader->difference.message));
     } else {
         decide(grader, grader->grading == GRADE_LIMIT ? VERDICT_PASS : VERDICT_OBSERVED, "refused");
     }
@@ -270,11 +286,9 @@ static void grade_writer(struct grader *grader) {
     const struct meaning *observed = &grader->observed;
     grader->observed = meaning_of_trace(grader->scenario, grader->output);
     const char *difference = find_difference(grader);
-    const char *loss = difference && !observed->problem && !observed->trailing_words
-                           ? harmless_loss(grader->scenario, &grader->expected, observed)
-                           : NULL;
+    const char *loss = allowed_loss(grader);
     if (grader->child->code != 0) {
-        grade_refusal(grader);
+        grade_refusal(grader, loss);
     } else if (grader->grading == GRADE_OBSERVE && !observed->problem) {
         decide(grader, VERDICT_OBSERVED, "%s", difference ? difference : "written as given");
     } else if (loss) {

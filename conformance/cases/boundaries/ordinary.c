@@ -1,0 +1,227 @@
+/* Ordinary values that invite a library to tidy them. */
+#include <string.h>
+
+#include "cases/boundaries/slots.h"
+
+#define TEXT(literal) \
+    { .text = (literal), .length = sizeof(literal) - 1 }
+#define TEXTS(...)                \
+    (const struct fxt_string[]) { \
+        __VA_ARGS__, {            \
+            0                     \
+        }                         \
+    }
+
+static const struct {
+    const char *label;
+    const struct fxt_string *texts;
+} contents[] = {
+    {"byte-order-mark",
+     TEXTS(TEXT("\xef\xbb\xbfmark"), TEXT("\xef\xbb\xbf"), TEXT("mark\xef\xbb\xbf"))},
+    {"white-space",
+     TEXTS(TEXT(" "), TEXT("line\n"), TEXT("line\r\n"), TEXT("\nline"), TEXT("one\r\ntwo\rthree"),
+           TEXT("\ttab\t"), TEXT("two  spaces"), TEXT("\xc2\xa0hard\xc2\xa0"), TEXT("eight   "))},
+    {"control-characters",
+     TEXTS(TEXT("\x01\x02\x03\x04\x05\x06\a\b\t\n\v\f\r\x0e\x0f\x10\x11\x12\x13\x14\x15\x16\x17\x18"
+                "\x19\x1a\x1b\x1c\x1d\x1e\x1f\x7f"),
+           TEXT("\x1b[31mred\x1b[0m"), TEXT("\xc2\x80\xc2\x85\xc2\x9f"),
+           TEXT("\xe2\x80\x8b\xe2\x80\xa8\xe2\x80\xa9\xe2\x80\xae\xe2\x80\xac"))},
+    /* Both sides of each length of character and of the surrogates, and the last character. */
+    {"unicode-edges",
+     TEXTS(TEXT("\xc2\x80"), TEXT("\xc3\xbf"), TEXT("\xdf\xbf"), TEXT("\xe0\xa0\x80"),
+           TEXT("\xed\x9f\xbf"), TEXT("\xee\x80\x80"), TEXT("\xef\xbf\xbd"), TEXT("\xef\xbf\xbe"),
+           TEXT("\xef\xbf\xbf"), TEXT("\xf0\x90\x80\x80"), TEXT("\xf4\x8f\xbf\xbf"),
+           TEXT("seven..\xf0\x9f\x8e\xa8"), TEXT("e\xcc\x81"), TEXT("\xc3\xa9"),
+           TEXT("\xef\xac\x81\xe2\x84\xab"))},
+    {"like-other-things",
+     TEXTS(TEXT("007"), TEXT("-1"), TEXT("1.50"), TEXT("0x1F"), TEXT("true"), TEXT("null"),
+           TEXT("NaN"), TEXT("UPPER lower"), TEXT("%s%n%%{0}$1"), TEXT("\\u0041\\n\\"),
+           TEXT("\"quoted\""), TEXT("a,b;c:d=e"), TEXT("/usr/lib/../a.so"), TEXT("a%20b&amp;"),
+           TEXT("name"), TEXT("type"), TEXT("process"), TEXT("__proto__"), TEXT("<unknown>"))},
+    {"nul", TEXTS(TEXT("one"), TEXT("one\0two"), TEXT("one\0six"), TEXT("one\0"), TEXT("\0one"))},
+};
+
+static void build_texts(struct scenario *scenario, const struct test_case *test) {
+    for (const struct fxt_string *text = contents[test->number].texts; text->text; text++) {
+        put(scenario, sample_for(scenario, test, *text));
+        allow_loss(scenario, test->family->grading == GRADE_LIMIT ? LOSS_RECORD : LOSS_NONE);
+    }
+}
+
+static const struct family texts = {
+    BOTH, GRADE_EXACT, build_texts,
+    "A string comes through as it is: nothing is trimmed, normalized, replaced or interpreted."};
+static const struct family with_nul = {
+    BOTH, GRADE_LIMIT, build_texts,
+    "The length of a string says where it ends. One with NUL may be refused or left out, but not "
+    "cut there."};
+
+static void add_texts(struct catalog *catalog, const struct place *place) {
+    for (size_t i = 0; i < COUNT_OF(contents); i++) {
+        struct test_case test = CASE(texts, .type = place->type, .key = place->key, .number = i);
+        test.family = strcmp(contents[i].label, "nul") == 0 ? &with_nul : &texts;
+        add_both_encodings(
+            catalog, test, place->encoding,
+            pool_format(&catalog->pool, "text/%s/%s", place->label, contents[i].label));
+    }
+}
+
+static void build_payloads(struct scenario *scenario, const struct test_case *test) {
+    static const struct fxt_string payloads[] = {
+        TEXT("\0"),
+        TEXT("\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"),
+        TEXT("\0\0\0\0\0\0\0\0after zeros....."),
+        TEXT("before zeros....\0\0\0\0\0\0\0\0"),
+        TEXT("zero....\0\0\0\0\0\0\0\0between."),
+        TEXT("\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff\xff"),
+        TEXT("\xef\xbb\xbf text\r\n\x1a\n \r\n\n"),
+        TEXT("\x1f\x8b\x08\0\0\0\0\0"),
+        /* The magic, and an initialization record. */
+        TEXT("\x10\0\x04\x46\x78\x54\x16\0\x21\0\0\0\0\0\0\0\x01\0\0\0\0\0\0\0"),
+    };
+    for (size_t i = 0; i < COUNT_OF(payloads); i++) {
+        struct fxt_bytes bytes = bytes_of(payloads[i]);
+        /* Frames are whole words, at an address that suits them. */
+        bytes.data = pool_copy(&scenario->pool, bytes.data, bytes.length);
+        put_and_go_on(scenario, sample_with(scenario, test->type, test->key, bytes));
+    }
+}
+
+static const struct family payloads = {
+    BOTH, GRADE_EXACT, build_payloads,
+    "Bytes come through as they are, also zeros at either end, text, and what looks like records."};
+
+static void build_repeated(struct scenario *scenario, const struct test_case *test) {
+    struct fxt_record record = sample(scenario, test->type);
+    put_in_context(scenario, record);
+    put_in_context(scenario, record);
+    /* Then the same but for the time. */
+    record.timestamp += key_named(type_named(test->type), "ts") ? TICKS_APART : 0;
+    if (is_event(&record, FXT_EVENT_DURATION_COMPLETE)) {
+        record.as.event.end += TICKS_APART;
+    }
+    put_in_context(scenario, record);
+}
+
+static const struct family repeated_record = {BOTH, GRADE_EXACT, build_repeated,
+                                              "A record that repeats the one before is a record."};
+
+/* Every key of the same sort has the same value. */
+static void build_equal_fields(struct scenario *scenario, const struct test_case *test) {
+    struct fxt_record record = sample(scenario, test->type);
+    const struct text_type *type = type_named(test->type);
+    FOR_EACH_KEY (key, type) {
+        if (holds_text(key)) {
+            set_value(&record, key, (struct value){.bytes = bytes_of(text_of("same"))});
+        } else if (key->max == UINT64_MAX && !holds_bytes(key) &&
+                   !(is_of_process(type) && key->value == VALUE_TID)) {
+            set_value(&record, key, (struct value){.number = scenario->clock});
+        }
+    }
+    put_and_go_on(scenario, record);
+}
+
+static const struct family equal_fields = {BOTH, GRADE_EXACT, build_equal_fields,
+                                           "Fields may be equal: a start and its end, a process "
+                                           "and its thread, both threads of a switch."};
+
+static void build_empty_duration(struct scenario *scenario, const struct test_case *test) {
+    struct fxt_record event = sample(scenario, test->type);
+    event.as.event.end = event.timestamp;
+    put(scenario, event);
+    if (test->variant) {
+        event.as.event.type = (uint8_t)test->variant;
+        put(scenario, event);
+    }
+}
+
+static const struct family empty_duration = {BOTH, GRADE_EXACT, build_empty_duration,
+                                             "A duration may end at the tick at which it starts."};
+
+static void build_other_end(struct scenario *scenario, const struct test_case *test) {
+    static const char *const names[] = {"", "another name"};
+    (void)test;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        put(scenario, sample(scenario, "duration_begin"));
+        struct fxt_record end = sample(scenario, "duration_end");
+        end.category = end.name = text_of(names[i]);
+        put(scenario, end);
+    }
+}
+
+static void build_renamed(struct scenario *scenario, const struct test_case *test) {
+    struct fxt_record object = sample(scenario, test->type);
+    need(scenario, test->type, "name");
+    put(scenario, object);
+    object.name = text_of("new");
+    put(scenario, object);
+}
+
+static const struct family renamed = {BOTH, GRADE_EXACT, build_renamed,
+                                      "An object may be described again, under another name."};
+
+static void build_lone_thread(struct scenario *scenario, const struct test_case *test) {
+    struct fxt_record object = sample(scenario, "kernel_object");
+    (void)test;
+    object.as.kernel_object.type = FXT_OBJECT_THREAD;
+    put(scenario, object);
+}
+
+/* Each type after each, under the same two names and with an equal value where they share one. */
+static void build_argument_pairs(struct scenario *scenario, const struct test_case *test) {
+    need(scenario, "instant", "args");
+    for (unsigned i = 0; i < (FXT_ARG_BLOB + 1) * (FXT_ARG_BLOB + 1); i++) {
+        unsigned first = i / (FXT_ARG_BLOB + 1);
+        unsigned second = i % (FXT_ARG_BLOB + 1);
+        if (exposes_argument(scenario, "instant", first) &&
+            exposes_argument(scenario, "instant", second)) {
+            struct fxt_record event = sample(scenario, "instant");
+            struct fxt_argument other = sample_argument(scenario, second, 1);
+            other.name = text_of(test->variant ? "ARG1" : "arg");
+            add_argument(scenario, &event, sample_argument(scenario, first, 1));
+            add_argument(scenario, &event, other);
+            put(scenario, event);
+        }
+    }
+}
+
+static const struct family argument_pairs = {
+    BOTH, GRADE_EXACT, build_argument_pairs,
+    "Any type of argument may follow any other, and a name has no type beyond its record."};
+
+static const struct single singles[] = {
+    {"ordinary/duration_end/other-name",
+     {BOTH, GRADE_EXACT, build_other_end, "An end need not repeat the name of its begin."}},
+    {"kernel-object/thread-without-process",
+     {BOTH, GRADE_EXACT, build_lone_thread, "The argument \"process\" of a thread is optional."}},
+};
+
+void add_ordinary_cases(struct catalog *catalog) {
+    for (const struct place *place = text_places; place->label; place++) {
+        add_texts(catalog, place);
+    }
+    for (const struct place *place = payload_places; place->label; place++) {
+        add_case(catalog, CASE(payloads, .type = place->type, .key = place->key),
+                 "payload/%s/like-other-things", place->label);
+    }
+    add_case(catalog, CASE(payloads, .type = "profiler_backtrace", .key = "frames"),
+             "payload/backtrace/like-other-things");
+    for (const char *const *type = record_types; *type; type++) {
+        add_case(catalog, CASE(repeated_record, .type = *type), "ordinary/%s/repeated", *type);
+        add_case(catalog, CASE(equal_fields, .type = *type), "ordinary/%s/equal-fields", *type);
+    }
+    add_case(catalog, CASE(empty_duration, .type = "duration_complete"),
+             "ordinary/duration_complete/empty");
+    add_case(catalog,
+             CASE(empty_duration, .type = "duration_begin", .variant = FXT_EVENT_DURATION_END),
+             "ordinary/duration_begin/empty");
+    add_case(catalog, CASE(empty_duration, .type = "async_begin", .variant = FXT_EVENT_ASYNC_END),
+             "ordinary/async_begin/empty");
+    add_case(catalog, CASE(renamed, .type = "kernel_object"), "ordinary/kernel_object/renamed");
+    add_case(catalog, CASE(renamed, .type = "userspace_object"),
+             "ordinary/userspace_object/renamed");
+    add_both_encodings(catalog, CASE(argument_pairs, .variant = 0), INDEX_ALL,
+                       "argument/instant/each-pair");
+    add_case(catalog, CASE(argument_pairs, .variant = 1), "argument/instant/names-differ-in-case");
+    add_singles(catalog, singles, COUNT_OF(singles));
+}

@@ -1,0 +1,105 @@
+/* Long traces: what one record leaves behind for the next, and where buffers end. */
+#include "cases/catalog.h"
+#include "cases/mixture.h"
+#include "cases/places.h"
+
+static void build_pairs(struct scenario *scenario, const struct test_case *test) {
+    unsigned number = 0;
+    (void)test;
+    for (const char *const *first = record_types; *first; first++) {
+        for (const char *const *second = record_types; *second; second++) {
+            if (exposes(scenario, *first, NULL) && exposes(scenario, *second, NULL)) {
+                put_in_context(scenario, varied_sample(scenario, *first, number++ % 79));
+                put_in_context(scenario, varied_sample(scenario, *second, number++ % 79));
+            }
+        }
+    }
+}
+
+static const struct family pairs = {BOTH, GRADE_EXACT, build_pairs,
+                                    "Any type of record may follow any, and owes nothing to it."};
+
+static void build_mixed(struct scenario *scenario, const struct test_case *test) {
+    unsigned number = 0;
+    (void)test;
+    for (unsigned round = 0; round < 300; round++) {
+        number = put_each_type(scenario, number) % 997;
+    }
+}
+
+/* Sizes rise to `number`, each time by one part in `variant`, with short records between. */
+static void build_rising_sizes(struct scenario *scenario, const struct test_case *test) {
+    for (size_t length = 100; length <= test->number; length += length / test->variant + 1) {
+        struct fxt_bytes bytes = bytes_of(distinct_text(scenario, length, length));
+        put_and_go_on(scenario, sample_with(scenario, test->type, test->key, bytes));
+        put_in_context(scenario, sample_with(scenario, test->type, test->key,
+                                             (struct fxt_bytes){bytes.data, length % 13}));
+    }
+}
+
+static const char any_place[] =
+    "Records keep their order and their padding, wherever a buffer ends and whatever it held.";
+static const struct family rising_sizes = {BOTH, GRADE_EXACT, build_rising_sizes, any_place};
+
+/* One of them fills any buffer of up to 128 KiB to its last byte. */
+static void build_one_word_records(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    for (unsigned i = 0; i < 17000; i++) {
+        struct fxt_record blob = sample(scenario, "blob");
+        blob.name = text_of("");
+        blob.as.blob.type = i % 3 ? FXT_BLOB_DATA : FXT_BLOB_LAST_BRANCH;
+        set_bytes(&blob, "payload", (struct fxt_bytes){0});
+        put(scenario, blob);
+    }
+}
+
+/* A record ends `number` bytes before each power of two, and the trace with the last. */
+static void build_aligned(struct scenario *scenario, const struct test_case *test) {
+    put_instant(scenario);
+    for (size_t power = 512; power <= 1 << 20; power *= 2) {
+        while (scenario->input.length < power - test->number) {
+            struct fxt_record event = sample(scenario, "instant");
+            event.name = text_of("");
+            size_t room = power - (size_t)test->number - scenario->input.length -
+                          inline_words(scenario, event) * FXT_WORD_BYTES;
+            event.name = distinct_text(scenario, room, room > 30000 ? 20000 : room);
+            put(scenario, event);
+        }
+    }
+}
+
+static const struct family aligned = {READERS, GRADE_EXACT, build_aligned, any_place};
+
+static void build_many_records(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    for (unsigned i = 0; i < 67000; i++) {
+        put_instant(scenario);
+    }
+}
+
+static const struct single singles[] = {
+    {"sequence/300-of-each-type", {BOTH, GRADE_EXACT, build_mixed, any_place}},
+    {"sequence/one-word-records", {BOTH, GRADE_EXACT, build_one_word_records, any_place}},
+    {"sequence/67000-records",
+     {READERS, GRADE_EXACT, build_many_records, "A trace may have any number of records."}},
+};
+
+void add_sequence_cases(struct catalog *catalog) {
+    add_both_encodings(catalog, CASE(pairs, .variant = 0), INDEX_ALL, "sequence/each-pair");
+    add_singles(catalog, singles, COUNT_OF(singles));
+    struct test_case test = CASE(rising_sizes, .variant = 16, .number = FXT_MAX_STRING_BYTES);
+    static const char *const places[][2] = {
+        {"instant", "name"}, {"log", "message"}, {"blob", "payload"}, {"large_blob", "payload"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        test.type = places[i][0];
+        test.key = places[i][1];
+        if (i == COUNT_OF(places) - 1) {
+            test.variant = 3;
+            test.number = 1 << 20;
+        }
+        add_case(catalog, test, "sequence/rising-sizes-of-%s", test.type);
+    }
+    add_case(catalog, CASE(aligned, .number = 0), "sequence/ends-at-powers-of-two");
+    add_case(catalog, CASE(aligned, .number = FXT_WORD_BYTES),
+             "sequence/ends-before-powers-of-two");
+}
