@@ -117,8 +117,8 @@ offers() {
 }
 
 check_symbols fxtlint fxl
-check_symbols fxtwriter fxw
-check_symbols fxttrace 'fx[bp]'
+check_symbols fxtwriter 'fx[lw]'
+check_symbols fxttrace 'fx[blp]'
 check_symbols fxtmanager 'fx[blm]_|fxtlint'
 check_consumers
 check_examples
