@@ -6,13 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum {
-    SLOTS = 16
-};
-
 struct fxl_ahead {
-    _Alignas(FXL_PIECE_ALIGNMENT) uint8_t rooms[SLOTS][FXL_PIECE_BYTES];
-    struct fxl_piece pieces[SLOTS];
+    _Alignas(FXL_PIECE_ALIGNMENT) uint8_t rooms[FXL_AHEAD_PIECES][FXL_PIECE_BYTES];
+    struct fxl_piece pieces[FXL_AHEAD_PIECES];
     fxl_piece_fn *make;
     void *context;
     int stop_pipe[2];
@@ -31,8 +27,8 @@ static bool publish(struct fxl_ahead *ahead, bool last) {
     pthread_mutex_lock(&ahead->lock);
     ahead->ready++;
     pthread_cond_signal(&ahead->changed);
-    bool full = !last && ahead->ready == SLOTS - 1;
-    while (full && ahead->ready > SLOTS / 2 && !ahead->stopping) {
+    bool full = !last && ahead->ready == FXL_AHEAD_PIECES - 1;
+    while (full && ahead->ready > FXL_AHEAD_PIECES / 2 && !ahead->stopping) {
         pthread_cond_wait(&ahead->changed, &ahead->lock);
     }
     bool goes_on = !last && !ahead->stopping;
@@ -42,7 +38,7 @@ static bool publish(struct fxl_ahead *ahead, bool last) {
 
 static void *make_pieces(void *argument) {
     struct fxl_ahead *ahead = argument;
-    for (size_t slot = 0;; slot = (slot + 1) % SLOTS) {
+    for (size_t slot = 0;; slot = (slot + 1) % FXL_AHEAD_PIECES) {
         struct fxl_piece piece =
             ahead->make(ahead->context, ahead->rooms[slot], ahead->stop_pipe[0]);
         ahead->pieces[slot] = piece;
@@ -95,8 +91,8 @@ struct fxl_piece fxl_ahead_take(struct fxl_ahead *ahead) {
         pthread_cond_wait(&ahead->changed, &ahead->lock);
     }
     struct fxl_piece piece = ahead->pieces[ahead->next_taken];
-    ahead->next_taken = (ahead->next_taken + 1) % SLOTS;
-    if (--ahead->ready == SLOTS / 2) {
+    ahead->next_taken = (ahead->next_taken + 1) % FXL_AHEAD_PIECES;
+    if (--ahead->ready == FXL_AHEAD_PIECES / 2) {
         pthread_cond_signal(&ahead->changed);
     }
     pthread_mutex_unlock(&ahead->lock);

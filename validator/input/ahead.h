@@ -11,17 +11,20 @@ enum {
     FXL_PIECE_BYTES = 128 * 1024,
     /* Some processors copy from the page cache at a fifth of their speed if a buffer starts just
      * past a multiple of this, as one from malloc does. */
-    FXL_PIECE_ALIGNMENT = 4096
+    FXL_PIECE_ALIGNMENT = 4096,
+    /* The most that are in use at once, with the one that is being made. */
+    FXL_AHEAD_PIECES = 16
 };
 
 struct fxl_piece {
     const uint8_t *bytes;
-    size_t length;     /* 0 after the last */
-    uint64_t position; /* in the stored bytes, after it */
+    size_t length;           /* 0 after the last */
+    uint64_t position;       /* in the stored bytes, after it */
+    uint64_t unchecked_from; /* as fxl_input_unchecked_from */
 };
 
-/* Fills some of `room`, which has FXL_PIECE_BYTES. It must not wait for input once `stop_fd` can be
- * read. */
+/* The piece may lie in `room`, which has FXL_PIECE_BYTES. It must not wait for input once `stop_fd`
+ * can be read. */
 typedef struct fxl_piece fxl_piece_fn(void *context, uint8_t *room, int stop_fd);
 
 struct fxl_ahead;

@@ -7,7 +7,7 @@
 
 #include <brotli/decode.h>
 
-#include "core/sniff.h"
+#include "core/apitrace_start.h"
 
 enum {
     /* The library gives up what it has decoded only when it runs out of input, and not when it

@@ -8,6 +8,8 @@
 
 enum {
     FXL_SIGNATURE_SIZE = 10, /* the longest that fxl_codec_for looks at */
+    FXL_HEAD_BYTES = 18,     /* the longest header of a zstd frame */
+    FXL_TAIL_BYTES = 4,      /* a gzip member's size, or a zstd frame's checksum */
     /* This many zeros at the end of a compressed file were never written; fewer may be content. */
     FXL_ZERO_TAIL_BYTES = 64,
     FXL_ZSTD_WINDOW_LOG = 27 /* 128 MiB: what `zstd --long` writes, and all that `zstd -d` allows */
@@ -29,7 +31,8 @@ enum fxl_decoded {
     FXL_DECODED_PART,
     FXL_DECODED_MEMBER, /* a member is complete, and all of it has come out */
     FXL_DECODED_CORRUPT,
-    FXL_DECODED_FAILED /* the stream may be sound, but cannot be decoded here */
+    FXL_DECODED_UNREADABLE, /* the header asks for what this reader lacks */
+    FXL_DECODED_FAILED      /* the stream may be sound, but cannot be decoded here */
 };
 
 struct fxl_codec {
@@ -40,6 +43,10 @@ struct fxl_codec {
     size_t header_bytes;     /* before the first member */
     /* For a format whose members do not start with its signature. */
     bool (*starts_member)(const uint8_t *bytes, size_t length, uint64_t position);
+    /* For a format that can be read on after damage: the first bytes of a member with content, at
+     * most FXL_TAIL_BYTES; and the size of content that its head or its tail states, or 0. */
+    const char *signature;
+    uint64_t (*stated_size)(const uint8_t *head, const uint8_t *tail);
     /* Either why it cannot be read, or the four functions. */
     const char *refusal;
     void *(*create)(void);

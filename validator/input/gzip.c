@@ -53,11 +53,18 @@ static enum fxl_decoded decode(void *decoder, struct fxl_transfer *transfer) {
     }
 }
 
+static uint64_t stated_size(const uint8_t *head, const uint8_t *tail) {
+    (void)head;
+    return tail[0] | (uint32_t)tail[1] << 8 | (uint32_t)tail[2] << 16 | (uint32_t)tail[3] << 24;
+}
+
 const struct fxl_codec fxl_gzip_codec = {
     .name = "gzip",
     .member = "member",
     .zero_padded = true,
     .ends_with_checksum = true,
+    .signature = "\x1f\x8b\x08",
+    .stated_size = stated_size,
     .create = create,
     .destroy = destroy,
     .begin_member = begin_member,

@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -11,9 +9,7 @@
 #include <fxtlint/format.h>
 
 #include "core/words.h"
-#include "input/ahead.h"
-#include "input/codec.h"
-#include "input/source.h"
+#include "input/members.h"
 
 enum {
     /* A second thread pays from about here. */
@@ -23,28 +19,21 @@ enum {
 };
 
 struct fxl_input {
-    _Alignas(FXL_PIECE_ALIGNMENT) uint8_t stored[FXL_PIECE_BYTES];
-    uint8_t decoded[FXL_PIECE_BYTES];
-    size_t at; /* stored[at] to stored[end] is not yet used */
-    size_t end;
-    struct fxl_source source;
+    _Alignas(FXL_PIECE_ALIGNMENT) uint8_t room[FXL_PIECE_BYTES];
+    struct fxl_window window;
     int owned_fd;
-    enum fxl_input_status status;
     bool identified;
     const struct fxl_codec *codec; /* NULL for plain bytes */
-    void *decoder;
-    bool in_member;
-    uint64_t member_start;
-    uint64_t held_zeros; /* they precede stored[at], and are not yet used */
-    bool in_zero_tail;
+    struct fxl_members members;
+    enum fxl_input_status status;
     const char *problem;
-    char message[FXL_PROBLEM_SIZE];
 
     /* While there is a second thread, it alone changes what is above, and never what is below. */
     struct fxl_ahead *ahead;
     bool tried_ahead;
     uint64_t delivered;
     uint64_t position;
+    uint64_t unchecked_from;
     uint8_t peeked[FXL_MAX_PEEK];
     size_t peeked_length;
     const uint8_t *unread; /* what a peek left of its last piece */
@@ -54,9 +43,9 @@ struct fxl_input {
 struct fxl_input *fxl_input_from_fd(int fd, bool replayable) {
     struct fxl_input *input = aligned_alloc(FXL_PIECE_ALIGNMENT, sizeof *input);
     if (input != NULL) {
-        memset(&input->at, 0, sizeof *input - offsetof(struct fxl_input, at));
+        memset(&input->window.source, 0, sizeof *input - offsetof(struct fxl_input, window.source));
         input->owned_fd = -1;
-        fxl_source_start(&input->source, fd, replayable);
+        fxl_source_start(&input->window.source, fd, replayable);
     }
     return input;
 }
@@ -83,7 +72,7 @@ static void stop_reading_ahead(struct fxl_input *input) {
     if (input->ahead != NULL) {
         fxl_ahead_stop(input->ahead);
         input->ahead = NULL;
-        input->source.stop_fd = -1;
+        input->window.source.stop_fd = -1;
     }
 }
 
@@ -92,13 +81,14 @@ void fxl_input_close(struct fxl_input *input) {
         return;
     }
     stop_reading_ahead(input);
-    if (input->decoder != NULL) {
-        input->codec->destroy(input->decoder);
+    if (input->members.search.decoder != NULL) {
+        input->codec->destroy(input->members.search.decoder);
     }
+    free(input->members.ring);
     if (input->owned_fd >= 0) {
         close(input->owned_fd);
     }
-    fxl_source_release(&input->source);
+    fxl_source_release(&input->window.source);
     free(input);
 }
 
@@ -107,62 +97,26 @@ static void stop(struct fxl_input *input, enum fxl_input_status status, const ch
     input->problem = problem;
 }
 
-static void stop_in_member(struct fxl_input *input, enum fxl_input_status status, const char *what,
-                           const char *cause) {
-    snprintf(input->message, sizeof input->message,
-             "the %s %s at byte %" PRIu64 " of the file %s%s", input->codec->name,
-             input->codec->member, input->member_start, what, cause);
-    stop(input, status, input->message);
-}
-
-static size_t available(const struct fxl_input *input) {
-    return input->end - input->at;
-}
-
-static uint64_t stored_position(const struct fxl_input *input) {
-    return input->source.position - available(input) - input->held_zeros;
-}
-
-/* Reads until `wanted` bytes are at hand or the input ends. False if reading failed. */
-static bool fill(struct fxl_input *input, size_t wanted) {
-    while (available(input) < wanted) {
-        memmove(input->stored, input->stored + input->at, available(input));
-        input->end = available(input);
-        input->at = 0;
-        ssize_t count = fxl_source_read(&input->source, input->stored + input->end,
-                                        FXL_PIECE_BYTES - input->end);
-        if (count < 0) {
-            stop(input, FXL_INPUT_FAILED, input->source.problem);
-            return false;
-        }
-        if (count == 0) {
-            break;
-        }
-        input->end += (size_t)count;
-    }
-    return true;
-}
-
-static bool starts_fxt(const struct fxl_input *input) {
-    return available(input) >= FXT_WORD_BYTES && (fxl_load(input->stored, false) == FXT_MAGIC ||
-                                                  fxl_load(input->stored, true) == FXT_MAGIC);
+static bool starts_fxt(const uint8_t *bytes, size_t length) {
+    return length >= FXT_WORD_BYTES &&
+           (fxl_load(bytes, false) == FXT_MAGIC || fxl_load(bytes, true) == FXT_MAGIC);
 }
 
 /* One small Brotli file in 256 starts with gzip's magic, but not with its method. */
-static bool may_be_brotli(const struct fxl_input *input) {
+static bool may_be_brotli(const struct fxl_codec *codec, const uint8_t *bytes, size_t length) {
     const uint8_t deflate = 8;
-    return input->codec == &fxl_gzip_codec ? available(input) > 2 && input->stored[2] != deflate
-                                           : input->codec == NULL && !starts_fxt(input);
+    return codec == &fxl_gzip_codec ? length > 2 && bytes[2] != deflate
+                                    : codec == NULL && !starts_fxt(bytes, length);
 }
 
 static void identify(struct fxl_input *input) {
+    const uint8_t *bytes = NULL;
+    size_t length = fxl_window_view(&input->window, FXL_SIGNATURE_SIZE, &bytes);
     input->identified = true;
-    if (!fill(input, FXL_SIGNATURE_SIZE)) {
-        return;
-    }
-    input->codec = fxl_codec_for(input->stored, available(input));
-    if (may_be_brotli(input) && fill(input, BROTLI_TRIAL_BYTES)) {
-        const struct fxl_codec *brotli = fxl_try_brotli(input->stored, available(input));
+    input->codec = fxl_codec_for(bytes, length);
+    if (may_be_brotli(input->codec, bytes, length)) {
+        length = fxl_window_view(&input->window, BROTLI_TRIAL_BYTES, &bytes);
+        const struct fxl_codec *brotli = fxl_try_brotli(bytes, length);
         input->codec = brotli != NULL ? brotli : input->codec;
     }
     if (input->codec == NULL) {
@@ -172,150 +126,55 @@ static void identify(struct fxl_input *input) {
         stop(input, FXL_INPUT_FAILED, input->codec->refusal);
         return;
     }
-    input->decoder = input->codec->create();
-    if (input->decoder == NULL) {
+    input->window.reads_whole_pieces = input->codec->signature != NULL;
+    input->members.search = (struct fxl_search){
+        .window = &input->window, .codec = input->codec, .decoder = input->codec->create()};
+    input->members.ring = malloc(FXL_HOLD_RING_BYTES);
+    if (input->members.search.decoder == NULL || input->members.ring == NULL) {
         stop(input, FXL_INPUT_FAILED, "out of memory");
     }
 }
 
-/* Reads on to the next byte that is not zero, or to the end. */
-static void hold_zeros(struct fxl_input *input) {
-    while (fill(input, 1) && available(input) != 0 && input->stored[input->at] == 0) {
-        input->at++;
-        input->held_zeros++;
+/* Past the bytes that identified it, a plain input has no use for the window. */
+static struct fxl_piece take_plain(struct fxl_input *input, uint8_t *room) {
+    struct fxl_window *window = &input->window;
+    struct fxl_piece piece = {0};
+    piece.length = fxl_window_view(window, 0, &piece.bytes);
+    if (piece.length == 0 && !window->failed) {
+        ssize_t count = fxl_source_read(&window->source, room, FXL_PIECE_BYTES);
+        window->failed = count < 0;
+        piece = (struct fxl_piece){.bytes = room, .length = count > 0 ? (size_t)count : 0};
     }
-    input->in_zero_tail = available(input) == 0 && input->held_zeros >= FXL_ZERO_TAIL_BYTES;
+    window->at += piece.length;
+    piece.position = window->at;
+    return piece;
 }
 
-/* Judges what follows the last member. */
-static void read_tail(struct fxl_input *input) {
-    const struct fxl_codec *codec = input->codec;
-    uint64_t start = stored_position(input);
-    hold_zeros(input);
-    input->held_zeros = 0;
-    if (input->status != FXL_INPUT_MORE) {
-        return;
-    }
-    bool only_zeros = available(input) == 0;
-    if (only_zeros && (codec->zero_padded || stored_position(input) == start)) {
+static void stop_after_last_piece(struct fxl_input *input) {
+    if (input->window.failed) {
+        stop(input, FXL_INPUT_FAILED, input->window.source.problem);
+    } else if (input->codec == NULL || input->members.status == FXL_INPUT_END) {
         stop(input, FXL_INPUT_END, NULL);
-        return;
-    }
-    snprintf(input->message, sizeof input->message,
-             "%s follow the last %s %s, from byte %" PRIu64 " of the file",
-             only_zeros ? "zeros" : "other bytes", codec->name, codec->member, start);
-    stop(input, FXL_INPUT_CORRUPT, input->message);
-}
-
-static bool starts_member(const struct fxl_input *input) {
-    const struct fxl_codec *codec = input->codec;
-    const uint8_t *bytes = input->stored + input->at;
-    return codec->starts_member != NULL
-               ? codec->starts_member(bytes, available(input), stored_position(input))
-               : fxl_codec_for(bytes, available(input)) == codec;
-}
-
-static void begin_member(struct fxl_input *input) {
-    if (!fill(input, FXL_SIGNATURE_SIZE)) {
-        return;
-    }
-    if (stored_position(input) == 0 && available(input) >= input->codec->header_bytes) {
-        input->at += input->codec->header_bytes;
-    }
-    if (input->held_zeros != 0 || !starts_member(input)) {
-        read_tail(input);
-        return;
-    }
-    input->codec->begin_member(input->decoder);
-    input->member_start = stored_position(input);
-    input->in_member = true;
-}
-
-/* A crash can leave zeros after a cut stream, and gzip would decode them as repeats of earlier
- * content. So zeros wait until it is known what follows them. */
-static struct fxl_transfer next_transfer(const struct fxl_input *input) {
-    static const uint8_t zeros[512];
-    struct fxl_transfer transfer = {.out_capacity = FXL_PIECE_BYTES};
-    if (input->held_zeros != 0) {
-        transfer.in = zeros;
-        transfer.in_length =
-            input->held_zeros < sizeof zeros ? (size_t)input->held_zeros : sizeof zeros;
-        return transfer;
-    }
-    transfer.in = input->stored + input->at;
-    transfer.in_length = available(input);
-    while (input->codec->ends_with_checksum && transfer.in_length != 0 &&
-           transfer.in[transfer.in_length - 1] == 0) {
-        transfer.in_length--;
-    }
-    return transfer;
-}
-
-static size_t decode_some(struct fxl_input *input, uint8_t *room) {
-    if (!fill(input, 1)) {
-        return 0;
-    }
-    struct fxl_transfer transfer = next_transfer(input);
-    transfer.out = room;
-    enum fxl_decoded result = input->codec->decode(input->decoder, &transfer);
-    if (input->in_zero_tail && (transfer.produced != 0 || result == FXL_DECODED_CORRUPT)) {
-        stop_in_member(input, FXL_INPUT_CUT, "stops before its end", ", and zeros follow");
-        return 0;
-    }
-    if (input->held_zeros != 0) {
-        input->held_zeros -= transfer.consumed;
     } else {
-        input->at += transfer.consumed;
+        stop(input, input->members.status, input->members.problem);
     }
-    bool starved = transfer.in_length == 0 && transfer.produced == 0;
-    if (result == FXL_DECODED_MEMBER) {
-        input->in_member = false;
-    } else if (result == FXL_DECODED_CORRUPT) {
-        stop_in_member(input, FXL_INPUT_CORRUPT, "is damaged: ", transfer.problem);
-    } else if (result == FXL_DECODED_FAILED) {
-        stop_in_member(input, FXL_INPUT_FAILED, "cannot be read: ", transfer.problem);
-    } else if (starved && available(input) != 0) {
-        hold_zeros(input);
-    } else if (starved) {
-        stop_in_member(input, FXL_INPUT_CUT, "stops before its end", "");
-    }
-    return transfer.produced;
-}
-
-static size_t take_plain(struct fxl_input *input, uint8_t *room, const uint8_t **bytes) {
-    size_t length = available(input);
-    if (length != 0) {
-        *bytes = input->stored + input->at;
-        input->at = input->end;
-        return length;
-    }
-    ssize_t count = fxl_source_read(&input->source, room, FXL_PIECE_BYTES);
-    if (count < 0) {
-        stop(input, FXL_INPUT_FAILED, input->source.problem);
-        return 0;
-    }
-    if (count == 0) {
-        stop(input, FXL_INPUT_END, NULL);
-    }
-    return (size_t)count;
 }
 
 static struct fxl_piece make_piece(void *context, uint8_t *room, int stop_fd) {
     struct fxl_input *input = context;
-    struct fxl_piece piece = {.bytes = room};
-    input->source.stop_fd = stop_fd;
-    while (piece.length == 0 && input->status == FXL_INPUT_MORE) {
-        if (!input->identified) {
-            identify(input);
-        } else if (input->codec == NULL) {
-            piece.length = take_plain(input, room, &piece.bytes);
-        } else if (!input->in_member) {
-            begin_member(input);
-        } else {
-            piece.length = decode_some(input, room);
-        }
+    input->window.source.stop_fd = stop_fd;
+    if (!input->identified) {
+        identify(input);
     }
-    piece.position = stored_position(input);
+    if (input->status != FXL_INPUT_MORE) {
+        return (struct fxl_piece){.position = input->window.at,
+                                  .unchecked_from = input->members.unchecked_from};
+    }
+    struct fxl_piece piece =
+        input->codec == NULL ? take_plain(input, room) : fxl_members_next(&input->members, room);
+    if (piece.length == 0) {
+        stop_after_last_piece(input);
+    }
     return piece;
 }
 
@@ -325,14 +184,15 @@ static void next_piece(struct fxl_input *input, const uint8_t **bytes, size_t *l
         input->ahead = fxl_ahead_start(make_piece, input);
     }
     struct fxl_piece piece =
-        input->ahead != NULL ? fxl_ahead_take(input->ahead) : make_piece(input, input->decoded, -1);
+        input->ahead != NULL ? fxl_ahead_take(input->ahead) : make_piece(input, input->room, -1);
     if (piece.length == 0) {
         stop_reading_ahead(input);
     }
-    *bytes = piece.length != 0 ? piece.bytes : input->decoded;
+    *bytes = piece.length != 0 ? piece.bytes : input->room;
     *length = piece.length;
     input->delivered += piece.length;
     input->position = piece.position;
+    input->unchecked_from = piece.unchecked_from;
 }
 
 enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **bytes,
@@ -349,6 +209,23 @@ enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **by
         next_piece(input, bytes, length);
     }
     return *length != 0 ? FXL_INPUT_MORE : input->status;
+}
+
+struct fxl_damage fxl_input_damage(const struct fxl_input *input) {
+    return input->members.damage;
+}
+
+void fxl_input_resume(struct fxl_input *input) {
+    input->members.status = FXL_INPUT_MORE;
+    input->members.damage = (struct fxl_damage){0};
+    input->tried_ahead = false;
+    input->delivered = 0;
+    input->status = FXL_INPUT_MORE;
+    input->problem = NULL;
+}
+
+uint64_t fxl_input_unchecked_from(const struct fxl_input *input) {
+    return input->unchecked_from;
 }
 
 size_t fxl_input_peek(struct fxl_input *input, size_t wanted, const uint8_t **bytes) {
@@ -375,34 +252,34 @@ const char *fxl_input_compression(const struct fxl_input *input) {
 }
 
 int fxl_input_plain_file(const struct fxl_input *input) {
-    return input->codec == NULL && input->source.start == 0 ? input->source.fd : -1;
+    return input->codec == NULL && input->window.source.start == 0 ? input->window.source.fd : -1;
 }
 
 void fxl_input_read_once(struct fxl_input *input) {
-    fxl_source_release(&input->source);
+    fxl_source_release(&input->window.source);
 }
 
 bool fxl_input_rewind(struct fxl_input *input) {
     stop_reading_ahead(input);
+    if (input->window.failed) {
+        stop_after_last_piece(input);
+    }
     if (input->status == FXL_INPUT_FAILED) {
         return false;
     }
-    if (!fxl_source_rewind(&input->source)) {
-        stop(input, FXL_INPUT_FAILED, input->source.problem);
+    if (!fxl_source_rewind(&input->window.source)) {
+        stop(input, FXL_INPUT_FAILED, input->window.source.problem);
         return false;
     }
-    input->at = 0;
-    input->end = 0;
-    input->tried_ahead = false;
-    input->delivered = 0;
+    struct fxl_search search = {&input->window, input->codec, input->members.search.decoder, 0,
+                                false};
+    input->members = (struct fxl_members){.search = search, .ring = input->members.ring};
+    input->window.at = 0;
     input->position = 0;
+    input->unchecked_from = 0;
     input->peeked_length = 0;
     input->unread_length = 0;
-    input->in_member = false;
-    input->held_zeros = 0;
-    input->in_zero_tail = false;
-    input->status = FXL_INPUT_MORE;
-    input->problem = NULL;
+    fxl_input_resume(input);
     return true;
 }
 
@@ -415,5 +292,5 @@ uint64_t fxl_input_position(const struct fxl_input *input) {
 }
 
 uint64_t fxl_input_size(const struct fxl_input *input) {
-    return input->source.size;
+    return input->window.source.size;
 }

@@ -7,7 +7,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* All but the first are final until a rewind, and come after every byte that could be read. */
+/* All but the first are final until a rewind or fxl_input_resume, and come after every byte that
+ * could be read. */
 enum fxl_input_status {
     FXL_INPUT_MORE,
     FXL_INPUT_END,
@@ -17,7 +18,17 @@ enum fxl_input_status {
 };
 
 enum {
-    FXL_MAX_PEEK = 4096
+    FXL_MAX_PEEK = 4096,
+    /* A gzip member or zstd frame with at most this much content is checked before any is given. */
+    FXL_HELD_BYTES = 2 << 20
+};
+
+/* What FXL_INPUT_CORRUPT has cost, in decompressed bytes. A damaged member is left out, unless it
+ * is too large to hold back or is the only one with content. Then what it decodes to is suspect. */
+struct fxl_damage {
+    uint64_t suspect; /* the last that were given */
+    uint64_t dropped; /* those missing after them; an estimate if the member's own count is lost */
+    bool can_resume;  /* a sound member follows */
 };
 
 struct fxl_input;
@@ -35,6 +46,16 @@ void fxl_input_close(struct fxl_input *input);
  * ahead on a second thread, so a child that is forked meanwhile must not use or close it. */
 enum fxl_input_status fxl_input_read(struct fxl_input *input, const uint8_t **bytes,
                                      size_t *length);
+
+/* After FXL_INPUT_CORRUPT. */
+struct fxl_damage fxl_input_damage(const struct fxl_input *input);
+
+/* Only if the damage allows it. The bytes that come next do not follow those before. */
+void fxl_input_resume(struct fxl_input *input);
+
+/* Where the latest member starts that was given without a check, so where any suspect bytes will
+ * start. It is known before they are given. The offset counts dropped bytes too. */
+uint64_t fxl_input_unchecked_from(const struct fxl_input *input);
 
 /* Only before the first read. Shows the first bytes without using them up: at least `wanted`, which
  * is at most FXL_MAX_PEEK, unless the input stops before. Returns how many. */

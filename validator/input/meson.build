@@ -4,9 +4,12 @@ input_sources = files(
   'codec.c',
   'gzip.c',
   'input.c',
+  'members.c',
+  'search.c',
   'snappy.c',
   'source.c',
   'temporary.c',
+  'window.c',
   'zstd.c',
 )
 

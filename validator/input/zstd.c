@@ -28,13 +28,18 @@ static enum fxl_decoded explain_error(size_t result, struct fxl_transfer *transf
     case ZSTD_error_frameParameter_windowTooLarge:
         transfer->problem = "its window is over the limit of 128 MiB; pipe it through "
                             "`zstd -dc --long=31`";
-        return FXL_DECODED_FAILED;
+        return FXL_DECODED_UNREADABLE;
     case ZSTD_error_dictionary_wrong:
         transfer->problem = "it needs a dictionary; pipe it through `zstd -dc -D DICTIONARY`";
-        return FXL_DECODED_FAILED;
+        return FXL_DECODED_UNREADABLE;
     case ZSTD_error_memory_allocation:
         transfer->problem = "out of memory";
         return FXL_DECODED_FAILED;
+    case ZSTD_error_checksum_wrong:
+        transfer->consumed =
+            transfer->in_length < FXL_TAIL_BYTES ? transfer->in_length : FXL_TAIL_BYTES;
+        transfer->problem = ZSTD_getErrorName(result);
+        return FXL_DECODED_CORRUPT;
     default:
         transfer->problem = ZSTD_getErrorName(result);
         return FXL_DECODED_CORRUPT;
@@ -60,9 +65,17 @@ static enum fxl_decoded decode(void *decoder, struct fxl_transfer *transfer) {
     return result == 0 ? FXL_DECODED_MEMBER : FXL_DECODED_PART;
 }
 
+static uint64_t stated_size(const uint8_t *head, const uint8_t *tail) {
+    (void)tail;
+    unsigned long long size = ZSTD_getFrameContentSize(head, FXL_HEAD_BYTES);
+    return size == ZSTD_CONTENTSIZE_UNKNOWN || size == ZSTD_CONTENTSIZE_ERROR ? 0 : size;
+}
+
 const struct fxl_codec fxl_zstd_codec = {
     .name = "zstd",
     .member = "frame",
+    .signature = "\x28\xb5\x2f\xfd",
+    .stated_size = stated_size,
     .create = create,
     .destroy = destroy,
     .begin_member = begin_member,

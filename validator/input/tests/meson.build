@@ -1,13 +1,15 @@
 if zlib_dep.found() and zstd_dep.found()
-  test(
-    'input',
-    executable(
-      'test_input',
-      'test_input.c',
-      dependencies: [validator_dep, cmocka_dep, zlib_dep, zstd_dep],
-    ),
-    suite: 'input',
-  )
+  foreach name, source : {'input': 'test_input', 'input-members': 'test_members'}
+    test(
+      name,
+      executable(
+        source,
+        source + '.c',
+        dependencies: [validator_dep, cmocka_dep, zlib_dep, zstd_dep],
+      ),
+      suite: 'input',
+    )
+  endforeach
 endif
 
 test(
