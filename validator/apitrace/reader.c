@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "apitrace/state.h"
-#include "core/sniff.h"
+#include "core/apitrace_start.h"
 #include "input/codec.h"
 
 bool fxl_apitrace_recognises(struct fxl_input *input) {
