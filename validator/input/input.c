@@ -127,7 +127,7 @@ static void identify(struct fxl_input *input) {
         return;
     }
     input->window.reads_whole_pieces = input->codec->signature != NULL;
-    input->members.search = (struct fxl_search){
+    input->members.search = (struct fxl_member_search){
         .window = &input->window, .codec = input->codec, .decoder = input->codec->create()};
     input->members.ring = malloc(FXL_HOLD_RING_BYTES);
     if (input->members.search.decoder == NULL || input->members.ring == NULL) {
@@ -271,8 +271,8 @@ bool fxl_input_rewind(struct fxl_input *input) {
         stop(input, FXL_INPUT_FAILED, input->window.source.problem);
         return false;
     }
-    struct fxl_search search = {&input->window, input->codec, input->members.search.decoder, 0,
-                                false};
+    struct fxl_member_search search = {&input->window, input->codec, input->members.search.decoder,
+                                       0, false};
     input->members = (struct fxl_members){.search = search, .ring = input->members.ring};
     input->window.at = 0;
     input->position = 0;

@@ -162,7 +162,7 @@ static void read_other_bytes(struct fxl_members *members, uint8_t *scratch) {
 }
 
 static void begin_member(struct fxl_members *members, uint8_t *scratch) {
-    struct fxl_search *search = &members->search;
+    struct fxl_member_search *search = &members->search;
     if (search->window->at == 0) {
         search->window->at +=
             fxl_window_copy(search->window, members->member.head, search->codec->header_bytes);

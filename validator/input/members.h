@@ -12,7 +12,7 @@ enum {
 
 /* It starts as zeros, but for `search` and `ring`. */
 struct fxl_members {
-    struct fxl_search search;
+    struct fxl_member_search search;
     uint8_t *ring; /* of FXL_HOLD_RING_BYTES */
     /* Counts of the ring's bytes, in falling order. */
     uint64_t decoded;

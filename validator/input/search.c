@@ -26,7 +26,7 @@ enum verdict {
     VERDICT_IS_CUT
 };
 
-bool fxl_begin_attempt(const struct fxl_search *search, struct fxl_attempt *attempt) {
+bool fxl_begin_attempt(const struct fxl_member_search *search, struct fxl_attempt *attempt) {
     const struct fxl_codec *codec = search->codec;
     uint64_t at = search->window->at;
     *attempt = (struct fxl_attempt){.start = at, .stop = at};
@@ -36,7 +36,7 @@ bool fxl_begin_attempt(const struct fxl_search *search, struct fxl_attempt *atte
 }
 
 /* Stops at a signature, or returns false at the input's end or at `limit`. */
-static bool find_signature(struct fxl_search *search, uint64_t limit) {
+static bool find_signature(struct fxl_member_search *search, uint64_t limit) {
     struct fxl_window *window = search->window;
     const char *signature = search->codec->signature;
     const uint8_t *bytes = NULL;
@@ -56,7 +56,7 @@ static bool find_signature(struct fxl_search *search, uint64_t limit) {
 }
 
 /* The steps grow from a small one, as a decoder that fails does not say how much it read. */
-static enum verdict try_member(struct fxl_search *search, struct fxl_attempt *attempt,
+static enum verdict try_member(struct fxl_member_search *search, struct fxl_attempt *attempt,
                                uint8_t *scratch) {
     struct fxl_window *window = search->window;
     search->codec->begin_member(search->decoder);
@@ -86,14 +86,15 @@ static enum verdict try_member(struct fxl_search *search, struct fxl_attempt *at
 }
 
 /* Whether a member, padding or the input's end comes next. */
-static bool is_at_boundary(const struct fxl_search *search) {
+static bool is_at_boundary(const struct fxl_member_search *search) {
     struct fxl_attempt next;
     return fxl_begin_attempt(search, &next) || fxl_is_zeros(next.head, sizeof next.head);
 }
 
 /* A trace can hold a compressed file, which then lies verbatim inside the damaged member. What
  * follows it tells it from a member of the input. */
-static bool is_member(const struct fxl_search *search, enum verdict verdict, enum fxl_harm harm) {
+static bool is_member(const struct fxl_member_search *search, enum verdict verdict,
+                      enum fxl_harm harm) {
     if (verdict == VERDICT_ENDS) {
         return harm == FXL_HARM_NO_HEADER || search->has_seen_filler || is_at_boundary(search);
     }
@@ -101,7 +102,8 @@ static bool is_member(const struct fxl_search *search, enum verdict verdict, enu
 }
 
 /* For an attempt that reaches to where the window is. */
-static uint64_t content_of(const struct fxl_search *search, const struct fxl_attempt *attempt) {
+static uint64_t content_of(const struct fxl_member_search *search,
+                           const struct fxl_attempt *attempt) {
     struct fxl_window *window = search->window;
     uint64_t end = window->at;
     uint64_t stored = end - attempt->start;
@@ -119,7 +121,7 @@ static uint64_t content_of(const struct fxl_search *search, const struct fxl_att
     return attempt->decoded + (end > attempt->stop ? end - attempt->stop : 0);
 }
 
-enum fxl_found fxl_find_member(struct fxl_search *search, struct fxl_attempt failed,
+enum fxl_found fxl_find_member(struct fxl_member_search *search, struct fxl_attempt failed,
                                enum fxl_harm harm, uint8_t *scratch, uint64_t *content) {
     struct fxl_window *window = search->window;
     uint64_t limit = harm == FXL_HARM_UNREADABLE ? failed.start + FXL_HELD_BYTES : UINT64_MAX;

@@ -21,7 +21,7 @@ enum fxl_harm {
 };
 
 /* All but the last two members stay the same for an input. Those start as zeros in each pass. */
-struct fxl_search {
+struct fxl_member_search {
     struct fxl_window *window;
     const struct fxl_codec *codec;
     void *decoder;
@@ -37,12 +37,12 @@ enum fxl_found {
 };
 
 /* Starts an attempt where the window is. Returns whether the bytes there look like a member. */
-bool fxl_begin_attempt(const struct fxl_search *search, struct fxl_attempt *attempt);
+bool fxl_begin_attempt(const struct fxl_member_search *search, struct fxl_attempt *attempt);
 
 /* `content` gets the size of all that is passed over, from the failed attempt's start: what the
  * members say that they hold, or else what they gave plus the bytes that could not be decoded.
  * `scratch` has FXL_PIECE_BYTES. */
-enum fxl_found fxl_find_member(struct fxl_search *search, struct fxl_attempt failed,
+enum fxl_found fxl_find_member(struct fxl_member_search *search, struct fxl_attempt failed,
                                enum fxl_harm harm, uint8_t *scratch, uint64_t *content);
 
 #endif
