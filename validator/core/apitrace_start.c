@@ -8,10 +8,13 @@ enum {
     FIRST_WITH_THREADS = 4,
     FIRST_WITH_PROPERTIES = 6,
     LAST_PLAUSIBLE_VERSION = 15,
+    LEAVE_TAG = 1,
     LAST_DETAIL = 5,
     LONGEST_NUMBER = 5,
     /* Fewer turn up in other binary files by chance. */
-    TELLING_NAME_BYTES = 4
+    TELLING_NAME_BYTES = 4,
+    /* After this many in the properties, what is wrong is damage to a trace. */
+    CONVINCING_NAME_BYTES = 8
 };
 
 struct walk {
@@ -86,6 +89,9 @@ bool fxl_starts_apitrace(const uint8_t *bytes, size_t length) {
     if (version >= FIRST_WITH_PROPERTIES) {
         require(&walk, take_number(&walk) <= version);
         while (take_name(&walk)) {
+            if (!walk.is_refuted && walk.name_bytes >= CONVINCING_NAME_BYTES) {
+                return true;
+            }
             (void)skip_text(&walk, take_number(&walk));
         }
         if (goes_on(&walk) && walk.at == length) {
@@ -102,6 +108,11 @@ bool fxl_starts_apitrace(const uint8_t *bytes, size_t length) {
     }
     bool is_telling = walk.name_bytes >= TELLING_NAME_BYTES || goes_on_like_a_call(&walk) ||
                       (walk.name_bytes != 0 && walk.ran_out && length < FXL_APITRACE_START_BYTES);
-    require(&walk, take_number(&walk) <= LAST_DETAIL);
+    uint64_t detail = take_number(&walk);
+    require(&walk, detail <= LAST_DETAIL);
+    /* Text with a big-endian length before it and after it gets this far as version 0. */
+    if (version < FIRST_WITH_THREADS && detail == 0) {
+        require(&walk, take_number(&walk) == LEAVE_TAG);
+    }
     return !walk.is_refuted && is_telling;
 }

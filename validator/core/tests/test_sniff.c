@@ -161,6 +161,8 @@ static void apitrace_needs_a_whole_signature(void **state) {
     assert_false(fxl_starts_apitrace(BYTES("\0\0\0\5glEn\xc3\0\0\1\0\0")));
     assert_false(fxl_starts_apitrace(BYTES("\0\0\0\4ftyp\2\0\0\0\0")));
     assert_false(fxl_starts_apitrace(BYTES("\0\0\0\4ftyp\0\x40\0\0")));
+    assert_false(fxl_starts_apitrace(BYTES("\0\0\0\7ssh-rsa\0\0\0\3\1\0\1")));
+    assert_true(fxl_starts_apitrace(BYTES("\6\6\14process.name\0\2\xff\xff")));
     assert_false(fxl_starts_apitrace(BYTES("\6\7\4name\0\0")));
 }
 
