@@ -24,6 +24,7 @@ endif
 conform_case_sources = files(
   'cases/arguments.c',
   'cases/boundaries/bits.c',
+  'cases/boundaries/large.c',
   'cases/boundaries/malformed.c',
   'cases/boundaries/ordinary.c',
   'cases/boundaries/references.c',
@@ -41,6 +42,7 @@ conform_case_sources = files(
   'cases/scenario.c',
   'cases/shrink.c',
   'cases/skips.c',
+  'cases/state/many_providers.c',
   'cases/state/redefinitions.c',
   'cases/state/second_traces.c',
   'cases/state/sequences.c',

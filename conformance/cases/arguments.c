@@ -31,8 +31,17 @@ static void build_count(struct scenario *scenario, const struct test_case *test)
     put_and_go_on(scenario, record);
 }
 
-static const struct family count = {BOTH, GRADE_EXACT, build_count,
-                                    "A record holds up to 15 arguments."};
+static void build_all_of_one_type(struct scenario *scenario, const struct test_case *test) {
+    struct fxt_record record = host(scenario, "instant");
+    for (unsigned i = 1; i <= FXT_MAX_ARGUMENTS; i++) {
+        add_argument(scenario, &record, sample_argument(scenario, test->variant, i));
+    }
+    put_and_go_on(scenario, record);
+}
+
+static const char up_to_15[] = "A record holds up to 15 arguments.";
+static const struct family all_of_one_type = {BOTH, GRADE_EXACT, build_all_of_one_type, up_to_15};
+static const struct family count = {BOTH, GRADE_EXACT, build_count, up_to_15};
 
 static void build_mixture(struct scenario *scenario, const struct test_case *test) {
     struct fxt_record record = host(scenario, "instant");
@@ -133,6 +142,10 @@ void add_argument_cases(struct catalog *catalog) {
     for (size_t i = 0; i < COUNT_OF(other_events); i++) {
         add_case(catalog, CASE(count, .type = other_events[i], .number = FXT_MAX_ARGUMENTS),
                  "argument-count/%s/15", other_events[i]);
+    }
+    for (unsigned type = 0; type <= FXT_ARG_BLOB; type++) {
+        add_case(catalog, CASE(all_of_one_type, .variant = type), "argument-count/instant/15-of-%s",
+                 fxt_text_argument_types[type].name);
     }
     add_both_encodings(catalog, CASE(mixture, .variant = 0), INDEX_ALL, "argument/instant/rising");
     add_both_encodings(catalog, CASE(mixture, .variant = 1), INDEX_ALL, "argument/instant/falling");

@@ -65,9 +65,11 @@ void catalog_fill(struct catalog *catalog) {
     add_bit_cases(catalog);
     add_reference_cases(catalog);
     add_size_cases(catalog);
+    add_large_cases(catalog);
     add_ordinary_cases(catalog);
     add_malformed_cases(catalog);
     add_twin_cases(catalog);
+    add_many_provider_cases(catalog);
     add_redefinition_cases(catalog);
     add_survival_cases(catalog);
     add_wrapping_cases(catalog);

@@ -162,15 +162,6 @@ static void build_replaced_rate(struct scenario *scenario, const struct test_cas
     put_instant(scenario);
 }
 
-/* A writer may keep its tables, but then defines again what it uses: readers empty them. */
-static void build_declared_twice(struct scenario *scenario, const struct test_case *test) {
-    (void)test;
-    for (unsigned i = 0; i < 2; i++) {
-        put_provider(scenario, 1, NANOSECONDS);
-        put_instant(scenario);
-    }
-}
-
 static void build_unsorted(struct scenario *scenario, const struct test_case *test) {
     struct fxt_record early = sample(scenario, "instant");
     (void)test;
@@ -213,8 +204,6 @@ static const struct single singles[] = {
     {"time/rate-replaced-after-use",
      {WRITERS, GRADE_LIMIT, build_replaced_rate,
       "A writer that is given a new rate refuses it, or keeps every time as it is meant."}},
-    {"unspecified/provider-declared-twice",
-     {WRITERS, GRADE_OBSERVE, build_declared_twice, is_silent}},
     {"time/unsorted", {BOTH, GRADE_EXACT, build_unsorted, any_order}},
     {"time/equal", {BOTH, GRADE_EXACT, build_same_time, any_order}},
     {"time/child-before-parent", {BOTH, GRADE_EXACT, build_child_first, any_order}},

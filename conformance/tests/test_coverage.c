@@ -195,6 +195,8 @@ static uint64_t see_part(struct visit visit, const struct fxt_record *record,
         see_bits(visit, "length", record->as.blob.length, (UINT64_C(1) << 19) - 1);
         return FXT_WORD_BYTES + record->as.blob.length;
     case FXL_PART_FRAMES:
+        see(visit, "first frame", record->as.backtrace.frame_count > 0,
+            record->as.backtrace.frame_count > 0 ? record->as.backtrace.frames[0] : 0, UINT64_MAX);
         see_count(visit, record->as.backtrace.frame_count, most);
         return record->as.backtrace.frame_count * FXT_WORD_BYTES;
     case FXL_PART_ARGUMENTS:

@@ -140,6 +140,17 @@ static void build_defined_thread(struct scenario *scenario, const struct test_ca
 
 static const struct family defined_thread = {READERS, GRADE_EXACT, build_defined_thread, each_bit};
 
+static void build_frames(struct scenario *scenario, const struct test_case *test) {
+    struct patterns patterns = bit_patterns(UINT64_MAX);
+    (void)test;
+    for (size_t i = 0; i + 2 <= patterns.count; i++) {
+        struct fxt_bytes two = {(const uint8_t *)&patterns.items[i], 2 * sizeof *patterns.items};
+        put(scenario, sample_with(scenario, "profiler_backtrace", "frames", two));
+    }
+}
+
+static const struct family frames = {BOTH, GRADE_EXACT, build_frames, each_bit};
+
 static void add_valued(struct scenario *scenario, struct fxt_record *record, unsigned type,
                        uint64_t bits) {
     struct fxt_argument argument = sample_argument(scenario, type, type + 1);
@@ -268,6 +279,7 @@ void add_bit_cases(struct catalog *catalog) {
         add_type(catalog, *type);
     }
     add_number(catalog, "provider_event", key_named(type_named("provider_event"), "event"));
+    add_case(catalog, CASE(frames, .variant = 0), "bits/profiler_backtrace/frames");
     add_case(catalog, CASE(defined_thread, .key = "pid"), "bits/thread/pid");
     add_case(catalog, CASE(defined_thread, .key = "tid"), "bits/thread/tid");
     for (unsigned type = 0; type <= FXT_ARG_BLOB; type++) {

@@ -167,6 +167,33 @@ static void build_lone_thread(struct scenario *scenario, const struct test_case 
     put(scenario, object);
 }
 
+static void build_raw_names(struct scenario *scenario, const struct test_case *test) {
+    /* No character starts so, an overlong one, a surrogate, one past the last, and a cut one. */
+    static const char *const names[] = {
+        "\xff\xfe",         "\x80",        "\xc0\xaf",    "\xed\xa0\x80",
+        "\xf4\x90\x80\x80", "seven..\xe2", "caf\xe9 noir"};
+    (void)test;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        put(scenario, sample_with(scenario, "kernel_object", "name", bytes_of(text_of(names[i]))));
+    }
+}
+
+static void build_long_message(struct scenario *scenario, const struct test_case *test) {
+    struct fxt_record log = sample_with(scenario, "log", "message", bytes_of(text_of("")));
+    (void)test;
+    put(scenario, sample(scenario, "log"));
+    log.name = distinct_text(scenario, 1,
+                             (FXT_MAX_RECORD_WORDS - inline_words(scenario, log)) * FXT_WORD_BYTES);
+    put(scenario, log);
+    allow_loss(scenario, LOSS_PART);
+}
+
+static void build_long_definition(struct scenario *scenario, const struct test_case *test) {
+    size_t length = (size_t)(FXT_MAX_RECORD_WORDS - 1) * FXT_WORD_BYTES;
+    (void)test;
+    put_named(scenario, define_string(scenario, 1, distinct_text(scenario, 1, length).text));
+}
+
 /* Each type after each, under the same two names and with an equal value where they share one. */
 static void build_argument_pairs(struct scenario *scenario, const struct test_case *test) {
     need(scenario, "instant", "args");
@@ -192,6 +219,14 @@ static const struct family argument_pairs = {
 static const struct single singles[] = {
     {"ordinary/duration_end/other-name",
      {BOTH, GRADE_EXACT, build_other_end, "An end need not repeat the name of its begin."}},
+    {"kernel-object/name-of-any-bytes",
+     {READERS, GRADE_EXACT, build_raw_names,
+      "The inline name of a kernel object may be any bytes."}},
+    {"size/log/message",
+     {READERS, GRADE_LIMIT, build_long_message,
+      "A message over 32000 bytes may be refused, left out or shortened, but is not misread."}},
+    {"unspecified/string-record-of-4095-words",
+     {READERS, GRADE_OBSERVE, build_long_definition, is_silent}},
     {"kernel-object/thread-without-process",
      {BOTH, GRADE_EXACT, build_lone_thread, "The argument \"process\" of a thread is optional."}},
 };

@@ -33,6 +33,35 @@ static const struct family string_indexes = {READERS, GRADE_EXACT, build_string_
                                              string_bits};
 static const struct family many_strings = {WRITERS, GRADE_EXACT, build_many_strings, string_bits};
 
+/* `variant` is the reference: an index that holds no text, or inline with no bytes. */
+static void build_empty_strings(struct scenario *scenario, const struct test_case *test) {
+    struct fxt_string empty = {.text = "", .ref = (uint16_t)test->variant};
+    if (empty.ref != FXT_INLINE_STRING) {
+        define_string(scenario, empty.ref, "");
+    }
+    for (const char *const *type = record_types; *type; type++) {
+        struct slots slots = slots_of(*type);
+        for (const struct slot *slot = slots.items; slot < slots.items + slots.count; slot++) {
+            bool exposed = strchr(slot->key, '.')
+                               ? exposes_argument(scenario, *type, FXT_ARG_STRING)
+                               : exposes(scenario, *type, NULL);
+            if (slot->is_reference && exposed) {
+                const char *unsupported = scenario->unsupported;
+                put_in_context(scenario,
+                               sample_for(scenario,
+                                          &(struct test_case){.type = *type, .key = slot->key},
+                                          empty));
+                /* A key that is not exposed must still be stepped over. */
+                scenario->unsupported = unsupported;
+            }
+        }
+    }
+}
+
+static const struct family empty_strings = {
+    READERS, GRADE_EXACT, build_empty_strings,
+    "In every place, a string may be empty inline or by its definition."};
+
 /* `variant` is the position of the reference among the type's keys. */
 static void put_with_thread(struct scenario *scenario, const struct test_case *test,
                             struct fxt_thread thread) {
@@ -160,6 +189,9 @@ void add_reference_cases(struct catalog *catalog) {
         add_threads(catalog, *type);
     }
     add_slots(catalog, "provider_info");
+    add_case(catalog, CASE(empty_strings, .variant = FXT_INLINE_STRING),
+             "table/string/empty-inline-for-each-type");
+    add_case(catalog, CASE(empty_strings, .variant = 1), "table/string/empty-record-for-each-type");
     struct slot name = slot_named("instant", "args.name");
     name.label = "name";
     for (unsigned type = 0; type <= FXT_ARG_BLOB; type++) {

@@ -144,10 +144,45 @@ static void build_growing(struct scenario *scenario, const struct test_case *tes
     put_small_one(scenario, test);
 }
 
-static const struct family growing = {
-    WRITERS, GRADE_LIMIT, build_growing,
+/* What no longer fits a table goes inline, and so makes the record larger. */
+static void build_after_full_table(struct scenario *scenario, const struct test_case *test) {
+    bool threads = is_argument(test->key);
+    struct test_case growth = {.type = "instant"};
+    while (!ways[growth.variant].for_all_events ||
+           strcmp(ways[growth.variant].first, test->key) != 0) {
+        growth.variant++;
+    }
+    for (uint64_t i = 0; i <= (threads ? FXT_MAX_THREAD_INDEX : FXT_MAX_STRING_INDEX / 2); i++) {
+        struct fxt_record event = sample(scenario, "instant");
+        event.thread.tid = 1000 + (threads ? i : 0);
+        event.category = numbered(scenario, "c", i);
+        event.name = numbered(scenario, "n", i);
+        put(scenario, event);
+    }
+    build_growing(scenario, &growth);
+}
+
+static const char must_not_overflow[] =
     "A record or an argument has at most 4095 words, and a string 32767 bytes. The first that "
-    "needs more must not overflow its size."};
+    "needs more must not overflow its size.";
+static const struct family growing = {WRITERS, GRADE_LIMIT, build_growing, must_not_overflow};
+static const struct family after_full_table = {WRITERS, GRADE_LIMIT, build_after_full_table,
+                                               must_not_overflow};
+
+/* A library may have one path for records that fit a small buffer, and another for the rest. */
+static void build_each_size(struct scenario *scenario, const struct test_case *test) {
+    const size_t around = 12; /* more words than the rest of a sample has */
+    for (size_t words = 1; words < 2048 + around; words++) {
+        if (words <= 260 || (words + around) % 512 <= around + 1) {
+            struct fxt_record record = sample(scenario, test->type);
+            fill_part(scenario, &record, test->key, words * FXT_WORD_BYTES - words % 2);
+            put(scenario, record);
+        }
+    }
+}
+
+static const struct family each_size = {BOTH, GRADE_EXACT, build_each_size,
+                                        "A record may have any number of words up to its limit."};
 
 /* `number` bytes, which look few in a variable that is too narrow. */
 static void build_wrapping(struct scenario *scenario, const struct test_case *test) {
@@ -199,83 +234,23 @@ static void add_way(struct catalog *catalog, const char *type, unsigned index) {
     }
 }
 
-static void put_large(struct scenario *scenario, const char *type, size_t words, size_t spare) {
-    struct fxt_record record = sample(scenario, type);
-    clear_slots(&record);
-    size_t length = (words - inline_words(scenario, record)) * FXT_WORD_BYTES - spare;
-    fill_part(scenario, &record, "payload", length);
-    put_and_go_on(scenario, record);
-}
-
-/* Sizes whose low 12 bits are zero, and their neighbours, with the thread inline or not. */
-static void build_powers(struct scenario *scenario, const struct test_case *test) {
-    for (size_t words = FXT_MAX_RECORD_WORDS; words <= FXT_MAX_RECORD_WORDS + 4; words++) {
-        put_large(scenario, test->type, words, words % FXT_WORD_BYTES);
-    }
-    for (size_t words = 1 << 13; words < 1 << 16; words *= 2) {
-        put_large(scenario, test->type, words, 0);
-    }
-    put_large(scenario, test->type, 0xffff, 1);
-}
-
-static void build_huge(struct scenario *scenario, const struct test_case *test) {
-    put_large(scenario, test->type, (size_t)test->number, 3);
-}
-
-static const char has_32_bits[] = "Each bit of a large record's size and payload length counts.";
-static const struct family powers = {BOTH, GRADE_EXACT, build_powers, has_32_bits};
-static const struct family huge = {BOTH, GRADE_EXACT, build_huge, has_32_bits};
-
-static void build_long_metadata(struct scenario *scenario, const struct test_case *test) {
-    struct fxt_record record = sample(scenario, test->type);
-    for (unsigned i = 0; i < test->variant; i++) {
-        fill_part(scenario, &record, "args.string", FXT_MAX_STRING_BYTES);
-    }
-    if (test->variant == 0) {
-        fill_part(scenario, &record, "category", FXT_MAX_STRING_BYTES);
-        fill_part(scenario, &record, "name", FXT_MAX_STRING_BYTES);
-    }
-    put_and_go_on(scenario, record);
-}
-
-static const struct family long_metadata = {
-    BOTH, GRADE_EXACT, build_long_metadata,
-    "The strings and arguments of a large record may together be over 4095 words."};
-
-static void build_longest_argument(struct scenario *scenario, const struct test_case *test) {
-    struct fxt_record record = sample(scenario, "large_blob");
-    (void)test;
-    /* Its header and its name take a word each. */
-    fill_part(scenario, &record, "args.blob",
-              (size_t)(fxt_field_max(FXT_F_ARG_SIZE) - 2) * FXT_WORD_BYTES);
-    put_and_go_on(scenario, record);
-}
-
-static const struct family longest_argument = {
-    BOTH, GRADE_EXACT, build_longest_argument,
-    "An argument of a large record may have 4095 words."};
-
-static void add_large(struct catalog *catalog, const char *type) {
-    add_case(catalog, CASE(powers, .type = type), "size/%s/up-to-16-bits", type);
-    add_case(catalog, CASE(huge, .type = type, .number = 1 << 16), "size/%s/17-bits", type);
-    add_case(catalog, CASE(huge, .type = type, .number = 1 << 20), "size/%s/21-bits", type);
-    add_case(catalog, CASE(long_metadata, .type = type), "size/%s/category-and-name", type);
-}
-
 void add_size_cases(struct catalog *catalog) {
     for (const char *const *type = record_types; *type; type++) {
         for (unsigned i = 0; i < COUNT_OF(ways); i++) {
             add_way(catalog, *type, i);
         }
-        if (is_large(*type)) {
-            add_large(catalog, *type);
-        }
     }
-    /* The formats share their header, so one of them has the bits that the others pass over. */
-    add_case(catalog, CASE(huge, .type = "large_blob", .number = 7 << 17),
-             "size/large_blob/20-bits");
-    add_case(catalog, CASE(long_metadata, .type = "large_blob", .variant = FXT_MAX_ARGUMENTS),
-             "size/large_blob/15-argument-values");
-    add_case(catalog, CASE(longest_argument, .type = "large_blob"),
-             "size/large_blob/argument-blob");
+    static const char *const places[][3] = {{"instant", "name", "name"},
+                                            {"duration_complete", "args.string", "argument-value"},
+                                            {"instant", "args.blob", "argument-blob"},
+                                            {"log", "message", "message"},
+                                            {"blob", "payload", "payload"},
+                                            {"large_blob", "payload", "payload"}};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        add_case(catalog, CASE(each_size, .type = places[i][0], .key = places[i][1]),
+                 "size/%s/each-size-of-%s", places[i][0], places[i][2]);
+    }
+    add_case(catalog, CASE(after_full_table, .key = "args.blob"),
+             "limit/threads/full-then-growing");
+    add_case(catalog, CASE(after_full_table, .key = "category"), "limit/strings/full-then-growing");
 }

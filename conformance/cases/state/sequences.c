@@ -2,6 +2,7 @@
 #include "cases/catalog.h"
 #include "cases/mixture.h"
 #include "cases/places.h"
+#include "format/kinds.h"
 
 static void build_pairs(struct scenario *scenario, const struct test_case *test) {
     unsigned number = 0;
@@ -18,6 +19,72 @@ static void build_pairs(struct scenario *scenario, const struct test_case *test)
 
 static const struct family pairs = {BOTH, GRADE_EXACT, build_pairs,
                                     "Any type of record may follow any, and owes nothing to it."};
+
+static void build_encodings(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    for (unsigned i = 0; i <= 2 * INDEX_ALL + 1; i++) {
+        scenario->encoding = i / 2;
+        put_each_type(scenario, (2 * i + i % 2) % 44);
+    }
+}
+
+static void build_alternating(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    need(scenario, "instant", "args");
+    for (unsigned mix = 0; mix < 16; mix++) {
+        struct fxt_record event = sample(scenario, "instant");
+        for (unsigned i = 0; i < 2; i++) {
+            struct fxt_argument argument = sample_argument(scenario, FXT_ARG_STRING, i);
+            if (mix >> 2 * i & 1) {
+                argument.name = kept_string(scenario, 1 + 4 * mix + 2 * i, argument.name.text);
+            }
+            if (mix >> 2 * i & 2) {
+                argument.as.string =
+                    kept_string(scenario, 2 + 4 * mix + 2 * i, argument.as.string.text);
+            }
+            add_argument(scenario, &event, argument);
+        }
+        put(scenario, event);
+    }
+}
+
+static const char any_mix[] =
+    "Each reference of a record is an index or inline, whatever the others are.";
+
+/* `number` is the header of a record of `variant` words that yields nothing. */
+static void build_silent_end(struct scenario *scenario, const struct test_case *test) {
+    put_instant(scenario);
+    struct fxt_record last = unknown_record(scenario, test->number, test->variant);
+    last.extra.data = bytes_of(distinct_text(scenario, 1, last.extra.length)).data;
+    put_silent(scenario, last);
+}
+
+static const struct family silent_end = {READERS, GRADE_EXACT, build_silent_end,
+                                         "A trace may end with a record of any type."};
+
+static void add_silent_ends(struct catalog *catalog) {
+    const struct {
+        const char *label;
+        uint64_t header;
+        unsigned words;
+    } ends[] = {
+        {"magic", FXT_MAGIC, 1},
+        {"section",
+         fxl_kinds[FXT_KIND_PROVIDER_SECTION].type_bits | fxt_field_put(FXT_F_PROVIDER_ID, 1), 1},
+        {"string",
+         FXT_RECORD_STRING | fxt_field_put(FXT_F_STRING_INDEX, 1) |
+             fxt_field_put(FXT_F_STRING_LENGTH, FXT_WORD_BYTES),
+         2},
+        {"thread", FXT_RECORD_THREAD | fxt_field_put(FXT_F_THREAD_INDEX, 1), 3},
+        {"padding", FXT_RECORD_METADATA, 4},
+        {"unknown", FXT_RECORD_PROFILER + 1, 4},
+        {"unknown-large", FXT_RECORD_LARGE | fxt_field_put(FXT_F_LARGE_TYPE, 1), 4},
+    };
+    for (size_t i = 0; i < COUNT_OF(ends); i++) {
+        add_case(catalog, CASE(silent_end, .number = ends[i].header, .variant = ends[i].words),
+                 "sequence/ends-with-%s", ends[i].label);
+    }
+}
 
 static void build_mixed(struct scenario *scenario, const struct test_case *test) {
     unsigned number = 0;
@@ -78,6 +145,8 @@ static void build_many_records(struct scenario *scenario, const struct test_case
 }
 
 static const struct single singles[] = {
+    {"encoding/each-type/each-mix", {READERS, GRADE_EXACT, build_encodings, any_mix}},
+    {"encoding/instant/each-mix-of-arguments", {READERS, GRADE_EXACT, build_alternating, any_mix}},
     {"sequence/300-of-each-type", {BOTH, GRADE_EXACT, build_mixed, any_place}},
     {"sequence/one-word-records", {BOTH, GRADE_EXACT, build_one_word_records, any_place}},
     {"sequence/67000-records",
@@ -87,6 +156,7 @@ static const struct single singles[] = {
 void add_sequence_cases(struct catalog *catalog) {
     add_both_encodings(catalog, CASE(pairs, .variant = 0), INDEX_ALL, "sequence/each-pair");
     add_singles(catalog, singles, COUNT_OF(singles));
+    add_silent_ends(catalog);
     struct test_case test = CASE(rising_sizes, .variant = 16, .number = FXT_MAX_STRING_BYTES);
     static const char *const places[][2] = {
         {"instant", "name"}, {"log", "message"}, {"blob", "payload"}, {"large_blob", "payload"}};

@@ -1,6 +1,4 @@
-/* Strings, threads, providers and ids that differ in one place, and are in use at the same time. */
-#include <string.h>
-
+/* Strings, threads and ids that differ in one place, and are in use at the same time. */
 #include "cases/catalog.h"
 #include "cases/mixture.h"
 
@@ -209,107 +207,6 @@ static const struct family prefixes = {BOTH, GRADE_EXACT, build_prefixes, equal_
 static const struct family process_and_thread = {BOTH, GRADE_EXACT, build_process_and_thread,
                                                  equal_threads};
 
-enum providers {
-    ID_BITS,
-    SAME_NAME,
-    OWN_RATES,
-    HUNDREDS
-};
-
-struct tables {
-    uint32_t id;
-    uint64_t rate;
-    struct fxt_string own;
-    struct fxt_string shared;
-    struct fxt_thread threads[2];
-};
-
-static void use_tables(struct scenario *scenario, const struct tables *tables, unsigned turn) {
-    struct fxt_record event = sample(scenario, "instant");
-    /* In turns, so that a writer gives the shared string another index in the next provider. */
-    event.category = turn % 2 ? tables->own : tables->shared;
-    event.name = turn % 2 ? tables->shared : tables->own;
-    event.thread = tables->threads[turn % 2];
-    if (tables->rate != FXT_DEFAULT_TICKS_PER_SECOND) {
-        event.timestamp *= tables->rate;
-    }
-    put(scenario, event);
-}
-
-static struct tables declare(struct scenario *scenario, enum providers which, uint32_t id,
-                             unsigned ordinal) {
-    struct tables tables = {.id = id,
-                            .rate = which == OWN_RATES ? 1000 * (uint64_t)(ordinal + 1)
-                                                       : FXT_DEFAULT_TICKS_PER_SECOND};
-    if (which == SAME_NAME) {
-        scenario->bare = true;
-        put_aside(scenario, (struct fxt_record){.kind = FXT_KIND_PROVIDER_INFO,
-                                                .name = text_of("app"),
-                                                .as.provider.id = id});
-        put_aside(scenario, initialization(tables.rate));
-    } else {
-        put_provider(scenario, id, tables.rate);
-    }
-    tables.own = kept_string(scenario, 1 + ordinal % 2, numbered(scenario, "of ", id).text);
-    tables.shared = kept_string(scenario, 2 - ordinal % 2, "shared");
-    tables.threads[0] = kept_thread(scenario, 1 + ordinal % 2, 10, 11);
-    tables.threads[1] = kept_thread(scenario, 2 - ordinal % 2, 1000 + ordinal, 5000 + ordinal);
-    use_tables(scenario, &tables, ordinal);
-    return tables;
-}
-
-static void build_providers(struct scenario *scenario, const struct test_case *test) {
-    enum providers which = (enum providers)test->variant;
-    struct patterns ids = bit_patterns(fxt_field_max(FXT_F_PROVIDER_ID));
-    /* Without 0, which a library may have taken for itself. */
-    ids.items[ids.count - 2] = ids.items[ids.count - 1];
-    unsigned count = (unsigned)(which == ID_BITS ? ids.count - 1 : test->number);
-    struct tables *all = pool_take(&scenario->pool, count * sizeof *all);
-    scenario->about_settings = exposes(scenario, "instant", "provider");
-    if (scenario->for_writer) {
-        need(scenario, "provider_info", NULL);
-    }
-    if (which == OWN_RATES) {
-        need_rates(scenario, "instant");
-    }
-    for (unsigned i = 0; i < count; i++) {
-        all[i] = declare(scenario, which, which == ID_BITS ? (uint32_t)ids.items[i] : i + 1, i);
-    }
-    for (unsigned i = 0; i < 2 * count; i++) {
-        /* Forwards, and then backwards. */
-        const struct tables *tables = &all[i < count ? i : 2 * count - 1 - i];
-        switch_provider(scenario, tables->id);
-        if (i < count) {
-            /* A new entry must not take the index of an old one. */
-            struct fxt_record event = sample(scenario, "instant");
-            event.name = kept_string(scenario, 3, numbered(scenario, "late ", i).text);
-            event.thread = kept_thread(scenario, 3, 12, 9000 + i);
-            event.timestamp *= which == OWN_RATES ? tables->rate : 1;
-            put(scenario, event);
-        }
-        use_tables(scenario, tables, i);
-    }
-}
-
-static const struct family providers = {
-    BOTH, GRADE_EXACT, build_providers,
-    "Any number of providers may be in use, told apart by all 32 bits of their ids. Each has its "
-    "own tables and tick rate."};
-
-static void build_event_ids(struct scenario *scenario, const struct test_case *test) {
-    struct patterns ids = bit_patterns(fxt_field_max(FXT_F_PROVIDER_ID));
-    (void)test;
-    scenario->about_settings = true;
-    need(scenario, "provider_event", "provider");
-    for (size_t i = 0; i < ids.count; i++) {
-        if (ids.items[i] != 0) {
-            put_provider(scenario, (uint32_t)ids.items[i], FXT_DEFAULT_TICKS_PER_SECOND);
-            put(scenario, (struct fxt_record){.kind = FXT_KIND_PROVIDER_EVENT,
-                                              .as.provider.id = (uint32_t)ids.items[i]});
-        }
-    }
-}
-
 static void build_open_ids(struct scenario *scenario, const struct test_case *test) {
     (void)test;
     need(scenario, "async_begin", "id");
@@ -331,8 +228,6 @@ static const struct single singles[] = {
     {"twin/async_begin/one-bit-differs",
      {BOTH, GRADE_EXACT, build_open_ids,
       "Async operations whose ids differ in any bit may be open at the same time."}},
-    {"bits/provider_event/provider",
-     {BOTH, GRADE_EXACT, build_event_ids, "A provider event has all 32 bits of an id."}},
 };
 
 void add_twin_cases(struct catalog *catalog) {
@@ -348,12 +243,4 @@ void add_twin_cases(struct catalog *catalog) {
         add_case(catalog, CASE(process_and_thread, .type = of_process[i]),
                  "twin/thread/process-of-%s", of_process[i]);
     }
-    add_case(catalog, CASE(providers, .variant = ID_BITS), "provider/ids-differ-in-one-bit");
-    add_case(catalog, CASE(providers, .variant = SAME_NAME, .number = 3), "provider/same-name");
-    add_case(catalog, CASE(providers, .variant = OWN_RATES, .number = 300),
-             "provider/300-with-own-rates");
-    add_case(catalog, CASE(providers, .variant = HUNDREDS, .number = 3),
-             "provider/3-with-own-tables");
-    add_case(catalog, CASE(providers, .variant = HUNDREDS, .number = 1100),
-             "provider/1100-with-own-tables");
 }
