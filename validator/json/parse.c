@@ -123,6 +123,15 @@ static bool read_character(struct parser *parser, uint32_t *code_point) {
     return size > 0 || fail(parser, FXL_JSON_NOT_UTF8, "not UTF-8");
 }
 
+/* The bytes at the start that stand for themselves. */
+static size_t plain_prefix(const char *text, size_t length) {
+    size_t count = 0;
+    while (count < length && text[count] >= ' ' && text[count] <= '~' && text[count] != '\\') {
+        count++;
+    }
+    return count;
+}
+
 static bool read_string(struct parser *parser, const char **text, size_t *length) {
     size_t end = parser->at + 1;
     while (end < parser->length && parser->text[end] != '"') {
@@ -137,6 +146,13 @@ static bool read_string(struct parser *parser, const char **text, size_t *length
     *length = 0;
     for (parser->at++; decoded && parser->at < end;) {
         uint32_t code_point = 0;
+        size_t plain = plain_prefix(parser->text + parser->at, end - parser->at);
+        memcpy(decoded + *length, parser->text + parser->at, plain);
+        *length += plain;
+        parser->at += plain;
+        if (parser->at == end) {
+            break;
+        }
         if (!read_character(parser, &code_point)) {
             return false;
         }
