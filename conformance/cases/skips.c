@@ -79,7 +79,7 @@ static void add_unknown_records(struct catalog *catalog) {
         add_case(
             catalog,
             CASE(each_size, .number = first,
-                 .variant = kinds[i].header == FXT_RECORD_LARGE ? 1 << 20 : FXT_MAX_RECORD_WORDS),
+                 .variant = kinds[i].field == FXT_F_LARGE_TYPE ? 1 << 20 : FXT_MAX_RECORD_WORDS),
             "skip/%s/each-size", kinds[i].label);
     }
 }

@@ -112,6 +112,14 @@ static const struct family too_wide = {
 
 static void add_number(struct catalog *catalog, const char *type, const struct text_key *key) {
     struct test_case test = CASE(number, .type = type, .key = key->name);
+    if (strcmp(key->name, "object_type") == 0) {
+        /* Beside the other cases that a library with only processes and threads declares away. */
+        test.family = &assigned;
+        add_case(catalog, test, "kernel-object/other-assigned");
+        test.family = &unassigned;
+        add_case(catalog, test, "kernel-object/other-unassigned");
+        return;
+    }
     test.family = is_enumeration(key) ? &assigned : &number;
     add_case(catalog, test, "bits/%s/%s", type, key->name);
     if (holds_time(key)) {
