@@ -8,14 +8,11 @@ const char later_replaces[] = "A later definition of an index replaces the earli
 const char yields_whole_records[] =
     "A trace that stops inside a record yields the whole records before it, and no other.";
 
-static size_t group_length(const char *name) {
-    return strcspn(name, "/") + 1;
-}
-
 /* After the last case of its group, or at the end. */
 static size_t place_for(const struct catalog *catalog, const char *name) {
+    size_t group_length = strcspn(name, "/") + 1;
     size_t place = catalog->count;
-    while (place > 0 && strncmp(catalog->cases[place - 1].name, name, group_length(name)) != 0) {
+    while (place > 0 && strncmp(catalog->cases[place - 1].name, name, group_length) != 0) {
         place--;
     }
     return place > 0 ? place : catalog->count;

@@ -98,9 +98,11 @@ static void build_thread_indexes(struct scenario *scenario, const struct test_ca
 
 /* Then some of them again, old and new. */
 static void build_many_threads(struct scenario *scenario, const struct test_case *test) {
-    for (uint64_t i = 0; i < test->number + 40; i++) {
-        put_with_thread(scenario, test,
-                        thread_numbered(test, i < test->number ? i : i * 37 % test->number));
+    for (uint64_t i = 0; i < test->number; i++) {
+        put_with_thread(scenario, test, thread_numbered(test, i));
+    }
+    for (uint64_t i = 0; i < test->number; i += i < 3 || i + 20 > test->number ? 1 : 13) {
+        put_with_thread(scenario, test, thread_numbered(test, i));
     }
 }
 
