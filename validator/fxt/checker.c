@@ -142,7 +142,6 @@ static void feed_timeline(struct fxl_checker *checker) {
 static void tell_timeline_of_faults(struct fxl_checker *checker) {
     const struct fxl_decoded *decoded = &checker->decoded;
     for (size_t i = 0; i < decoded->fault_count; i++) {
-        checker->timeline.from_magic_trace |= decoded->faults[i].rule == RULE_LONG_INITIALIZATION;
         if (decoded->faults[i].rule == RULE_BUFFER_FULL) {
             struct fxl_provider *provider =
                 decoded->record.kind == FXT_KIND_EVENT

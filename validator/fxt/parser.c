@@ -27,7 +27,7 @@ struct fxtlint_parser *fxtlint_parser_new(fxtlint_finding_fn *on_finding, void *
     checker->reporter.context = context;
     checker->tables.budget.limit = FXL_DEFAULT_TABLE_MEMORY;
     checker->timeline.budget.limit = FXL_DEFAULT_TIMELINE_MEMORY;
-    checker->timeline.prelude = FXL_PRELUDE_EVENTS;
+    checker->timeline.order.prelude = FXL_PRELUDE_EVENTS;
     checker->timeline.tables = &checker->tables;
     checker->timeline.reporter = &checker->reporter;
     return parser;
@@ -41,7 +41,7 @@ struct fxtlint_parser *fxl_parser_for_repair(const struct fxl_repairer *repairer
         parser->checker.label = repairer->label;
         parser->checker.check_timeline = false;
         parser->checker.timeline.silent = true;
-        parser->checker.timeline.prelude = 0;
+        parser->checker.timeline.order.prelude = 0;
     }
     return parser;
 }
@@ -186,7 +186,7 @@ static enum fxtlint_status enter_pass(struct fxtlint_parser *parser) {
     if (parser->phase == PHASE_NEW) {
         parser->phase = PHASE_FIRST_PASS;
         fxl_timeline_start(&parser->checker.timeline,
-                           parser->checker.check_timeline ? TIMELINE_JUDGING : TIMELINE_OFF);
+                           parser->checker.check_timeline ? ORDER_STREAMING : ORDER_OFF);
         if (!fxl_tables_open(&parser->checker.tables)) {
             fxl_fail_on_tables(parser);
         }

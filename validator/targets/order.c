@@ -10,13 +10,13 @@ enum {
     MOST_POSITIONS = (1 << 28) - 1 /* what a mark's track holds */
 };
 
-void fxl_order_start(struct fxl_order *order, uint64_t memory_limit) {
+void fxl_replay_start(struct fxl_replay *order, uint64_t memory_limit) {
     order->budget.limit = memory_limit;
     order->title_positions = FXL_MAP_OF(uint64_t, &order->budget);
     order->lane_positions = order->title_positions;
 }
 
-void fxl_order_free(struct fxl_order *order) {
+void fxl_replay_free(struct fxl_replay *order) {
     struct fxl_budget *budget = &order->budget;
     for (size_t i = 0; i < order->lane_count; i++) {
         fxl_release(budget, (void *)order->lanes[i].stack,
@@ -27,17 +27,17 @@ void fxl_order_free(struct fxl_order *order) {
     fxl_release(budget, order->marks.items, order->marks.capacity * sizeof *order->marks.items);
     fxl_map_free(&order->title_positions);
     fxl_map_free(&order->lane_positions);
-    *order = (struct fxl_order){.failed = true};
+    *order = (struct fxl_replay){.failed = true};
 }
 
 static void give_up(struct fxl_targets *targets) {
     fxl_target_give_up(targets, &targets->order.budget, "slices, async events and flows");
-    fxl_order_free(&targets->order);
+    fxl_replay_free(&targets->order);
 }
 
 /* Each of the two returns a position plus 1, or 0 without memory. */
 static uint64_t find_title(struct fxl_targets *targets) {
-    struct fxl_order *order = &targets->order;
+    struct fxl_replay *order = &targets->order;
     const struct fxt_string *name = &targets->record->name;
     uint64_t category = fxl_string_digest(targets, &targets->record->category);
     uint64_t *known =
@@ -61,7 +61,7 @@ static uint64_t find_title(struct fxl_targets *targets) {
     return *known;
 }
 
-static uint64_t find_lane(struct fxl_order *order, const struct fxt_thread *thread) {
+static uint64_t find_lane(struct fxl_replay *order, const struct fxt_thread *thread) {
     uint64_t *known = fxl_map_at(&order->lane_positions, thread->pid, thread->tid);
     if (!known || *known) {
         return known ? *known : 0;
@@ -78,7 +78,7 @@ static uint64_t find_lane(struct fxl_order *order, const struct fxt_thread *thre
 }
 
 static bool keep(struct fxl_targets *targets, struct fxl_mark mark) {
-    struct fxl_order *order = &targets->order;
+    struct fxl_replay *order = &targets->order;
     struct fxl_marks *marks = &order->marks;
     uint64_t title = find_title(targets);
     uint64_t lane = find_lane(order, &targets->record->thread);
@@ -97,14 +97,14 @@ static bool keep(struct fxl_targets *targets, struct fxl_mark mark) {
     return true;
 }
 
-void fxl_order_add(struct fxl_targets *targets) {
+void fxl_replay_add(struct fxl_targets *targets) {
     const struct fxt_record *record = targets->record;
     if (targets->order.failed || record->thread.undefined) {
         return;
     }
     /* Without the tables, each comparison would have to read the whole names. */
     if (targets->exhausted) {
-        fxl_order_free(&targets->order);
+        fxl_replay_free(&targets->order);
         return;
     }
     uint64_t rate = record->source.ticks_per_second;
@@ -125,28 +125,28 @@ void fxl_order_add(struct fxl_targets *targets) {
     }
 }
 
-void fxl_order_finish(struct fxl_targets *targets) {
-    struct fxl_order *order = &targets->order;
+void fxl_replay_finish(struct fxl_targets *targets) {
+    struct fxl_replay *order = &targets->order;
     if (!order->failed && !(fxl_sort_marks(&order->marks, &order->budget) &&
                             fxl_replay_slices(targets) && fxl_replay_ids(targets))) {
         give_up(targets);
     }
 }
 
-static void add_name(struct fxl_text *text, const struct fxl_order *order,
+static void add_name(struct fxl_text *text, const struct fxl_replay *order,
                      const struct fxl_mark *mark) {
     const struct fxl_title *title = &order->titles[mark->label];
     fxl_text_quote(text, title->start, title->length);
 }
 
-void fxl_order_warn(struct fxl_targets *targets, enum fxl_target_rule rule,
-                    const struct fxl_mark *mark, const char *before, const struct fxl_mark *other,
-                    const char *after) {
+void fxl_replay_warn(struct fxl_targets *targets, enum fxl_target_rule rule,
+                     const struct fxl_mark *mark, const char *before, const struct fxl_mark *other,
+                     const char *after) {
     struct fxl_draft *draft = fxl_target_draft(targets, rule, mark->offset);
     if (!draft) {
         return;
     }
-    const struct fxl_order *order = &targets->order;
+    const struct fxl_replay *order = &targets->order;
     struct fxl_pair ids = order->lanes[mark->track].ids;
     fxl_text_add(&draft->subject, "%s event ", fxl_event_type_name(mark->type));
     add_name(&draft->subject, order, mark);
@@ -162,10 +162,10 @@ void fxl_order_warn(struct fxl_targets *targets, enum fxl_target_rule rule,
     fxl_report_send(&targets->reporter);
 }
 
-void fxl_order_warn_of_depth(struct fxl_targets *targets, const struct fxl_mark *mark,
-                             const struct fxl_mark *parent) {
+void fxl_replay_warn_of_depth(struct fxl_targets *targets, const struct fxl_mark *mark,
+                              const struct fxl_mark *parent) {
     _Static_assert(FXL_PERFETTO_DEPTH == 255, "the message states the depth");
-    fxl_order_warn(targets, PERFETTO_DEEP_STACK, mark, "this is the 256th nested slice, under",
-                   parent,
-                   "Perfetto 47 misplaces it and all below it; later versions do from the 513th");
+    fxl_replay_warn(targets, PERFETTO_DEEP_STACK, mark, "this is the 256th nested slice, under",
+                    parent,
+                    "Perfetto 47 misplaces it and all below it; later versions do from the 513th");
 }

@@ -27,7 +27,7 @@ struct fxl_lane {
     bool too_deep;
 };
 
-struct fxl_order {
+struct fxl_replay {
     struct fxl_budget budget;
     bool failed;
     struct fxl_marks marks;
@@ -43,18 +43,18 @@ struct fxl_order {
 
 struct fxl_targets;
 
-void fxl_order_start(struct fxl_order *order, uint64_t memory_limit);
-void fxl_order_free(struct fxl_order *order);
-void fxl_order_add(struct fxl_targets *targets);
-void fxl_order_finish(struct fxl_targets *targets);
+void fxl_replay_start(struct fxl_replay *order, uint64_t memory_limit);
+void fxl_replay_free(struct fxl_replay *order);
+void fxl_replay_add(struct fxl_targets *targets);
+void fxl_replay_finish(struct fxl_targets *targets);
 
 /* A finding on `mark`. Its message is `before`, the name and place of `other`, and `after`. */
-void fxl_order_warn(struct fxl_targets *targets, enum fxl_target_rule rule,
-                    const struct fxl_mark *mark, const char *before, const struct fxl_mark *other,
-                    const char *after);
+void fxl_replay_warn(struct fxl_targets *targets, enum fxl_target_rule rule,
+                     const struct fxl_mark *mark, const char *before, const struct fxl_mark *other,
+                     const char *after);
 
-void fxl_order_warn_of_depth(struct fxl_targets *targets, const struct fxl_mark *mark,
-                             const struct fxl_mark *parent);
+void fxl_replay_warn_of_depth(struct fxl_targets *targets, const struct fxl_mark *mark,
+                              const struct fxl_mark *parent);
 
 /* Both go through the sorted marks, and return false without memory. */
 bool fxl_replay_slices(struct fxl_targets *targets);

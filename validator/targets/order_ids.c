@@ -52,12 +52,12 @@ static bool begin_async(struct replay *replay, struct id_state *id, const struct
         const struct operation *outer = &operations[added.below - 1];
         added.depth += outer->depth;
         if (process_of(replay, outer->begin) != process_of(replay, begin)) {
-            fxl_order_warn(replay->targets, PERFETTO_ASYNC_ID, begin,
-                           "another process has this id open, as", outer->begin,
-                           "Perfetto nests the two on one track, and may swap their ends");
+            fxl_replay_warn(replay->targets, PERFETTO_ASYNC_ID, begin,
+                            "another process has this id open, as", outer->begin,
+                            "Perfetto nests the two on one track, and may swap their ends");
         }
         if (outer->depth == FXL_PERFETTO_DEPTH) {
-            fxl_order_warn_of_depth(replay->targets, begin, outer->begin);
+            fxl_replay_warn_of_depth(replay->targets, begin, outer->begin);
         }
     }
     title->open++;
@@ -96,15 +96,15 @@ static bool end_async(struct replay *replay, struct id_state *id, const struct f
     }
     const struct fxl_mark *top = replay->operations[id->innermost - 1].begin;
     if (title->open == 0) {
-        fxl_order_warn(replay->targets, PERFETTO_ASYNC_NAME, end,
-                       "the end differs in category or name from its begin", top,
-                       "Perfetto ignores it, and leaves the slice unfinished");
+        fxl_replay_warn(replay->targets, PERFETTO_ASYNC_NAME, end,
+                        "the end differs in category or name from its begin", top,
+                        "Perfetto ignores it, and leaves the slice unfinished");
         return close_through(replay, id, top->label);
     }
     if (top->label != end->label) {
-        fxl_order_warn(replay->targets, PERFETTO_ASYNC_NAME, end,
-                       "the end names an outer begin, not the innermost", top,
-                       "Perfetto cuts the inner slice short");
+        fxl_replay_warn(replay->targets, PERFETTO_ASYNC_NAME, end,
+                        "the end names an outer begin, not the innermost", top,
+                        "Perfetto cuts the inner slice short");
     }
     return close_through(replay, id, end->label);
 }
@@ -116,12 +116,12 @@ static void begin_flow(struct replay *replay, struct id_state *id, const struct 
         return;
     }
     const struct fxl_mark *open = &marks[id->flow - 1];
-    fxl_order_warn(replay->targets, PERFETTO_FLOW_ID, begin, "the id is still in use by the flow",
-                   open,
-                   process_of(replay, open) == process_of(replay, begin)
-                       ? "Perfetto drops this begin, and its arrow"
-                       : "Perfetto 47 drops this begin, and its arrow; later versions drop the "
-                         "steps and ends in a third process");
+    fxl_replay_warn(replay->targets, PERFETTO_FLOW_ID, begin, "the id is still in use by the flow",
+                    open,
+                    process_of(replay, open) == process_of(replay, begin)
+                        ? "Perfetto drops this begin, and its arrow"
+                        : "Perfetto 47 drops this begin, and its arrow; later versions drop the "
+                          "steps and ends in a third process");
 }
 
 static bool replay_mark(struct replay *replay, const struct fxl_mark *mark) {
@@ -148,7 +148,7 @@ static bool replay_mark(struct replay *replay, const struct fxl_mark *mark) {
 }
 
 bool fxl_replay_ids(struct fxl_targets *targets) {
-    struct fxl_order *order = &targets->order;
+    struct fxl_replay *order = &targets->order;
     struct replay replay = {
         .targets = targets,
         .ids = FXL_MAP_OF(struct id_state, &order->budget),

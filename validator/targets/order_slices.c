@@ -10,9 +10,9 @@ static bool is_open_span(const struct fxl_mark *slice) {
 
 static void warn_of_order(struct fxl_targets *targets, const struct fxl_mark *parent,
                           const struct fxl_mark *child) {
-    fxl_order_warn(targets, PERFETTO_SLICE_ORDER, parent,
-                   "the slice starts with, and is written after, its child", child,
-                   "Perfetto draws it below the child, cuts it short or drops it");
+    fxl_replay_warn(targets, PERFETTO_SLICE_ORDER, parent,
+                    "the slice starts with, and is written after, its child", child,
+                    "Perfetto draws it below the child, cuts it short or drops it");
 }
 
 static bool has_ended(const struct fxl_mark *slice, uint64_t now) {
@@ -42,9 +42,9 @@ static void check_start(struct fxl_targets *targets, struct fxl_lane *lane,
     }
     if (lane->early_flow && lane->early_flow->time == slice->time &&
         slice->type != FXT_EVENT_INSTANT) {
-        fxl_order_warn(targets, PERFETTO_FLOW_SLICE, lane->early_flow,
-                       "the flow event has the same time as, and is written before, its slice",
-                       slice, "Perfetto drops the arrow, or ties it to an earlier slice");
+        fxl_replay_warn(targets, PERFETTO_FLOW_SLICE, lane->early_flow,
+                        "the flow event has the same time as, and is written before, its slice",
+                        slice, "Perfetto drops the arrow, or ties it to an earlier slice");
         lane->early_flow = NULL;
     }
 }
@@ -55,7 +55,7 @@ static bool start_slice(struct fxl_targets *targets, struct fxl_lane *lane,
     check_start(targets, lane, slice);
     if (lane->depth == FXL_PERFETTO_DEPTH) {
         lane->too_deep = true;
-        fxl_order_warn_of_depth(targets, slice, lane->stack[lane->depth - 1]);
+        fxl_replay_warn_of_depth(targets, slice, lane->stack[lane->depth - 1]);
         return true;
     }
     const struct fxl_mark **stack =
@@ -102,9 +102,9 @@ static void bind_flow(struct fxl_targets *targets, struct fxl_lane *lane,
     if (live == 0) {
         lane->early_flow = flow;
     } else if (live < lane->depth) {
-        fxl_order_warn(targets, PERFETTO_FLOW_SLICE, flow, "the flow event follows the end of",
-                       lane->stack[lane->depth - 1],
-                       "Perfetto ties the arrow to that, not to the slice around it");
+        fxl_replay_warn(targets, PERFETTO_FLOW_SLICE, flow, "the flow event follows the end of",
+                        lane->stack[lane->depth - 1],
+                        "Perfetto ties the arrow to that, not to the slice around it");
     }
 }
 

@@ -168,6 +168,6 @@ void fxl_check_perfetto_event(struct fxl_targets *targets) {
         check_slice_arguments(targets);
     }
     if (type <= FXT_EVENT_FLOW_END && targets->rules & FXL_TIME_ORDER_RULES) {
-        fxl_order_add(targets);
+        fxl_replay_add(targets);
     }
 }

@@ -65,7 +65,7 @@ struct fxl_targets {
 
     uint32_t ignored_kinds;
     struct fxl_protobuf protobuf;
-    struct fxl_order order;
+    struct fxl_replay order;
 
     struct fxl_pair cpp_rates; /* the mismatch last reported */
     struct fxl_pair rust_rates;

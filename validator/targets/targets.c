@@ -27,15 +27,15 @@ struct fxl_targets *fxl_targets_new(const struct fxl_targets_setup *setup) {
     targets->processes = FXL_MAP_OF(struct fxl_claim, budget);
     targets->threads = targets->processes;
     targets->counters = targets->processes;
-    fxl_order_start(&targets->order,
-                    setup->timeline_memory ? setup->timeline_memory : FXL_DEFAULT_TIMELINE_MEMORY);
+    fxl_replay_start(&targets->order,
+                     setup->timeline_memory ? setup->timeline_memory : FXL_DEFAULT_TIMELINE_MEMORY);
     return targets;
 }
 
 void fxl_targets_free(struct fxl_targets *targets) {
     if (targets) {
         fxl_target_free_tables(targets);
-        fxl_order_free(&targets->order);
+        fxl_replay_free(&targets->order);
         free(targets);
     }
 }
@@ -144,7 +144,7 @@ bool fxl_targets_add(struct fxl_targets *targets, const struct fxt_record *recor
 
 void fxl_targets_finish(struct fxl_targets *targets) {
     fxl_finish_cpp(targets);
-    fxl_order_finish(targets);
+    fxl_replay_finish(targets);
 }
 
 uint64_t fxl_targets_count(const struct fxl_targets *targets, enum fxl_target_rule rule) {

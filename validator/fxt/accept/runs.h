@@ -50,7 +50,7 @@ ACCEPT_CALLED const uint8_t *judge_bare_durations(struct fxl_acceptor *acceptor,
                                                   struct fxl_timeline *timeline, const uint8_t *at,
                                                   const uint8_t *last) {
     struct fxl_span *span = NULL;
-    if (at > last || !try_bare_step(acceptor, timeline, at, timeline->now, &span)) {
+    if (at > last || !try_bare_step(acceptor, timeline, at, timeline->order.now, &span)) {
         return at;
     }
     for (bool more = true; more; at += BARE_EVENT_BYTES) {
@@ -60,13 +60,13 @@ ACCEPT_CALLED const uint8_t *judge_bare_durations(struct fxl_acceptor *acceptor,
                try_bare_step(acceptor, timeline, at + BARE_EVENT_BYTES, now, &span);
         fxl_fill_span(unfilled, now, indexed_origin(acceptor, at));
     }
-    timeline->now = time_of(at - BARE_EVENT_BYTES);
+    timeline->order.now = time_of(at - BARE_EVENT_BYTES);
     return at;
 }
 
 ACCEPT_INLINE bool try_collect(struct fxl_acceptor *acceptor, struct fxl_timeline *timeline,
                                struct fxl_track *track, unsigned type, struct event event) {
-    return fxl_try_collect(&timeline->collected,
+    return fxl_try_collect(&timeline->order.kept,
                            fxl_mark_of(track, type, time_of(event.start), data_of(event),
                                        indexed_origin(acceptor, event.start)));
 }

@@ -34,8 +34,8 @@ static void visit_ids(struct fxl_id_set *set, struct fxl_openers *openers, label
 static uint64_t visit_open(struct fxl_timeline *timeline, struct fxl_openers *openers,
                            label_fn *visit) {
     uint64_t places = timeline->async.item_count + timeline->flows.item_count;
-    for (size_t i = 0; i < timeline->track_count; i++) {
-        struct fxl_track *track = timeline->tracks[i];
+    for (size_t i = 0; i < timeline->tracks.count; i++) {
+        struct fxl_track *track = timeline->tracks.items[i];
         for (size_t depth = 0; depth < track->depth; depth++) {
             visit(openers, &track->spans[depth].label);
         }
@@ -130,7 +130,7 @@ fxl_label fxl_remember_opener(struct fxtlint_recovery *recovery) {
         return 0;
     }
     /* Collected events hold labels too, and are not yet paired. */
-    if (timeline->mode != TIMELINE_COLLECTING &&
+    if (timeline->order.mode != ORDER_COLLECTING &&
         openers->bytes > FIRST_SWEEP_BYTES + openers->sweep_at) {
         sweep(openers, timeline);
     }

@@ -33,14 +33,14 @@ static uint64_t later_of(uint64_t a, uint64_t b) {
 static uint64_t closing_time(const struct fxtlint_recovery *recovery) {
     const struct fxl_timeline *timeline = &recovery->checker->timeline;
     const struct fxl_recovery_pass *pass = &recovery->pass;
-    uint64_t time = timeline->now;
+    uint64_t time = timeline->order.now;
     if (pass->latest_rate == timeline->rate) {
         time = later_of(time, pass->latest_ticks);
     } else if (pass->latest_rate && timeline->rate == FXT_DEFAULT_TICKS_PER_SECOND) {
         time = later_of(time, fxl_ticks_to_ns(pass->latest_ticks, pass->latest_rate));
     }
-    for (size_t i = 0; i < timeline->track_count; i++) {
-        time = later_of(time, timeline->tracks[i]->reach);
+    for (size_t i = 0; i < timeline->tracks.count; i++) {
+        time = later_of(time, timeline->tracks.items[i]->reach);
     }
     return time;
 }
@@ -130,13 +130,13 @@ static void close_ids(struct fxtlint_recovery *recovery, const struct fxl_id_set
 
 void fxl_close_spans(struct fxtlint_recovery *recovery) {
     const struct fxl_timeline *timeline = &recovery->checker->timeline;
-    if (timeline->mode != TIMELINE_JUDGING) {
+    if (timeline->order.mode != ORDER_STREAMING) {
         fxl_fail_on_timeline(recovery->parser);
         return;
     }
     uint64_t last = closing_time(recovery);
-    for (size_t i = 0; i < timeline->track_count; i++) {
-        close_track(recovery, timeline->tracks[i], last);
+    for (size_t i = 0; i < timeline->tracks.count; i++) {
+        close_track(recovery, timeline->tracks.items[i], last);
     }
     close_ids(recovery, &timeline->async, FXT_EVENT_ASYNC_END, last);
     close_ids(recovery, &timeline->flows, FXT_EVENT_FLOW_END, last);

@@ -21,41 +21,6 @@ void fxl_hold_unmatched(struct fxl_timeline *timeline, unsigned type, uint64_t i
 void fxl_timeline_admit(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
                         uint64_t time, uint64_t value, struct fxl_origin origin);
 
-static inline bool fxl_event_needs_track(unsigned type) {
-    return type < FXT_EVENT_ASYNC_BEGIN || type > FXT_EVENT_ASYNC_END;
-}
-
-/* Pushes a begin or pops an end, or returns false if there is more to do. Which of the two comes
- * next is hard to predict, so both take the same steps: the span that an end pops is filled too. */
-static FXL_ALWAYS_INLINE bool fxl_try_step(struct fxl_track *track, unsigned type,
-                                           struct fxl_span **to_fill) {
-    size_t begins = ~type & 1;
-    size_t top = track->depth + begins - 1;
-    if (FXL_UNLIKELY(top >= track->plain_capacity)) {
-        return false;
-    }
-    *to_fill = &track->spans[top];
-    track->depth = top + begins;
-    return true;
-}
-
-static FXL_ALWAYS_INLINE void fxl_fill_span(struct fxl_span *span, uint64_t time,
-                                            struct fxl_origin origin) {
-    span->start = time;
-    span->offset = origin.offset;
-    span->label = origin.label;
-}
-
-static FXL_ALWAYS_INLINE bool fxl_try_span(struct fxl_track *track, unsigned type, uint64_t time,
-                                           struct fxl_origin origin) {
-    struct fxl_span *span = NULL;
-    if (!fxl_try_step(track, type, &span)) {
-        return false;
-    }
-    fxl_fill_span(span, time, origin);
-    return true;
-}
-
 /* A step or an end belongs to the latest begin of its id. */
 static FXL_ALWAYS_INLINE void fxl_judge_id(struct fxl_timeline *timeline, unsigned type,
                                            uint64_t id, struct fxl_origin origin) {
@@ -64,19 +29,11 @@ static FXL_ALWAYS_INLINE void fxl_judge_id(struct fxl_timeline *timeline, unsign
         fxl_judge_opening(timeline, set, id, origin);
         return;
     }
-    uint32_t none = 0;
-    uint32_t *link = set->buckets ? &set->buckets[id * timeline->multiplier >> set->shift] : &none;
-    while (*link && set->items[*link].id != id) {
-        link = &set->items[*link].next;
-    }
-    uint32_t position = *link;
-    if (FXL_UNLIKELY(!position)) {
+    uint32_t *link = fxl_find_id(set, id);
+    if (FXL_UNLIKELY(!*link)) {
         fxl_hold_unmatched(timeline, type, id, origin);
     } else if (type == FXT_EVENT_ASYNC_END || type == FXT_EVENT_FLOW_END) {
-        *link = set->items[position].next;
-        set->items[position].offset = FXL_FREE_ITEM;
-        set->items[position].next = set->free;
-        set->free = position;
+        fxl_close_id(set, link);
     }
 }
 
@@ -85,7 +42,7 @@ static FXL_ALWAYS_INLINE void fxl_judge_event(struct fxl_timeline *timeline,
                                               struct fxl_track *track, unsigned type,
                                               uint64_t value, struct fxl_origin origin) {
     if (type <= FXT_EVENT_DURATION_END) {
-        if (!fxl_try_span(track, type, timeline->now, origin)) {
+        if (!fxl_try_span(track, type, timeline->order.now, origin)) {
             (type == FXT_EVENT_DURATION_END ? fxl_judge_end : fxl_judge_begin)(timeline, track,
                                                                                origin);
         }
@@ -107,24 +64,16 @@ static FXL_ALWAYS_INLINE struct fxl_mark fxl_mark_of(const struct fxl_track *tra
                              origin.label, type & 15, position & 0xfffffff};
 }
 
-static FXL_ALWAYS_INLINE bool fxl_try_collect(struct fxl_marks *marks, struct fxl_mark mark) {
-    if (FXL_UNLIKELY(marks->count == marks->capacity)) {
-        return false;
-    }
-    marks->items[marks->count++] = mark;
-    return true;
-}
-
 /* Adds an event of type 2 to 10, in the current provider's ticks. An async event needs no track. */
 static FXL_ALWAYS_INLINE void fxl_timeline_add(struct fxl_timeline *timeline,
                                                struct fxl_track *track, unsigned type,
                                                uint64_t time, uint64_t value,
                                                struct fxl_origin origin) {
-    if (FXL_LIKELY(timeline->route == ROUTE_JUDGE && time >= timeline->now)) {
-        timeline->now = time;
+    if (FXL_LIKELY(timeline->route == ROUTE_JUDGE && time >= timeline->order.now)) {
+        timeline->order.now = time;
         fxl_judge_event(timeline, track, type, value, origin);
     } else if (timeline->route != ROUTE_COLLECT ||
-               !fxl_try_collect(&timeline->collected,
+               !fxl_try_collect(&timeline->order.kept,
                                 fxl_mark_of(track, type, time, value, origin))) {
         fxl_timeline_admit(timeline, track, type, time, value, origin);
     }

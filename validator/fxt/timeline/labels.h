@@ -1,12 +1,11 @@
-/* Event names in 32 bits, so that a timeline finding can name an event that is long gone. */
+/* Event names in 32 bits, so that a timeline finding can name an event that is long gone: the
+ * provider's position, above a string index or FXT_INLINE_STRING plus a slot. */
 #ifndef FXL_FXT_LABELS_H
 #define FXL_FXT_LABELS_H
 
 #include "core/text.h"
 #include "fxt/decode/tables.h"
-
-/* The provider's position, above a string index or FXT_INLINE_STRING plus a slot. */
-typedef uint32_t fxl_label;
+#include "fxt/timeline/order.h"
 
 enum {
     FXL_LABEL_SLOTS = 2048,

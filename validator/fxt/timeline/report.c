@@ -147,7 +147,7 @@ void fxl_report_incomplete(struct fxl_timeline *timeline, const char *excuse) {
     } else if (timeline->budget.exceeded) {
         fxl_text_add(&draft->message, "they need more than the timeline memory limit of ");
         fxl_text_size(&draft->message, timeline->budget.limit);
-    } else if (timeline->mode == TIMELINE_UNSORTED) {
+    } else if (timeline->order.mode == ORDER_UNSORTED) {
         fxl_text_add(&draft->message, "the input changed between the two passes");
     } else {
         fxl_text_add(&draft->message, "memory ran out");

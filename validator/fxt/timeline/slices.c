@@ -2,7 +2,6 @@
 #include "fxt/timeline/parts.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static int outermost_first(const void *left, const void *right) {
     const struct fxl_slice *a = left;
@@ -65,19 +64,13 @@ static void update_plain_capacity(struct fxl_track *track) {
 
 void fxl_judge_begin(struct fxl_timeline *timeline, struct fxl_track *track,
                      struct fxl_origin origin) {
-    if (track->depth == track->span_capacity) {
-        struct fxl_span *spans = fxl_grow(&timeline->budget, track->spans, &track->span_capacity,
-                                          track->depth + 1, sizeof *spans);
-        if (!spans) {
-            fxl_timeline_fail(timeline);
-            return;
-        }
-        memset(spans + track->depth, 0, (track->span_capacity - track->depth) * sizeof *spans);
-        track->spans = spans;
+    if (track->depth == track->span_capacity && !fxl_grow_spans(track, &timeline->budget)) {
+        fxl_timeline_fail(timeline);
+        return;
     }
-    const struct fxl_slice *outer = innermost(track, timeline->now);
+    const struct fxl_slice *outer = innermost(track, timeline->order.now);
     struct fxl_span *span = &track->spans[track->depth++];
-    fxl_fill_span(span, timeline->now, origin);
+    fxl_fill_span(span, timeline->order.now, origin);
     if (outer) {
         span->enclosed = true;
         span->outer_end = outer->end;
@@ -89,7 +82,7 @@ void fxl_judge_begin(struct fxl_timeline *timeline, struct fxl_track *track,
 
 void fxl_judge_end(struct fxl_timeline *timeline, struct fxl_track *track,
                    struct fxl_origin origin) {
-    uint64_t now = timeline->now;
+    uint64_t now = timeline->order.now;
     if (track->depth == 0) {
         fxl_hold(timeline,
                  fault_on(track, RULE_UNMATCHED_END, FXT_EVENT_DURATION_END, now, origin));
@@ -119,7 +112,7 @@ void fxl_judge_end(struct fxl_timeline *timeline, struct fxl_track *track,
 
 void fxl_judge_complete(struct fxl_timeline *timeline, struct fxl_track *track, uint64_t end,
                         struct fxl_origin origin) {
-    struct fxl_slice slice = {timeline->now, end, origin};
+    struct fxl_slice slice = {timeline->order.now, end, origin};
     if (timeline->waiting_count && timeline->waiting_since < slice.start) {
         fxl_settle_waiting_flows(timeline);
     }
@@ -173,10 +166,10 @@ void fxl_settle_waiting_flows(struct fxl_timeline *timeline) {
 
 void fxl_judge_enclosure(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
                          uint64_t id, struct fxl_origin origin) {
-    if (reaches(track, timeline->now)) {
+    if (reaches(track, timeline->order.now)) {
         return;
     }
-    if (timeline->waiting_since < timeline->now) {
+    if (timeline->waiting_since < timeline->order.now) {
         fxl_settle_waiting_flows(timeline);
     }
     struct fxl_waiting_flow *waiting =
@@ -187,7 +180,7 @@ void fxl_judge_enclosure(struct fxl_timeline *timeline, struct fxl_track *track,
         return;
     }
     timeline->waiting = waiting;
-    timeline->waiting_since = timeline->now;
+    timeline->waiting_since = timeline->order.now;
     waiting[timeline->waiting_count++] = (struct fxl_waiting_flow){track, id, origin, type};
     track->waiting_flows++;
 }
@@ -196,7 +189,7 @@ void fxl_judge_enclosure(struct fxl_timeline *timeline, struct fxl_track *track,
 static bool follows_from_open_span(const struct fxl_timeline *timeline,
                                    const struct fxl_timeline_fault *fault) {
     const struct fxl_track *track =
-        fault->with_span ? fxl_find_track(timeline, fault->pid, fault->tid) : NULL;
+        fault->with_span ? fxl_find_track(&timeline->tracks, fault->pid, fault->tid) : NULL;
     return track && track->depth &&
            (fault->in_ns != timeline->in_ns || track->spans[0].start <= fault->start);
 }
@@ -209,8 +202,8 @@ void fxl_hold_open_spans(struct fxl_timeline *timeline) {
         }
     }
     timeline->held_count = kept;
-    for (size_t i = 0; i < timeline->track_count; i++) {
-        const struct fxl_track *track = timeline->tracks[i];
+    for (size_t i = 0; i < timeline->tracks.count; i++) {
+        const struct fxl_track *track = timeline->tracks.items[i];
         for (size_t depth = 0; depth < track->depth; depth++) {
             const struct fxl_span *span = &track->spans[depth];
             fxl_hold(timeline,

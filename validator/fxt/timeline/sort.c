@@ -1,5 +1,5 @@
 /* A stable merge sort that moves only what is out of place: real traces are nearly sorted. */
-#include "fxt/timeline/parts.h"
+#include "fxt/timeline/order.h"
 
 #include <string.h>
 

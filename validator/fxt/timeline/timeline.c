@@ -4,20 +4,54 @@
 
 #include "format/ticks.h"
 
-void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_timeline_mode mode) {
-    timeline->mode = mode == TIMELINE_JUDGING && timeline->prelude ? TIMELINE_COLLECTING : mode;
-    timeline->route = mode == TIMELINE_OFF ? ROUTE_IGNORE : ROUTE_ADMIT;
+static FXL_NEVER_INLINE void judge_mark(struct fxl_timeline *timeline,
+                                        const struct fxl_mark *mark) {
+    struct fxl_track *track =
+        fxl_event_needs_track(mark->type) ? timeline->tracks.items[mark->track] : &timeline->idle;
+    fxl_judge_event(timeline, track, mark->type, mark->value,
+                    (struct fxl_origin){mark->offset, mark->label});
+}
+
+static void judge_marks(void *context, const struct fxl_mark *marks, size_t count) {
+    struct fxl_timeline *timeline = context;
+    for (size_t i = 0; i < count && timeline->order.mode == ORDER_STREAMING; i++) {
+        const struct fxl_mark *mark = &marks[i];
+        struct fxl_origin origin = {mark->offset, mark->label};
+        timeline->order.now = mark->time;
+        if (mark->type > FXT_EVENT_DURATION_END ||
+            !fxl_try_span(timeline->tracks.items[mark->track], mark->type, mark->time, origin)) {
+            judge_mark(timeline, mark);
+        }
+    }
+}
+
+static void start_pass(struct fxl_timeline *timeline) {
+    timeline->route = timeline->order.mode == ORDER_OFF ? ROUTE_IGNORE : ROUTE_ADMIT;
     timeline->in_ns = false;
-    timeline->now = 0;
     timeline->rate = 0;
-    timeline->multiplier = fxl_hash_multiplier(timeline);
+}
+
+void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_order_mode mode) {
+    timeline->order = (struct fxl_order){.budget = &timeline->budget,
+                                         .give = judge_marks,
+                                         .context = timeline,
+                                         .prelude = timeline->order.prelude,
+                                         .longest_prelude = FXL_LONGEST_PRELUDE};
+    timeline->tracks = FXL_TRACKS_OF(struct fxl_track, &timeline->budget);
+    timeline->async = (struct fxl_id_set){.budget = &timeline->budget};
+    timeline->flows = timeline->async;
+    if (mode != ORDER_OFF) {
+        fxl_order_start(&timeline->order);
+    }
+    start_pass(timeline);
 }
 
 void fxl_timeline_free(struct fxl_timeline *timeline) {
-    fxl_tracks_free(timeline);
-    fxl_ids_free(timeline, &timeline->async);
-    fxl_ids_free(timeline, &timeline->flows);
-    fxl_collected_free(timeline);
+    fxl_order_free(&timeline->order);
+    fxl_tracks_free(&timeline->tracks);
+    memset(timeline->by_index, 0, sizeof timeline->by_index);
+    fxl_ids_free(&timeline->async);
+    fxl_ids_free(&timeline->flows);
     fxl_release(&timeline->budget, timeline->waiting,
                 timeline->waiting_capacity * sizeof *timeline->waiting);
     timeline->waiting = NULL;
@@ -31,23 +65,44 @@ void fxl_timeline_free(struct fxl_timeline *timeline) {
 }
 
 void fxl_timeline_fail(struct fxl_timeline *timeline) {
-    timeline->mode = TIMELINE_FAILED;
+    timeline->order.mode = ORDER_FAILED;
     timeline->route = ROUTE_IGNORE;
 }
 
 static void update_route(struct fxl_timeline *timeline) {
-    if (timeline->mode != TIMELINE_JUDGING && timeline->mode != TIMELINE_COLLECTING) {
+    if (timeline->order.mode != ORDER_STREAMING && timeline->order.mode != ORDER_COLLECTING) {
         timeline->route = ROUTE_IGNORE;
     } else if (timeline->rate != timeline->tables->current->ticks_per_second) {
         timeline->route = ROUTE_ADMIT;
     } else {
-        timeline->route = timeline->mode == TIMELINE_JUDGING ? ROUTE_JUDGE : ROUTE_COLLECT;
+        timeline->route = timeline->order.mode == ORDER_STREAMING ? ROUTE_JUDGE : ROUTE_COLLECT;
     }
 }
 
 void fxl_timeline_refresh(struct fxl_timeline *timeline) {
     memset(timeline->by_index, 0, sizeof timeline->by_index);
     update_route(timeline);
+}
+
+static FXL_COLD struct fxl_track *add_track(struct fxl_timeline *timeline, uint64_t pid,
+                                            uint64_t tid) {
+    if (timeline->order.mode == ORDER_STREAMING &&
+        fxl_drop_idle_tracks(&timeline->tracks, timeline->order.now)) {
+        memset(timeline->by_index, 0, sizeof timeline->by_index);
+    }
+    struct fxl_track *track = fxl_add_track(&timeline->tracks, pid, tid);
+    if (!track) {
+        fxl_timeline_fail(timeline);
+    }
+    return track ? track : &timeline->idle;
+}
+
+struct fxl_track *fxl_timeline_track(struct fxl_timeline *timeline, uint64_t pid, uint64_t tid) {
+    if (timeline->order.mode != ORDER_STREAMING && timeline->order.mode != ORDER_COLLECTING) {
+        return &timeline->idle;
+    }
+    struct fxl_track *track = fxl_find_track(&timeline->tracks, pid, tid);
+    return track ? track : add_track(timeline, pid, tid);
 }
 
 static void rescale_marks(struct fxl_marks *marks, uint64_t rate) {
@@ -74,11 +129,11 @@ static void rescale_track(struct fxl_track *track, uint64_t rate) {
 }
 
 static void switch_to_ns(struct fxl_timeline *timeline) {
-    timeline->now = fxl_ticks_to_ns(timeline->now, timeline->rate);
+    timeline->order.now = fxl_ticks_to_ns(timeline->order.now, timeline->rate);
     timeline->waiting_since = fxl_ticks_to_ns(timeline->waiting_since, timeline->rate);
-    rescale_marks(&timeline->collected, timeline->rate);
-    for (size_t i = 0; i < timeline->track_count; i++) {
-        rescale_track(timeline->tracks[i], timeline->rate);
+    rescale_marks(&timeline->order.kept, timeline->rate);
+    for (size_t i = 0; i < timeline->tracks.count; i++) {
+        rescale_track(timeline->tracks.items[i], timeline->rate);
     }
     timeline->in_ns = true;
     timeline->rate = FXT_DEFAULT_TICKS_PER_SECOND;
@@ -96,51 +151,45 @@ static bool admit(struct fxl_timeline *timeline, struct fxl_mark *mark) {
         }
         rescale_marks(&(struct fxl_marks){mark, 1, 1}, rate);
     }
-    fxl_review_prelude(timeline);
-    if (timeline->mode == TIMELINE_COLLECTING) {
-        fxl_collect(timeline, *mark);
-    } else if (timeline->mode == TIMELINE_JUDGING && mark->time < timeline->now) {
-        timeline->mode = TIMELINE_UNSORTED;
-    }
+    bool is_next = fxl_order_admit(&timeline->order, mark);
     update_route(timeline);
-    return timeline->mode == TIMELINE_JUDGING;
+    return is_next;
 }
 
 void fxl_timeline_admit(struct fxl_timeline *timeline, struct fxl_track *track, unsigned type,
                         uint64_t time, uint64_t value, struct fxl_origin origin) {
-    if (timeline->mode != TIMELINE_JUDGING && timeline->mode != TIMELINE_COLLECTING) {
+    if (timeline->order.mode != ORDER_STREAMING && timeline->order.mode != ORDER_COLLECTING) {
         return;
     }
     struct fxl_mark mark = fxl_mark_of(track, type, time, value, origin);
     if (admit(timeline, &mark)) {
-        timeline->now = mark.time;
         fxl_judge_event(timeline, track, type, mark.value, origin);
     }
 }
 
+void fxl_timeline_end_prelude(struct fxl_timeline *timeline) {
+    fxl_order_end_prelude(&timeline->order);
+}
+
 bool fxl_timeline_needs_second_pass(const struct fxl_timeline *timeline) {
-    return timeline->mode == TIMELINE_UNSORTED ||
-           (timeline->mode == TIMELINE_JUDGING && timeline->overflowed);
+    return timeline->order.mode == ORDER_UNSORTED ||
+           (timeline->order.mode == ORDER_STREAMING && timeline->overflowed);
 }
 
 void fxl_timeline_rewind(struct fxl_timeline *timeline) {
     fxl_timeline_free(timeline);
-    fxl_timeline_start(timeline,
-                       timeline->mode == TIMELINE_UNSORTED ? TIMELINE_COLLECTING : timeline->mode);
+    fxl_order_rewind(&timeline->order);
+    start_pass(timeline);
     timeline->final = true;
     timeline->overflowed = false;
 }
 
 void fxl_timeline_finish(struct fxl_timeline *timeline, const char *excuse) {
-    if (timeline->mode == TIMELINE_COLLECTING && !excuse) {
-        if (fxl_sort_marks(&timeline->collected, &timeline->budget)) {
-            fxl_judge_collected(timeline);
-        } else {
-            fxl_timeline_fail(timeline);
-        }
+    timeline->final = true;
+    if (!excuse) {
+        (void)fxl_order_finish(&timeline->order);
     }
-    if (timeline->mode == TIMELINE_JUDGING) {
-        timeline->final = true;
+    if (timeline->order.mode == ORDER_STREAMING) {
         if (!excuse) {
             fxl_settle_waiting_flows(timeline);
             fxl_hold_open_spans(timeline);
@@ -148,7 +197,7 @@ void fxl_timeline_finish(struct fxl_timeline *timeline, const char *excuse) {
         }
         fxl_report_held(timeline);
     }
-    if (excuse || timeline->mode == TIMELINE_FAILED || timeline->mode == TIMELINE_UNSORTED) {
+    if (excuse || timeline->order.mode == ORDER_FAILED || timeline->order.mode == ORDER_UNSORTED) {
         fxl_report_incomplete(timeline, excuse);
     }
 }

@@ -1,101 +1,19 @@
-/* Pairs begins with ends and checks nesting, as if the events were stably sorted by time.
- *
- * Most unsorted traces show it early, so the first events, the prelude, are only collected. If they
- * are out of order, collecting goes on, and all are sorted and judged at the end. Otherwise events
- * are judged as they come, and faults are held back, since a later event may belong before them. If
- * one does, a second pass collects the events. */
+/* The rules on pairing and nesting, which judge events in time order. While events are judged as
+ * they come, faults are held back, since a later event may belong before them. */
 #ifndef FXL_FXT_TIMELINE_H
 #define FXL_FXT_TIMELINE_H
 
 #include "core/reporter.h"
 #include "fxt/decode/tables.h"
 #include "fxt/rules.h"
+#include "fxt/timeline/ids.h"
 #include "fxt/timeline/labels.h"
+#include "fxt/timeline/tracks.h"
 
 enum {
     FXL_MAX_HELD_FAULTS = 16384,
-    FXL_PRELUDE_EVENTS = 8192
-};
-
-/* Where an event is, and enough to name it in a finding. */
-struct fxl_origin {
-    uint64_t offset;
-    fxl_label label;
-};
-
-/* A duration that has begun. */
-struct fxl_span {
-    uint64_t start;
-    fxl_label label;
-    bool enclosed; /* by a complete event, of which the last two tell */
-    uint64_t offset;
-    uint64_t outer_end; /* the span must not end after it */
-    uint64_t outer_offset;
-};
-
-/* A complete event that has started and may not have ended. */
-struct fxl_slice {
-    uint64_t start;
-    uint64_t end;
-    struct fxl_origin origin;
-};
-
-/* What is open on one thread. */
-struct fxl_track {
-    uint64_t pid;
-    uint64_t tid;
-    struct fxl_span *spans; /* none past `depth` is enclosed */
-    size_t depth;
-    size_t span_capacity;
-    size_t enclosed_spans;
-    size_t plain_capacity; /* that of `spans`, or 0 while a complete event may bear on them */
-    /* Nested, the innermost last, up to `older`. Those after it share the latest start, in no
-     * order: a parent that is written when it ends follows its children. */
-    struct fxl_slice *slices;
-    size_t slice_count;
-    size_t slice_capacity;
-    size_t older;
-    uint64_t reach; /* the latest end of any complete event so far */
-    bool has_reach;
-    uint64_t blamed_offset; /* of the complete event that a span last overlapped, plus 1 */
-    size_t waiting_flows;
-    uint32_t position;
-    struct fxl_track *next_in_bucket;
-};
-
-#define FXL_FREE_ITEM UINT64_MAX /* in place of an open id's offset */
-
-/* An async operation or a flow that has begun. Links are positions; 0 is none. */
-struct fxl_open_id {
-    uint64_t id;
-    uint64_t offset;
-    fxl_label label;
-    uint32_t next;
-};
-
-struct fxl_id_set {
-    struct fxl_open_id *items;
-    size_t item_count; /* with the free ones, and the unused first */
-    size_t item_capacity;
-    uint32_t free;
-    uint32_t *buckets;
-    unsigned shift; /* 64 less the logarithm of the bucket count */
-};
-
-/* An event kept for later: 32 bytes, as there may be tens of millions. */
-struct fxl_mark {
-    uint64_t time;
-    uint64_t value; /* the end time or the id */
-    uint64_t offset;
-    fxl_label label;
-    unsigned type : 4;
-    unsigned track : 28;
-};
-
-struct fxl_marks {
-    struct fxl_mark *items;
-    size_t count;
-    size_t capacity;
+    /* 16 MiB of events, which a sorted trace that starts inside a span has to pay too. */
+    FXL_LONGEST_PRELUDE = 1 << 19
 };
 
 /* A flow event outside any duration, unless a complete event of the same time is still to come. */
@@ -121,14 +39,6 @@ struct fxl_timeline_fault {
     uint64_t other_end;
 };
 
-enum fxl_timeline_mode {
-    TIMELINE_OFF,
-    TIMELINE_JUDGING,
-    TIMELINE_UNSORTED, /* idle until the second pass */
-    TIMELINE_COLLECTING,
-    TIMELINE_FAILED /* out of memory */
-};
-
 /* Which events may be missing, so that those without a partner are no fault of their own. */
 enum fxl_loss {
     LOSS_SPANS = 1,
@@ -147,30 +57,21 @@ enum fxl_route {
 };
 
 struct fxl_timeline {
-    enum fxl_timeline_mode mode;
+    struct fxl_order order; /* a second tick rate ends its prelude */
     enum fxl_route route;
     bool final;      /* no later event can undo a fault */
     bool overflowed; /* there were more faults than can be held */
     bool in_ns;      /* rates differ; until then times stay in ticks, which lose no precision */
     bool silent;     /* it only tracks what is open, and labels mean nothing to it */
-    /* A second tick rate, or a small memory limit, ends the prelude early. */
-    size_t prelude;        /* the events that it should take; 0 once it is over */
-    bool from_magic_trace; /* perhaps: it has that writer's dialect */
     unsigned losses;
-    uint64_t now;
     uint64_t rate; /* of the events so far; 0 before the first */
-    uint64_t multiplier;
     struct fxl_budget budget;
     const struct fxl_tables *tables;
     struct fxl_reporter *reporter;
 
     struct fxl_track *by_index[FXT_MAX_THREAD_INDEX + 1]; /* a cache, for the current provider */
-    struct fxl_track **tracks;
-    size_t track_count;
-    size_t track_capacity;
-    struct fxl_track **buckets;
-    unsigned shift;
-    struct fxl_track idle; /* stands in for every thread while nothing is judged or collected */
+    struct fxl_tracks tracks; /* while judging, only those with something open need stay */
+    struct fxl_track idle;    /* stands in for every thread while nothing is judged or collected */
 
     struct fxl_id_set async;
     struct fxl_id_set flows;
@@ -178,14 +79,13 @@ struct fxl_timeline {
     size_t waiting_count;
     size_t waiting_capacity;
     uint64_t waiting_since;
-    struct fxl_marks collected;
     struct fxl_timeline_fault *held;
     size_t held_count;
     size_t held_capacity;
     struct fxl_labels labels;
 };
 
-void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_timeline_mode mode);
+void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_order_mode mode);
 void fxl_timeline_free(struct fxl_timeline *timeline);
 
 /* Call when the current provider, its rate or its thread table changes. */

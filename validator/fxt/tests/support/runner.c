@@ -87,7 +87,7 @@ static void set_if(struct fxtlint_parser *parser, bool wanted, enum fxtlint_opti
 
 struct fxtlint_parser *with_prelude(struct fxtlint_parser *parser, size_t events) {
     assert_non_null(parser);
-    parser->checker.timeline.prelude = events;
+    parser->checker.timeline.order.prelude = events;
     return parser;
 }
 

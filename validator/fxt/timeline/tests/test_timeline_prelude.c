@@ -40,31 +40,27 @@ static void an_unsorted_prelude_is_followed_by_any_number_of_faults(void **state
     expect_passes(*state, 0, 1, faults);
 }
 
-static void put_late_begin(struct trace *trace, bool dialect, uint64_t end) {
+/* An end follows `before` events, and its begin `after` more. */
+static void put_late_begin(struct trace *trace, uint64_t before, uint64_t after) {
     restart_trace(trace);
-    if (dialect) {
-        set_size(trace, put_rate(trace, GIGAHERTZ), 4);
-        put_number(trace, 1);
-        put_number(trace, 2);
-    }
-    put_pairs(trace, end, 100);
-    put_event(trace, FXT_EVENT_DURATION_END, 1, 100 + end, 0);
-    put_pairs(trace, UINT64_C(3) * FXL_PRELUDE_EVENTS, 100 + end);
+    put_pairs(trace, before, 100);
+    put_event(trace, FXT_EVENT_DURATION_END, 1, 100 + before, 0);
+    put_pairs(trace, after, 100 + before);
     put_event(trace, FXT_EVENT_DURATION_BEGIN, 1, 50, 0);
 }
 
-static void the_prelude_waits_for_late_begins_only_if_magic_trace_lacks_one(void **state) {
-    put_late_begin(*state, true, 10);
+static void the_prelude_waits_a_while_for_a_begin_that_it_lacks(void **state) {
+    put_late_begin(*state, 10, FXL_LONGEST_PRELUDE - 12);
     expect_passes(*state, 0, 1, 0);
-    put_late_begin(*state, false, 10);
+    put_late_begin(*state, 10, FXL_LONGEST_PRELUDE - 10);
     expect_passes(*state, 0, 2, 0);
-    put_late_begin(*state, true, FXL_PRELUDE_EVENTS);
+    put_late_begin(*state, FXL_PRELUDE_EVENTS, 10);
     expect_passes(*state, 0, 2, 0);
 }
 
 static void the_prelude_leaves_a_sorted_trace_its_memory(void **state) {
     struct trace *trace = *state;
-    put_late_begin(trace, true, 10);
+    put_late_begin(trace, 10, UINT64_C(3) * FXL_PRELUDE_EVENTS);
     trace->count -= 2;
     for (uint64_t i = 0; i < 5000; i++) {
         struct fxt_record event =
@@ -91,7 +87,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(disorder_in_the_prelude_takes_one_pass_and_after_it_two),
         TRACE_TEST(an_unsorted_prelude_is_followed_by_any_number_of_faults),
-        TRACE_TEST(the_prelude_waits_for_late_begins_only_if_magic_trace_lacks_one),
+        TRACE_TEST(the_prelude_waits_a_while_for_a_begin_that_it_lacks),
         TRACE_TEST(the_prelude_leaves_a_sorted_trace_its_memory),
         TRACE_TEST(a_second_rate_does_not_blur_the_events_before_it),
     };
