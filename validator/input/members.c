@@ -22,6 +22,27 @@ static bool is_held(const struct fxl_members *members) {
     return can_search(members) && members->member.decoded <= FXL_HELD_BYTES;
 }
 
+static size_t ring_offset(uint64_t count) {
+    return (size_t)(count % FXL_HOLD_RING_BYTES);
+}
+
+/* At most a piece, and not past the ring's end. */
+static size_t piece_length(uint64_t count) {
+    size_t left = FXL_HOLD_RING_BYTES - ring_offset(count);
+    return left < FXL_PIECE_BYTES ? left : FXL_PIECE_BYTES;
+}
+
+static void leave_room(struct fxl_members *members, const uint8_t *room) {
+    if (members->in_room) {
+        size_t length = (size_t)members->member.decoded;
+        size_t first =
+            length < piece_length(members->given) ? length : piece_length(members->given);
+        memcpy(members->ring + ring_offset(members->given), room, first);
+        memcpy(members->ring, room + first, length - first);
+        members->in_room = false;
+    }
+}
+
 /* Hands on the member's content so far, though no checksum has vouched for it. */
 static void release_unchecked(struct fxl_members *members) {
     members->unchecked_from = members->left_out + members->decoded - members->member.decoded;
@@ -37,15 +58,16 @@ static void stop_in_member(struct fxl_members *members, enum fxl_input_status st
              members->member.start, what, cause);
 }
 
-static enum fxl_found search(struct fxl_members *members, enum fxl_harm harm, uint8_t *scratch,
+static enum fxl_found search(struct fxl_members *members, enum fxl_harm harm, uint8_t *room,
                              uint64_t *content) {
+    leave_room(members, room);
     members->member.stop = stored_position(members);
     members->in_member = false;
     members->held_zeros = 0;
     members->in_zero_tail = false;
     *content = members->member.decoded;
     return can_search(members)
-               ? fxl_find_member(&members->search, members->member, harm, scratch, content)
+               ? fxl_find_member(&members->search, members->member, harm, room, content)
                : FXL_FOUND_NOTHING;
 }
 
@@ -84,9 +106,9 @@ static void settle_damaged(struct fxl_members *members, enum fxl_found found, ui
     }
 }
 
-static void end_cut_member(struct fxl_members *members, const char *remark, uint8_t *scratch) {
+static void end_cut_member(struct fxl_members *members, const char *remark, uint8_t *room) {
     uint64_t content = 0;
-    enum fxl_found found = search(members, FXL_HARM_NO_END, scratch, &content);
+    enum fxl_found found = search(members, FXL_HARM_NO_END, room, &content);
     if (found == FXL_FOUND_NOTHING) {
         stop_in_member(members, FXL_INPUT_CUT, "stops before its end", remark);
         release_unchecked(members);
@@ -96,18 +118,17 @@ static void end_cut_member(struct fxl_members *members, const char *remark, uint
     }
 }
 
-static void end_damaged_member(struct fxl_members *members, const char *cause, uint8_t *scratch) {
+static void end_damaged_member(struct fxl_members *members, const char *cause, uint8_t *room) {
     uint64_t content = 0;
-    enum fxl_found found = search(members, FXL_HARM_DATA, scratch, &content);
+    enum fxl_found found = search(members, FXL_HARM_DATA, room, &content);
     stop_in_member(members, FXL_INPUT_CORRUPT, "is damaged: ", cause);
     settle_damaged(members, found, content);
 }
 
 /* Among members that can be read, one that cannot most likely has a damaged header. */
-static void end_unreadable_member(struct fxl_members *members, const char *cause,
-                                  uint8_t *scratch) {
+static void end_unreadable_member(struct fxl_members *members, const char *cause, uint8_t *room) {
     uint64_t content = 0;
-    enum fxl_found found = search(members, FXL_HARM_UNREADABLE, scratch, &content);
+    enum fxl_found found = search(members, FXL_HARM_UNREADABLE, room, &content);
     if (found == FXL_FOUND_MEMBER || (found != FXL_FOUND_TOO_LONG && members->released != 0)) {
         stop_in_member(members, FXL_INPUT_CORRUPT, "has a damaged header, or else ", cause);
         leave_out(members, found, content);
@@ -135,7 +156,7 @@ static bool hold_zeros(struct fxl_members *members) {
 }
 
 /* Judges what follows a member, if that is not another. */
-static void read_other_bytes(struct fxl_members *members, uint8_t *scratch) {
+static void read_other_bytes(struct fxl_members *members, uint8_t *room) {
     const struct fxl_codec *codec = members->search.codec;
     uint64_t start = stored_position(members);
     bool only_zeros = hold_zeros(members);
@@ -146,7 +167,7 @@ static void read_other_bytes(struct fxl_members *members, uint8_t *scratch) {
     }
     uint64_t content = 0;
     members->member.start = start;
-    enum fxl_found found = search(members, FXL_HARM_NO_HEADER, scratch, &content);
+    enum fxl_found found = search(members, FXL_HARM_NO_HEADER, room, &content);
     members->status = FXL_INPUT_CORRUPT;
     if (found == FXL_FOUND_MEMBER) {
         snprintf(members->problem, sizeof members->problem,
@@ -161,17 +182,19 @@ static void read_other_bytes(struct fxl_members *members, uint8_t *scratch) {
     note_damage(members, found, 0, content);
 }
 
-static void begin_member(struct fxl_members *members, uint8_t *scratch) {
+static void begin_member(struct fxl_members *members, uint8_t *room) {
     struct fxl_member_search *search = &members->search;
     if (search->window->at == 0) {
         search->window->at +=
             fxl_window_copy(search->window, members->member.head, search->codec->header_bytes);
     }
+    members->in_room = can_search(members) && members->member.decoded != 0 &&
+                       members->member.decoded < FXL_PIECE_BYTES;
     if (fxl_begin_attempt(search, &members->member) && members->held_zeros == 0) {
         search->codec->begin_member(search->decoder);
         members->in_member = true;
     } else {
-        read_other_bytes(members, scratch);
+        read_other_bytes(members, room);
     }
 }
 
@@ -195,16 +218,6 @@ static size_t choose_input(const struct fxl_members *members, struct fxl_transfe
     return available;
 }
 
-static size_t ring_offset(uint64_t count) {
-    return (size_t)(count % FXL_HOLD_RING_BYTES);
-}
-
-/* At most a piece, and not past the ring's end. */
-static size_t piece_length(uint64_t count) {
-    size_t left = FXL_HOLD_RING_BYTES - ring_offset(count);
-    return left < FXL_PIECE_BYTES ? left : FXL_PIECE_BYTES;
-}
-
 static void account_for(struct fxl_members *members, const struct fxl_transfer *transfer) {
     if (members->held_zeros != 0) {
         members->held_zeros -= transfer->consumed;
@@ -218,14 +231,21 @@ static void account_for(struct fxl_members *members, const struct fxl_transfer *
     }
 }
 
-static void decode_some(struct fxl_members *members, uint8_t *scratch) {
+static void decode_some(struct fxl_members *members, uint8_t *room) {
+    if (members->member.decoded == FXL_PIECE_BYTES) {
+        leave_room(members, room);
+    }
     struct fxl_transfer transfer = {.out = members->ring + ring_offset(members->decoded),
                                     .out_capacity = piece_length(members->decoded)};
+    if (members->in_room) {
+        transfer.out = room + members->member.decoded;
+        transfer.out_capacity = FXL_PIECE_BYTES - (size_t)members->member.decoded;
+    }
     size_t available = choose_input(members, &transfer);
     enum fxl_decoded result = members->search.codec->decode(members->search.decoder, &transfer);
     bool is_damaged = result == FXL_DECODED_CORRUPT;
     if (members->in_zero_tail && (transfer.produced != 0 || is_damaged)) {
-        end_cut_member(members, ", and zeros follow", scratch);
+        end_cut_member(members, ", and zeros follow", room);
         return;
     }
     account_for(members, &transfer);
@@ -234,29 +254,29 @@ static void decode_some(struct fxl_members *members, uint8_t *scratch) {
         members->in_member = false;
         members->released = members->decoded;
     } else if (is_damaged) {
-        end_damaged_member(members, transfer.problem, scratch);
+        end_damaged_member(members, transfer.problem, room);
     } else if (result == FXL_DECODED_UNREADABLE) {
-        end_unreadable_member(members, transfer.problem, scratch);
+        end_unreadable_member(members, transfer.problem, room);
     } else if (result == FXL_DECODED_FAILED) {
         stop_in_member(members, FXL_INPUT_FAILED, "cannot be read: ", transfer.problem);
     } else if (starved && available != 0) {
         (void)hold_zeros(members);
     } else if (starved) {
-        end_cut_member(members, "", scratch);
+        end_cut_member(members, "", room);
     }
 }
 
-struct fxl_piece fxl_members_next(struct fxl_members *members, uint8_t *scratch) {
+struct fxl_piece fxl_members_next(struct fxl_members *members, uint8_t *room) {
     while (members->given == members->released && members->status == FXL_INPUT_MORE) {
         if (members->in_member) {
-            decode_some(members, scratch);
+            decode_some(members, room);
         } else {
-            begin_member(members, scratch);
+            begin_member(members, room);
         }
     }
     uint64_t waiting = members->released - members->given;
-    size_t most = piece_length(members->given);
-    struct fxl_piece piece = {members->ring + ring_offset(members->given),
+    size_t most = members->in_room ? FXL_PIECE_BYTES : piece_length(members->given);
+    struct fxl_piece piece = {members->in_room ? room : members->ring + ring_offset(members->given),
                               waiting < most ? (size_t)waiting : most, stored_position(members),
                               members->unchecked_from};
     members->given += piece.length;

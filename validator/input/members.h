@@ -23,6 +23,9 @@ struct fxl_members {
 
     struct fxl_attempt member;
     bool in_member;
+    /* After a small member the next is decoded into the caller's room, so that a file of small ones
+     * touches less memory. It moves to the ring if it does not end well there. */
+    bool in_room;
     uint64_t held_zeros; /* they precede the window's next byte, and are not yet used */
     bool in_zero_tail;
 
@@ -31,7 +34,7 @@ struct fxl_members {
     char problem[2 * FXL_PROBLEM_SIZE];
 };
 
-/* Empty once `status` holds. `scratch` has FXL_PIECE_BYTES. */
-struct fxl_piece fxl_members_next(struct fxl_members *members, uint8_t *scratch);
+/* Empty once `status` holds. It may lie in `room`, which has FXL_PIECE_BYTES. */
+struct fxl_piece fxl_members_next(struct fxl_members *members, uint8_t *room);
 
 #endif

@@ -118,7 +118,8 @@ static uint64_t content_of(const struct fxl_member_search *search,
     if (is_plausible || (stated != 0 && stated == attempt->decoded)) {
         return stated;
     }
-    return attempt->decoded + (end > attempt->stop ? end - attempt->stop : 0);
+    uint64_t unread = end > attempt->stop ? end - attempt->stop : 0;
+    return attempt->decoded != 0 ? attempt->decoded + unread : stored;
 }
 
 enum fxl_found fxl_find_member(struct fxl_member_search *search, struct fxl_attempt failed,

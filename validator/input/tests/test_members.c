@@ -14,7 +14,7 @@
 #include <zstd.h>
 
 #include "core/random.h"
-#include "input/input.h"
+#include "input/members.h"
 
 enum {
     SMALL = 300,
@@ -284,6 +284,21 @@ static void a_member_past_the_limit_is_kept_as_suspect(void **state) {
     }
 }
 
+static void members_of_any_size_may_follow_each_other(void **state) {
+    (void)state;
+    for (size_t length = FXL_PIECE_BYTES - 1; length <= FXL_PIECE_BYTES + 1; length++) {
+        members = 0;
+        add_member(ZSTD, FXL_HOLD_RING_BYTES - 2 * SMALL);
+        for (int i = 0; i < 3; i++) {
+            add_member(ZSTD, SMALL);
+            add_member(ZSTD, length);
+        }
+        spoil_checksum(ZSTD, 4);
+        assert_int_equal(read_file().dropped, length);
+        assert_got_all_but(1U << 4);
+    }
+}
+
 /* Each of these headers announces 64 KiB of extra fields, so each would be read thousands of times.
  */
 static void many_false_signatures_do_not_hide_a_later_member(void **state) {
@@ -313,6 +328,7 @@ int main(void) {
         cmocka_unit_test(a_cut_after_damage_keeps_its_bytes),
         cmocka_unit_test(the_only_member_with_content_is_kept_as_suspect),
         cmocka_unit_test(a_member_past_the_limit_is_kept_as_suspect),
+        cmocka_unit_test(members_of_any_size_may_follow_each_other),
         cmocka_unit_test(many_false_signatures_do_not_hide_a_later_member),
         cmocka_unit_test(a_member_inside_a_damaged_one_is_none),
     };
