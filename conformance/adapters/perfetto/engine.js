@@ -78,19 +78,22 @@ function* cells(batch) {
 async function startWorker(folder) {
   // For one small trace, optimising the engine costs several times the run itself.
   v8.setFlagsFromString('--liftoff-only');
+  const load = (url) => fs.readFileSync(path.join(folder, path.basename(url)));
   const worker = {
     console: { log() {}, warn() {}, error() {} },
-    TextDecoder, TextEncoder, Uint8Array, performance, crypto, setTimeout, clearTimeout,
+    TextDecoder, TextEncoder, URL, Uint8Array, performance, crypto, setTimeout, clearTimeout,
     importScripts() {},
     location: { href: '' },
-    wasmBinary: fs.readFileSync(path.join(folder, 'trace_processor.wasm')),
+    WorkerGlobalScope: class {},
+    XMLHttpRequest: class {
+      open(_, url) { this.response = load(url); }
+      send() {}
+    },
   };
   worker.self = worker;
-  const bundle = fs.readFileSync(path.join(folder, 'engine_bundle.js'), 'utf8')
-    .replace('locateFile: (s) => s,', '$& wasmBinary: self.wasmBinary,')
-    .replace('const wasmBridge =', '$& self.bridge =');
-  vm.runInNewContext(bundle, worker);
-  await worker.bridge.whenInitialized;
+  vm.runInNewContext(load('engine_bundle.js').toString(), worker);
+  // The engine loads at once, and says so through a promise.
+  await new Promise(setImmediate);
   return worker;
 }
 

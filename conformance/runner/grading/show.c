@@ -40,7 +40,9 @@ static const char *spell_double(struct pool *pool, uint64_t bits) {
     if (isinf(number)) {
         return number > 0 ? "Infinity" : "-Infinity";
     }
-    return pool_format(pool, "%.17g", number);
+    /* From 2^53 up, every double is whole. */
+    bool is_long_integer = fabs(number) >= 0x1p53 && fabs(number) < 0x1p64;
+    return is_long_integer ? pool_format(pool, "%.0f", number) : pool_format(pool, "%.17g", number);
 }
 
 const char *spell_value(struct pool *pool, const struct text_key *key, struct value value) {
