@@ -218,11 +218,60 @@ static void write_table(struct page *page, enum results_mode mode) {
     fputs("</section>\n", page->stream);
 }
 
+static void write_cause(struct page *page, const struct results *column,
+                        const struct listed_cause *cause) {
+    FILE *stream = page->stream;
+    write_between(stream, "<div class='row case cause failing'><span><code>", cause->key,
+                  "</code>");
+    for (const struct fxl_json *symptom = cause->symptoms->first; symptom && symptom->next;) {
+        symptom = symptom->next;
+        write_between(stream, "<br><small>also <code>",
+                      (struct passage){symptom->text, symptom->length}, "</code></small>");
+    }
+    fprintf(stream, "</span><small>%zu case%s</small>", cause->count, plural(cause->count));
+    write_between(stream, "<code>", cause->smallest->name, "</code>");
+    write_cell(page, column, cause->smallest);
+    fputs("</div>\n", stream);
+}
+
+static bool has_causes(const struct matrix_table *tables) {
+    size_t causes = 0;
+    for (enum results_mode mode = 0; mode < RESULTS_MODE_COUNT; mode++) {
+        for (size_t column = 0; column < tables[mode].column_count; column++) {
+            causes += tables[mode].columns[column]->cause_count;
+        }
+    }
+    return causes > 0;
+}
+
+static void write_causes(struct page *page, const struct matrix_table *tables) {
+    FILE *stream = page->stream;
+    fputs("<section id=causes><h2>Causes</h2>\n", stream);
+    for (enum results_mode mode = 0; mode < RESULTS_MODE_COUNT; mode++) {
+        for (size_t i = 0; i < tables[mode].column_count; i++) {
+            const struct results *column = tables[mode].columns[i];
+            if (column->cause_count == 0) {
+                continue;
+            }
+            fputs("<details open><summary><span>", stream);
+            write_implementation(stream, column);
+            fprintf(stream, " (%s): %zu cause%s</span></summary>\n", MODES[mode].title,
+                    column->cause_count, plural(column->cause_count));
+            for (size_t cause = 0; cause < column->cause_count; cause++) {
+                write_cause(page, column, &column->causes[cause]);
+            }
+            fputs("</details>\n", stream);
+        }
+    }
+    fputs("</section>\n", stream);
+}
+
 static void write_introduction(FILE *stream, const struct matrix_table *tables) {
     fputs("<h1>FXT conformance</h1>\n"
           "<p>Open a requirement for its cases, and a cell for what was expected and observed. "
           "A case is only observed where the format does not say what is right.</p>\n<nav>",
           stream);
+    fputs(has_causes(tables) ? "<a href='#causes'>Causes</a> " : "", stream);
     for (enum results_mode mode = 0; mode < RESULTS_MODE_COUNT; mode++) {
         if (tables[mode].row_count > 0) {
             fprintf(stream, "<a href='#%s'>%s</a> ", MODES[mode].id, MODES[mode].title);
@@ -247,6 +296,9 @@ void matrix_write_page(FILE *stream, const struct matrix_table *tables) {
     fputs("</style>\n", stream);
     write_introduction(stream, tables);
     struct page page = {.stream = stream};
+    if (has_causes(tables)) {
+        write_causes(&page, tables);
+    }
     for (enum results_mode mode = 0; mode < RESULTS_MODE_COUNT; mode++) {
         page.table = &tables[mode];
         if (page.table->row_count > 0) {

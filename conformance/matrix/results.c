@@ -153,6 +153,53 @@ static bool read_cells(const struct place *file, struct results *results) {
     return true;
 }
 
+static bool read_cause(const struct place *place, const struct results *results,
+                       struct listed_cause *cause) {
+    struct passage smallest;
+    if (!read_passage(place, "key", &cause->key) || !read_label(place, "smallest", &smallest)) {
+        return false;
+    }
+    const struct fxl_json *cases = member(place, "cases", FXL_JSON_ARRAY);
+    cause->symptoms = cases ? member(place, "symptoms", FXL_JSON_ARRAY) : NULL;
+    if (cause->symptoms == NULL) {
+        return false;
+    }
+    cause->count = cases->count;
+    FXL_JSON_FOR_EACH (symptom, cause->symptoms) {
+        if (symptom->type != FXL_JSON_STRING) {
+            return refuse(place, "a symptom is not a string");
+        }
+    }
+    for (size_t i = 0; i < results->cell_count; i++) {
+        if (strcmp(results->cells[i].name.bytes, smallest.bytes) == 0) {
+            cause->smallest = &results->cells[i];
+            return true;
+        }
+    }
+    return refuse(place, "\"smallest\" names no case");
+}
+
+static bool read_causes(const struct place *file, struct results *results) {
+    if (fxl_json_get(file->object, "causes") == NULL) {
+        return true;
+    }
+    const struct fxl_json *causes = member(file, "causes", FXL_JSON_ARRAY);
+    if (causes == NULL) {
+        return false;
+    }
+    results->causes = fxl_arena_take(&results->document, causes->count, sizeof *results->causes);
+    if (results->causes == NULL) {
+        return refuse(file, "out of memory");
+    }
+    FXL_JSON_FOR_EACH (item, causes) {
+        if (!read_cause(&(struct place){file->path, item}, results,
+                        &results->causes[results->cause_count++])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_heading(const struct place *file, struct results *results) {
     const struct fxl_json *version = member(file, "version", FXL_JSON_NUMBER);
     if (version == NULL) {
@@ -181,7 +228,8 @@ bool results_read(struct results *results, const char *path) {
     }
     struct fxt_text_buffer text = {0};
     bool read = read_stream(&file, stream, &text) && parse_text(&file, text, &results->document) &&
-                read_heading(&file, results) && read_cells(&file, results);
+                read_heading(&file, results) && read_cells(&file, results) &&
+                read_causes(&file, results);
     free(text.data);
     if (stream != stdin) {
         fclose(stream);

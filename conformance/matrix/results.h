@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "core/arena.h"
+#include "json/parse.h"
 
 enum {
     RESULTS_MAX_MIB = 128,
@@ -46,12 +46,22 @@ struct cell {
     bool known;
 };
 
+/* Failures that share a cause. */
+struct listed_cause {
+    struct passage key;
+    const struct cell *smallest;
+    size_t count;
+    const struct fxl_json *symptoms; /* an array of strings: the key, then those folded into it */
+};
+
 struct results {
     const char *path;
     enum results_mode mode;
     struct passage name, version;
     struct cell *cells;
     size_t cell_count;
+    struct listed_cause *causes; /* none in a file from a release that did not find them */
+    size_t cause_count;
     struct fxl_arena document; /* owns the passages */
 };
 

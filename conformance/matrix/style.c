@@ -56,6 +56,9 @@ static const char ROWS[] =
     ".case > button { border: 0; min-height: 24px; }\n"
     ".case > button:hover { outline: 1px solid; }\n"
     ".case > small { text-align: center; }\n"
+    ".row.cause { grid-template-columns: 3fr 5rem 2fr 5rem; }\n"
+    ".cause > span { padding-left: 1.1rem; }\n"
+    "#causes summary { display: block; padding: .5rem 0; }\n"
     "nav:has(:checked) ~ section :is(.group, .requirement, .case):not(.failing) {\n"
     "  display: none; }\n";
 

@@ -96,6 +96,24 @@ static void keeps_every_text_inert(void **state) {
     expect_page(run, STRINGS("default-src 'none'", "<b>" INERT, "aria-label='" INERT));
 }
 
+#define WITH_CAUSE(smallest, symptoms)                                                       \
+    HEADING("reader", "toy")                                                                 \
+    ",`causes`:[{`key`:`" MARKUP "`,`smallest`:`" smallest "`,`symptoms`:[" symptoms         \
+    "],`cases`:[`a`,`b`]}],`cases`:[" CASE("a", "R", "fail") "," FULL_CASE("b", "R", "fail", \
+                                                                           "false", "2") "]}"
+
+static void opens_with_the_causes(void **state) {
+    (void)state;
+    write_json("r", WITH_CAUSE("b", "`first`,`second`"));
+    expect_page(REPORT("r"),
+                STRINGS("#causes", "<h2>Causes", "toy", "1 cause<", INERT, "also <code>second<",
+                        "2 cases", "<code>b<", "r-2", "<h2>Readers"));
+    write_json("r", WITH_CAUSE("c", ""));
+    expect(REPORT("r"), 2, "", "causes[0]: \"smallest\" names no case");
+    write_json("r", WITH_CAUSE("b", "1"));
+    expect(REPORT("r"), 2, "", "a symptom is not a string");
+}
+
 static void names_what_is_wrong_with_a_file(void **state) {
     (void)state;
     static const char *const files[][2] = {
@@ -177,6 +195,7 @@ int main(void) {
         scratch_test(groups_cases_and_totals_them),
         scratch_test(lines_up_files_by_mode_and_name),
         scratch_test(opens_each_cell_to_its_own_evidence),
+        scratch_test(opens_with_the_causes),
         scratch_test(keeps_every_text_inert),
         scratch_test(names_what_is_wrong_with_a_file),
         scratch_test(refuses_past_its_limits),

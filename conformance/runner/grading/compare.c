@@ -71,7 +71,8 @@ static bool bring_match(const struct comparison *how, const struct row *wanted, 
     return false;
 }
 
-/* Returns how many rows match. A repeat of the last one is never the library's own. */
+/* Returns how many rows match. A row is not the library's own if it repeats the last one, or if
+ * too few would be left without it. */
 static size_t line_up(const struct comparison *how, const struct meaning *expected,
                       struct meaning *observed) {
     struct row *rows = observed->rows;
@@ -84,7 +85,8 @@ static size_t line_up(const struct comparison *how, const struct meaning *expect
         if (wanted && ((wanted->doubt && in_step) ||
                        bring_match(how, wanted, &rows[next], rows + observed->count))) {
             rows[matched++] = rows[next];
-        } else if (!additions_allow(&how->declaration->additions, &rows[next].record) ||
+        } else if (observed->count - next <= expected->count - matched ||
+                   !additions_allow(&how->declaration->additions, &rows[next].record) ||
                    (matched > 0 && same_row(how, &expected->rows[matched - 1], &rows[next]))) {
             break;
         }

@@ -145,8 +145,9 @@ static void read_node(struct report *report) {
     const char *first = strstr(report->text, "\n    at ");
     report->kind = first ? line_start(report, first) : "exception";
     for (const char *at = first; !report->frame && (at = after(at, "    at ")) != NULL;) {
-        if (!strstr(up_to(report, at, "\n"), "node:")) {
-            report->frame = file_name(report, up_to(report, at, " \n"));
+        const char *line = pool_copy(report->pool, at, strcspn(at, "\n"));
+        if (!strstr(line, "node:")) {
+            report->frame = strchr(line, '(') ? up_to(report, line, " (") : file_name(report, line);
         }
     }
 }
