@@ -18,7 +18,7 @@ foreach macro, program : conform_programs
   conform_test_depends += program
 endforeach
 
-foreach name : ['cases', 'children', 'faults', 'grading', 'reports']
+foreach name : ['cases', 'causes', 'children', 'faults', 'grading', 'reports', 'traces']
   test(
     'conform-' + name,
     executable(

@@ -1,4 +1,6 @@
 /* What an answer may look like, and what a declaration changes. */
+#include <stdio.h>
+
 #include "core/array.h"
 #include "harness.h"
 
@@ -63,6 +65,7 @@ static void a_wrong_answer_names_the_first_difference(void **state) {
 static void what_is_not_declared_is_unsupported_and_never_passed(void **state) {
     static const char *const lacking[][3] = {
         {"{\"types\": [\"log\"]}", "basic/instant", "needs the type instant"},
+        {"{\"types\": [\"instant\"]}", "cut/blob/last-byte", "needs the type blob"},
         {"{\"types\": []}", "sequence/every-type", "needs a type"},
         {"{\"arg_types\": [\"bool\"]}", "value/int32/max", "needs the argument type int32"},
         {"{\"lacks\": [\"instant.tid\"]}", "field/instant/tid-64-bits", "needs the key tid"},
@@ -109,6 +112,83 @@ static void a_declaration_changes_what_is_compared(void **state) {
     expect(answer(answers[1][0], "value/int32/zero", answers[1][2]), 1, "1 failed", "");
 }
 
+#define AT(ts) "{\"type\": \"instant\", \"ts\": " #ts ", " WHO "}\n"
+#define TWO_INSTANTS "dialect/padding-of-1-word"
+
+static void a_reader_may_rebase_and_round_its_times(void **state) {
+    static const char rebased[] = "{\"time_origin\": \"earliest\"}";
+    static const char origin[] = "{\"type\": \"instant\", \"ts\": 0, \"pid\": 1, \"tid\": 2, "
+                                 "\"category\": \"\", \"name\": \"origin\"}\n";
+    char text[500];
+    (void)state;
+    expect(answer(rebased, TWO_INSTANTS, AT(0) AT(100)), 0, PASSED, "");
+    expect(answer(rebased, TWO_INSTANTS, AT(0) AT(101)), 1, "expected 100, got 101", "");
+    expect(answer(rebased, TWO_INSTANTS, AT(7) AT(107)), 1, "expected 0, got 7", "");
+    snprintf(text, sizeof text, "%s%s", origin, AT(4294967301));
+    expect(answer(rebased, "field/instant/ts-33-bits", text), 0, PASSED, "");
+    snprintf(text, sizeof text, "%s%s", origin, AT(5));
+    expect(answer(rebased, "field/instant/ts-33-bits", text), 1, "high bits lost", "");
+    /* It may count from a record that it does not show: here a begin, 15 ticks before. */
+    expect(answer("{\"time_origin\": \"earliest\", \"types\": [\"duration_end\"]}",
+                  "basic/duration_end", "{\"type\": \"duration_end\", \"ts\": 15, " WHO "}"),
+           0, PASSED, "");
+    expect(answer("{\"tick_rate\": 1000000}", "time/instant/24-mhz", AT(4)), 0, PASSED, "");
+    expect(answer("{\"tick_rate\": 1000000}", "time/instant/24-mhz", AT(6)), 1, "got 6000", "");
+}
+
+static void a_reader_that_lacks_arguments_must_step_over_them(void **state) {
+    static const char lacking[] =
+        "{\"lacks\": [\"args\"], \"types\": [\"counter\"], \"arg_types\": []}";
+    (void)state;
+    expect(answer(lacking, "argument/counter/int64-inline",
+                  "{\"type\": \"counter\", \"ts\": 100, \"id\": 107, " WHO "}"),
+           0, PASSED, "");
+    expect(answer(lacking, "argument/counter/int64-inline",
+                  "{\"type\": \"counter\", \"ts\": 100, \"id\": 71, " WHO "}"),
+           1, "id: expected 107", "");
+}
+
+/* The script edits the scenario on its way to a sound writer. */
+static struct run written(const char *declaration, const char *name, const char *script) {
+    write_text("declared.json", declaration);
+    return CONFORM("writer", "--declare", "declared.json", "--case", name, "--", "sh", "-c",
+                   "sed -E \"$0\" | '" WRITER "'", script);
+}
+
+#define RATE(hz) \
+    "1i {\"type\": \"initialization\", \"provider\": 0, \"ticks_per_second\": " #hz "}\n"
+
+static void a_writer_may_have_a_clock_of_its_own(void **state) {
+    static const char own[] = "{\"tick_rate\": \"own\"}";
+    static const char converts[] = "{\"tick_rate\": \"own\", \"time\": \"nanoseconds\"}";
+    (void)state;
+    expect(written("{}", "basic/log", RATE(2900000000)), 1, "expected 100, got 34", "");
+    expect(written(own, "basic/log", RATE(2900000000)), 0, PASSED, "");
+    expect(written(own, "basic/log", RATE(2900000000) "s/\"100\"/101/"), 1, "got 101", "");
+    expect(written(own, "time/instant/1-mhz", ""), 1, "1 unsupported", "");
+    expect(written(converts, "basic/log", RATE(24000000) "s/\"100\"/2/"), 0, PASSED, "");
+    expect(written(converts, "basic/log", RATE(24000000)), 1, "got 4166", "");
+    expect(written("{\"time_origin\": \"earliest\"}", "basic/log", "s/\"100\"/0/"), 0, PASSED, "");
+}
+
+#define OWN(name)                                                                                  \
+    "{\"type\": \"log\", \"provider\": 0, \"ts\": 1, \"pid\": 1, \"tid\": 1, \"message\": \"" name \
+    "\"}\n"
+
+static void a_library_may_add_what_it_declares(void **state) {
+    static const char adds[] =
+        "{\"adds\": [{\"type\": \"log\", \"message\": \"flush *\", \"tid\": 1}]}";
+    static const char any_log[] = "{\"adds\": [{\"type\": \"log\"}], \"order\": \"any\"}";
+    (void)state;
+    expect(written(adds, "basic/log", "1i " OWN("flush 1") "$a " OWN("flush 2")), 0, PASSED, "");
+    expect(written(adds, "basic/log", "1i " OWN("other")), 1, "log record: not expected", "");
+    expect(written(any_log, "basic/log", "$a " OWN("other")), 0, PASSED, "");
+    expect(written(any_log, "basic/log", "p"), 1, "log record: repeated", "");
+    expect(written(any_log, "basic/log", "s/draw/drew/"), 1, "message: expected", "");
+    expect(written(adds, "limit/arguments/16-in-instant", "2d; $a " OWN("flush 1")), 1,
+           "silently dropped", "");
+}
+
 static void a_wrong_declaration_is_refused(void **state) {
     static const char *const wrong[][2] = {
         {"{\"typs\": []}", "did you mean \"types\"?"},
@@ -118,6 +198,9 @@ static void a_wrong_declaration_is_refused(void **state) {
         {"{\"time\": \"ns\"}", "takes \"ticks\" or \"nanoseconds\""},
         {"{\"unsupported\": [\"a\"]}", "patterns and reasons"},
         {"{\"name\": 1}", "takes a string"},
+        {"{\"tick_rate\": 0}", "or a number of ticks per second"},
+        {"{\"adds\": [{}]}", "is a type of line"},
+        {"{\"adds\": [{\"type\": \"log\", \"name\": \"a\"}]}", "log has none called \"name\""},
         {"[]", "is not one JSON object"},
         {"", "is not one JSON object"},
     };
@@ -209,6 +292,10 @@ int main(void) {
         scratch_test(a_wrong_answer_names_the_first_difference),
         scratch_test(what_is_not_declared_is_unsupported_and_never_passed),
         scratch_test(a_declaration_changes_what_is_compared),
+        scratch_test(a_reader_may_rebase_and_round_its_times),
+        scratch_test(a_reader_that_lacks_arguments_must_step_over_them),
+        scratch_test(a_writer_may_have_a_clock_of_its_own),
+        scratch_test(a_library_may_add_what_it_declares),
         scratch_test(a_wrong_declaration_is_refused),
         scratch_test(a_writer_may_refuse_only_cleanly_and_at_a_limit),
         scratch_test(a_silent_loss_at_a_limit_is_no_pass),

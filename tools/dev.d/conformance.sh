@@ -1,7 +1,7 @@
 # shellcheck shell=sh
-# Test implementations and make the matrix: conformance [fxtlint|go|python|perfetto]...
+# Test implementations and make the matrix: conformance [fxtlint|go|python|perfetto|perfetto-47|perfetto-52]...
 
-IMPLEMENTATIONS='fxtlint go python perfetto'
+IMPLEMENTATIONS='fxtlint go python perfetto perfetto-47 perfetto-52'
 RUNNER=build-json/conformance/fxtconform
 OUR_ADAPTERS=build-json/$ADAPTERS/fxtlint
 RESULTS=$ADAPTER_BUILD/results
@@ -11,8 +11,11 @@ status=0
 # run_suite NAME reader|writer COMMAND...: only a failure of our own implementation sets the status.
 run_suite() {
     result=$RESULTS/$1-$2
-    declaration=$ADAPTERS/$1/$2.json
-    [ "$1" != fxtlint ] || declaration=$OUR_ADAPTERS/declaration.json
+    case $1 in
+    fxtlint) declaration=$OUR_ADAPTERS/declaration.json ;;
+    perfetto-*) declaration=$ADAPTERS/perfetto/$2-${1#*-}.json ;;
+    *) declaration=$ADAPTERS/$1/$2.json ;;
+    esac
     mode=$2
     shift 2
     say "running the $mode cases on $*"
@@ -44,14 +47,17 @@ run_adapters() {
         run_suite python reader "$ADAPTER_BUILD/python/bin/python" "$ADAPTERS/python/reader.py"
         ;;
     perfetto)
-        prepare_perfetto || return 0
-        run_suite perfetto reader node "$ADAPTERS/perfetto/reader.js" "$ADAPTER_BUILD/perfetto"
+        run_adapters perfetto-47
+        run_adapters perfetto-52
+        ;;
+    perfetto-*)
+        prepare_perfetto "${1#*-}" || return 0
+        run_suite "$1" reader node "$ADAPTERS/perfetto/reader.js" "$PERFETTO_ENGINE"
         ;;
     esac
 }
 
-# shellcheck disable=SC2086 # one word for each
-[ $# -gt 0 ] || set -- $IMPLEMENTATIONS
+[ $# -gt 0 ] || set -- fxtlint go python perfetto
 for name; do
     echo "$IMPLEMENTATIONS" | tr ' ' '\n' | grep -qxF -e "$name" ||
         die "unknown implementation '$name'; these exist: $IMPLEMENTATIONS"

@@ -52,7 +52,9 @@ static const char *sanitizer_frame(const struct report *report) {
                                           "calloc ", "realloc ",     "free ",           NULL};
     static const char *const libraries[] = {"sanitizer_common", "libsanitizer", "compiler-rt",
                                             "san.so",           "libc.so",      "sysdeps/"};
-    for (const char *at = report->mark; (at = after(at, " #")) != NULL;) {
+    const char *next_report = strstr(report->mark, "==ERROR: ");
+    for (const char *at = report->mark;
+         (at = after(at, " #")) != NULL && (!next_report || at < next_report);) {
         const char *line = pool_copy(report->pool, at, strcspn(at, "\n"));
         const char *function = after(line, " in ");
         bool skipped = !strstr(line, " 0x") || (function && starts_with_any(function, runtime));
@@ -78,7 +80,7 @@ static void read_sanitizer(struct report *report) {
             *strstr(kind, endings[i]) = '\0';
         }
     }
-    report->kind = kind;
+    report->kind = *kind ? kind : "crash";
     report->frame = sanitizer_frame(report);
 }
 
@@ -187,6 +189,7 @@ struct crash read_crash(struct pool *pool, struct fxt_bytes errors) {
         const char *kind = without_particulars(pool, report.kind);
         size_t length = strlen(kind);
         length -= length > 0 && kind[length - 1] == ' ';
+        report.frame = report.frame && *report.frame ? report.frame : NULL;
         const char *key = pool_format(pool, "%.*s%s%s", (int)length, kind,
                                       report.frame ? " in " : "", report.frame ? report.frame : "");
         return (struct crash){

@@ -91,25 +91,30 @@ static bool has_meaning(const struct settings *settings, enum grading grading) {
 }
 
 /* Whether a reader that lost its place in some arguments would get anything else wrong. */
-static bool goes_on_after_arguments(const struct meaning *meaning) {
-    for (size_t i = 0; i < meaning->count; i++) {
-        const struct row *row = &meaning->rows[i];
-        if (row->record.argument_count > 0) {
-            return i + 1 < meaning->count || key_named(row->type, "id") ||
-                   key_named(row->type, "end") || key_named(row->type, "payload");
+static bool goes_on_after_arguments(const struct scenario *scenario) {
+    bool after = false;
+    for (size_t i = 0; i < scenario->row_count; i++) {
+        const struct row *row = &scenario->rows[i];
+        if (after && declares_type(scenario->declaration, row->type->name)) {
+            return true;
+        }
+        after = after || row->record.argument_count > 0;
+        if (after && (key_named(row->type, "id") || key_named(row->type, "end") ||
+                      key_named(row->type, "payload"))) {
+            return true;
         }
     }
-    return meaning->count > 1;
+    /* Arguments of unassigned types are in no row. */
+    return !after;
 }
 
 /* Silence must never pass for decoding. */
 static const char *why_nothing_to_compare(struct scenario *scenario) {
-    struct meaning expected = expected_meaning(scenario);
-    if (expected.count == 0) {
+    if (expected_meaning(scenario).count == 0) {
         return "needs a type that is not declared";
     }
-    return scenario->about_arguments && !goes_on_after_arguments(&expected) ? "needs the key args"
-                                                                            : NULL;
+    return scenario->about_arguments && !goes_on_after_arguments(scenario) ? "needs the key args"
+                                                                           : NULL;
 }
 
 const char *why_unsupported(const struct settings *settings, const struct test_case *test,

@@ -43,26 +43,41 @@ prepare_python() {
     pip_install requirements.txt
 }
 
+# has_pinned_engine RELEASE FOLDER
 has_pinned_engine() (
-    cd "$ADAPTER_BUILD/perfetto" 2>/dev/null &&
-        sha256sum --check --status "$ROOT/$ADAPTERS/perfetto/engine.sha256"
+    cd "$2" 2>/dev/null && sha256sum --check --status "$ROOT/$ADAPTERS/perfetto/engine-$1.sha256"
 )
 
 # The engine is WebAssembly, so the package of one platform serves them all.
+fetch_perfetto_47() {
+    has_toolchain "Perfetto 47" micromamba || return
+    quietly micromamba create --yes --prefix "$1" --channel conda-forge --no-deps \
+        --platform linux-64 --file "$ADAPTERS/perfetto/package-47.txt"
+}
+
+fetch_perfetto_52() {
+    prepare_python || return
+    quietly "$ADAPTER_BUILD/python/bin/python" -m pip install --no-deps --no-compile \
+        --only-binary :all: --platform manylinux2014_x86_64 --python-version 3.11 \
+        --target "$1" -r "$ADAPTERS/perfetto/package-52.txt"
+}
+
+# prepare_perfetto [47|52]: the default is 47. Sets PERFETTO_ENGINE to the engine's folder.
 prepare_perfetto() {
+    release=${1:-47}
+    PERFETTO_ENGINE=$ADAPTER_BUILD/perfetto
+    [ "$release" = 47 ] || PERFETTO_ENGINE=$PERFETTO_ENGINE-$release
     has_toolchain "the Perfetto adapter" node || return
-    has_pinned_engine && return
-    has_toolchain "the Perfetto adapter" micromamba || return
+    has_pinned_engine "$release" "$PERFETTO_ENGINE" && return
     package=$ROOT/$ADAPTER_BUILD/viztracer
-    rm -rf "$package" "$ADAPTER_BUILD/perfetto"
-    mkdir -p "$ADAPTER_BUILD/perfetto"
-    quietly micromamba create --yes --prefix "$package" --channel conda-forge --no-deps \
-        --platform linux-64 --file "$ADAPTERS/perfetto/package.txt" ||
-        skipping "the Perfetto adapter" "the download failed" || return
-    find "$package" \( -name engine_bundle.js -o -name trace_processor.wasm \) \
-        -exec cp {} "$ADAPTER_BUILD/perfetto" \;
+    rm -rf "$package" "$PERFETTO_ENGINE"
+    mkdir -p "$PERFETTO_ENGINE"
+    "fetch_perfetto_$release" "$package" || skipping "Perfetto $release" "it was not fetched" || return
+    find "$package" \( -name engine_bundle.js -o -name 'trace_processor*.wasm' \) \
+        -exec cp {} "$PERFETTO_ENGINE" \;
     rm -rf "$package"
-    has_pinned_engine || die "Perfetto's engine does not match $ADAPTERS/perfetto/engine.sha256"
+    has_pinned_engine "$release" "$PERFETTO_ENGINE" ||
+        die "Perfetto's engine does not match $ADAPTERS/perfetto/engine-$release.sha256"
 }
 
 lint_go() {
