@@ -14,14 +14,18 @@ enum {
 /* How much a fold takes on trust. */
 struct standard {
     unsigned failing_percent; /* of the cases with the trait */
+    size_t fewest_causes;     /* in one fold: two may share a weak trait by chance */
     bool across_kinds;        /* a refusal may join a wrong result, and a hang a crash */
     bool by_symptom;          /* a shared field or shape will do for a trait */
 };
 
 /* Every fold by the first is kept. Those by the others are a guess that there are only a few bugs,
  * and are kept only if that explains all the failures. */
-static const struct standard standards[] = {
-    {90, false, false}, {90, true, false}, {90, true, true}, {50, true, true}, {20, true, true}};
+static const struct standard standards[] = {{90, 2, false, false},
+                                            {90, 2, true, false},
+                                            {90, 3, true, true},
+                                            {50, 3, true, true},
+                                            {20, 3, true, true}};
 
 struct tally {
     struct trait trait;
@@ -189,7 +193,7 @@ static bool is_better(struct fold fold, struct fold best) {
 }
 
 static struct fold best_fold(const struct folding *folding, const struct standard *standard) {
-    struct fold best = {.causes = 1};
+    struct fold best = {.causes = standard->fewest_causes - 1};
     for (size_t i = 0; i < folding->tally_count; i++) {
         const struct tally *tally = folding->tallies[i];
         if (!is_trigger(folding, tally, standard)) {

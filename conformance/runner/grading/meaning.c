@@ -300,7 +300,11 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
         pool, "%s at byte %" PRIu64 " of the trace: %s%s%s", rule, finding->offset,
         finding->message, finding->hint ? "; hint: " : "", finding->hint ? finding->hint : "");
     if (finding->rule->severity == FXTLINT_ERROR) {
-        note_problem(reading, text, pool_format(pool, "faulty trace: %s", rule));
+        /* Other errors are found wherever a reader happens to be once it has lost its place. */
+        bool placed = finding->word && strcmp(rule, "reserved-bits") == 0;
+        note_problem(reading, text,
+                     pool_format(pool, "faulty trace: %s%s%s", rule, placed ? " in the " : "",
+                                 placed ? finding->word->label : ""));
     } else if (strcmp(rule, "trailing-words") == 0) {
         reading->meaning.trailing_words = text;
     }
