@@ -98,7 +98,6 @@ static void set(struct run *run, enum fxtlint_option option, uint64_t value) {
 
 static void configure(struct run *run) {
     const struct lint_setup *setup = run->setup;
-    run->parser->framer.framing.probe.no_allowance = setup->in_haste;
     run->parser->checker.timeline.order.prelude = setup->prelude;
     set(run, FXTLINT_OPTION_NOTES, setup->notes);
     set(run, FXTLINT_OPTION_TIMELINE, !setup->no_timeline);

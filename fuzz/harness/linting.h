@@ -13,8 +13,7 @@ struct lint_setup {
     bool notes;
     bool no_timeline;
     bool no_accept_path;
-    bool in_haste; /* as if looking ahead had used up its allowance */
-    bool decline;  /* a second pass */
+    bool decline; /* a second pass */
     uint64_t max_per_rule;
     uint64_t table_memory;
     uint64_t timeline_memory;

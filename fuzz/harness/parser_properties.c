@@ -27,7 +27,6 @@ static struct lint_setup choose_setup(struct choices *choices) {
     setup.ending = choose_ending(choices);
     setup.on_record = choose_one_in(choices, 4) ? ignore_record : NULL;
     setup.prelude = choose_one_in(choices, 4) ? (size_t)1 << choose_below(choices, 10) : 0;
-    setup.in_haste = choose_one_in(choices, 8);
     return setup;
 }
 
@@ -56,13 +55,6 @@ static void check_prelude(struct fxt_bytes input, struct lint_setup setup,
     require_same_lines(bytes_of(&reference->transcript), bytes_of(&without.transcript),
                        "findings do not depend on the timeline's prelude");
     lint_result_free(&without);
-}
-
-static void check_haste(struct fxt_bytes input, struct lint_setup setup) {
-    setup.in_haste = true;
-    struct lint_result hasty = lint(input, &setup);
-    require_no_error(&hasty, "haste finds no error in a trace that has none");
-    lint_result_free(&hasty);
 }
 
 static void check_counts(struct fxt_bytes input, struct lint_setup setup,
@@ -154,8 +146,7 @@ void check_parser(struct fxt_bytes input, struct choices *choices) {
     if (!setup.table_memory && choose_one_in(choices, 4)) {
         check_counts(input, setup, &reference);
     }
-    if (reference.status == FXTLINT_OK && reference.errors == 0 && !setup.in_haste) {
-        check_haste(input, setup);
+    if (reference.status == FXTLINT_OK && reference.errors == 0) {
         check_byte_order(input, &reference);
     }
     lint_result_free(&reference);

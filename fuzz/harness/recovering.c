@@ -4,8 +4,6 @@
 
 #include "core/words.h"
 #include "format/layout.h"
-#include "fxt/recovery/state.h"
-#include "fxt/state.h"
 #include "harness/linting.h"
 
 enum {
@@ -15,7 +13,6 @@ enum {
 
 struct recovery_setup {
     bool close_spans;
-    bool in_haste;
     uint64_t table_memory;
     uint64_t timeline_memory;
     enum fxtlint_ending ending;
@@ -82,7 +79,6 @@ static struct recovered recover(struct fxt_bytes input, const struct recovery_se
     struct recovered result = {.input_length = input.length, .status = FXTLINT_AGAIN};
     struct fxtlint_recovery *recovery = fxtlint_recovery_new(on_output, on_change, &result);
     REQUIRE(recovery, "the harness has memory");
-    recovery->parser->framer.framing.probe.no_allowance = setup->in_haste;
     set(recovery, FXTLINT_RECOVERY_CLOSE_SPANS, setup->close_spans);
     set(recovery, FXTLINT_RECOVERY_TABLE_MEMORY, setup->table_memory);
     set(recovery, FXTLINT_RECOVERY_TIMELINE_MEMORY, setup->timeline_memory);
@@ -253,8 +249,6 @@ void check_recovery(struct fxt_bytes input, struct choices *choices) {
     setup.table_memory = choose_memory(choices);
     setup.timeline_memory = choose_memory(choices);
     setup.ending = choose_ending(choices);
-    /* Not a choice, which would move the cuts that the regressions need. */
-    setup.in_haste = input.length / FXT_WORD_BYTES % 8 == 3;
     struct recovered result = recover(input, &setup);
     if (choose_one_in(choices, 2)) {
         check_pieces(input, setup, &result, choices);

@@ -69,7 +69,7 @@ static void report_fault(struct fxl_checker *checker, const struct fxl_fault *fa
 static void report_faults(struct fxl_checker *checker, enum fxl_standing standing) {
     const struct fxl_decoded *decoded = &checker->decoded;
     /* At the edge of damage one fault shows where it starts; the others add nothing. */
-    bool at_edge = standing == STANDING_LAST || standing == STANDING_SUSPECT;
+    bool at_edge = standing == STANDING_LAST;
     for (size_t i = 0; i < decoded->fault_count; i++) {
         const struct fxl_fault *fault = &decoded->faults[i];
         if (at_edge && fxl_is_error(fault)) {
@@ -180,18 +180,17 @@ void fxl_check_record(struct fxl_checker *checker, const struct fxl_step *step) 
         checker->timeline.losses = LOSS_ALL;
     }
     report_faults(checker, step->standing);
-    decoded->has_error |= step->standing == STANDING_RESIZED || step->standing == STANDING_SUSPECT;
+    decoded->has_error |= step->standing == STANDING_RESIZED;
 }
 
-void fxl_check_gap(struct fxl_checker *checker, const struct fxl_step *step,
+void fxl_check_gap(struct fxl_checker *checker, const struct fxl_gap *gap,
                    struct fxl_ending ending) {
-    const struct fxl_gap *gap = step->gap;
     checker->timeline.losses |= gap->end ? LOSS_ALL : 0;
     checker->losses.truncated |= gap->rule == RULE_TRUNCATED;
     if (gap->may_hold_definitions) {
         checker->losses.lost_before = gap->end;
     }
-    fxl_report_gap(&checker->reporter, step, ending);
+    fxl_report_gap(&checker->reporter, gap, ending);
 }
 
 void fxl_check_ending(struct fxl_checker *checker, struct fxl_ending ending, uint64_t offset) {

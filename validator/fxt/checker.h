@@ -33,7 +33,7 @@ void fxl_check_record(struct fxl_checker *checker, const struct fxl_step *step);
 bool fxl_take_effect(struct fxl_checker *checker);
 
 void fxl_check_huge_padding(struct fxl_checker *checker, const struct fxl_huge_record *huge);
-void fxl_check_gap(struct fxl_checker *checker, const struct fxl_step *step,
+void fxl_check_gap(struct fxl_checker *checker, const struct fxl_gap *gap,
                    struct fxl_ending ending);
 
 /* At the end of the first pass. */

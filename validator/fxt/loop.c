@@ -4,21 +4,20 @@
 static void accept_clean_events(struct fxtlint_parser *parser) {
     struct fxl_framer *framer = &parser->framer;
     struct fxl_checker *checker = &parser->checker;
-    const struct fxl_view *view = fxl_view_of(framer);
-    struct fxl_accept_input input = {fxl_view_at(view, framer->at),
-                                     (size_t)(view->end - framer->at), framer->at,
-                                     framer->framing.probe.big_endian, checker->reporter.notes};
+    const struct fxl_view *view = &framer->probe.view;
+    struct fxl_accept_input input = {fxl_view_at(view, framer->pass.at),
+                                     (size_t)(view->end - framer->pass.at), framer->pass.at,
+                                     view->big_endian, checker->reporter.notes};
     struct fxl_accepted accepted = fxl_accept(&parser->acceptor, &checker->timeline, &input);
     if (accepted.records == 0) {
         return;
     }
     if (parser->repairer) {
-        parser->repairer->keep_clean(checker->reporter.context,
-                                     (struct fxt_bytes){input.bytes, accepted.bytes},
-                                     accepted.records);
+        parser->repairer->keep_clean(checker->reporter.context, accepted.bytes, accepted.records);
     }
     fxl_move_past_accepted(framer, accepted.bytes, accepted.last);
     parser->pass.records += accepted.records;
+    parser->pass.counted_until = framer->pass.at;
 }
 
 static void deliver(struct fxtlint_parser *parser, const struct fxl_step *step) {
@@ -38,6 +37,10 @@ static void deliver(struct fxtlint_parser *parser, const struct fxl_step *step) 
 
 static void take_record(struct fxtlint_parser *parser, const struct fxl_step *step) {
     struct fxl_checker *checker = &parser->checker;
+    parser->pass.overlaps = step->offset < parser->pass.counted_until;
+    if (!parser->pass.overlaps) {
+        parser->pass.counted_until = step->offset + step->bytes.length;
+    }
     if (!parser->repairer) {
         fxl_check_record(checker, step);
     } else if (!parser->repairer->keep(checker->reporter.context, step)) {
@@ -45,7 +48,7 @@ static void take_record(struct fxtlint_parser *parser, const struct fxl_step *st
     }
     if (!fxl_take_effect(checker)) {
         fxl_fail_on_tables(parser);
-    } else if (parser->on_record && !checker->reporter.stopped) {
+    } else if (parser->on_record && !checker->reporter.stopped && !parser->pass.overlaps) {
         deliver(parser, step);
     }
 }
@@ -54,7 +57,7 @@ static void take_rest(struct fxtlint_parser *parser, const struct fxl_step *step
     struct fxl_reporter *reporter = &parser->checker.reporter;
     if (parser->repairer) {
         parser->repairer->keep_rest(reporter->context, step);
-    } else if (parser->on_rest) {
+    } else if (parser->on_rest && !parser->pass.overlaps) {
         reporter->stopped =
             !parser->on_rest(reporter->context, step->bytes.data, step->bytes.length);
     }
@@ -67,14 +70,15 @@ static void take_gap(struct fxtlint_parser *parser, const struct fxl_step *step)
     if (parser->repairer) {
         parser->repairer->skip(parser->checker.reporter.context, step->gap);
     }
-    fxl_check_gap(&parser->checker, step, parser->ending);
+    fxl_check_gap(&parser->checker, step->gap, parser->ending);
 }
 
 void fxl_advance(struct fxtlint_parser *parser) {
     struct fxl_framer *framer = &parser->framer;
-    const struct fxl_view *view = fxl_view_of(framer);
-    while (!view->wanted && parser->failure == FXTLINT_OK && framer->stage != STAGE_DONE) {
-        if (parser->accept_path && !parser->on_record && framer->stage == STAGE_RECORDS) {
+    const struct fxl_view *view = &framer->probe.view;
+    while (!view->wanted && parser->failure == FXTLINT_OK && framer->pass.stage != STAGE_DONE) {
+        if (parser->accept_path && !parser->on_record && framer->pass.stage == STAGE_RECORDS &&
+            framer->pass.at >= parser->pass.counted_until) {
             accept_clean_events(parser);
         }
         struct fxl_step step = fxl_next_step(framer, &parser->checker.decoded);
@@ -86,7 +90,7 @@ void fxl_advance(struct fxtlint_parser *parser) {
             take_gap(parser, &step);
         }
         fxl_move_past(framer, &step);
-        parser->pass.records += step.ends_record;
+        parser->pass.records += step.ends_record && !parser->pass.overlaps;
         if (parser->checker.reporter.stopped) {
             fxl_fail(parser, FXTLINT_STOPPED);
         }

@@ -18,8 +18,8 @@ struct fxtlint_parser *fxtlint_parser_new(fxtlint_finding_fn *on_finding, void *
     }
     struct fxl_checker *checker = &parser->checker;
     parser->accept_path = true;
-    parser->framer.framing.probe.tables = &checker->tables;
-    checker->scratch = &parser->framer.framing.probe.scratch;
+    parser->framer.probe.history.tables = &checker->tables;
+    checker->scratch = &parser->framer.probe.scratch;
     checker->check_timeline = true;
     checker->reporter.rules = fxl_rules;
     checker->reporter.counts = checker->counts;
@@ -37,7 +37,7 @@ struct fxtlint_parser *fxl_parser_for_repair(const struct fxl_repairer *repairer
     struct fxtlint_parser *parser = fxtlint_parser_new(NULL, context);
     if (parser) {
         parser->repairer = repairer;
-        parser->framer.framing.salvage = true;
+        parser->framer.searches_all = true;
         parser->checker.label = repairer->label;
         parser->checker.check_timeline = false;
         parser->checker.timeline.silent = true;
@@ -52,6 +52,10 @@ struct fxl_checker *fxl_parser_checker(struct fxtlint_parser *parser) {
 
 void fxl_parser_locate_with(struct fxtlint_parser *parser, struct fxl_locator locator) {
     parser->checker.reporter.draft.locator = locator;
+}
+
+const struct fxl_view *fxl_parser_view(const struct fxtlint_parser *parser) {
+    return &parser->framer.probe.view;
 }
 
 void fxl_parser_ask_second_pass(struct fxtlint_parser *parser) {
@@ -145,7 +149,7 @@ void fxl_fail(struct fxtlint_parser *parser, enum fxtlint_status status) {
         fxl_text_size(text, parser->checker.tables.budget.limit);
     }
     fxl_text_add(text, ", at byte %" PRIu64,
-                 fxl_locate(&parser->checker.reporter.draft, parser->framer.at));
+                 fxl_locate(&parser->checker.reporter.draft, parser->framer.pass.at));
 }
 
 void fxl_fail_on_tables(struct fxtlint_parser *parser) {
@@ -198,26 +202,28 @@ static enum fxtlint_status enter_pass(struct fxtlint_parser *parser) {
                                                                             : parser->failure;
 }
 
-/* Works on the bytes that start at `pass.at`, and returns how many of them are dealt with. */
+/* Works on the bytes that the framer needs next, and returns how many of them it needs no more. */
 static size_t consume(struct fxtlint_parser *parser, const uint8_t *bytes, size_t length,
                       bool final) {
-    struct fxl_pass *pass = &parser->pass;
-    struct fxl_view *view = fxl_view_of(&parser->framer);
-    *view = (struct fxl_view){bytes, parser->framer.at, parser->framer.at + length, final, 0};
+    struct fxl_framer *framer = &parser->framer;
+    struct fxl_view *view = &framer->probe.view;
+    uint64_t start = fxl_first_needed(framer);
+    *view = (struct fxl_view){bytes, start, start + length, final, view->big_endian, 0};
     fxl_advance(parser);
-    if (!view->wanted) {
-        return length;
+    uint64_t kept_from = view->wanted ? fxl_first_needed(framer) : view->end;
+    uint64_t left = view->end - kept_from;
+    parser->pass.needed = view->wanted;
+    if (framer->pass.deliberating) {
+        parser->pass.needed += left < MAX_EXTRA_WAIT ? left : MAX_EXTRA_WAIT;
     }
-    uint64_t left = view->end - parser->framer.at;
-    pass->needed = view->wanted;
-    if (parser->framer.deliberating) {
-        pass->needed += left < MAX_EXTRA_WAIT ? left : MAX_EXTRA_WAIT;
+    if (parser->repairer) {
+        parser->repairer->release(parser->checker.reporter.context, kept_from);
     }
-    return (size_t)(parser->framer.at - view->start);
+    return (size_t)(kept_from - start);
 }
 
 static bool wants_more(const struct fxtlint_parser *parser) {
-    return parser->failure == FXTLINT_OK && parser->framer.stage != STAGE_DONE;
+    return parser->failure == FXTLINT_OK && parser->framer.pass.stage != STAGE_DONE;
 }
 
 /* Copies only as much as the backlog needs, so that most input is read where it lies. Returns how
@@ -227,14 +233,15 @@ static size_t work_off_backlog(struct fxtlint_parser *parser, const uint8_t *byt
     struct fxl_pass *pass = &parser->pass;
     size_t taken = 0;
     while (backlog->length && taken < length && wants_more(parser)) {
-        uint64_t missing = pass->needed - (parser->framer.at + backlog->length) + MIN_TOP_UP;
+        uint64_t missing =
+            pass->needed - (fxl_first_needed(&parser->framer) + backlog->length) + MIN_TOP_UP;
         size_t piece = missing < length - taken ? (size_t)missing : length - taken;
         if (!fxl_backlog_append(backlog, bytes + taken, piece)) {
             fxl_fail(parser, FXTLINT_NO_MEMORY);
             break;
         }
         taken += piece;
-        if (parser->framer.at + backlog->length < pass->needed) {
+        if (fxl_first_needed(&parser->framer) + backlog->length < pass->needed) {
             break;
         }
         fxl_backlog_drop(backlog,
@@ -280,6 +287,34 @@ static enum fxtlint_status conclude(struct fxtlint_parser *parser, const char *e
     return parser->failure;
 }
 
+static void consume_rest(struct fxtlint_parser *parser, struct fxl_ending ending) {
+    parser->ending = ending;
+    parser->framer.may_be_empty = ending.kind != FXTLINT_END_OF_INPUT;
+    (void)consume(parser, fxl_backlog_bytes(&parser->backlog), parser->backlog.length, true);
+    fxl_backlog_free(&parser->backlog);
+}
+
+enum fxtlint_status fxl_parser_interrupt(struct fxtlint_parser *parser, const char *detail) {
+    enum fxtlint_status status = enter_pass(parser);
+    if (status != FXTLINT_OK || !wants_more(parser)) {
+        return status == FXTLINT_OK ? FXTLINT_ENOUGH : status;
+    }
+    parser->framer.interrupted = true;
+    consume_rest(parser, (struct fxl_ending){FXTLINT_END_CORRUPT, detail});
+    parser->framer.interrupted = false;
+    if (parser->failure != FXTLINT_OK || parser->framer.pass.gap.is_searched_in_part) {
+        return parser->failure == FXTLINT_OK ? FXTLINT_ENOUGH : parser->failure;
+    }
+    fxl_check_ending(&parser->checker, parser->ending, parser->pass.received);
+    parser->ending = (struct fxl_ending){FXTLINT_END_OF_INPUT, NULL};
+    parser->pass.counted_until = 0;
+    fxl_framer_resume(&parser->framer, parser->pass.received);
+    if (parser->checker.reporter.stopped) {
+        fxl_fail(parser, FXTLINT_STOPPED);
+    }
+    return parser->failure;
+}
+
 enum fxtlint_status fxtlint_parser_finish(struct fxtlint_parser *parser, enum fxtlint_ending ending,
                                           const char *detail) {
     enum fxtlint_status status =
@@ -287,10 +322,7 @@ enum fxtlint_status fxtlint_parser_finish(struct fxtlint_parser *parser, enum fx
     if (status != FXTLINT_OK) {
         return status;
     }
-    parser->ending = (struct fxl_ending){ending, detail};
-    parser->framer.may_be_empty = ending != FXTLINT_END_OF_INPUT;
-    (void)consume(parser, fxl_backlog_bytes(&parser->backlog), parser->backlog.length, true);
-    fxl_backlog_free(&parser->backlog);
+    consume_rest(parser, (struct fxl_ending){ending, detail});
     if (parser->failure != FXTLINT_OK) {
         return parser->failure;
     }

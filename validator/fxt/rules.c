@@ -8,7 +8,7 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .id = "not-a-trace",
         .severity = FXTLINT_ERROR,
         .summary = "the file is empty, or is not FXT",
-        .check = "The input starts with the magic record, or has a run of valid records in "
+        .check = "The input starts with the magic record, or has a run of records in "
                  "its first MiB.",
         .harm = "No FXT reader opens it.",
         .fix = "Pass the FXT file itself. The finding says what this one appears to be.",
@@ -472,6 +472,16 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .harm = "A reference that really is undefined goes unreported until the damage is "
                 "repaired.",
         .fix = "Repair the damage, and check again.",
+    },
+    [RULE_COPIED_AS_TEXT] = {
+        .id = "copied-as-text",
+        .severity = FXTLINT_ERROR,
+        .summary = "the trace was changed by a program that took it for text",
+        .check = "At the first damage, undoing a change of line ends or a re-encoding as UTF-8 "
+                 "does not give valid records. If it does, nothing after that is checked.",
+        .harm = "Bytes are changed all through the file, so no reader gets past the first.",
+        .fix = "Copy the original again as binary data: open files with \"rb\" and \"wb\", "
+               "mark *.fxt as binary for git, and use no terminal or PowerShell redirection.",
     },
 };
 /* clang-format on */

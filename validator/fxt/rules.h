@@ -58,6 +58,7 @@ enum fxl_rule {
     RULE_NO_INITIALIZATION,
     RULE_LOST_DEFINITION,
 
+    RULE_COPIED_AS_TEXT,
     RULE_COUNT
 };
 

@@ -21,6 +21,10 @@ struct fxl_pass {
     uint64_t received; /* bytes pushed */
     uint64_t needed;   /* no progress is possible before `received` reaches it */
     uint64_t records;
+    /* The end of the last record counted. Records that turn out to start inside it are checked, but
+     * neither counted nor handed on, so that those handed on never overlap. */
+    uint64_t counted_until;
+    bool overlaps; /* the present record is one of those */
 };
 
 struct fxtlint_parser {

@@ -2,6 +2,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "fxt/recovery/recovery.h"
 #include "fxttool/recover/session.h"
 #include "input/parse.h"
 
@@ -63,6 +64,17 @@ static struct fxl_outcome read_input(struct session *session) {
     return read_file(session);
 }
 
+static void complain_of_no_record(struct session *session) {
+    static const char message[] = "no FXT record was found, so nothing was written";
+    struct fxl_guess guess = fxl_recovery_guess(session->recovery);
+    if (guess.name) {
+        job_complain(session->job, "%s: this is %s%s%s", message, guess.name,
+                     *guess.advice ? "; " : "", guess.advice);
+    } else {
+        job_complain(session->job, "%s", message);
+    }
+}
+
 static enum exit_status recover(struct session *session) {
     struct job *job = session->job;
     struct fxl_outcome outcome = read_input(session);
@@ -73,7 +85,7 @@ static enum exit_status recover(struct session *session) {
         return STATUS_TROUBLE;
     }
     if (fxtlint_recovery_record_count(session->recovery) == 0) {
-        job_complain(job, "no FXT record was found, so nothing was written");
+        complain_of_no_record(session);
         return STATUS_TROUBLE;
     }
     return report_change_count(session) || session->folder.has_faults ? STATUS_FAULTY

@@ -46,7 +46,7 @@ static void without_a_record_nothing_is_written(void **state) {
     (void)state;
     write_file("text", "this is no trace at all", 23);
     write_file("old.fxt", "old", 3);
-    expect(RUN(.argv = RECOVER("text", "-o", "new.fxt")), 2, "", "no FXT record was found");
+    expect(RUN(.argv = RECOVER("text", "-o", "new.fxt")), 2, "", "written: this is a text file");
     expect(RUN(.argv = RECOVER("text", "-o", "old.fxt")), 2, "", "no FXT record was found");
     expect(RUN(.argv = RECOVER("absent", "-o", "new.fxt")), 2, "", "absent");
     assert_int_equal(expect_prefix("old.fxt", "old"), 3);

@@ -25,6 +25,9 @@ static inline void fxl_examine(struct fxl_decoded *decoded, struct fxl_frame fra
     fxl_check_order(decoded, tables);
 }
 
+/* Whether later records can depend on one of this kind. */
+bool fxl_changes_tables(enum fxt_kind kind);
+
 /* Makes a record take effect. Returns false at a limit, or without memory. */
 bool fxl_apply(const struct fxl_decoded *decoded, struct fxl_tables *tables);
 

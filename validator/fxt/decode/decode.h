@@ -104,6 +104,15 @@ static inline bool fxl_lacks_definition(const struct fxl_fault *fault) {
            fault->rule == RULE_UNDECLARED_PROVIDER || fault->rule == RULE_UNDEFINED_MODULE;
 }
 
+static inline bool fxl_has_error_in_bytes(const struct fxl_decoded *decoded) {
+    for (size_t i = 0; decoded->has_error && i < decoded->fault_count; i++) {
+        if (fxl_is_error(&decoded->faults[i]) && !fxl_lacks_definition(&decoded->faults[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static inline bool fxl_is_indexed(uint16_t string_ref) {
     return string_ref != 0 && string_ref < FXT_INLINE_STRING;
 }

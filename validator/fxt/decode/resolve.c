@@ -134,6 +134,12 @@ static bool apply_provider(const struct fxt_record *record, struct fxl_tables *t
     return true;
 }
 
+bool fxl_changes_tables(enum fxt_kind kind) {
+    return kind == FXT_KIND_PROVIDER_INFO || kind == FXT_KIND_PROVIDER_SECTION ||
+           kind == FXT_KIND_INITIALIZATION || kind == FXT_KIND_STRING || kind == FXT_KIND_THREAD ||
+           kind == FXT_KIND_PROFILER_MODULE;
+}
+
 /* A definition that overruns still takes its index, so that its uses are not reported too. */
 bool fxl_apply(const struct fxl_decoded *decoded, struct fxl_tables *tables) {
     const struct fxt_record *record = &decoded->record;

@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/sniff.h"
 #include "core/words.h"
 #include "fxt/explain/describe.h"
 #include "fxt/explain/explain.h"
@@ -89,7 +88,7 @@ static void word_lost_framing(struct fxl_draft *draft, const struct fxl_gap *gap
         fxl_text_add(&draft->hint, "what follows is out of line with the 8-byte words before it: "
                                    "bytes were lost or added, or a stream was not padded");
     }
-    if (gap->ends_input && draft->hint.length == 0 && !gap->suspect_overran &&
+    if (gap->ends_input && draft->hint.length == 0 && !gap->follows_overrun &&
         is_printable(gap->bad_word)) {
         fxl_text_add(&draft->hint, "text starts there: other output may have gone to this file");
     }
@@ -117,8 +116,8 @@ static void word_missing_magic(struct fxl_draft *draft, const struct fxl_gap *ga
     fxl_text_add(&draft->message, "the trace does not start with the magic record");
     fxl_text_add(&draft->expected, "0x%016" PRIx64, FXT_MAGIC);
     if (gap->end == 0) {
-        fxl_describe_header(&draft->subject, gap->suspect.header);
-        fxl_text_add(&draft->found, "0x%016" PRIx64, gap->suspect.header);
+        fxl_describe_header(&draft->subject, gap->first_word);
+        fxl_text_add(&draft->found, "0x%016" PRIx64, gap->first_word);
     } else {
         fxl_text_add(&draft->message, "; checking starts at byte %" PRIu64, gap->end);
         fxl_text_count(&draft->found, gap->end, "byte");
@@ -126,15 +125,23 @@ static void word_missing_magic(struct fxl_draft *draft, const struct fxl_gap *ga
     }
 }
 
-static void word_foreign_input(struct fxl_draft *draft, struct fxt_bytes start) {
-    struct fxl_guess guess = fxl_sniff(start.data, start.length);
-    fxl_text_add(&draft->message, "this is %s, not an FXT trace", guess.name);
-    fxl_text_add(&draft->hint, "%s", guess.advice);
-    if (start.length) {
-        fxl_text_add(&draft->expected, "the bytes 10 00 04 46 78 54 16 00, or the reverse");
-        fxl_text_quote(&draft->found, (const char *)start.data,
-                       start.length < 24 ? start.length : 24);
+static void word_foreign_input(struct fxl_draft *draft, const struct fxl_gap *gap) {
+    fxl_text_add(&draft->message, "this is %s, not an FXT trace", gap->guess.name);
+    fxl_text_add(&draft->hint, "%s", gap->guess.advice);
+    if (gap->is_searched_in_part && draft->hint.length == 0) {
+        fxl_text_add(&draft->hint, "no record starts in its first MiB; if a trace may lie further "
+                                   "in, look for it with: fxttool recover");
     }
+    if (gap->sample_length) {
+        fxl_text_add(&draft->expected, "the bytes 10 00 04 46 78 54 16 00, or the reverse");
+        fxl_text_quote(&draft->found, gap->sample, gap->sample_length);
+    }
+}
+
+static void word_mangling(struct fxl_draft *draft, const struct fxl_gap *gap) {
+    fxl_text_add(&draft->message, "the trace was copied as text: %s", gap->change);
+    fxl_text_add(&draft->hint,
+                 "its writer is not at fault; copy the original again as binary data");
 }
 
 void fxl_describe_ending(struct fxl_text *text, struct fxl_ending ending) {
@@ -165,10 +172,9 @@ static void word_truncation(struct fxl_draft *draft, const struct fxl_gap *gap,
     }
 }
 
-void fxl_report_gap(struct fxl_reporter *reporter, const struct fxl_step *step,
+void fxl_report_gap(struct fxl_reporter *reporter, const struct fxl_gap *gap,
                     struct fxl_ending ending) {
-    const struct fxl_gap *gap = step->gap;
-    if (gap->rule == RULE_TRUNCATED && ending.kind == FXTLINT_END_CORRUPT) {
+    if (gap->is_continued || (gap->rule == RULE_TRUNCATED && ending.kind == FXTLINT_END_CORRUPT)) {
         return;
     }
     uint64_t record = gap->suspect.offset;
@@ -178,7 +184,9 @@ void fxl_report_gap(struct fxl_reporter *reporter, const struct fxl_step *step,
         return;
     }
     if (gap->rule == RULE_NOT_A_TRACE) {
-        word_foreign_input(draft, step->bytes);
+        word_foreign_input(draft, gap);
+    } else if (gap->rule == RULE_COPIED_AS_TEXT) {
+        word_mangling(draft, gap);
     } else if (gap->rule == RULE_MISSING_MAGIC) {
         word_missing_magic(draft, gap);
     } else if (gap->rule == RULE_TRUNCATED) {

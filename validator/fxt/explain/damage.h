@@ -13,7 +13,7 @@ struct fxl_ending {
 
 void fxl_report_wrong_size(struct fxl_reporter *reporter, const struct fxl_decoded *decoded,
                            uint64_t stated_end);
-void fxl_report_gap(struct fxl_reporter *reporter, const struct fxl_step *step,
+void fxl_report_gap(struct fxl_reporter *reporter, const struct fxl_gap *gap,
                     struct fxl_ending ending);
 void fxl_report_ending(struct fxl_reporter *reporter, struct fxl_ending ending, uint64_t offset);
 void fxl_describe_ending(struct fxl_text *text, struct fxl_ending ending);

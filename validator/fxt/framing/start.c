@@ -1,131 +1,132 @@
 /* Finds the byte order and the first record. */
-#include "fxt/framing/framer.h"
+#include "fxt/framing/parts.h"
 
 #include <string.h>
 
-#include "core/words.h"
+#include "core/sniff.h"
 #include "fxt/decode/checks.h"
 
-static const struct fxl_step no_step = {.kind = STEP_NONE};
-
-static void set_order(struct fxl_probe *probe, bool big_endian) {
-    probe->big_endian = big_endian;
-    probe->search.barren = (struct fxl_barren){0};
-}
+enum {
+    /* In data that may be no trace at all, a run needs as much evidence as after a gap this long.
+     */
+    FOREIGN_BYTES = 1 << 16
+};
 
 static bool starts_like_magic(const struct fxl_view *view, bool big_endian) {
     uint8_t magic[FXT_WORD_BYTES];
     fxl_store(magic, FXT_MAGIC, big_endian);
-    return memcmp(view->bytes, magic, (size_t)view->end) == 0;
+    return view->end && memcmp(view->bytes, magic, (size_t)view->end) == 0;
 }
 
-static bool is_near_magic(uint64_t word) {
+/* A word that only resembles the magic must have records after it. */
+static bool starts_with_magic(struct fxl_probe *probe) {
+    uint64_t word = fxl_word_at(&probe->view, 0);
     int wrong_bytes = 0;
     for (uint64_t difference = word ^ FXT_MAGIC; difference; difference >>= 8) {
         wrong_bytes += (difference & 0xff) != 0;
     }
-    return wrong_bytes <= 2 ||
-           (fxl_record_layout(word) == LAYOUT_MAGIC && fxl_record_words(word) == 1);
+    bool resembles = wrong_bytes <= 2 ||
+                     (fxl_record_layout(word) == LAYOUT_MAGIC && fxl_record_words(word) == 1);
+    struct fxl_shape magic = {.header = FXT_MAGIC, .end = FXT_WORD_BYTES};
+    return wrong_bytes <= 1 || (resembles && fxl_sequel_of(probe, &magic, true).at_once);
 }
 
 /* Takes the first word for the magic record, whatever its type and size bits say. */
 static struct fxl_step take_magic(struct fxl_framer *framer, struct fxl_decoded *decoded) {
-    struct fxl_probe *probe = &framer->framing.probe;
-    struct fxl_frame frame = fxl_frame_at(probe, 0, 1);
+    struct fxl_frame frame = fxl_frame_at(&framer->probe.view, 0, 1);
     uint64_t word = frame.header;
     frame.header = FXT_MAGIC;
-    fxl_examine(decoded, frame, 0, probe->tables);
+    fxl_examine(decoded, frame, 0, framer->probe.history.tables);
     if (word != FXT_MAGIC) {
         struct fxl_place place = {"magic", FXL_IN_RECORD, LAYOUT_MAGIC, 0, word, word ^ FXT_MAGIC};
         fxl_add_fault(decoded, RULE_BAD_MAGIC, place, FXT_MAGIC, word);
     }
-    framer->stage = STAGE_RECORDS;
+    framer->pass.stage = STAGE_RECORDS;
+    framer->pass.has_started = true;
+    framer->pass.previous = (struct fxl_header_at){0, FXT_MAGIC};
     return fxl_record_step(decoded, STANDING_FRAMED);
 }
 
-static struct fxl_step start_without_magic(struct fxl_framer *framer, uint64_t first_record) {
-    framer->gap = (struct fxl_gap){.rule = RULE_MISSING_MAGIC,
-                                   .suspect.header =
-                                       first_record ? 0 : fxl_word_at(&framer->framing.probe, 0),
-                                   .may_hold_definitions = first_record != 0};
-    return fxl_gap_step(framer, first_record);
+static struct fxl_step start_without_magic(struct fxl_framer *framer) {
+    struct fxl_framer_pass *pass = &framer->pass;
+    uint64_t header = fxl_word_at(&framer->probe.view, pass->at);
+    pass->has_started = true;
+    pass->gap = (struct fxl_gap){.rule = RULE_MISSING_MAGIC,
+                                 .first_word = header,
+                                 .may_hold_definitions = pass->at != 0 && header != FXT_MAGIC};
+    return fxl_gap_step(framer, pass->at);
 }
 
-static struct fxl_step refuse(struct fxl_framer *framer) {
-    const struct fxl_view *view = fxl_view_of(framer);
-    uint64_t held = view->end - view->start;
-    framer->gap = (struct fxl_gap){.rule = RULE_NOT_A_TRACE};
-    struct fxl_step step = fxl_gap_step(framer, 0);
-    step.bytes =
-        (struct fxt_bytes){view->bytes, held < FXL_WINDOW_BYTES ? (size_t)held : FXL_WINDOW_BYTES};
-    return step;
+static struct fxl_step give_up(struct fxl_framer *framer, bool ends_input) {
+    struct fxl_gap *gap = &framer->pass.gap;
+    gap->rule = framer->interrupted && ends_input ? RULE_CORRUPT_COMPRESSION : RULE_NOT_A_TRACE;
+    gap->is_continued = gap->rule == RULE_CORRUPT_COMPRESSION;
+    gap->ends_input = true;
+    gap->is_searched_in_part = !ends_input;
+    return fxl_gap_step(framer, ends_input ? framer->probe.view.end : framer->pass.at);
 }
 
-static struct fxl_step read_short_input(struct fxl_framer *framer) {
-    struct fxl_probe *probe = &framer->framing.probe;
-    if (probe->view.end == 0 && framer->may_be_empty) {
-        framer->stage = STAGE_DONE;
-        return no_step;
-    }
-    if (probe->view.end &&
-        (starts_like_magic(&probe->view, false) || starts_like_magic(&probe->view, true))) {
-        struct fxl_shape shape = fxl_shape_at(probe, 0);
-        return fxl_truncation_step(framer, &shape);
-    }
-    return refuse(framer);
-}
-
-/* The first run in [from, before) in either byte order, which it leaves set. Other files can have
- * a word or two that pass for the end of a trace, so past byte 0 a run must not be cut short. */
-static uint64_t first_run(struct fxl_probe *probe, uint64_t from, uint64_t before) {
-    uint64_t runs[2] = {FXL_NOWHERE, FXL_NOWHERE};
-    probe->whole_runs_only = from != 0;
+static bool has_run_in_either_order(struct fxl_probe *probe, uint64_t offset, uint64_t searched) {
     for (int big_endian = 0; big_endian < 2; big_endian++) {
-        set_order(probe, big_endian);
-        runs[big_endian] = fxl_next_run(probe, from, runs[0] < before ? runs[0] : before);
+        probe->view.big_endian = big_endian;
+        if (fxl_run_at(probe, offset, searched)) {
+            return true;
+        }
     }
-    bool big_endian = runs[1] < runs[0];
-    probe->whole_runs_only = false;
-    set_order(probe, big_endian);
-    return runs[big_endian];
+    return false;
 }
 
-/* Checking gives up after one window. Recovery goes on, as any amount of the start may be gone. */
-static struct fxl_step search_window(struct fxl_framer *framer) {
-    struct fxl_probe *probe = &framer->framing.probe;
-    uint64_t at = framer->at;
-    bool more = fxl_view_has(&probe->view, at + FXL_WINDOW_BYTES + 1);
-    uint64_t run = first_run(probe, at ? at : 1, at + FXL_WINDOW_BYTES);
-    if (run != FXL_NOWHERE) {
-        run = fxl_best_run_near(probe, run);
+static struct fxl_step find_first_run(struct fxl_framer *framer) {
+    struct fxl_framer_pass *pass = &framer->pass;
+    struct fxl_view *view = &framer->probe.view;
+    for (; fxl_view_has(view, pass->at + FXT_WORD_BYTES); pass->at++) {
+        uint64_t searched = pass->at - pass->search.origin;
+        if (searched > FXL_WINDOW_BYTES && !framer->searches_all) {
+            return give_up(framer, false);
+        }
+        bool found = has_run_in_either_order(&framer->probe, pass->at,
+                                             searched ? FOREIGN_BYTES + searched : FXT_WORD_BYTES);
+        if (found || view->wanted) {
+            return view->wanted ? FXL_NO_STEP : start_without_magic(framer);
+        }
     }
-    if (probe->view.wanted) {
-        return no_step;
+    return view->wanted ? FXL_NO_STEP : give_up(framer, true);
+}
+
+/* Says now what the input seems to be, as its start will be out of view when the search fails. */
+static void note_start(struct fxl_gap *gap, const struct fxl_view *view) {
+    size_t length = view->end < FXL_WINDOW_BYTES ? (size_t)view->end : FXL_WINDOW_BYTES;
+    gap->guess = fxl_sniff(view->bytes, length);
+    gap->sample_length = length < sizeof gap->sample ? length : sizeof gap->sample;
+    if (length) {
+        memcpy(gap->sample, view->bytes, gap->sample_length);
     }
-    if (run != FXL_NOWHERE) {
-        return start_without_magic(framer, run);
-    }
-    if (!more || !framer->framing.salvage) {
-        return refuse(framer);
-    }
-    framer->at += FXL_WINDOW_BYTES;
-    return no_step;
 }
 
 struct fxl_step fxl_first_step(struct fxl_framer *framer, struct fxl_decoded *decoded) {
-    struct fxl_probe *probe = &framer->framing.probe;
-    if (framer->at != 0) {
-        return search_window(framer);
+    struct fxl_view *view = &framer->probe.view;
+    if (framer->pass.at != 0) {
+        return find_first_run(framer);
     }
-    if (!fxl_view_has(&probe->view, FXT_WORD_BYTES)) {
-        return probe->view.final ? read_short_input(framer) : no_step;
-    }
-    for (int big_endian = 0; big_endian < 2; big_endian++) {
-        set_order(probe, big_endian);
-        if (is_near_magic(fxl_word_at(probe, 0))) {
+    bool has_word = fxl_view_has(view, FXT_WORD_BYTES);
+    for (int big_endian = 0; big_endian < 2 && !view->wanted; big_endian++) {
+        view->big_endian = big_endian;
+        if (has_word && starts_with_magic(&framer->probe) && !view->wanted) {
             return take_magic(framer, decoded);
         }
+        if (!has_word && starts_like_magic(view, big_endian)) {
+            struct fxl_shape shape = fxl_shape_at(&framer->probe, 0);
+            return fxl_truncation_step(framer, &shape);
+        }
     }
-    return first_run(probe, 0, 1) == FXL_NOWHERE ? search_window(framer)
-                                                 : start_without_magic(framer, 0);
+    if (view->end == 0 && framer->may_be_empty && !view->wanted) {
+        framer->pass.stage = STAGE_DONE;
+        return FXL_NO_STEP;
+    }
+    (void)fxl_view_has(view, FXL_WINDOW_BYTES);
+    if (view->wanted) {
+        return FXL_NO_STEP;
+    }
+    note_start(&framer->pass.gap, view);
+    return find_first_run(framer);
 }

@@ -2,6 +2,7 @@
 #ifndef FXL_FXT_STEP_H
 #define FXL_FXT_STEP_H
 
+#include "core/sniff.h"
 #include "fxt/decode/decode.h"
 
 struct fxl_header_at {
@@ -13,8 +14,7 @@ struct fxl_header_at {
 enum fxl_standing {
     STANDING_FRAMED,
     STANDING_RESIZED, /* it is read with the size that its content takes */
-    STANDING_LAST,    /* its size holds, but damage follows, which may start inside it */
-    STANDING_SUSPECT  /* framing is lost right after it, so it may be no record */
+    STANDING_LAST     /* it has an error and no record follows it, so damage may start inside it */
 };
 
 /* Bytes that hold no record. */
@@ -22,15 +22,25 @@ struct fxl_gap {
     enum fxl_rule rule;
     uint64_t start;
     uint64_t end;
+    uint64_t first_word;
     uint64_t zeros_end;
     struct fxl_header_at suspect; /* the record that is blamed */
     uint64_t bad_offset;          /* where its size leads */
     uint64_t bad_word;
     bool has_bad_word;
-    bool suspect_overran;
+    bool follows_overrun;
     bool suspect_is_whole; /* for a cut record: its content ends with the input */
+    bool tears_previous;   /* the suspect came as a record, but is none; `end` may lie inside it */
     bool ends_input;
     bool may_hold_definitions;
+    bool is_continued;  /* its cause has been reported */
+    const char *change; /* what copying as text has done */
+
+    /* For an input that is no trace. */
+    struct fxl_guess guess;
+    bool is_searched_in_part;
+    size_t sample_length;
+    char sample[24];
 };
 
 /* A record that is too large to hold, while its bytes pass through. */
@@ -51,7 +61,7 @@ enum fxl_step_kind {
 struct fxl_step {
     enum fxl_step_kind kind;
     uint64_t offset;
-    /* What is held of a record; the next bytes of a huge one; the start of a foreign input. */
+    /* What is held of a record, or the next bytes of a huge one. */
     struct fxt_bytes bytes;
     uint64_t header; /* as the input has it */
     enum fxl_standing standing;

@@ -2,19 +2,46 @@
 #include "fxt/recovery/recovery.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/words.h"
+#include "fxt/decode/checks.h"
 #include "fxt/explain/describe.h"
+#include "fxt/framing/view.h"
 #include "fxt/recovery/state.h"
 
 static bool speaks(const struct fxtlint_recovery *recovery) {
     return !recovery->silent && !fxtlint_parser_failure(recovery->parser);
 }
 
-void fxl_output(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t length) {
+static void write_bytes(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t length) {
     if (length && speaks(recovery) && !recovery->on_output(recovery->context, bytes, length)) {
         fxl_fail(recovery->parser, FXTLINT_STOPPED);
     }
+}
+
+/* Writes what is kept before this offset. */
+static void release(void *context, uint64_t offset) {
+    struct fxtlint_recovery *recovery = context;
+    struct fxl_recovery_pass *pass = &recovery->pass;
+    uint64_t end = offset < pass->accounted ? offset : pass->accounted;
+    if (end > pass->unwritten) {
+        write_bytes(recovery, fxl_view_at(fxl_parser_view(recovery->parser), pass->unwritten),
+                    (size_t)(end - pass->unwritten));
+        pass->unwritten = end;
+    }
+}
+
+/* The input up to `end` is not written as it stands. */
+static void pass_over(struct fxtlint_recovery *recovery, uint64_t end) {
+    release(recovery, FXL_NOWHERE);
+    recovery->pass.accounted = end;
+    recovery->pass.unwritten = end;
+}
+
+void fxl_output(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t length) {
+    release(recovery, FXL_NOWHERE);
+    write_bytes(recovery, bytes, length);
 }
 
 void fxl_report_change(struct fxtlint_recovery *recovery, enum fxtlint_change_kind kind,
@@ -30,36 +57,84 @@ void fxl_report_change(struct fxtlint_recovery *recovery, enum fxtlint_change_ki
 
 static void drop_until(struct fxtlint_recovery *recovery, enum fxl_rule cause, uint64_t end) {
     uint64_t start = recovery->pass.accounted;
-    recovery->pass.accounted = end;
+    pass_over(recovery, end);
     fxl_report_change(recovery, FXTLINT_DROPPED, cause, start, end - start);
 }
 
-static void skip(void *context, const struct fxl_gap *gap) {
+static void take_back_torn_record(struct fxtlint_recovery *recovery, const struct fxl_gap *gap) {
+    struct fxl_recovery_pass *pass = &recovery->pass;
+    if (pass->last_is_removable || (gap->ends_input && !recovery->checker->check_timeline)) {
+        pass->accounted = gap->suspect.offset;
+        pass->records--;
+        return;
+    }
+    fxl_text_add(&recovery->message, "kept this ");
+    fxl_describe_header(&recovery->message, gap->suspect.header);
+    fxl_text_add(&recovery->message, " for the records that depend on it, though its end is wrong");
+    fxl_report_change(recovery, FXTLINT_REPAIRED, gap->rule, gap->suspect.offset,
+                      gap->start - gap->suspect.offset);
+}
+
+static void note_cut_record(struct fxtlint_recovery *recovery) {
+    struct fxl_recovery_pass *pass = &recovery->pass;
+    if (recovery->second_pass && pass->keeping_rest) {
+        fxl_fail(recovery->parser, FXTLINT_MISUSE);
+    } else if (!recovery->second_pass &&
+               !fxl_backlog_append(&recovery->cut_records, (const uint8_t *)&pass->unfinished,
+                                   sizeof pass->unfinished)) {
+        fxl_fail(recovery->parser, FXTLINT_NO_MEMORY);
+    }
+    pass->cut_records++;
+    pass->unfinished = 0;
+}
+
+static void describe_gap(struct fxl_text *message, const struct fxl_gap *gap) {
     static const char *const reasons[RULE_COUNT] = {
         [RULE_MISSING_MAGIC] = "they come before the first whole record",
         [RULE_TRUNCATED] = "the input ends inside this record",
+        [RULE_CORRUPT_COMPRESSION] = "they are the rest of a record whose start is lost",
         [RULE_ZERO_SIZE] = "they start with a header of size 0, and hold no whole record",
         [RULE_ZERO_WORDS] = "they start with zeros, and hold no whole record",
         [RULE_LOST_FRAMING] = "no run of valid records starts in them",
     };
+    if (gap->rule == RULE_COPIED_AS_TEXT) {
+        fxl_text_add(message, "the trace was copied as text, and %s; copy it again as binary data",
+                     gap->change);
+    } else {
+        fxl_text_add(message, "%s", reasons[gap->rule]);
+    }
+}
+
+static void skip(void *context, const struct fxl_gap *gap) {
     struct fxtlint_recovery *recovery = context;
-    if (gap->end > recovery->pass.accounted) {
-        fxl_text_add(&recovery->message, "%s", reasons[gap->rule]);
+    if (recovery->pass.unfinished) {
+        note_cut_record(recovery);
+    }
+    if (gap->tears_previous) {
+        take_back_torn_record(recovery, gap);
+    }
+    if (gap->rule == RULE_NOT_A_TRACE) {
+        recovery->guess = gap->guess;
+    } else if (gap->end > recovery->pass.accounted) {
+        describe_gap(&recovery->message, gap);
         drop_until(recovery, gap->rule, gap->end);
     }
+    pass_over(recovery, gap->end);
 }
 
 static void drop_record(struct fxtlint_recovery *recovery, enum fxl_standing standing,
                         struct fxl_frame frame) {
     const struct fxl_decoded *decoded = &recovery->checker->decoded;
-    enum fxl_rule cause = standing == STANDING_RESIZED ? RULE_LOST_FRAMING : RULE_RECORD_OVERRUN;
-    if (decoded->overrun &&
-        decoded->faults[decoded->fault_count - 1].rule == RULE_ARGUMENT_OVERRUN) {
-        cause = RULE_ARGUMENT_OVERRUN;
+    enum fxl_rule cause = RULE_LOST_FRAMING;
+    const char *reason = standing == STANDING_RESIZED ? "its content is too large for any size"
+                                                      : "it has an error, and damage follows it";
+    if (decoded->overrun) {
+        cause = decoded->faults[decoded->fault_count - 1].rule == RULE_ARGUMENT_OVERRUN
+                    ? RULE_ARGUMENT_OVERRUN
+                    : RULE_RECORD_OVERRUN;
+        reason = "its content does not fit its size";
     }
-    fxl_text_add(&recovery->message, "%s: ",
-                 standing == STANDING_RESIZED ? "its content is too large for any size"
-                                              : "its content does not fit its size");
+    fxl_text_add(&recovery->message, "%s: ", reason);
     fxl_describe_header(&recovery->message, frame.header);
     drop_until(recovery, cause, fxl_record_offset(recovery) + frame.words * FXT_WORD_BYTES);
 }
@@ -79,6 +154,7 @@ static bool start_large_record(struct fxtlint_recovery *recovery) {
     uint64_t mark = fxl_record_offset(recovery) + 1;
     recovery->pass.unfinished = mark;
     recovery->pass.keeping_rest = false;
+    release(recovery, FXL_NOWHERE);
     if (recovery->silent_from == 0) {
         recovery->silent_from = mark;
         recovery->silent = true;
@@ -86,44 +162,60 @@ static bool start_large_record(struct fxtlint_recovery *recovery) {
     } else if (recovery->silent_from == mark) {
         recovery->silent = false;
     }
-    return recovery->cut_record != mark;
+    size_t next = recovery->pass.cut_records * sizeof mark;
+    return next >= recovery->cut_records.length ||
+           memcmp(fxl_backlog_bytes(&recovery->cut_records) + next, &mark, sizeof mark) != 0;
+}
+
+static bool is_removable(const struct fxl_checker *checker) {
+    const struct fxt_record *record = &checker->decoded.record;
+    if (record->kind == FXT_KIND_EVENT) {
+        return !checker->check_timeline || record->as.event.type < FXT_EVENT_DURATION_BEGIN;
+    }
+    return !fxl_changes_tables(record->kind) && record->kind != FXT_KIND_MAGIC;
 }
 
 static bool keep(void *context, const struct fxl_step *step) {
     struct fxtlint_recovery *recovery = context;
-    enum fxl_standing standing = step->standing;
+    struct fxl_recovery_pass *pass = &recovery->pass;
     const struct fxl_decoded *decoded = &recovery->checker->decoded;
     struct fxl_frame original = decoded->frame;
-    bool whole = original.available == original.words;
+    uint64_t end = step->offset + original.words * FXT_WORD_BYTES;
     recovery->big_endian = original.big_endian;
-    /* What is left out here goes with the range that the parser skips next. */
-    if ((!whole && !start_large_record(recovery)) ||
-        (standing == STANDING_SUSPECT && decoded->has_error)) {
+    /* What is left out here goes with the gap that comes next. */
+    if (!step->ends_record && !start_large_record(recovery)) {
         return false;
     }
-    if ((decoded->has_error || standing == STANDING_RESIZED) && !fxl_repair(recovery, standing)) {
-        drop_record(recovery, standing, original);
+    bool needs_repair = step->standing == STANDING_RESIZED || fxl_has_error_in_bytes(decoded);
+    if (step->standing == STANDING_LAST ||
+        (needs_repair && !fxl_repair(recovery, step->standing))) {
+        drop_record(recovery, step->standing, original);
         return false;
     }
     ensure_magic(recovery);
     if (decoded->has_error) {
         fxl_add_placeholders(recovery);
     }
-    fxl_output(recovery, decoded->frame.bytes, (size_t)decoded->frame.available * FXT_WORD_BYTES);
+    if (needs_repair || !step->ends_record) {
+        pass_over(recovery, end);
+        fxl_output(recovery, decoded->frame.bytes,
+                   (size_t)decoded->frame.available * FXT_WORD_BYTES);
+    }
     if (recovery->checker->check_timeline && decoded->timed) {
         fxl_note_time(recovery);
     }
-    recovery->pass.accounted = fxl_record_offset(recovery) + original.words * FXT_WORD_BYTES;
-    recovery->pass.records += whole;
-    recovery->pass.keeping_rest = true;
+    pass->accounted = end;
+    pass->records += step->ends_record;
+    pass->keeping_rest = true;
+    pass->last_is_removable = is_removable(recovery->checker);
     return !fxtlint_parser_failure(recovery->parser);
 }
 
-static void keep_clean(void *context, struct fxt_bytes bytes, uint64_t records) {
+static void keep_clean(void *context, size_t bytes, uint64_t records) {
     struct fxtlint_recovery *recovery = context;
-    fxl_output(recovery, bytes.data, bytes.length);
-    recovery->pass.accounted += bytes.length;
+    recovery->pass.accounted += bytes;
     recovery->pass.records += records;
+    recovery->pass.last_is_removable = true;
 }
 
 /* Writes a piece of a large record, with zeros for any of its padding that lies in it. */
@@ -176,7 +268,7 @@ static fxl_label label(void *context) {
 
 struct fxtlint_recovery *fxtlint_recovery_new(fxtlint_bytes_fn *on_output,
                                               fxtlint_change_fn *on_change, void *context) {
-    static const struct fxl_repairer repairer = {keep, keep_clean, keep_rest, skip, label};
+    static const struct fxl_repairer repairer = {keep, keep_clean, keep_rest, skip, release, label};
     struct fxtlint_recovery *recovery = calloc(1, sizeof *recovery);
     struct fxtlint_parser *parser = recovery ? fxl_parser_for_repair(&repairer, recovery) : NULL;
     if (!parser) {
@@ -196,6 +288,7 @@ void fxtlint_recovery_free(struct fxtlint_recovery *recovery) {
     if (recovery) {
         fxl_openers_free(recovery);
         fxl_backlog_free(&recovery->copy);
+        fxl_backlog_free(&recovery->cut_records);
         fxtlint_parser_free(recovery->parser);
         free(recovery);
     }
@@ -218,6 +311,10 @@ void fxl_recovery_locate_with(struct fxtlint_recovery *recovery, struct fxl_loca
     fxl_parser_locate_with(recovery->parser, locator);
 }
 
+struct fxl_guess fxl_recovery_guess(const struct fxtlint_recovery *recovery) {
+    return recovery->guess;
+}
+
 bool fxl_recovery_report(const struct fxtlint_recovery *recovery,
                          const struct fxtlint_change *change) {
     return !recovery->on_change || recovery->on_change(recovery->context, change);
@@ -230,7 +327,7 @@ enum fxtlint_status fxtlint_recovery_push(struct fxtlint_recovery *recovery, con
 
 static void report_ending(struct fxtlint_recovery *recovery, enum fxtlint_ending ending,
                           const char *detail) {
-    if (ending == FXTLINT_END_OF_INPUT || recovery->checker->counts[RULE_NOT_A_TRACE]) {
+    if (ending == FXTLINT_END_OF_INPUT || recovery->guess.name) {
         return;
     }
     bool cut = ending == FXTLINT_END_CUT;
@@ -240,19 +337,31 @@ static void report_ending(struct fxtlint_recovery *recovery, enum fxtlint_ending
                       fxl_parser_received(recovery->parser), 0);
 }
 
+enum fxtlint_status fxl_recovery_interrupt(struct fxtlint_recovery *recovery, const char *detail) {
+    enum fxtlint_status status = fxl_parser_interrupt(recovery->parser, detail);
+    if (status == FXTLINT_OK) {
+        fxl_text_add(&recovery->message, "some records are lost here: ");
+        fxl_describe_ending(&recovery->message, (struct fxl_ending){FXTLINT_END_CORRUPT, detail});
+        fxl_report_change(recovery, FXTLINT_DROPPED, RULE_CORRUPT_COMPRESSION,
+                          fxl_parser_received(recovery->parser), 0);
+    }
+    return status == FXTLINT_OK ? fxl_parser_status(recovery->parser) : status;
+}
+
 enum fxtlint_status fxtlint_recovery_finish(struct fxtlint_recovery *recovery,
                                             enum fxtlint_ending ending, const char *detail) {
     struct fxtlint_parser *parser = recovery->parser;
     enum fxtlint_status status = fxtlint_parser_finish(parser, ending, detail);
     if (status == FXTLINT_AGAIN) {
-        recovery->cut_record = recovery->pass.unfinished;
+        recovery->second_pass = true;
         recovery->silent = true;
         recovery->pass = (struct fxl_recovery_pass){0};
     }
     if (status != FXTLINT_OK) {
         return status;
     }
-    if (!fxl_parser_passes_agree(parser) || recovery->pass.unfinished != recovery->cut_record) {
+    if (!fxl_parser_passes_agree(parser) ||
+        recovery->pass.cut_records * sizeof(uint64_t) != recovery->cut_records.length) {
         fxl_fail(parser, FXTLINT_MISUSE);
     }
     recovery->silent = false;

@@ -4,7 +4,6 @@
 #include "core/words.h"
 #include "fxt/decode/checks.h"
 #include "fxt/explain/describe.h"
-#include "fxt/framing/probe.h"
 
 enum {
     /* A repair can uncover more: what follows an overrun was not checked. */
@@ -46,13 +45,25 @@ static bool set_size(struct copy *copy, uint64_t words) {
     return true;
 }
 
+static bool is_known_string(const struct fxl_provider *provider, uint64_t ref) {
+    return !fxl_is_indexed((uint16_t)ref) || fxl_find_string(provider->strings, ref);
+}
+
+static bool is_known_event(const struct fxl_provider *provider, uint64_t header) {
+    uint64_t thread = fxt_field_get(header, FXT_F_EVENT_THREAD);
+    return fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_EVENT &&
+           (thread == 0 || fxl_find_thread(provider, thread)) &&
+           is_known_string(provider, fxt_field_get(header, FXT_F_EVENT_CATEGORY)) &&
+           is_known_string(provider, fxt_field_get(header, FXT_F_EVENT_NAME));
+}
+
 /* Keeps an event and the arguments before the bad one. Noise must not become an event this way, so
  * its references must all be known. */
 static bool cut_arguments(struct copy *copy, const struct fxl_fault *fault) {
     const struct fxl_decoded *decoded = &copy->checker->decoded;
     unsigned type = decoded->record.as.event.type;
     uint64_t words = decoded->argument_places[fault->place.argument].word;
-    if (!fxl_is_familiar_event(copy->checker->tables.current, copy->frame.header) ||
+    if (!is_known_event(copy->checker->tables.current, copy->frame.header) ||
         type > FXT_EVENT_FLOW_END) {
         return false;
     }

@@ -37,12 +37,17 @@ struct fxl_openers {
 
 /* What changes as the input is read, and starts afresh for a second pass. */
 struct fxl_recovery_pass {
-    uint64_t accounted; /* the input before this is written or reported as dropped */
+    uint64_t accounted; /* the input before this is kept or reported as dropped */
+    /* What is kept from here on is still to be written. The last record waits, since it may turn
+     * out to be torn. */
+    uint64_t unwritten;
+    bool last_is_removable; /* nothing after it can depend on it */
     uint64_t records;
     bool has_magic;
     bool lost_process_named;
     bool keeping_rest;
     uint64_t unfinished; /* one past the offset of the large record that is passing through */
+    size_t cut_records;
     uint64_t latest_ticks;
     uint64_t latest_rate;
 };
@@ -56,13 +61,14 @@ struct fxtlint_recovery {
     void *context;
     struct fxl_recovery_pass pass;
     /* No byte of a large record can be written before it is known to be whole. So the first pass
-     * falls silent at the first of them, and the second speaks from there. Both are one past an
-     * offset, or 0. */
+     * falls silent at the first of them, and the second speaks from there. */
     bool silent;
-    uint64_t silent_from;
-    uint64_t cut_record;
-    struct fxl_backlog copy; /* of the record being repaired */
+    bool second_pass;
+    uint64_t silent_from;           /* one past an offset, or 0 */
+    struct fxl_backlog cut_records; /* likewise, of each that the first pass saw cut short */
+    struct fxl_backlog copy;        /* of the record being repaired */
     struct fxl_openers openers;
+    struct fxl_guess guess;
     struct fxl_text message;
 };
 

@@ -158,7 +158,7 @@ static void recovery_survives_each_failed_allocation(void **state) {
 static void recovery_stops_at_each_failed_write(void **state) {
     struct input input = make_input(*state, true);
     for (int close_spans = 0; close_spans < 2; close_spans++) {
-        struct recovery_settings settings = {.close_spans = close_spans};
+        struct recovery_settings settings = {.close_spans = close_spans, .chunk = 128};
         struct recovered whole = recover_bytes(input.bytes, input.length, settings);
         assert_true(whole.calls > 50);
         for (settings.failing_call = 1; settings.failing_call <= whole.calls;

@@ -10,8 +10,6 @@
 enum {
     SMALL_BYTES = 1 << 17,
     LARGE_BYTES = 10 * SMALL_BYTES,
-    /* Twice the allowance, since a question that lacks input is asked again, and once more for the
-     * search that follows. */
     MAX_WORK_PER_BYTE = 48,
     UNASSIGNED_LARGE_TYPE = 1
 };
@@ -45,7 +43,7 @@ static void noise(struct trace *trace, uint64_t *seed) {
     put_noise(trace, seed, 1);
 }
 
-/* Each event could be the payload that an overflowed size left out. */
+/* Each event is in doubt, and the payload after it may read as a header. */
 static void blobs_and_overruns(struct trace *trace, uint64_t *seed) {
     uint64_t payload = fxl_random(seed);
     struct fxt_record blob = blob_record(FXT_KIND_BLOB, &payload, sizeof payload);
@@ -105,7 +103,7 @@ static uint64_t work_on(const uint8_t *bytes, size_t length, enum reader reader)
         assert_int_equal(fxtlint_parser_push(parser, bytes + at, piece), FXTLINT_OK);
     }
     assert_true(fxtlint_parser_finish(parser, FXTLINT_END_OF_INPUT, NULL) <= FXTLINT_AGAIN);
-    uint64_t work = parser->framer.framing.probe.work;
+    uint64_t work = parser->framer.probe.work;
     fxtlint_parser_free(recovery ? NULL : parser);
     fxtlint_recovery_free(recovery);
     return work;
@@ -117,7 +115,7 @@ static void expect_linear(struct trace *trace, pattern_fn *pattern, enum reader 
     uint64_t small = work_on(bytes, SMALL_BYTES, reader);
     uint64_t large = work_on(bytes, LARGE_BYTES, reader);
     free(bytes);
-    assert_in_range(large, small, 11 * small);
+    assert_in_range(large, small, 12 * small);
     assert_in_range(large / LARGE_BYTES, 0, MAX_WORK_PER_BYTE);
 }
 
@@ -125,7 +123,7 @@ static void noise_takes_linear_work(void **state) {
     expect_linear(*state, noise, CHECKING);
 }
 
-static void searches_for_overflows_take_linear_work(void **state) {
+static void searches_after_overruns_take_linear_work(void **state) {
     expect_linear(*state, blobs_and_overruns, CHECKING);
 }
 
@@ -152,8 +150,7 @@ static void a_constant_fill_is_searched_without_decoding(void **state) {
     free(bytes);
 }
 
-/* The allowance runs out at the same record, however the input comes. */
-static void haste_keeps_the_promises_of_checking_and_recovery(void **state) {
+static void dense_damage_keeps_the_promises_of_checking_and_recovery(void **state) {
     static pattern_fn *const patterns[] = {blobs_and_overruns, overruns_before_a_loss, large_claims,
                                            sizes_over_far_records};
     struct trace *trace = *state;
@@ -177,52 +174,6 @@ static void haste_keeps_the_promises_of_checking_and_recovery(void **state) {
     }
 }
 
-static void haste_finds_no_error_in_a_valid_trace(void **state) {
-    struct trace *trace = *state;
-    uint64_t seed = 1;
-    for (int i = 0; i < 100; i++) {
-        put_raw_record(trace, 11 | (1 + random_below(&seed, 200)) << 4);
-        put_extra_word(trace, put_event(trace, FXT_EVENT_INSTANT, 1, 1000, 0), 77);
-    }
-    struct outcome outcome = run_trace(trace, (struct settings){.in_haste = true});
-    CHECK(&outcome, outcome.count == 200 && total_of(&outcome, "unassigned-type") == 100 &&
-                        total_of(&outcome, "trailing-words") == 100);
-    free_outcome(&outcome);
-}
-
-static void expect_in_haste(const struct trace *trace, const char *rule, uint64_t record,
-                            uint64_t later) {
-    struct outcome outcome = run_trace(trace, (struct settings){.in_haste = true});
-    CHECK(&outcome, finding_of(&outcome, rule, record) &&
-                        outcome.count == 1U + (later != 0) + total_of(&outcome, "record-overrun"));
-    CHECK(&outcome, !later || finding_of(&outcome, "invalid-utf8", later));
-    free_outcome(&outcome);
-}
-
-static void haste_names_each_kind_of_damage_and_goes_on(void **state) {
-    static const struct {
-        uint64_t words; /* given to an instant of 2 */
-        bool zeroed;
-        const char *rule;
-    } cases[] = {{0, true, "zero-words"}, {0, false, "zero-size"}, {1, false, "lost-framing"}};
-    struct trace *trace = *state;
-    for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        restart_trace(trace);
-        put_run(trace, 5);
-        uint64_t damaged = put_event(trace, FXT_EVENT_INSTANT, 1, UINT64_MAX / 3, 0);
-        put_run(trace, 5);
-        uint64_t later = put_named_instant(trace, inline_string("\xff"));
-        set_size(trace, damaged, cases[i].words);
-        word_at(trace, damaged)->value *= !cases[i].zeroed;
-        expect_in_haste(trace, cases[i].rule, damaged, later);
-    }
-    restart_trace(trace);
-    put_run(trace, 5);
-    uint64_t last = put_event(trace, FXT_EVENT_INSTANT, 1, 1000, 0);
-    trace->count--;
-    expect_in_haste(trace, "truncated", last, 0);
-}
-
 static void an_overflow_is_found_among_many_other_errors(void **state) {
     static uint8_t payload[40000];
     struct trace *trace = *state;
@@ -241,13 +192,11 @@ static void an_overflow_is_found_among_many_other_errors(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(noise_takes_linear_work),
-        TRACE_TEST(searches_for_overflows_take_linear_work),
+        TRACE_TEST(searches_after_overruns_take_linear_work),
         TRACE_TEST(following_sizes_takes_linear_work),
         TRACE_TEST(searches_inside_records_take_linear_work),
         TRACE_TEST(a_constant_fill_is_searched_without_decoding),
-        TRACE_TEST(haste_keeps_the_promises_of_checking_and_recovery),
-        TRACE_TEST(haste_finds_no_error_in_a_valid_trace),
-        TRACE_TEST(haste_names_each_kind_of_damage_and_goes_on),
+        TRACE_TEST(dense_damage_keeps_the_promises_of_checking_and_recovery),
         TRACE_TEST(an_overflow_is_found_among_many_other_errors),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -73,42 +73,6 @@ static void an_unassigned_type_over_records_is_damage(void **state) {
     free(bytes);
 }
 
-/* The warnings leave no long run that would speak against an overflow of the record before. */
-static void an_unassigned_type_over_records_is_no_overflow(void **state) {
-    struct trace *trace = *state;
-    const struct fxt_record blob = blob_record(FXT_KIND_BLOB, "payload", 7);
-    for (int after_blob = 0; after_blob < 2; after_blob++) {
-        restart_trace(trace);
-        put_filler(trace, 1);
-        if (after_blob) {
-            put_record(trace, &blob);
-        } else {
-            put_named_instant(trace, inline_string("inline"));
-        }
-        uint64_t stray = put_raw_record(trace, 11 | 1 << 4);
-        for (int i = 0; i < 3; i++) {
-            put_event(trace, FXT_EVENT_INSTANT, 1, 100, 0);
-        }
-        put_number(trace, 99999);
-        put_number(trace, UINT32_MAX);
-        put_number(trace, 5);
-        set_size(trace, stray, (trace_end(trace) - stray) / 8);
-        for (uint64_t i = 0; i < 6000; i++) {
-            if (i % 10 == 9) {
-                put_raw_record(trace, 11 | 2 << 4);
-            } else {
-                put_event(trace, FXT_EVENT_INSTANT, 1, 200 + i, 0);
-            }
-        }
-        uint8_t *bytes = trace_bytes(trace, false);
-        struct recovered result = recover_and_verify(bytes, (size_t)trace_end(trace), plain);
-        /* Finding the next run after the three numbers may cost a few records. */
-        assert_in_range(trace_end(trace) - result.length, WORDS(4), WORDS(4 + 2 * 3));
-        free_recovered(&result);
-        free(bytes);
-    }
-}
-
 static uint64_t restart_with_instants(struct trace *trace, size_t count) {
     restart_trace(trace);
     uint64_t first = trace_end(trace);
@@ -289,7 +253,6 @@ int main(void) {
         TRACE_TEST(a_tail_of_zeros_is_dropped),
         TRACE_TEST(the_payload_of_a_cut_record_is_not_searched),
         TRACE_TEST(an_unassigned_type_over_records_is_damage),
-        TRACE_TEST(an_unassigned_type_over_records_is_no_overflow),
         TRACE_TEST(a_size_that_leads_over_16_records_is_wrong),
         TRACE_TEST(records_after_a_stray_word_inside_a_size_are_found),
         TRACE_TEST(records_are_found_after_any_amount_of_noise),

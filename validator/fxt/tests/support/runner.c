@@ -94,7 +94,6 @@ struct fxtlint_parser *with_prelude(struct fxtlint_parser *parser, size_t events
 static struct fxtlint_parser *new_parser(struct run *run) {
     const struct settings *s = &run->settings;
     struct fxtlint_parser *parser = with_prelude(fxtlint_parser_new(keep_finding, run), s->prelude);
-    parser->framer.framing.probe.no_allowance = s->in_haste;
     set_if(parser, s->notes, FXTLINT_OPTION_NOTES, 1);
     set_if(parser, s->no_timeline, FXTLINT_OPTION_TIMELINE, 0);
     set_if(parser, s->reference_only, FXTLINT_OPTION_ACCEPT_PATH, 0);

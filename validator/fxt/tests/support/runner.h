@@ -19,8 +19,7 @@ struct settings {
     bool keep_records;   /* so does this, since it sets a record callback */
     bool notes;
     bool no_timeline;
-    bool in_haste; /* as if looking ahead had used up its allowance */
-    bool decline;  /* refuses a second pass */
+    bool decline; /* refuses a second pass */
     enum fxtlint_ending ending;
     uint64_t max_per_rule;
     uint64_t table_memory;
