@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "format/encoder.h"
+#include "fxt/parser.h"
 #include "text/buffer.h"
 #include "text/print.h"
 
@@ -168,6 +169,20 @@ enum fxt_text_status fxt_text_dumper_push(struct fxt_text_dumper *dumper, const 
         if (dumper->setup.form != FXT_TEXT_RAW || extend_backlog(dumper, bytes + at, piece)) {
             note_parsed(dumper, fxtlint_parser_push(dumper->parser, bytes + at, piece));
         }
+    }
+    return dumper->status;
+}
+
+enum fxt_text_status fxt_text_dumper_interrupt(struct fxt_text_dumper *dumper, const char *detail,
+                                               uint64_t missing) {
+    if (dumper->status == FXT_TEXT_OK) {
+        note_parsed(dumper, fxl_parser_interrupt(dumper->parser, detail, missing));
+    }
+    if (dumper->status == FXT_TEXT_OK && dumper->setup.form == FXT_TEXT_RAW) {
+        print_bytes_before(dumper, dumper->backlog_offset + dumper->backlog.length);
+        dumper->printed_offset += missing;
+        dumper->backlog_offset = dumper->printed_offset;
+        dumper->backlog.length = 0;
     }
     return dumper->status;
 }

@@ -24,6 +24,9 @@ void fxt_text_dumper_free(struct fxt_text_dumper *dumper);
  * it was printed. */
 enum fxt_text_status fxt_text_dumper_push(struct fxt_text_dumper *dumper, const uint8_t *bytes,
                                           size_t length);
+/* As fxl_parser_interrupt. */
+enum fxt_text_status fxt_text_dumper_interrupt(struct fxt_text_dumper *dumper, const char *detail,
+                                               uint64_t missing);
 enum fxt_text_status fxt_text_dumper_finish(struct fxt_text_dumper *dumper,
                                             enum fxtlint_ending ending, const char *detail);
 

@@ -58,11 +58,12 @@ void harm_member(const struct packed *packed, uint64_t *seed, struct damaged *da
         uint8_t flipped = (uint8_t)(packed->bytes.data[at] ^ 1U << random_below(seed, 8));
         append(stored, &flipped, 1);
         length = 1;
-    } else if (random_below(seed, 3)) {
+    } else if (random_below(seed, 4)) {
         enum foreign kind = random_below(seed, 2) ? FOREIGN_NOISE : FOREIGN_ZEROS;
         uint8_t *bytes = foreign_bytes(kind, length, fxl_random(seed));
         append(stored, bytes, length);
         free(bytes);
+        length = random_below(seed, 3) ? length : 0;
     }
     append(stored, packed->bytes.data + at + length, packed->bytes.length - at - length);
     size_t from = plain_start(damaged->length, member);

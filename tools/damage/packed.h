@@ -17,7 +17,8 @@ struct packed {
 const char *pack(struct packed *packed, const struct source *source, const char *suffix);
 
 /* Replaces `stored` with the packed bytes, of which one member has a flipped bit or a few bytes
- * zeroed, overwritten or lost. Marks what that member holds in `damaged`, which is still whole. */
+ * zeroed, overwritten, added or lost. Marks what that member holds in `damaged`, which is still
+ * whole. */
 void harm_member(const struct packed *packed, uint64_t *seed, struct damaged *damaged,
                  struct fxt_text_buffer *stored);
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fxt/recovery/recovery.h"
 #include "input/parse.h"
 #include "support/trace.h"
 
@@ -104,16 +105,11 @@ static bool on_output(void *context, const uint8_t *bytes, size_t length) {
     return true;
 }
 
-/* A change that blames the compression and keeps its bytes says that their records are suspect. */
 static bool on_change(void *context, const struct fxtlint_change *change) {
     struct run *run = context;
     run->result->drops |= change->kind == FXTLINT_DROPPED;
-    if (change->kind != FXTLINT_DROPPED && change->kind != FXTLINT_ADDED) {
-        run->result->repairs = true;
-        if (strcmp(change->cause->id, "corrupt-compression") == 0) {
-            run->suspect_bytes += change->length;
-        }
-    }
+    run->result->repairs |= change->kind == FXTLINT_REPAIRED || change->kind == FXL_SUSPECT;
+    run->suspect_bytes += change->kind == FXL_SUSPECT ? change->length : 0;
     return true;
 }
 

@@ -15,12 +15,20 @@ static const struct option_spec specs[] = {
 };
 
 static enum exit_status dump(struct job *job, struct fxt_text_dumper *dumper) {
-    const uint8_t *bytes = NULL;
-    size_t length = 0;
-    enum fxl_input_status reading = job_read(job, &bytes, &length);
-    while (reading == FXL_INPUT_MORE &&
-           fxt_text_dumper_push(dumper, bytes, length) == FXT_TEXT_OK) {
+    enum fxl_input_status reading = FXL_INPUT_MORE;
+    for (enum fxt_text_status status = FXT_TEXT_OK;
+         reading == FXL_INPUT_MORE && status == FXT_TEXT_OK;) {
+        const uint8_t *bytes = NULL;
+        size_t length = 0;
         reading = job_read(job, &bytes, &length);
+        if (reading == FXL_INPUT_MORE) {
+            status = fxt_text_dumper_push(dumper, bytes, length);
+        } else if (reading == FXL_INPUT_CORRUPT && fxl_input_damage(job->input).can_resume) {
+            status = fxt_text_dumper_interrupt(dumper, fxl_input_problem(job->input),
+                                               fxl_input_damage(job->input).dropped);
+            fxl_input_resume(job->input);
+            reading = FXL_INPUT_MORE;
+        }
     }
     if (reading == FXL_INPUT_FAILED) {
         job_complain(job, "%s", fxl_input_problem(job->input));

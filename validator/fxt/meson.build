@@ -24,6 +24,7 @@ validator_sources += files(
   'loop.c',
   'parser.c',
   'recovery/compose.c',
+  'recovery/container.c',
   'recovery/openers.c',
   'recovery/placeholders.c',
   'recovery/recovery.c',

@@ -294,7 +294,8 @@ static void consume_rest(struct fxtlint_parser *parser, struct fxl_ending ending
     fxl_backlog_free(&parser->backlog);
 }
 
-enum fxtlint_status fxl_parser_interrupt(struct fxtlint_parser *parser, const char *detail) {
+enum fxtlint_status fxl_parser_interrupt(struct fxtlint_parser *parser, const char *detail,
+                                         uint64_t missing) {
     enum fxtlint_status status = enter_pass(parser);
     if (status != FXTLINT_OK || !wants_more(parser)) {
         return status == FXTLINT_OK ? FXTLINT_ENOUGH : status;
@@ -308,6 +309,7 @@ enum fxtlint_status fxl_parser_interrupt(struct fxtlint_parser *parser, const ch
     fxl_check_ending(&parser->checker, parser->ending, parser->pass.received);
     parser->ending = (struct fxl_ending){FXTLINT_END_OF_INPUT, NULL};
     parser->pass.counted_until = 0;
+    parser->pass.received += missing;
     fxl_framer_resume(&parser->framer, parser->pass.received);
     if (parser->checker.reporter.stopped) {
         fxl_fail(parser, FXTLINT_STOPPED);

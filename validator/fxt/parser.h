@@ -14,8 +14,10 @@ struct fxl_view;
 void fxl_parser_locate_with(struct fxtlint_parser *parser, struct fxl_locator locator);
 
 /* Between two pushes, in both passes: the container is damaged here, so the next bytes do not
- * follow those before. `detail` says what is wrong with it. */
-enum fxtlint_status fxl_parser_interrupt(struct fxtlint_parser *parser, const char *detail);
+ * follow those before. `detail` says what is wrong with it. Later offsets count the `missing`
+ * bytes. */
+enum fxtlint_status fxl_parser_interrupt(struct fxtlint_parser *parser, const char *detail,
+                                         uint64_t missing);
 
 /* Takes the place of the findings and the record callbacks, in both passes. */
 struct fxl_repairer {

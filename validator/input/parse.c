@@ -1,5 +1,8 @@
 #include "input/parse.h"
 
+#include "fxt/parser.h"
+#include "fxt/recovery/recovery.h"
+
 /* One of `parser` and `recovery` is set. */
 struct job {
     struct fxtlint_parser *parser;
@@ -28,17 +31,39 @@ static enum fxtlint_status end_pass(struct job *job, enum fxl_input_status reaso
                        : fxtlint_recovery_finish(job->recovery, ending, detail);
 }
 
+static enum fxtlint_status push(struct job *job, const uint8_t *bytes, size_t length) {
+    if (job->parser) {
+        return fxtlint_parser_push(job->parser, bytes, length);
+    }
+    fxl_recovery_doubt_from(job->recovery, fxl_input_unchecked_from(job->input));
+    return fxtlint_recovery_push(job->recovery, bytes, length);
+}
+
+static enum fxtlint_status cross_damage(struct job *job, uint64_t missing) {
+    const char *detail = fxl_input_problem(job->input);
+    enum fxtlint_status status = job->parser ? fxl_parser_interrupt(job->parser, detail, missing)
+                                             : fxl_recovery_interrupt(job->recovery, detail);
+    fxl_input_resume(job->input);
+    return status;
+}
+
 static enum fxtlint_status run_pass(struct job *job, unsigned pass) {
     for (;;) {
         const uint8_t *bytes = NULL;
         size_t length = 0;
         enum fxl_input_status reading = fxl_input_read(job->input, &bytes, &length);
-        if (reading != FXL_INPUT_MORE) {
+        struct fxl_damage damage = {0};
+        if (reading == FXL_INPUT_CORRUPT) {
+            damage = fxl_input_damage(job->input);
+        }
+        if (job->recovery) {
+            fxl_recovery_note_damage(job->recovery, damage.suspect != 0, damage.dropped);
+        }
+        if (reading != FXL_INPUT_MORE && !damage.can_resume) {
             return end_pass(job, reading);
         }
-        enum fxtlint_status status = job->parser
-                                         ? fxtlint_parser_push(job->parser, bytes, length)
-                                         : fxtlint_recovery_push(job->recovery, bytes, length);
+        enum fxtlint_status status =
+            damage.can_resume ? cross_damage(job, damage.dropped) : push(job, bytes, length);
         if (status != FXTLINT_OK) {
             return status == FXTLINT_ENOUGH ? end_pass(job, FXL_INPUT_END) : status;
         }

@@ -10,7 +10,7 @@
 
 uint64_t report_change_count(const struct session *session) {
     return session->changes[FXTLINT_DROPPED] + session->changes[FXTLINT_REPAIRED] +
-           session->changes[FXTLINT_ADDED];
+           session->changes[FXTLINT_ADDED] + session->changes[FXL_SUSPECT];
 }
 
 static void start_line(struct session *session) {
@@ -20,9 +20,11 @@ static void start_line(struct session *session) {
 }
 
 bool report_change(void *context, const struct fxtlint_change *change) {
-    static const char *const kinds[] = {"dropped", "repaired", "added"};
+    static const char *const kinds[] = {"dropped", "repaired", "added", "suspect"};
     struct session *session = context;
     FILE *stream = session->report.stream;
+    bool is_suspect = change->kind == FXL_SUSPECT;
+    uint64_t suspect_records = is_suspect ? fxl_recovery_suspect_records(session->recovery) : 0;
     if (session->json) {
         struct emitter json = {.stream = stream, .follows = report_change_count(session) > 0};
         emit_object_line(&json, 2);
@@ -30,6 +32,9 @@ bool report_change(void *context, const struct fxtlint_change *change) {
         emit_text(&json, "cause", change->cause->id);
         emit_number(&json, "offset", change->offset);
         emit_number(&json, "length", change->length);
+        if (is_suspect) {
+            emit_number(&json, "records", suspect_records);
+        }
         emit_text(&json, "message", change->message);
         emit_end_object(&json);
     } else {
@@ -46,6 +51,8 @@ bool report_change(void *context, const struct fxtlint_change *change) {
     }
     session->changes[change->kind]++;
     session->dropped_bytes += change->kind == FXTLINT_DROPPED ? change->length : 0;
+    session->suspect_bytes += is_suspect ? change->length : 0;
+    session->suspect_records += suspect_records;
     return output_ok(&session->report);
 }
 
@@ -74,6 +81,10 @@ static void end_json(const struct session *session, enum exit_status status, uin
     emit_number(&json, "dropped_bytes", session->dropped_bytes);
     emit_number(&json, "repairs", session->changes[FXTLINT_REPAIRED]);
     emit_number(&json, "additions", session->changes[FXTLINT_ADDED]);
+    if (session->changes[FXL_SUSPECT]) {
+        emit_number(&json, "suspect_bytes", session->suspect_bytes);
+        emit_number(&json, "suspect_records", session->suspect_records);
+    }
     emit_end_document(&json);
 }
 
@@ -94,9 +105,13 @@ void report_end(struct session *session, enum exit_status status) {
         start_line(session);
         fprintf(stream,
                 ": recovered; records: %" PRIu64 ", bytes dropped: %" PRIu64 ", repairs: %" PRIu64
-                ", additions: %" PRIu64 "\n",
+                ", additions: %" PRIu64,
                 records, session->dropped_bytes, session->changes[FXTLINT_REPAIRED],
                 session->changes[FXTLINT_ADDED]);
+        if (session->changes[FXL_SUSPECT]) {
+            fprintf(stream, ", suspect records: %" PRIu64, session->suspect_records);
+        }
+        fputc('\n', stream);
     }
 }
 

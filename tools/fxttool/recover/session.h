@@ -2,6 +2,7 @@
 #ifndef TOOLS_FXTTOOL_RECOVER_SESSION_H
 #define TOOLS_FXTTOOL_RECOVER_SESSION_H
 
+#include "fxt/recovery/recovery.h"
 #include "fxttool/command.h"
 #include "fxttool/record/folder.h"
 #include "provider/recover.h"
@@ -13,8 +14,10 @@ struct session {
     uint64_t table_memory;
     const char *report_path;
     struct output report;
-    uint64_t changes[FXTLINT_ADDED + 1];
+    uint64_t changes[FXL_SUSPECT + 1];
     uint64_t dropped_bytes;
+    uint64_t suspect_bytes;
+    uint64_t suspect_records;
     struct fxl_image image; /* all zeros unless the input is one */
     struct folder_report folder;
 };

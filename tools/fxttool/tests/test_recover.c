@@ -2,6 +2,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include <fxtlint/format.h>
+
+#include "core/words.h"
 #include "support/files.h"
 #include "support/json_pointer.h"
 #include "support/run.h"
@@ -133,6 +136,96 @@ static void a_cut_gzip_stream_gives_all_that_it_holds(void **state) {
 #endif
 }
 
+#if HAS_GZIP
+enum {
+    EVENT_BYTES = 40,
+    MAGIC_BYTES = 8
+};
+
+/* The magic, then instants named "tick", with their thread inline. */
+static uint8_t *make_events(size_t count) {
+    uint8_t *trace = malloc(MAGIC_BYTES + count * EVENT_BYTES);
+    fxl_store(trace, FXT_MAGIC, false);
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t words[] = {0x8004000000000054, 1000000 + i, 100, 101, 0x6b636974};
+        for (size_t word = 0; word < EVENT_BYTES / 8; word++) {
+            fxl_store(trace + MAGIC_BYTES + i * EVENT_BYTES + word * 8, words[word], false);
+        }
+    }
+    return trace;
+}
+
+static void add_member(const uint8_t *trace, size_t from, size_t to, bool has_wrong_checksum) {
+    gzFile member = gzopen("in.gz", "ab1");
+    assert_int_equal(gzwrite(member, trace + from, (unsigned)(to - from)), to - from);
+    assert_int_equal(gzclose(member), Z_OK);
+    size_t length = 0;
+    char *file = read_file("in.gz", &length);
+    file[length - 8] = (char)(file[length - 8] ^ has_wrong_checksum);
+    write_file("in.gz", file, length);
+    free(file);
+}
+
+static size_t event_at(size_t index) {
+    return MAGIC_BYTES + index * EVENT_BYTES;
+}
+
+static struct json_object *recover_members(void) {
+    expect(RUN(.argv = RECOVER("--format", "json", "--report", "r.json", "in.gz", "-o", "out")), 1,
+           "", "");
+    return json_object_from_file("r.json");
+}
+
+static void a_damaged_member_costs_only_its_records(void **state) {
+    (void)state;
+    uint8_t *trace = make_events(300);
+    add_member(trace, 0, event_at(100) + 5, false);
+    add_member(trace, event_at(100) + 5, event_at(199) + 20, true);
+    add_member(trace, event_at(199) + 20, event_at(300), false);
+    struct json_object *report = recover_members();
+    assert_int_equal(number_at(report, "/records"), 201);
+    assert_int_equal(number_at(report, "/dropped_bytes"), 100 * EVENT_BYTES);
+    memmove(trace + event_at(100), trace + event_at(200), 100 * EVENT_BYTES);
+    assert_int_equal(expect_prefix("out", (const char *)trace), event_at(200));
+    expect(RUN(.argv = STRINGS(FXTTOOL, "dump", "in.gz")), 1, "1000299", "are left out");
+    expect(RUN(.argv = STRINGS(FXTTOOL, "dump", "--raw", "in.gz")), 1, "1000299", "are left out");
+    json_object_put(report);
+    free(trace);
+}
+
+static void the_records_of_a_member_that_is_kept_are_suspect(void **state) {
+    (void)state;
+    const size_t count = 60000; /* too many to hold back */
+    uint8_t *trace = make_events(count);
+    add_member(trace, 0, event_at(100), true);
+    expect(RUN(.argv = RECOVER("in.gz", "-o", "out")), 1,
+           "bytes 0-4007: suspect[corrupt-compression]: kept 101 records", "");
+    for (size_t split = event_at(100); split <= event_at(100) + 1; split++) {
+        assert_int_equal(unlink("in.gz"), 0);
+        add_member(trace, 0, split, false);
+        add_member(trace, split, event_at(count), true);
+        struct json_object *report = recover_members();
+        assert_string_equal(text_at(report, "/changes/0/kind"), "suspect");
+        assert_int_equal(number_at(report, "/changes/0/offset"), split);
+        assert_int_equal(number_at(report, "/changes/0/records"), count - 100);
+        assert_int_equal(number_at(report, "/suspect_records"), count - 100);
+        assert_int_equal(number_at(report, "/suspect_bytes"), event_at(count) - split);
+        assert_int_equal(number_at(report, "/dropped_bytes"), 0);
+        json_object_put(report);
+    }
+    free(trace);
+}
+
+static void sound_members_without_records_give_nothing(void **state) {
+    (void)state;
+    static const uint8_t text[] = "this is no trace at all";
+    add_member(text, 0, sizeof text, true);
+    add_member(text, 0, sizeof text, false);
+    expect(RUN(.argv = RECOVER("in.gz", "-o", "out")), 2, "24-47: dropped[corrupt-compression]",
+           "no FXT record was found");
+}
+#endif
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_status_says_whether_anything_changed),
@@ -142,6 +235,11 @@ int main(void) {
         scratch_test(the_json_report_accounts_for_every_byte),
         scratch_test(a_failed_write_leaves_nothing_behind),
         scratch_test(a_cut_gzip_stream_gives_all_that_it_holds),
+#if HAS_GZIP
+        scratch_test(a_damaged_member_costs_only_its_records),
+        scratch_test(the_records_of_a_member_that_is_kept_are_suspect),
+        scratch_test(sound_members_without_records_give_nothing),
+#endif
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,7 +59,9 @@ static struct fxl_step start_without_magic(struct fxl_framer *framer) {
 
 static struct fxl_step give_up(struct fxl_framer *framer, bool ends_input) {
     struct fxl_gap *gap = &framer->pass.gap;
-    gap->rule = framer->interrupted && ends_input ? RULE_CORRUPT_COMPRESSION : RULE_NOT_A_TRACE;
+    bool blames_container =
+        gap->rule == RULE_CORRUPT_COMPRESSION || (framer->interrupted && ends_input);
+    gap->rule = blames_container ? RULE_CORRUPT_COMPRESSION : RULE_NOT_A_TRACE;
     gap->is_continued = gap->rule == RULE_CORRUPT_COMPRESSION;
     gap->ends_input = true;
     gap->is_searched_in_part = !ends_input;
@@ -84,7 +86,8 @@ static struct fxl_step find_first_run(struct fxl_framer *framer) {
         if (searched > FXL_WINDOW_BYTES && !framer->searches_all) {
             return give_up(framer, false);
         }
-        bool found = has_run_in_either_order(&framer->probe, pass->at,
+        bool found = !pass->gap.guess.is_certain &&
+                     has_run_in_either_order(&framer->probe, pass->at,
                                              searched ? FOREIGN_BYTES + searched : FXT_WORD_BYTES);
         if (found || view->wanted) {
             return view->wanted ? FXL_NO_STEP : start_without_magic(framer);

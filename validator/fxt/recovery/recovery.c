@@ -32,8 +32,7 @@ static void release(void *context, uint64_t offset) {
     }
 }
 
-/* The input up to `end` is not written as it stands. */
-static void pass_over(struct fxtlint_recovery *recovery, uint64_t end) {
+void fxl_pass_over(struct fxtlint_recovery *recovery, uint64_t end) {
     release(recovery, FXL_NOWHERE);
     recovery->pass.accounted = end;
     recovery->pass.unwritten = end;
@@ -57,7 +56,7 @@ void fxl_report_change(struct fxtlint_recovery *recovery, enum fxtlint_change_ki
 
 static void drop_until(struct fxtlint_recovery *recovery, enum fxl_rule cause, uint64_t end) {
     uint64_t start = recovery->pass.accounted;
-    pass_over(recovery, end);
+    fxl_pass_over(recovery, end);
     fxl_report_change(recovery, FXTLINT_DROPPED, cause, start, end - start);
 }
 
@@ -66,6 +65,7 @@ static void take_back_torn_record(struct fxtlint_recovery *recovery, const struc
     if (pass->last_is_removable || (gap->ends_input && !recovery->checker->check_timeline)) {
         pass->accounted = gap->suspect.offset;
         pass->records--;
+        pass->sure_records -= pass->sure_records > pass->records;
         return;
     }
     fxl_text_add(&recovery->message, "kept this ");
@@ -116,10 +116,14 @@ static void skip(void *context, const struct fxl_gap *gap) {
     if (gap->rule == RULE_NOT_A_TRACE) {
         recovery->guess = gap->guess;
     } else if (gap->end > recovery->pass.accounted) {
-        describe_gap(&recovery->message, gap);
+        if (gap->rule == RULE_TRUNCATED && recovery->pass.missing != 0) {
+            fxl_text_add(&recovery->message, "the rest of this record is lost");
+        } else {
+            describe_gap(&recovery->message, gap);
+        }
         drop_until(recovery, gap->rule, gap->end);
     }
-    pass_over(recovery, gap->end);
+    fxl_pass_over(recovery, gap->end);
 }
 
 static void drop_record(struct fxtlint_recovery *recovery, enum fxl_standing standing,
@@ -197,7 +201,7 @@ static bool keep(void *context, const struct fxl_step *step) {
         fxl_add_placeholders(recovery);
     }
     if (needs_repair || !step->ends_record) {
-        pass_over(recovery, end);
+        fxl_pass_over(recovery, end);
         fxl_output(recovery, decoded->frame.bytes,
                    (size_t)decoded->frame.available * FXT_WORD_BYTES);
     }
@@ -205,7 +209,7 @@ static bool keep(void *context, const struct fxl_step *step) {
         fxl_note_time(recovery);
     }
     pass->accounted = end;
-    pass->records += step->ends_record;
+    fxl_count_kept(recovery, end, end, step->ends_record);
     pass->keeping_rest = true;
     pass->last_is_removable = is_removable(recovery->checker);
     return !fxtlint_parser_failure(recovery->parser);
@@ -213,8 +217,9 @@ static bool keep(void *context, const struct fxl_step *step) {
 
 static void keep_clean(void *context, size_t bytes, uint64_t records) {
     struct fxtlint_recovery *recovery = context;
+    uint64_t start = recovery->pass.accounted;
     recovery->pass.accounted += bytes;
-    recovery->pass.records += records;
+    fxl_count_kept(recovery, start, start + bytes, records);
     recovery->pass.last_is_removable = true;
 }
 
@@ -241,7 +246,7 @@ static void output_rest(struct fxtlint_recovery *recovery, const struct fxl_step
 
 static void finish_large_record(struct fxtlint_recovery *recovery,
                                 const struct fxl_huge_record *huge) {
-    recovery->pass.records++;
+    fxl_count_kept(recovery, huge->end, huge->end, 1);
     if (fxl_load(huge->last_word, false) & fxl_padding_bits(huge->payload.length)) {
         fxl_text_add(&recovery->message, "cleared the padding of this ");
         fxl_describe_header(&recovery->message, huge->start.header);
@@ -330,22 +335,8 @@ static void report_ending(struct fxtlint_recovery *recovery, enum fxtlint_ending
     if (ending == FXTLINT_END_OF_INPUT || recovery->guess.name) {
         return;
     }
-    bool cut = ending == FXTLINT_END_CUT;
-    fxl_text_add(&recovery->message, "what followed is lost: ");
-    fxl_describe_ending(&recovery->message, (struct fxl_ending){ending, detail});
-    fxl_report_change(recovery, FXTLINT_DROPPED, cut ? RULE_TRUNCATED : RULE_CORRUPT_COMPRESSION,
-                      fxl_parser_received(recovery->parser), 0);
-}
-
-enum fxtlint_status fxl_recovery_interrupt(struct fxtlint_recovery *recovery, const char *detail) {
-    enum fxtlint_status status = fxl_parser_interrupt(recovery->parser, detail);
-    if (status == FXTLINT_OK) {
-        fxl_text_add(&recovery->message, "some records are lost here: ");
-        fxl_describe_ending(&recovery->message, (struct fxl_ending){FXTLINT_END_CORRUPT, detail});
-        fxl_report_change(recovery, FXTLINT_DROPPED, RULE_CORRUPT_COMPRESSION,
-                          fxl_parser_received(recovery->parser), 0);
-    }
-    return status == FXTLINT_OK ? fxl_parser_status(recovery->parser) : status;
+    fxl_report_container(recovery, (struct fxl_ending){ending, detail},
+                         fxl_parser_received(recovery->parser), "what followed is lost");
 }
 
 enum fxtlint_status fxtlint_recovery_finish(struct fxtlint_recovery *recovery,

@@ -43,6 +43,10 @@ struct fxl_recovery_pass {
     uint64_t unwritten;
     bool last_is_removable; /* nothing after it can depend on it */
     uint64_t records;
+    uint64_t doubted_from;
+    uint64_t sure_records; /* of `records`, those that end before the doubted bytes */
+    bool is_suspect;       /* this and `missing` are of the container's latest damage */
+    uint64_t missing;
     bool has_magic;
     bool lost_process_named;
     bool keeping_rest;
@@ -79,9 +83,20 @@ static inline uint64_t fxl_record_offset(const struct fxtlint_recovery *recovery
 /* recovery.c */
 void fxl_output(struct fxtlint_recovery *recovery, const uint8_t *bytes, size_t length);
 
+/* The input up to `end` is not written as it stands. */
+void fxl_pass_over(struct fxtlint_recovery *recovery, uint64_t end);
+
 /* Reports a change with the text in `message`, and clears that. */
 void fxl_report_change(struct fxtlint_recovery *recovery, enum fxtlint_change_kind kind,
                        enum fxl_rule cause, uint64_t offset, uint64_t length);
+
+/* container.c. `offset` is where the container's bytes stop. */
+void fxl_report_container(struct fxtlint_recovery *recovery, struct fxl_ending ending,
+                          uint64_t offset, const char *loss);
+
+/* Counts the kept records that end at `end`. More than one must be in view, from `start`. */
+void fxl_count_kept(struct fxtlint_recovery *recovery, uint64_t start, uint64_t end,
+                    uint64_t records);
 
 /* repair.c. Replaces the parser's record with a copy whose bytes have no error, and
  * reports what it did; or returns false. */
