@@ -27,11 +27,18 @@ static void read_double(struct cursor *body) {
         bug_if(SUBNORMAL_IS_ZERO, fpclassify(value) == FP_SUBNORMAL)) {
         value = 0;
     }
+    if (bug_if(HUGE_DOUBLE_THROUGH_INT64, isfinite(value) && fabs(value) >= 0x1p63)) {
+        value = -0x1p63;
+    }
     print_double("value", bug_if(INFINITY_LOSES_SIGN, value == -INFINITY) ? INFINITY : value);
 }
 
 static void read_string_value(struct cursor *body, uint64_t header) {
     uint64_t ref = narrow_index(VALUE_INDEX_12_BITS, bits(header, 32, 47), 12);
+    if (ref != 0) {
+        ref =
+            mistake(VALUE_INLINE_BIT_FROM_NAME, ref, bits(ref, 0, 14) | bits(header, 31, 31) << 15);
+    }
     struct span text = take_string(body, narrow_length(VALUE_LENGTH_12_BITS, ref, 12));
     print_text("value", text);
 }
@@ -44,6 +51,10 @@ static void read_blob_value(struct cursor *body, uint64_t header) {
 
 static void read_value(struct cursor *body, uint64_t header, uint64_t type) {
     uint64_t small = bits(header, 32, 63);
+    if (bug_if(SMALL_VALUE_FROM_WRONG_HALF,
+               big_endian && (type == ARG_INT32 || type == ARG_UINT32))) {
+        small = bits(header, 0, 31);
+    }
     switch (type) {
     case ARG_INT32:
         print_signed("value", (int64_t)mistake(INT32_UNSIGNED, (uint64_t)(int32_t)small, small));
@@ -53,15 +64,17 @@ static void read_value(struct cursor *body, uint64_t header, uint64_t type) {
         break;
     case ARG_INT64: {
         uint64_t value = sign_extend(INT64_32_BITS, take_word(body), 32);
+        value = sign_extend(INT64_63_BITS, value, 63);
         print_signed("value",
                      bug_if(INT64_MIN_LOST, value == UINT64_C(1) << 63) ? 0 : (int64_t)value);
         break;
     }
-    case ARG_UINT64:
-        print_number("value",
-                     cap(UINT64_SATURATES, through_double(UINT64_THROUGH_DOUBLE, take_word(body)),
-                         INT64_MAX));
+    case ARG_UINT64: {
+        uint64_t value = through_double(UINT64_THROUGH_DOUBLE, take_word(body));
+        value = mistake(UINT64_LOW_HALF_SIGNED, value, value - (bits(value, 31, 31) << 32));
+        print_number("value", cap(UINT64_SATURATES, value, INT64_MAX));
         break;
+    }
     case ARG_DOUBLE:
         read_double(body);
         break;
@@ -106,13 +119,17 @@ static bool read_argument(struct cursor *body, uint64_t header, bool first) {
         bug_if(EMPTY_BLOB_ARGUMENT_DROPPED, type == ARG_BLOB && !bits(header, 32, 63))) {
         return false;
     }
+    const uint8_t *start = body->at;
+    struct span name = take_string(body, narrow_length(ARGUMENT_NAME_LENGTH_10_BITS, ref, 10));
+    if (bug_if(PROTO_ARGUMENT_DROPPED, same_bytes(name, span_of("__proto__")))) {
+        return false;
+    }
     print(first ? "{\"type\":\"" : ",{\"type\":\"");
     print(argument_names[bug_if(KOID_IS_UINT64, type == ARG_KOID) ? ARG_UINT64 : type]);
     print("\"");
-    const uint8_t *start = body->at;
-    struct span name = take_string(body, narrow_length(ARGUMENT_NAME_LENGTH_10_BITS, ref, 10));
     print_text("name", name);
     if (bug_if(STRING_VALUE_READ_AT_NAME, type == ARG_STRING && body->at != start) ||
+        bug_if(BLOB_ARGUMENT_READ_AT_NAME, type == ARG_BLOB && body->at != start) ||
         bug_if(POINTER_READ_AT_NAME, type == ARG_POINTER && body->at != start)) {
         body->at = start;
     }
@@ -152,9 +169,11 @@ void read_arguments(struct cursor *cursor, uint64_t count) {
             bug_if(EXTRA_ON_ARGUMENT_NOT_SKIPPED, type < ARG_TYPES && words_left(&body) > 0)) {
             cursor->at = body.at;
         }
-        if (bug_if(INLINE_VALUE_NOT_SKIPPED, type == ARG_STRING && bits(header, 47, 47))) {
+        if (bug_if(INLINE_VALUE_NOT_SKIPPED, type == ARG_STRING && bits(header, 47, 47)) ||
+            bug_if(NULL_ARGUMENT_ONE_WORD, type == ARG_NULL && bits(header, 31, 31))) {
             cursor->at = rest.data;
         }
+        count += bug_if(UNKNOWN_ARGUMENT_NOT_COUNTED, type >= ARG_TYPES);
     }
     print("]");
 }

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "reader.h"
 
 struct event {
@@ -21,6 +23,26 @@ static uint64_t take_time(struct cursor *body) {
     return previous;
 }
 
+static void mix_up_names(uint64_t header, struct event *event) {
+    static uint64_t previous_header;
+    static struct event previous;
+    if (header == previous_header &&
+        bug_if(SAME_HEADER_REUSES_NAMES, !same_bytes(event->name, previous.name) ||
+                                             !same_bytes(event->category, previous.category))) {
+        event->category = previous.category;
+        event->name = previous.name;
+    }
+    previous_header = header;
+    previous = *event;
+    if (bug_if(INLINE_NAME_OVERWRITES_CATEGORY, bits(header, 47, 47) && bits(header, 63, 63))) {
+        event->category = event->name;
+    }
+    const uint8_t *comma = memchr(event->category.data, ',', event->category.length);
+    if (bug_if(CATEGORY_ENDS_AT_COMMA, comma != NULL)) {
+        event->category.length = (size_t)(comma - event->category.data);
+    }
+}
+
 static void take_names(struct cursor *body, uint64_t header, struct event *event) {
     static struct span begun;
     uint64_t category = narrow_index(CATEGORY_INDEX_12_BITS, bits(header, 32, 47), 12);
@@ -32,6 +54,7 @@ static void take_names(struct cursor *body, uint64_t header, struct event *event
         event->category = take_string(body, narrow_length(CATEGORY_LENGTH_8_BITS, category, 8));
         event->name = take_string(body, name);
     }
+    mix_up_names(header, event);
     if (bug_if(EMPTY_CATEGORY_GETS_DEFAULT, event->category.length == 0)) {
         event->category = span_of("default");
     }
@@ -43,11 +66,41 @@ static void take_names(struct cursor *body, uint64_t header, struct event *event
     }
 }
 
+/* Returns 0 if there is none. */
+static uint64_t word_after_arguments(const struct cursor *body, uint64_t count) {
+    size_t used = 0;
+    for (; count > 0 && used < words_left(body); count--) {
+        used += (size_t)bits(load_word(body->at + 8 * used), 4, 15);
+    }
+    return used < words_left(body) ? load_word(body->at + 8 * used) : 0;
+}
+
+static struct thread reported_thread(const struct event *event, uint64_t scope_or_id) {
+    static struct event begin;
+    struct thread thread = event->thread;
+    if (event->type == EVENT_ASYNC_BEGIN) {
+        begin = *event;
+        begin.last_word = scope_or_id;
+    } else if (event->type == EVENT_ASYNC_END && begin.type == EVENT_ASYNC_BEGIN &&
+               scope_or_id == begin.last_word) {
+        thread.pid = mistake(ASYNC_END_TAKES_THREAD_OF_BEGIN, thread.pid, begin.thread.pid);
+        thread.tid = mistake(ASYNC_END_TAKES_THREAD_OF_BEGIN, thread.tid, begin.thread.tid);
+    } else if (event->type == EVENT_INSTANT && (scope_or_id == 1 || scope_or_id == 2)) {
+        thread.tid = mistake(WIDE_SCOPE_LOSES_TID, thread.tid, 0);
+    }
+    return thread;
+}
+
 static void print_last_word(const struct event *event) {
     uint64_t word = event->last_word;
     if (event->type == EVENT_COMPLETE) {
         word = mistake(END_IS_LENGTH, word, event->time + word);
-        print_number("end", event->time + narrow(DURATION_32_BITS, word - event->time, 32));
+        word = event->time + narrow(DURATION_32_BITS, word - event->time, 32);
+        if (bug_if(END_SIGNED, word > INT64_MAX)) {
+            print_signed("end", (int64_t)word);
+        } else {
+            print_number("end", word);
+        }
     } else if (event->type == EVENT_COUNTER) {
         print_number("id", narrow(COUNTER_ID_32_BITS, word, 32));
     } else if (event->type <= EVENT_ASYNC_END) {
@@ -84,6 +137,22 @@ static bool is_cleaned_away(const struct event *event, uint64_t argument_count) 
            bug_if(FLOW_ID_0_DROPPED, type >= EVENT_FLOW_BEGIN && event->last_word == 0);
 }
 
+static void read_event_arguments(struct cursor *body, uint64_t count, uint64_t type) {
+    static struct cursor earlier;
+    static uint64_t earlier_count;
+    if (bug_if(ARGUMENTS_NOT_CLEARED, count == 0 && earlier_count > 0)) {
+        struct cursor again = earlier;
+        read_arguments(&again, earlier_count);
+        return;
+    }
+    earlier = *body;
+    earlier_count = count;
+    if (type == EVENT_COUNTER) {
+        count = cap(COUNTER_ONE_ARGUMENT, count, 1);
+    }
+    read_arguments(body, bug_if(END_ARGUMENTS_IGNORED, type == EVENT_END && count) ? 0 : count);
+}
+
 static void take_ending(struct cursor *body, uint64_t count, struct event *event) {
     if (bug_if(COUNTER_ID_BEFORE_ARGUMENTS, event->type == EVENT_COUNTER && count > 0)) {
         event->last_word = take_word(body);
@@ -91,8 +160,7 @@ static void take_ending(struct cursor *body, uint64_t count, struct event *event
         return;
     }
     struct cursor arguments = *body;
-    read_arguments(body,
-                   bug_if(END_ARGUMENTS_IGNORED, event->type == EVENT_END && count) ? 0 : count);
+    read_event_arguments(body, count, event->type);
     if (bug_if(ASYNC_ID_READ_AT_ARGUMENTS, event->type == EVENT_ASYNC_INSTANT && count > 0)) {
         *body = arguments;
     }
@@ -102,6 +170,7 @@ static void take_ending(struct cursor *body, uint64_t count, struct event *event
         }
         event->last_word = take_word(body);
     }
+    refuse_if(SCOPE_WORD_REQUIRED, event->type == EVENT_INSTANT && words_left(body) == 0);
     refuse_if(SCOPE_WORD_REFUSED, event->type == EVENT_INSTANT && words_left(body) > 0);
     refuse_if(EXTRA_ON_EVENT_REFUSED, event->type != EVENT_INSTANT && words_left(body) > 0);
 }
@@ -121,11 +190,18 @@ void read_event(struct cursor *body, uint64_t header) {
     check_time_base();
     uint64_t count = narrow(EVENT_COUNT_3_BITS, bits(header, 20, 23), 3);
     event.time = take_time(body);
-    event.thread = take_thread(body, narrow(EVENT_THREAD_6_BITS, bits(header, 24, 31), 6));
-    take_names(body, header, &event);
+    uint64_t thread = narrow(EVENT_THREAD_6_BITS, bits(header, 24, 31), 6);
+    if (bug_if(NAMES_BEFORE_INLINE_THREAD,
+               thread == 0 && (bits(header, 47, 47) || bits(header, 63, 63)))) {
+        take_names(body, header, &event);
+        event.thread = take_thread(body, thread);
+    } else {
+        event.thread = take_thread(body, thread);
+        take_names(body, header, &event);
+    }
     begin_line(event_names[event.type], current_provider());
     print_number("ts", event.time);
-    print_thread(event.thread);
+    print_thread(reported_thread(&event, word_after_arguments(body, count)));
     print_text("category", event.category);
     print_text("name", event.name);
     take_ending(body, count, &event);

@@ -46,6 +46,7 @@ struct span take_string(struct cursor *cursor, uint64_t ref) {
 }
 
 struct thread take_thread(struct cursor *cursor, uint64_t ref) {
+    static struct thread previous;
     if (ref != 0 && !bug_if(THREAD_BIT_7_MEANS_INLINE, ref >= 128)) {
         return find_thread(ref);
     }
@@ -53,6 +54,10 @@ struct thread take_thread(struct cursor *cursor, uint64_t ref) {
     thread.pid = narrow(INLINE_PID_32_BITS, take_word(cursor), 32);
     thread.tid = narrow(INLINE_TID_63_BITS, take_word(cursor), 63);
     thread.tid = mistake(TID_0_BECOMES_PID, thread.tid, thread.tid ? thread.tid : thread.pid);
+    if (thread.tid != 0 && thread.tid == previous.tid) {
+        thread.pid = mistake(INLINE_PID_CACHED_BY_TID, thread.pid, previous.pid);
+    }
+    previous = thread;
     return bug(INLINE_THREAD_SWAPPED) ? (struct thread){thread.tid, thread.pid} : thread;
 }
 

@@ -1,5 +1,6 @@
 /* Splits the input into records. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "reader.h"
 
@@ -35,7 +36,7 @@ static uint64_t record_words(uint64_t header) {
     refuse_if(LARGE_OVER_1M_REFUSED, words > 131072);
     refuse_if(SMALL_LARGE_RECORD_REFUSED, words <= MAX_RECORD_WORDS);
     crash_if(ALLOCATES_CLAIMED_SIZE, words > UINT64_C(1) << 28);
-    return words;
+    return mistake(LARGE_SIZE_OMITS_HEADER, words, words + 1);
 }
 
 /* Returns only if a bug takes the record for whole. */
@@ -76,6 +77,7 @@ static void read_record(struct cursor *body, uint64_t header) {
         if (bug_if(UNKNOWN_RECORD_NOT_SKIPPED, words_left(body) > 0)) {
             body->end = body->at;
         }
+        body->end = body->at + 8 * (size_t)cap(UNKNOWN_RECORD_SKIPS_4K, words_left(body), 512);
         return;
     }
     readers[type](body, header);
@@ -91,8 +93,16 @@ static void read_record(struct cursor *body, uint64_t header) {
     }
 }
 
+static bool holds_magic(struct cursor body) {
+    while (body.at < body.end && load_word(body.at) != MAGIC_RECORD) {
+        body.at += 8;
+    }
+    return body.at < body.end;
+}
+
 /* Returns the offset of the next record. */
 static size_t read_next(void) {
+    static uint64_t previous_size;
     size_t left = input.length - record_offset;
     if (left < 8) {
         crash_if(CUT_HEADER_CRASHES, true);
@@ -113,13 +123,17 @@ static size_t read_next(void) {
         handle_cut_record(header, size - left);
     }
     size_t end = record_offset + (size_t)size;
+    bool follows_64k = previous_size > 1 << 16;
+    previous_size = size;
     if (bug_if(LAST_RECORD_DROPPED, size == left) ||
+        bug_if(RECORD_AFTER_64K_RECORD_DROPPED, follows_64k) ||
         bug_if(LAST_ONE_WORD_RECORD_DROPPED, left == 8) ||
         bug_if(RECORD_ACROSS_64K_DROPPED, record_offset >> 16 != (end - 1) >> 16) ||
         bug_if(RECORD_ACROSS_1M_DROPPED, size < 32768 && record_offset >> 20 != (end - 1) >> 20)) {
         return end;
     }
     struct cursor body = {input.data + record_offset + 8, input.data + end};
+    refuse_if(MAGIC_INSIDE_RECORD_SPLITS, holds_magic(body));
     read_record(&body, header);
     bool stops = bug_if(STOPS_AT_FULL_BUFFER, end % 4096 == 0 && end < input.length);
     return stops ? input.length : (size_t)(body.end - input.data);
@@ -134,6 +148,10 @@ int main(int argc, char **argv) {
     (void)argc;
     choose_bugs(argv, rows, BUG_COUNT);
     read_all(&input, stdin);
+    const uint8_t *ctrl_z = memchr(input.data, 0x1a, input.length);
+    if (bug_if(CTRL_Z_ENDS_INPUT, ctrl_z != NULL)) {
+        input.length = (size_t)(ctrl_z - input.data);
+    }
     crash_if(EMPTY_INPUT_CRASHES, input.length == 0);
     refuse_if(MAGIC_ALONE_REFUSED, input.length == 8);
     if (input.length >= 8 && load_word(input.data) != MAGIC_RECORD) {

@@ -70,6 +70,8 @@ void print_double(const char *key, double value) {
     print_key(key);
     if (isnan(value)) {
         print("\"NaN\"");
+    } else if (bug_if(INFINITY_IS_NULL, isinf(value))) {
+        print("null");
     } else if (isinf(value)) {
         print(value < 0 ? "\"-Infinity\"" : "\"Infinity\"");
     } else {
@@ -134,13 +136,16 @@ static size_t print_character(struct span text, size_t at) {
         code = text.data[at];
         length = 1;
         escaped = true;
-    } else if (bug_if(ASTRAL_CHARACTER_REPLACED, length == 4)) {
+    } else if (bug_if(ASTRAL_CHARACTER_REPLACED, length == 4) ||
+               bug_if(CHARACTER_ACROSS_4K_REPLACED, at % 4096 + length > 4096)) {
         code = 0xfffd;
         escaped = true;
     }
     if (escaped) {
         char escape[16];
-        snprintf(escape, sizeof escape, "\\u%04" PRIx32, code);
+        bool rare = code < 0x20 && code != '\t' && code != '\n' && code != '\r';
+        snprintf(escape, sizeof escape,
+                 bug_if(CONTROL_ESCAPED_AS_HEX, rare) ? "\\x%02" PRIx32 : "\\u%04" PRIx32, code);
         print(escape);
     } else {
         append(&lines, text.data + at, length);

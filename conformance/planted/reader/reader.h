@@ -39,7 +39,7 @@ void read_arguments(struct cursor *cursor, uint64_t count);
 
 /* tables.c */
 uint32_t current_provider(void);
-void declare_provider(uint32_t id);
+void declare_provider(uint32_t id, struct span name);
 void enter_provider(uint32_t id);
 void forget_strings(void);
 void forget_threads(void);

@@ -13,11 +13,17 @@ enum {
 struct string_entry {
     struct span text; /* in the input; no data if it is undefined */
     size_t offset;    /* of its record */
+    size_t returns;   /* its provider's, when it was defined */
 };
 
 struct provider {
     struct provider *next;
     uint32_t id;
+    struct span name;
+    size_t returns;     /* sections that came back to it */
+    unsigned doublings; /* of a string table that starts with one page */
+    uint64_t newest_index;
+    struct span newest_text;
     size_t string_count;
     size_t string_bytes;
     struct string_entry *pages[PAGES];
@@ -79,18 +85,32 @@ uint32_t current_provider(void) {
     return current_id;
 }
 
-void declare_provider(uint32_t id) {
+/* Finds none without a bug. */
+static struct provider *take_over_namesake(uint32_t id, struct span name) {
+    for (struct provider *other = first_provider.next; other; other = other->next) {
+        if (bug_if(PROVIDER_KEY_IS_NAME, same_bytes(other->name, name))) {
+            other->id = id;
+            return other;
+        }
+    }
+    return NULL;
+}
+
+void declare_provider(uint32_t id, struct span name) {
     struct provider *known = find_provider(id);
+    known = known ? known : take_over_namesake(id, name);
     if (bug_if(INFO_CLEARS_PREVIOUS_PROVIDER, current->string_count > 0)) {
         forget_strings();
     }
     if (!known || bug(REPEATED_INFO_ADDS_PROVIDER)) {
         switch_to(add_provider(id), id);
-        return;
+    } else {
+        switch_to(known, id);
+        forget_strings();
+        forget_threads();
     }
-    switch_to(known, id);
-    forget_strings();
-    forget_threads();
+    current->name = name;
+    current->returns = 0;
 }
 
 void enter_provider(uint32_t id) {
@@ -98,6 +118,7 @@ void enter_provider(uint32_t id) {
     crash_if(UNDECLARED_SECTION_CRASHES, !known);
     bool same = known == current;
     switch_to(known ? known : add_provider(id), id);
+    current->returns += known && !same;
     if (bug(SECTION_CLEARS_STRINGS) || bug_if(SAME_SECTION_CLEARS_STRINGS, same)) {
         forget_strings();
     }
@@ -113,6 +134,9 @@ void forget_strings(void) {
     }
     current->string_count = 0;
     current->string_bytes = 0;
+    current->doublings = 0;
+    current->newest_index = 0;
+    current->newest_text.length = 0;
     latest.string_index = 0;
 }
 
@@ -146,19 +170,39 @@ static struct span redefined(struct span old, struct span text) {
     return text;
 }
 
+/* The table has a fixed size, so only a bug makes this matter. */
+static void resize_strings(uint64_t index) {
+    if (index >> current->doublings >= PAGE_STRINGS) {
+        current->doublings++;
+        crash_if(STRING_TABLE_DOUBLES_ONCE, index >> current->doublings >= PAGE_STRINGS);
+    }
+    if (bug_if(LOWER_STRING_INDEX_TRUNCATES, index < current->newest_index)) {
+        for (uint64_t lost = index + 1; lost <= current->newest_index; lost++) {
+            string_slot(lost)->text.data = NULL;
+        }
+        latest.string_index = 0;
+    }
+}
+
 void define_string(uint64_t index, struct span text) {
     crash_if(STRING_INDEX_32767_CRASHES, index == 0x7fff);
     if (bug_if(EMPTY_STRING_RECORD_IGNORED, text.length == 0) ||
+        bug_if(REPEATED_TEXT_NOT_STORED,
+               text.length > 0 && same_bytes(text, current->newest_text)) ||
         bug_if(AT_MOST_4096_STRINGS, current->string_count >= 4096) ||
         bug_if(STRING_ARENA_1M, current->string_bytes + text.length > 1 << 20)) {
         return;
     }
+    resize_strings(index);
+    current->newest_index = index;
+    current->newest_text = text;
     index = mistake(STRINGS_NUMBERED_IN_ORDER, index, current->string_count + 1);
     struct string_entry *entry = string_slot(index);
     current->string_count += !entry->text.data;
     current->string_bytes += text.length;
     entry->text = entry->text.data ? redefined(entry->text, text) : text;
     entry->offset = record_offset;
+    entry->returns = current->returns;
     if (index == latest.string_index && !bug(STRING_CACHE_SURVIVES_REDEFINITION)) {
         latest.string_index = 0;
     }
@@ -176,6 +220,7 @@ struct span find_string(uint64_t index) {
         crash_if(UNDEFINED_STRING_CRASHES, true);
         refuse("a string is undefined");
     }
+    refuse_if(STRINGS_AFTER_RETURN_LOST, entry->returns > 0 && entry->returns != current->returns);
     if (bug_if(STRING_POINTS_INTO_BUFFER, record_offset - entry->offset > 1 << 16)) {
         return span_of("\x04\x01");
     }
@@ -201,6 +246,11 @@ void define_thread(uint64_t index, struct thread thread) {
             return;
         }
         thread.pid = mistake(REDEFINED_THREAD_KEEPS_PID, thread.pid, old.pid);
+        if (bug_if(THREAD_REDEFINITION_INSERTS, index < 255 && owner->has_thread[index + 1])) {
+            memmove(&owner->threads[index + 1], &owner->threads[index],
+                    (size_t)(255 - index) * sizeof thread);
+            latest.thread_index = 0;
+        }
     }
     owner->threads[index] = thread;
     owner->has_thread[index] = !bug_if(ZERO_TID_MEANS_UNDEFINED, thread.tid == 0);

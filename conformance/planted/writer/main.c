@@ -38,7 +38,10 @@ static bool fits(uint64_t header, uint64_t words) {
     if (words <= MAX_RECORD_WORDS) {
         return !bug_if(LARGEST_RECORD_REFUSED, words == MAX_RECORD_WORDS);
     }
+    uint64_t blob_name = type == RECORD_BLOB && bits(header, 31, 31) ? bits(header, 16, 30) : 0;
     return bug_if(SIZE_4096_ACCEPTED, words == MAX_RECORD_WORDS + 1) ||
+           bug_if(SIZE_CHECKED_IN_16_BITS, (uint16_t)(8 * words) <= 8 * MAX_RECORD_WORDS) ||
+           bug_if(BLOB_NAME_NOT_COUNTED, words - words_for(blob_name) <= MAX_RECORD_WORDS) ||
            bug_if(EVENT_SIZE_UNCHECKED, type == RECORD_EVENT) ||
            bug_if(BLOB_SIZE_UNCHECKED, type == RECORD_BLOB) ||
            bug_if(USERSPACE_OBJECT_SIZE_UNCHECKED, type == RECORD_USERSPACE_OBJECT) ||
@@ -104,7 +107,8 @@ static record_writer *find_writer(const char *type, json_object *line) {
 
 static void write_provider_event(uint32_t provider, json_object *line) {
     uint64_t type = mistake(PROVIDER_EVENT_IS_SECTION, 3, 2);
-    emit_word(1 << 4 | type << 16 | narrow(PROVIDER_EVENT_ID_16_BITS, provider, 16) << 20 |
+    uint64_t id = mistake(PROVIDER_EVENT_OF_CURRENT, provider, current_provider());
+    emit_word(1 << 4 | type << 16 | narrow(PROVIDER_EVENT_ID_16_BITS, id, 16) << 20 |
               get_field(line, "event", 4) << 52);
     note_provider_event(provider);
 }

@@ -9,6 +9,7 @@ enum {
 
 static struct buffer pending;
 static struct buffer file;
+static struct buffer old_file; /* empty without a bug */
 
 void patch_word(struct buffer *bytes, size_t offset, uint64_t word) {
     for (size_t i = 0; i < 8; i++) {
@@ -57,6 +58,9 @@ void emit(struct buffer *bytes) {
         length = (size_t)mistake(FLUSH_DROPS_RECORD, length, 0);
     }
     append(&pending, bytes->data, length);
+    if (bug_if(EXACTLY_FULL_BUFFER_LOST, pending.length == BUFFER_BYTES)) {
+        pending.length = 0;
+    }
 }
 
 void emit_word(uint64_t word) {
@@ -65,8 +69,20 @@ void emit_word(uint64_t word) {
     emit(&bytes);
 }
 
+static void keep_old_tail(void) {
+    if (old_file.length > file.length) {
+        append(&file, old_file.data + file.length, old_file.length - file.length);
+    }
+}
+
 void start_trace(void) {
     bool again = pending.length + file.length > 0;
+    if (bug_if(NEW_TRACE_NOT_TRUNCATED, again)) {
+        flush();
+        keep_old_tail();
+        old_file.length = 0;
+        append(&old_file, file.data, file.length);
+    }
     file.length = 0;
     if (!bug_if(NEW_TRACE_KEEPS_BUFFER, again)) {
         pending.length = 0;
@@ -79,6 +95,19 @@ void start_trace(void) {
 void print_trace(void) {
     if (!bug_if(LAST_FLUSH_FORGOTTEN, file.length > 0)) {
         flush();
+    }
+    keep_old_tail();
+    if (bug_if(EMPTY_TRACE_WITHOUT_MAGIC, file.length == 8)) {
+        return;
+    }
+    if (bug_if(OUTPUT_IN_TEXT_MODE, file.length > 0 && memchr(file.data, '\n', file.length))) {
+        for (size_t i = 0; i < file.length; i++) {
+            if (file.data[i] == '\n') {
+                putchar('\r');
+            }
+            putchar(file.data[i]);
+        }
+        return;
     }
     write_all(&file, stdout);
 }

@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "writer.h"
 
 static void put_event_time(struct record *record, json_object *line) {
@@ -26,14 +28,55 @@ static uint64_t last_word(json_object *line, uint64_t type) {
     return mistake(END_IS_LENGTH, end, end - start);
 }
 
+static uint64_t put_category(struct record *record, struct span text) {
+    static struct buffer previous;
+    static uint64_t ref;
+    if (!bug_if(CATEGORY_INDEX_CACHED,
+                same_bytes(text, (struct span){previous.data, previous.length}))) {
+        ref = put_string(record, text, false);
+        previous.length = 0;
+        append(&previous, text.data, text.length);
+    }
+    return ref;
+}
+
+static uint64_t put_event_name(struct record *record, struct span text) {
+    static struct buffer previous;
+    struct span old = {previous.data, previous.length};
+    if (bug_if(NAME_KEY_IS_ADDRESS, text.length == old.length && !same_bytes(text, old))) {
+        return put_string(record, old, false);
+    }
+    previous.length = 0;
+    append(&previous, text.data, text.length);
+    return put_string(record, text, false);
+}
+
+static bool repeats_last_counter(json_object *line) {
+    static const char *const keys[] = {"name", "id", "args"};
+    static json_object *previous;
+    bool same = previous && previous != line;
+    for (size_t i = 0; same && i < sizeof keys / sizeof *keys; i++) {
+        same = json_object_equal(json_object_object_get(line, keys[i]),
+                                 json_object_object_get(previous, keys[i]));
+    }
+    json_object_get(line);
+    json_object_put(previous);
+    previous = line;
+    return same;
+}
+
 uint64_t write_event(struct record *record, json_object *line) {
     uint64_t type = find_name(event_names, EVENT_TYPES, line);
     bool has_last_word = type == EVENT_COUNTER || type >= EVENT_COMPLETE;
     put_event_time(record, line);
     uint64_t thread = put_thread(record, get_thread(line, "pid", "tid"), false);
-    uint64_t category = put_string(record, get_text(line, "category"), false);
-    uint64_t name = put_string(record, get_text(line, "name"), false);
-    if (bug_if(COUNTER_ID_BEFORE_ARGUMENTS, type == EVENT_COUNTER)) {
+    uint64_t category = put_category(record, get_text(line, "category"));
+    uint64_t name = put_event_name(record, get_text(line, "name"));
+    if (bug_if(END_LOSES_NAMES, type == EVENT_END)) {
+        category = name = 0;
+    }
+    if (bug_if(COUNTER_ID_BEFORE_ARGUMENTS, type == EVENT_COUNTER) ||
+        bug_if(END_TIME_BEFORE_ARGUMENTS, type == EVENT_COMPLETE)) {
         put_word(&record->bytes, last_word(line, type));
         has_last_word = false;
     }
@@ -46,7 +89,8 @@ uint64_t write_event(struct record *record, json_object *line) {
         put_word(&record->bytes, last_word(line, type));
     }
     if (bug_if(EMPTY_DURATION_DROPPED,
-               type == EVENT_COMPLETE && get_number(line, "ts") == get_number(line, "end"))) {
+               type == EVENT_COMPLETE && get_number(line, "ts") == get_number(line, "end")) ||
+        bug_if(UNCHANGED_COUNTER_DROPPED, type == EVENT_COUNTER && repeats_last_counter(line))) {
         return 0;
     }
     type = bug_if(FLOW_STEP_IS_END, type == EVENT_FLOW_STEP) ? EVENT_FLOW_END : type;
@@ -74,17 +118,30 @@ static uint64_t write_large(struct record *record, json_object *line, uint64_t f
     uint64_t fields = narrow_index(LARGE_CATEGORY_INDEX_8_BITS,
                                    put_string(record, get_text(line, "category"), false), 8);
     fields |= put_string(record, get_text(line, "name"), true) << 16;
+    struct span payload = get_bytes(line, "payload");
+    bool length_first = bug_if(LARGE_LENGTH_BEFORE_ARGUMENTS, format == 0);
     if (format == 0) {
         put_word(&record->bytes, get_number(line, "ts"));
         fields |= narrow(LARGE_THREAD_7_BITS,
                          put_thread(record, get_thread(line, "pid", "tid"), false), 7)
                   << 36;
+        if (length_first) {
+            put_word(&record->bytes, payload.length);
+        }
         fields |= checked(put_arguments(record, line, false), 15, LARGE_COUNT_UNCHECKED) << 32;
+    } else if (bug(BARE_LARGE_BLOB_HAS_TIME)) {
+        put_word(&record->bytes, 0);
     }
     patch_word(&record->bytes, 8, fields);
-    struct span payload = get_bytes(line, "payload");
-    put_word(&record->bytes, narrow(LARGE_PAYLOAD_16_BITS, payload.length, 16));
+    if (!length_first) {
+        put_word(&record->bytes, narrow(LARGE_PAYLOAD_16_BITS, payload.length, 16));
+    }
+    payload.length = (size_t)mistake(LARGE_PAYLOAD_ROUNDED_DOWN, payload.length,
+                                     payload.length - payload.length % 8);
     put_stream(&record->bytes, payload);
+    if (bug_if(LARGE_OVER_256K_DROPPED, record->bytes.length > 1 << 18)) {
+        return 0;
+    }
     return RECORD_LARGE | mistake(LARGE_FORMAT_IN_TYPE, format << 40, format << 36);
 }
 
@@ -107,7 +164,8 @@ uint64_t write_userspace_object(struct record *record, json_object *line) {
     uint64_t name = narrow_index(OBJECT_NAME_INDEX_8_BITS,
                                  put_string(record, get_text(line, "name"), false), 8);
     uint64_t count = checked(put_arguments(record, line, true), 15, USERSPACE_COUNT_UNCHECKED);
-    return RECORD_USERSPACE_OBJECT | process << 16 | name << 24 | count << 40;
+    return RECORD_USERSPACE_OBJECT | process << 16 | name << 24 |
+           mistake(OBJECT_COUNT_NOT_WRITTEN, count, 0) << 40;
 }
 
 uint64_t write_kernel_object(struct record *record, json_object *line) {
@@ -154,7 +212,8 @@ uint64_t write_wakeup(struct record *record, json_object *line) {
     put_word(&record->bytes, narrow(WAKEUP_TID_32_BITS, get_number(line, "tid"), 32));
     uint64_t count = checked(put_arguments(record, line, false), 15, WAKEUP_COUNT_UNCHECKED);
     return RECORD_SCHEDULING | count << 16 |
-           narrow(WAKEUP_CPU_8_BITS, get_field(line, "cpu", 16), 8) << 20 | UINT64_C(2) << 60;
+           narrow(WAKEUP_CPU_8_BITS, get_field(line, "cpu", 16), 8) << 20 |
+           mistake(WAKEUP_HAS_SWITCH_TYPE, 2, 1) << 60;
 }
 
 uint64_t write_legacy_switch(struct record *record, json_object *line) {
@@ -165,16 +224,25 @@ uint64_t write_legacy_switch(struct record *record, json_object *line) {
     put_word(&record->bytes, get_number(line, "ts"));
     uint64_t outgoing = put_thread(record, get_thread(line, "outgoing_pid", "outgoing_tid"), false);
     uint64_t incoming = put_thread(record, get_thread(line, "incoming_pid", "incoming_tid"), false);
+    bool swapped = bug(PRIORITIES_SWAPPED);
+    uint64_t outgoing_priority =
+        get_field(line, swapped ? "incoming_priority" : "outgoing_priority", 8);
+    uint64_t incoming_priority =
+        get_field(line, swapped ? "outgoing_priority" : "incoming_priority", 8);
     return RECORD_SCHEDULING | narrow(LEGACY_CPU_7_BITS, get_field(line, "cpu", 8), 7) << 16 |
            state << 24 | narrow(OUTGOING_THREAD_4_BITS, outgoing, 4) << 28 | incoming << 36 |
-           sign_extend(PRIORITY_SIGNED, get_field(line, "outgoing_priority", 8), 8) << 44 |
-           narrow(INCOMING_PRIORITY_5_BITS, get_field(line, "incoming_priority", 8), 5) << 52;
+           sign_extend(PRIORITY_SIGNED, outgoing_priority, 8) << 44 |
+           narrow(INCOMING_PRIORITY_5_BITS, incoming_priority, 5) << 52;
 }
 
 uint64_t write_log(struct record *record, json_object *line) {
     struct span message =
         checked_text(get_text(line, "message"), MAX_STRING_BYTES, LOG_LENGTH_UNCHECKED);
     message.length = (size_t)cap(LOG_CUT_AT_4096, message.length, 4096);
+    const uint8_t *newline = memchr(message.data, '\n', message.length);
+    if (bug_if(LOG_ENDS_AT_NEWLINE, newline && newline + 1 < message.data + message.length)) {
+        message.length = (size_t)(newline - message.data);
+    }
     message.length -= bug_if(LOG_LOSES_FINAL_NEWLINE,
                              message.length > 0 && message.data[message.length - 1] == '\n');
     put_word(&record->bytes, get_number(line, "ts"));
@@ -196,6 +264,11 @@ uint64_t write_module(struct record *record, json_object *line) {
     struct span name = checked_text(get_text(line, "name"), 255, MODULE_NAME_UNCHECKED);
     struct span id = get_bytes(line, "build_id");
     checked(id.length, 255, BUILD_ID_UNCHECKED);
+    uint8_t fixed[20] = {0};
+    if (bug_if(BUILD_ID_ALWAYS_20_BYTES, id.length != sizeof fixed)) {
+        memcpy(fixed, id.data, id.length < sizeof fixed ? id.length : sizeof fixed);
+        id = (struct span){fixed, sizeof fixed};
+    }
     put_stream(&record->bytes, name);
     if (bug_if(BUILD_ID_NOT_ALIGNED, name.length % 8 != 0)) {
         record->bytes.length -= 8 - name.length % 8;
@@ -214,7 +287,8 @@ uint64_t write_mmap(struct record *record, json_object *line) {
     uint64_t length = narrow(MMAP_LENGTH_32_BITS, get_number(line, "length"), 32);
     put_word(&record->bytes, address);
     put_word(&record->bytes, mistake(MMAP_LENGTH_IS_END, length, address + length));
-    put_word(&record->bytes, get_number(line, "module_address"));
+    uint64_t offset = get_number(line, "module_address");
+    put_word(&record->bytes, mistake(MMAP_ADDRESS_PAGE_ALIGNED, offset, offset - offset % 4096));
     return header | get_field(line, "module_id", 16) << 28 |
            narrow(MMAP_FLAGS_2_BITS, get_field(line, "flags", 3), 2) << 44;
 }

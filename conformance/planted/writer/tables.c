@@ -1,5 +1,6 @@
 /* Providers, and the strings and threads that each has defined. Full tables evict in turn. */
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -37,6 +38,8 @@ struct provider {
     struct provider *next;
     uint32_t id;
     bool declared;
+    bool ever_declared;
+    struct buffer name;
     struct strings strings;
     struct threads threads;
 };
@@ -96,19 +99,38 @@ static void switch_to(struct provider *provider, uint32_t id) {
     }
 }
 
+uint32_t current_provider(void) {
+    return current_id;
+}
+
+static void write_provider_info(uint32_t id, struct span name) {
+    uint64_t fields = narrow(INFO_ID_24_BITS, id, 24) << 20 | (uint64_t)name.length << 52;
+    fields = mistake(INFO_FIELDS_SWAPPED, fields, (uint64_t)name.length << 20 | (uint64_t)id << 52);
+    put_word(&definition, (1 + words_for(name.length)) << 4 | 1 << 16 | fields);
+    put_stream(&definition, name);
+    emit(&definition);
+}
+
+static void write_section(uint32_t id) {
+    /* The shift of a 32-bit id is easily made in 32 bits. */
+    emit_word(1 << 4 | 2 << 16 | narrow(SECTION_ID_SHIFTED_IN_32_BITS, (uint64_t)id << 20, 32));
+}
+
 void declare_provider(uint32_t id, struct span name) {
     struct provider *provider = find_provider(id);
     if ((provider->declared || id == 0) && !bug(REPEATED_INFO_KEEPS_TABLES)) {
         forget_strings(&provider->strings);
         forget_threads(&provider->threads);
     }
-    provider->declared = true;
+    if (bug_if(NEW_TRACE_OMITS_KNOWN_PROVIDER, provider->ever_declared && !provider->declared)) {
+        write_section(id);
+    } else {
+        write_provider_info(id, name);
+    }
+    provider->declared = provider->ever_declared = true;
+    provider->name.length = 0;
+    append(&provider->name, name.data, name.length);
     switch_to(provider, id);
-    uint64_t fields = narrow(INFO_ID_24_BITS, id, 24) << 20 | (uint64_t)name.length << 52;
-    fields = mistake(INFO_FIELDS_SWAPPED, fields, (uint64_t)name.length << 20 | (uint64_t)id << 52);
-    put_word(&definition, (1 + words_for(name.length)) << 4 | 1 << 16 | fields);
-    put_stream(&definition, name);
-    emit(&definition);
 }
 
 void enter_provider(uint32_t id) {
@@ -120,9 +142,13 @@ void enter_provider(uint32_t id) {
         declare_provider(id, span_of(""));
         return;
     }
-    if (!bug(SECTION_NOT_WRITTEN) && !bug_if(SECTION_0_NOT_WRITTEN, id == 0)) {
-        /* The shift of a 32-bit id is easily made in 32 bits. */
-        emit_word(1 << 4 | 2 << 16 | narrow(SECTION_ID_SHIFTED_IN_32_BITS, (uint64_t)id << 20, 32));
+    if (bug_if(RETURN_DECLARES_AGAIN, provider->declared)) {
+        write_provider_info(id, (struct span){provider->name.data, provider->name.length});
+    } else if (!bug(SECTION_NOT_WRITTEN) && !bug_if(SECTION_0_NOT_WRITTEN, id == 0)) {
+        write_section(id);
+    }
+    if (bug_if(SECTION_REPEATS_LATEST_RATE, latest_rate != 0)) {
+        write_rate(latest_rate);
     }
     switch_to(bug(SECTION_KEEPS_TABLES) ? current : provider, id);
 }
@@ -143,6 +169,10 @@ void write_rate(uint64_t rate) {
         return;
     }
     latest_rate = rate;
+    if (rate != 0) {
+        uint64_t tick = rate < 1000000000 ? 1000000000 / rate : 1;
+        rate = mistake(RATE_FROM_WHOLE_NANOSECONDS, rate, 1000000000 / tick);
+    }
     put_word(&definition, RECORD_INITIALIZATION | 2 << 4);
     put_word(&definition, narrow(RATE_32_BITS, rate, 32));
     emit(&definition);
@@ -170,6 +200,7 @@ void reset_providers(void) {
 
 void start_record(void) {
     record_number++;
+    emit(&definition); /* empty unless a bug held a string record back */
 }
 
 static uint32_t hash_of(struct span text, uint32_t multiplier) {
@@ -250,7 +281,9 @@ static void write_string_record(uint64_t index, struct span text) {
                               narrow(STRING_INDEX_12_BITS, index, 12) << 16 |
                               narrow(STRING_LENGTH_14_BITS, length, 14) << 32);
     put_stream(&definition, text);
-    emit(&definition);
+    if (!bug(STRING_RECORD_AFTER_USE)) {
+        emit(&definition);
+    }
 }
 
 static bool is_prefix_of_latest(const struct strings *table, struct span key) {
@@ -271,6 +304,9 @@ uint64_t intern_string(struct span text) {
             return entry->index;
         }
     }
+    if (bug_if(FULL_STRING_TABLE_GIVES_EMPTY, table->highest == MAX_STRING_INDEX)) {
+        return 0;
+    }
     uint64_t index = next_string_index(table);
     struct string_entry *old = table->by_index[index];
     if (!bug_if(REUSED_STRING_INDEX_NOT_WRITTEN, old != NULL)) {
@@ -287,11 +323,20 @@ uint64_t intern_string(struct span text) {
     return index;
 }
 
+static bool same_digits(struct thread a, struct thread b) {
+    char digits[2][48];
+    snprintf(digits[0], sizeof digits[0], "%" PRIu64 "%" PRIu64, a.pid, a.tid);
+    snprintf(digits[1], sizeof digits[1], "%" PRIu64 "%" PRIu64, b.pid, b.tid);
+    return strcmp(digits[0], digits[1]) == 0;
+}
+
 static bool same_thread(struct thread a, struct thread b) {
     if (a.pid == b.pid && a.tid == b.tid) {
         return true;
     }
-    return bug_if(THREAD_KEY_IS_TID, a.tid == b.tid) ||
+    return bug_if(THREAD_KEY_IS_TID, a.tid == b.tid) || bug_if(THREAD_KEY_IS_PID, a.pid == b.pid) ||
+           (bug_if(THREAD_KEY_JOINS_DIGITS, a.pid != b.pid && a.tid % 10 == b.tid % 10) &&
+            same_digits(a, b)) ||
            bug_if(THREAD_KEY_32_BITS,
                   (uint32_t)a.pid == (uint32_t)b.pid && (uint32_t)a.tid == (uint32_t)b.tid) ||
            bug_if(THREAD_KEY_63_BITS, a.pid == b.pid && a.tid << 1 == b.tid << 1) ||
@@ -312,6 +357,9 @@ static uint64_t next_thread_index(struct threads *table) {
 }
 
 static uint64_t define_thread(struct threads *table, struct thread thread) {
+    if (bug_if(FULL_THREAD_TABLE_OMITS_IDS, table->highest == MAX_THREAD_INDEX)) {
+        return 0;
+    }
     uint64_t index = next_thread_index(table);
     bool reused = index <= table->highest;
     table->highest = reused ? table->highest : index;

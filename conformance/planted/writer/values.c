@@ -4,6 +4,58 @@
 
 #include "writer.h"
 
+static size_t count_characters(struct span text) {
+    size_t characters = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        characters += (text.data[i] & 0xc0) != 0x80;
+    }
+    return characters;
+}
+
+static bool is_utf8_but_for_surrogates(struct span text) {
+    uint32_t code = 0;
+    for (size_t at = 0, step = 0; at < text.length; at += step) {
+        step = decode_character(text, at, &code);
+        if (step == 0 && (text.data[at] != 0xed || code < 0xd800)) {
+            return false;
+        }
+        step = step ? step : 3;
+    }
+    return true;
+}
+
+static void append_surrogate(struct buffer *bytes, uint32_t code) {
+    uint8_t encoded[] = {0xed, (uint8_t)(0x80 | bits(code, 6, 11)),
+                         (uint8_t)(0x80 | bits(code, 0, 5))};
+    append(bytes, encoded, sizeof encoded);
+}
+
+/* The result lasts until the next call. */
+static struct span recoded(struct span text) {
+    static struct buffer changed;
+    size_t copied = 0;
+    changed.length = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        uint32_t code = text.data[at];
+        if (bug_if(CONTROL_CHARACTER_REPLACED, code < 0x20)) {
+            append(&changed, text.data + copied, at - copied);
+            append(&changed, " ", 1);
+            copied = at + 1;
+        } else if (bug_if(ASTRAL_AS_SURROGATES,
+                          code >= 0xf0 && decode_character(text, at, &code))) {
+            append(&changed, text.data + copied, at - copied);
+            append_surrogate(&changed, 0xd800 + ((code - 0x10000) >> 10));
+            append_surrogate(&changed, 0xdc00 + (code & 0x3ff));
+            copied = at + 4;
+        }
+    }
+    if (copied == 0) {
+        return text;
+    }
+    append(&changed, text.data + copied, text.length - copied);
+    return (struct span){changed.data, changed.length};
+}
+
 static struct span cleaned_up(struct span text) {
     if (bug_if(BYTE_ORDER_MARK_STRIPPED,
                text.length >= 3 && memcmp(text.data, "\xef\xbb\xbf", 3) == 0)) {
@@ -12,20 +64,17 @@ static struct span cleaned_up(struct span text) {
     while (text.length > 0 && bug_if(FINAL_SPACE_STRIPPED, text.data[text.length - 1] == ' ')) {
         text.length--;
     }
-    size_t characters = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        characters += (text.data[i] & 0xc0) != 0x80;
-    }
-    text.length = (size_t)mistake(LENGTH_IN_CHARACTERS, text.length, characters);
+    text.length = (size_t)mistake(LENGTH_IN_CHARACTERS, text.length, count_characters(text));
     text.length = (size_t)mistake(TEXT_ENDS_AT_NUL, text.length, length_to_nul(text));
     return text;
 }
 
 struct span checked_text(struct span text, uint64_t most, int unchecked) {
-    if (!is_utf8(text) && !bug(BAD_UTF8_ACCEPTED)) {
+    if (!is_utf8(text) && !bug(BAD_UTF8_ACCEPTED) &&
+        !bug_if(SURROGATE_ACCEPTED, is_utf8_but_for_surrogates(text))) {
         refuse("text is not UTF-8");
     }
-    text = cleaned_up(text);
+    text = recoded(cleaned_up(text));
     if (bug_if(STRING_CUT_INSIDE_CHARACTER, most == MAX_STRING_BYTES && text.length > most) ||
         bug_if(SHORT_NAME_CUT_INSIDE_CHARACTER, most == 255 && text.length > most)) {
         text.length = (size_t)most;
@@ -33,7 +82,9 @@ struct span checked_text(struct span text, uint64_t most, int unchecked) {
     if (bug_if(LONGEST_TEXT_REFUSED, text.length == most)) {
         refuse("text is too long");
     }
-    checked(text.length, most, unchecked);
+    if (!bug_if(LIMIT_IN_CHARACTERS, text.length > most && count_characters(text) <= most)) {
+        checked(text.length, most, unchecked);
+    }
     return text;
 }
 
@@ -97,6 +148,8 @@ static uint64_t put_value(struct record *record, json_object *argument, uint64_t
         return narrow(VALUE_REF_15_BITS, put_string(record, get_text(argument, "value"), true), 15);
     case ARG_BLOB: {
         struct span payload = get_bytes(argument, "value");
+        payload.length =
+            (size_t)mistake(BLOB_ARGUMENT_ENDS_AT_NUL, payload.length, length_to_nul(payload));
         put_stream(bytes, payload);
         return mistake(BLOB_ARGUMENT_WITH_PADDING, payload.length, 8 * words_for(payload.length));
     }
@@ -128,8 +181,20 @@ static uint64_t argument_size(struct record *record, uint64_t type, uint64_t wor
     return narrow(ARGUMENT_SIZE_8_BITS, bits(words, 0, 11), 8);
 }
 
+static bool has_value_word(uint64_t type) {
+    return type >= ARG_INT64 && type <= ARG_KOID && type != ARG_STRING;
+}
+
+static void move_last_word(struct buffer *bytes, size_t offset) {
+    uint8_t word[8];
+    memcpy(word, bytes->data + bytes->length - 8, 8);
+    memmove(bytes->data + offset + 8, bytes->data + offset, bytes->length - 8 - offset);
+    memcpy(bytes->data + offset, word, 8);
+}
+
 /* Returns false if a bug leaves it out. */
 static bool put_argument(struct record *record, json_object *argument, bool inline_name) {
+    static uint64_t previous_value;
     uint64_t type = find_name(argument_names, ARG_TYPES, argument);
     struct span name = get_text(argument, "name");
     if (type == ARG_TYPES) {
@@ -139,12 +204,23 @@ static bool put_argument(struct record *record, json_object *argument, bool inli
         bug_if(UNNAMED_ARGUMENT_DROPPED, name.length == 0)) {
         return false;
     }
+    if (bug_if(INT64_SHRUNK_BY_UNSIGNED_TEST,
+               type == ARG_INT64 && get_number(argument, "value") >> 31 == 1)) {
+        type = ARG_INT32;
+    }
     size_t start = record->bytes.length;
     put_word(&record->bytes, 0);
     uint64_t ref =
         narrow_index(ARGUMENT_NAME_INDEX_8_BITS, put_string(record, name, inline_name), 8);
     size_t value_start = record->bytes.length;
     uint64_t value = put_value(record, argument, type);
+    if (has_value_word(type)) {
+        value = mistake(ARGUMENT_HEADER_NOT_CLEARED, value, previous_value);
+        if (bug_if(VALUE_BEFORE_NAME, ref & INLINE_STRING)) {
+            move_last_word(&record->bytes, start + 8);
+        }
+    }
+    previous_value = value;
     uint64_t words = argument_size(record, type, (record->bytes.length - start) / 8,
                                    (record->bytes.length - value_start) / 8);
     unsigned shift = bug_if(BOOL_IN_NAME_REF, type == ARG_BOOL && value) ? 31 : 32;
@@ -160,6 +236,9 @@ static bool put_argument(struct record *record, json_object *argument, bool inli
 uint64_t put_arguments(struct record *record, json_object *line, bool inline_names) {
     json_object *arguments = json_object_object_get(line, "args");
     size_t given = arguments ? json_object_array_length(arguments) : 0;
+    if (bug_if(FIFTEEN_ARGUMENTS_REFUSED, given == 15)) {
+        refuse("there are too many arguments");
+    }
     uint64_t count = 0;
     for (size_t i = 0; i < given && !bug_if(FIFTEENTH_ARGUMENT_DROPPED, i == 14); i++) {
         count += put_argument(record, json_object_array_get_idx(arguments, i), inline_names);

@@ -53,6 +53,7 @@ void start_trace(void);
 void print_trace(void);
 
 /* tables.c */
+uint32_t current_provider(void);
 void declare_provider(uint32_t id, struct span name);
 void enter_provider(uint32_t id);
 void note_provider_event(uint32_t id);
