@@ -47,8 +47,8 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .severity = FXTLINT_ERROR,
         .summary = "the compressed data is damaged",
         .check = "Compressed data decodes, matches its checksum and has nothing after "
-                 "it. What decodes is still checked.",
-        .harm = "Everything after the damage is lost, and bytes before it may be wrong.",
+                 "it. The sound parts are still checked.",
+        .harm = "The damaged part is lost or wrong, and most readers stop there.",
         .fix = "Copy or compress the file again.",
     },
     [RULE_ZERO_SIZE] = {
