@@ -7,7 +7,7 @@
 enum {
     FIRST_WITH_THREADS = 4,
     FIRST_WITH_PROPERTIES = 6,
-    LAST_PLAUSIBLE_VERSION = 15,
+    LAST_PLAUSIBLE_VERSION = 8, /* the next numbers are a tab and a line feed, which start text */
     LEAVE_TAG = 1,
     LAST_DETAIL = 5,
     LONGEST_NUMBER = 5,

@@ -163,6 +163,7 @@ static void apitrace_needs_a_whole_signature(void **state) {
     assert_false(fxl_starts_apitrace(BYTES("\0\0\0\4ftyp\0\x40\0\0")));
     assert_false(fxl_starts_apitrace(BYTES("\0\0\0\7ssh-rsa\0\0\0\3\1\0\1")));
     assert_true(fxl_starts_apitrace(BYTES("\6\6\14process.name\0\2\xff\xff")));
+    assert_false(fxl_starts_apitrace(BYTES("\n\n\tA title line\nand text, of two\nlines\n")));
     assert_false(fxl_starts_apitrace(BYTES("\6\7\4name\0\0")));
 }
 
