@@ -28,29 +28,21 @@ static bool read_argument(struct apitrace_reader *reader) {
     if (!apitrace_varint(reader, &index)) {
         return false;
     }
-    struct fxl_draft *draft = function && index >= function->count
-                                  ? fxl_apitrace_begin(reader, APITRACE_ARGUMENT_INDEX, offset)
-                                  : NULL;
-    if (draft) {
-        fxl_text_add(&draft->message, "an argument has index %" PRIu64 ", but the function has ",
-                     index);
-        fxl_text_count(&draft->message, function->count, "argument");
-        fxl_report_send(&reader->reporter);
+    if (function && index >= function->count) {
+        fxl_apitrace_report(reader, APITRACE_ARGUMENT_INDEX, offset,
+                            "an argument has index %" PRIu64
+                            ", but the function has %zu argument%s",
+                            index, function->count, function->count == 1 ? "" : "s");
     }
     return apitrace_pass_scalar(reader) ||
            fxl_apitrace_part(reader, index < UINT32_MAX ? index : UINT32_MAX);
 }
 
 static bool read_backtrace(struct apitrace_reader *reader) {
-    struct fxl_draft *draft =
-        reader->header.version < FIRST_VERSION_WITH_BACKTRACES
-            ? fxl_apitrace_begin(reader, APITRACE_EARLY_BACKTRACE, apitrace_offset(reader) - 1)
-            : NULL;
-    if (draft) {
-        fxl_text_add(&draft->message,
-                     "the call has a backtrace, which version %" PRIu64 " does not know",
-                     reader->header.version);
-        fxl_report_send(&reader->reporter);
+    if (reader->header.version < FIRST_VERSION_WITH_BACKTRACES) {
+        fxl_apitrace_report(reader, APITRACE_EARLY_BACKTRACE, apitrace_offset(reader) - 1,
+                            "the call has a backtrace, which version %" PRIu64 " does not know",
+                            reader->header.version);
     }
     return fxl_apitrace_part(reader, APITRACE_BACKTRACE);
 }
@@ -64,12 +56,9 @@ static bool read_flags(struct apitrace_reader *reader) {
     if (reader->call.kept && flags & FLAG_FAKE) {
         reader->call.kept->fake = true;
     }
-    struct fxl_draft *draft =
-        flags > FLAG_FAKE ? fxl_apitrace_begin(reader, APITRACE_UNKNOWN_FLAGS, offset) : NULL;
-    if (draft) {
-        fxl_text_add(&draft->message, "the flags are 0x%" PRIx64 ", and only 0x1 is assigned",
-                     flags);
-        fxl_report_send(&reader->reporter);
+    if (flags > FLAG_FAKE) {
+        fxl_apitrace_report(reader, APITRACE_UNKNOWN_FLAGS, offset,
+                            "the flags are 0x%" PRIx64 ", and only 0x1 is assigned", flags);
     }
     return true;
 }
@@ -164,13 +153,10 @@ static bool read_leave(struct apitrace_reader *reader) {
     if (fxl_apitrace_close_call(reader, reader->call.number)) {
         return read_details(reader) && fxl_apitrace_deliver(reader, true);
     }
-    struct fxl_draft *draft = fxl_apitrace_begin(reader, APITRACE_UNMATCHED_LEAVE, offset);
-    if (draft) {
-        fxl_text_add(&draft->message, reader->call.number < reader->entered
-                                          ? "the call leaves a second time"
-                                          : "the call leaves, but has not been entered");
-        fxl_report_send(&reader->reporter);
-    }
+    fxl_apitrace_report(reader, APITRACE_UNMATCHED_LEAVE, offset,
+                        reader->call.number < reader->entered
+                            ? "the call leaves a second time"
+                            : "the call leaves, but has not been entered");
     return read_details(reader);
 }
 

@@ -6,12 +6,9 @@
 
 static void report_version(struct apitrace_reader *reader, uint64_t offset, const char *kind,
                            uint64_t version) {
-    struct fxl_draft *draft = fxl_apitrace_begin(reader, APITRACE_VERSION, offset);
-    if (draft) {
-        fxl_text_add(&draft->message, "the %s is %" PRIu64 ", and the newest known is %d", kind,
-                     version, APITRACE_NEWEST_VERSION);
-        fxl_report_send(&reader->reporter);
-    }
+    fxl_apitrace_report(reader, APITRACE_VERSION, offset,
+                        "the %s is %" PRIu64 ", and the newest known is %d", kind, version,
+                        APITRACE_NEWEST_VERSION);
 }
 
 static void check_repetition(struct apitrace_reader *reader, struct apitrace_text name,
@@ -67,11 +64,9 @@ static bool read_properties(struct apitrace_reader *reader) {
 }
 
 bool fxl_apitrace_header(struct apitrace_reader *reader) {
-    struct fxl_draft *draft =
-        reader->setup->bare ? fxl_apitrace_begin(reader, APITRACE_NO_CONTAINER, 0) : NULL;
-    if (draft) {
-        fxl_text_add(&draft->message, "the stream is not compressed, so apitrace cannot open it");
-        fxl_report_send(&reader->reporter);
+    if (reader->setup->bare) {
+        fxl_apitrace_report(reader, APITRACE_NO_CONTAINER, 0,
+                            "the stream is not compressed, so apitrace cannot open it");
     }
     uint64_t *version = &reader->header.version;
     if (!apitrace_varint(reader, version)) {

@@ -34,11 +34,8 @@ static void report_open_call(struct apitrace_reader *reader) {
     reader->place = IN_ENTER;
     reader->numbered = true;
     reader->event_offset = reader->call.offset;
-    struct fxl_draft *draft = fxl_apitrace_begin(reader, APITRACE_OPEN_CALL, reader->call.offset);
-    if (draft) {
-        fxl_text_add(&draft->message, "the call has not returned when the trace ends");
-        fxl_report_send(&reader->reporter);
-    }
+    fxl_apitrace_report(reader, APITRACE_OPEN_CALL, reader->call.offset,
+                        "the call has not returned when the trace ends");
 }
 
 /* If reading stopped before the data did, they may have left later, so they are no finding. */

@@ -41,6 +41,18 @@ struct fxl_draft *fxl_apitrace_begin(struct apitrace_reader *reader, enum apitra
     return draft;
 }
 
+void fxl_apitrace_report(struct apitrace_reader *reader, enum apitrace_rule rule, uint64_t offset,
+                         const char *format, ...) {
+    struct fxl_draft *draft = fxl_apitrace_begin(reader, rule, offset);
+    if (draft) {
+        va_list values;
+        va_start(values, format);
+        fxl_text_vadd(&draft->message, format, values);
+        va_end(values);
+        fxl_report_send(&reader->reporter);
+    }
+}
+
 static void describe_cut(const struct apitrace_reader *reader, struct fxl_draft *draft) {
     if (reader->end_offset == 0) {
         fxl_text_add(&draft->message, "the container holds no data");
@@ -94,16 +106,6 @@ bool fxl_apitrace_unknown_tag(struct apitrace_reader *reader, uint8_t tag, const
         fxl_report_send(&reader->reporter);
     }
     return false;
-}
-
-void fxl_apitrace_report_wide(struct apitrace_reader *reader, uint64_t number, uint64_t offset,
-                              const char *what) {
-    struct fxl_draft *draft = fxl_apitrace_begin(reader, APITRACE_OUT_OF_RANGE, offset);
-    if (draft) {
-        fxl_text_add(&draft->message, "%s is %" PRIu64 ", which does not fit 32 bits", what,
-                     number);
-        fxl_report_send(&reader->reporter);
-    }
 }
 
 static bool is_plain(struct apitrace_text name) {

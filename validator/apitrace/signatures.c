@@ -178,13 +178,11 @@ const struct apitrace_entry *fxl_apitrace_enumerator(const struct apitrace_signa
 }
 
 static void check_id(struct apitrace_reader *reader, uint64_t id, uint64_t offset) {
-    struct fxl_draft *draft =
-        id >= FIRST_LARGE_ID ? fxl_apitrace_begin(reader, APITRACE_LARGE_ID, offset) : NULL;
-    if (draft) {
-        fxl_text_add(&draft->message,
-                     "a signature's id is %" PRIu64 ", for which apitrace takes %" PRIu64 " MiB",
-                     id, id * sizeof(uint64_t) >> 20);
-        fxl_report_send(&reader->reporter);
+    if (id >= FIRST_LARGE_ID) {
+        fxl_apitrace_report(reader, APITRACE_LARGE_ID, offset,
+                            "a signature's id is %" PRIu64 ", for which apitrace takes %" PRIu64
+                            " MiB",
+                            id, id * sizeof(uint64_t) >> 20);
     }
 }
 

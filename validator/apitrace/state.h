@@ -4,6 +4,8 @@
 #ifndef FXL_APITRACE_STATE_H
 #define FXL_APITRACE_STATE_H
 
+#include <inttypes.h>
+
 #include "apitrace/reader.h"
 #include "core/compiler.h"
 #include "core/map.h"
@@ -141,6 +143,11 @@ static FXL_ALWAYS_INLINE bool apitrace_varint(struct apitrace_reader *reader, ui
 struct fxl_draft *fxl_apitrace_begin(struct apitrace_reader *reader, enum apitrace_rule rule,
                                      uint64_t offset);
 
+/* A whole finding that has only a message. */
+FXL_PRINTF(4)
+void fxl_apitrace_report(struct apitrace_reader *reader, enum apitrace_rule rule, uint64_t offset,
+                         const char *format, ...);
+
 /* Reports the end of the input, if it is at fault here. */
 void fxl_apitrace_report_end(struct apitrace_reader *reader);
 
@@ -148,14 +155,12 @@ void fxl_apitrace_report_end(struct apitrace_reader *reader);
 bool fxl_apitrace_unknown_tag(struct apitrace_reader *reader, uint8_t tag, const char *what,
                               const char *expected, const char *hint);
 
-void fxl_apitrace_report_wide(struct apitrace_reader *reader, uint64_t number, uint64_t offset,
-                              const char *what);
-
 /* Whether a number that was read at `offset` fits 32 bits. Reports it if not. */
 static inline bool apitrace_fits(struct apitrace_reader *reader, uint64_t number, uint64_t offset,
                                  const char *what) {
     if (number > UINT32_MAX) {
-        fxl_apitrace_report_wide(reader, number, offset, what);
+        fxl_apitrace_report(reader, APITRACE_OUT_OF_RANGE, offset,
+                            "%s is %" PRIu64 ", which does not fit 32 bits", what, number);
     }
     return number <= UINT32_MAX;
 }

@@ -10,6 +10,7 @@
 #define FXL_LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define FXL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define FXL_PRINTF(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+#define FXL_VPRINTF(format_at) __attribute__((format(printf, format_at, 0)))
 #else
 #define FXL_ALWAYS_INLINE inline
 #define FXL_NEVER_INLINE
@@ -18,6 +19,7 @@
 #define FXL_LIKELY(condition) (condition)
 #define FXL_UNLIKELY(condition) (condition)
 #define FXL_PRINTF(format_at)
+#define FXL_VPRINTF(format_at)
 #endif
 
 #endif

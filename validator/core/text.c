@@ -1,7 +1,6 @@
 #include "core/text.h"
 
 #include <inttypes.h>
-#include <stdarg.h>
 #include <stdio.h>
 
 #include "core/utf8.h"
@@ -12,11 +11,15 @@ void fxl_text_clear(struct fxl_text *text) {
 }
 
 void fxl_text_add(struct fxl_text *text, const char *format, ...) {
-    size_t room = sizeof text->data - text->length;
     va_list values;
     va_start(values, format);
-    int added = vsnprintf(text->data + text->length, room, format, values);
+    fxl_text_vadd(text, format, values);
     va_end(values);
+}
+
+void fxl_text_vadd(struct fxl_text *text, const char *format, va_list values) {
+    size_t room = sizeof text->data - text->length;
+    int added = vsnprintf(text->data + text->length, room, format, values);
     if (added >= 0 && (size_t)added < room) {
         text->length += (size_t)added;
     } else if (added >= 0) {

@@ -2,6 +2,7 @@
 #ifndef FXL_CORE_TEXT_H
 #define FXL_CORE_TEXT_H
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,6 +20,7 @@ struct fxl_text {
 
 void fxl_text_clear(struct fxl_text *text);
 FXL_PRINTF(2) void fxl_text_add(struct fxl_text *text, const char *format, ...);
+FXL_VPRINTF(2) void fxl_text_vadd(struct fxl_text *text, const char *format, va_list values);
 
 /* Adds "1 word" or "2 words". */
 void fxl_text_count(struct fxl_text *text, uint64_t count, const char *noun);

@@ -1,7 +1,5 @@
 #include "ctf/report.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "ctf/bounds.h"
@@ -27,12 +25,10 @@ void ctf_report(struct ctf_report *report, enum ctf_rule rule, struct ctf_place 
                 const char *format, ...) {
     struct fxl_draft *draft = fxl_report_begin(&report->reporter, rule, place.record, place.offset);
     if (draft) {
-        char message[2 * sizeof draft->message.data];
         va_list arguments;
         va_start(arguments, format);
-        vsnprintf(message, sizeof message, format, arguments);
+        fxl_text_vadd(&draft->message, format, arguments);
         va_end(arguments);
-        fxl_text_add(&draft->message, "%s", message);
         draft->place = (struct fxtlint_place){
             .file = within_root(report, place.file), .line = place.line, .column = place.column};
         fxl_report_send(&report->reporter);
@@ -49,14 +45,13 @@ const char *ctf_quote(struct ctf_report *report, const char *text) {
 
 bool ctf_fail(struct ctf_report *report, const char *file, const char *format, ...) {
     if (report->failure.length == 0) {
-        char reason[sizeof report->failure.data];
-        va_list arguments;
-        va_start(arguments, format);
-        vsnprintf(reason, sizeof reason, format, arguments);
-        va_end(arguments);
         file = within_root(report, file);
         fxl_text_escape(&report->failure, file, strlen(file));
-        fxl_text_add(&report->failure, "%s%s", *file ? ": " : "", reason);
+        fxl_text_add(&report->failure, "%s", *file ? ": " : "");
+        va_list arguments;
+        va_start(arguments, format);
+        fxl_text_vadd(&report->failure, format, arguments);
+        va_end(arguments);
     }
     return false;
 }
