@@ -84,8 +84,7 @@ static void check_scope(struct reading *reading, const struct ctf_field *scope, 
 
 static void check_schema(struct reading *reading) {
     const struct ctf_schema *schema = &reading->schema;
-    struct fxl_budget budget = {.limit = UINT64_MAX};
-    uint8_t *seen = fxl_allocate(&budget, schema->last_slot + (size_t)1);
+    uint8_t *seen = fxl_allocate(NULL, schema->last_slot + (size_t)1);
     REQUIRE(seen, "the harness has memory");
     check_scope(reading, schema->packet_header, seen);
     for (size_t i = 0; i < schema->stream_count; i++) {
@@ -101,7 +100,7 @@ static void check_schema(struct reading *reading) {
             check_scope(reading, event->payload, seen);
         }
     }
-    fxl_release(&budget, seen, schema->last_slot + (size_t)1);
+    fxl_release(NULL, seen, schema->last_slot + (size_t)1);
 }
 
 static void read_metadata(struct reading *reading, struct fxt_bytes input, uint64_t memory) {

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "binding/counter.h"
+#include "core/memory.h"
 #include "manager/state.h"
 
 enum {
@@ -15,19 +16,6 @@ static const char *description_of(const char *entry) {
     return entry + strlen(entry) + 1;
 }
 
-static bool make_room(struct fxm_survey *survey) {
-    if (survey->count < survey->capacity) {
-        return true;
-    }
-    size_t capacity = survey->capacity ? 2 * survey->capacity : 16;
-    char **entries = (char **)realloc((void *)survey->entries, capacity * sizeof *entries);
-    if (entries) {
-        survey->entries = entries;
-        survey->capacity = capacity;
-    }
-    return entries != NULL;
-}
-
 /* False if it is too long. */
 static bool add(struct fxm_survey *survey, const char *name, const char *description) {
     size_t name_length = strlen(name);
@@ -36,7 +24,10 @@ static bool add(struct fxm_survey *survey, const char *name, const char *descrip
         description_length > FXTMANAGER_MAX_DESCRIPTION_BYTES) {
         return false;
     }
-    char *entry = make_room(survey) ? malloc(name_length + description_length + 2) : NULL;
+    char **entries = (char **)fxl_grow(NULL, (void *)survey->entries, &survey->capacity,
+                                       survey->count + 1, sizeof *entries);
+    survey->entries = entries ? entries : survey->entries;
+    char *entry = entries ? malloc(name_length + description_length + 2) : NULL;
     if (entry) {
         fxm_copy_text(entry, name, name_length);
         fxm_copy_text(entry + name_length + 1, description, description_length);

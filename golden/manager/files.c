@@ -7,16 +7,11 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "provider/buffer.h"
+
 bool fxm_read_at(int fd, void *bytes, size_t length, uint64_t offset) {
-    for (size_t done = 0; done < length;) {
-        errno = ENODATA;
-        ssize_t count = pread(fd, (char *)bytes + done, length - done, (off_t)(offset + done));
-        if (count <= 0 && errno != EINTR) {
-            return false;
-        }
-        done += count > 0 ? (size_t)count : 0;
-    }
-    return true;
+    errno = ENODATA; /* the end of the file does not set it */
+    return fxl_read_descriptor(&fd, offset, bytes, length);
 }
 
 bool fxm_write_at(int fd, const void *bytes, size_t length, uint64_t offset) {

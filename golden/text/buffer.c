@@ -9,14 +9,11 @@ bool fxt_text_append(void *buffer, const uint8_t *bytes, size_t length) {
     if (length >= SIZE_MAX - to->length) {
         return false;
     }
-    if (to->length + length >= to->capacity) {
-        struct fxl_budget unlimited = {.limit = UINT64_MAX, .used = to->capacity};
-        uint8_t *data = fxl_grow(&unlimited, to->data, &to->capacity, to->length + length + 1, 1);
-        if (!data) {
-            return false;
-        }
-        to->data = data;
+    uint8_t *data = fxl_grow(NULL, to->data, &to->capacity, to->length + length + 1, 1);
+    if (!data) {
+        return false;
     }
+    to->data = data;
     if (length > 0) {
         memcpy(to->data + to->length, bytes, length);
     }

@@ -39,6 +39,8 @@ void *fxl_grow(struct fxl_budget *budget, void *items, size_t *capacity, size_t 
     if (count <= *capacity) {
         return items;
     }
+    struct fxl_budget unlimited = {.limit = UINT64_MAX};
+    budget = budget ? budget : &unlimited;
     uint64_t overhead = items ? 0 : BLOCK_OVERHEAD;
     if (count > SIZE_MAX / 2 / item_size ||
         !affordable(budget, (uint64_t)(count - *capacity) * item_size + overhead)) {

@@ -16,7 +16,7 @@ struct fxl_budget {
     bool exceeded; /* tells the limit from a failed allocation */
 };
 
-/* Zeroed memory, or NULL. For these two, a NULL budget is no limit. */
+/* Zeroed memory, or NULL. For these two and fxl_grow, a NULL budget is no limit. */
 void *fxl_allocate(struct fxl_budget *budget, size_t size);
 void fxl_release(struct fxl_budget *budget, void *block, size_t size);
 

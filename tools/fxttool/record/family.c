@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/memory.h"
 #include "fxttool/record/record.h"
 
 struct process {
@@ -35,14 +36,11 @@ static struct process *list_processes(size_t *count) {
     }
     for (struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (*count == capacity) {
-            capacity = 2 * capacity + 64;
-            struct process *grown = realloc(all, capacity * sizeof *all);
-            if (!grown) {
-                break;
-            }
-            all = grown;
+        struct process *grown = fxl_grow(NULL, all, &capacity, *count + 1, sizeof *all);
+        if (!grown) {
+            break;
         }
+        all = grown;
         if (pid > 0) {
             all[(*count)++] = (struct process){pid, parent_of(pid)};
         }
