@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "binding/counter.h"
+#include "core/bytes.h"
 #include "provider/fifo.h"
 #include "text/problem.h"
 
@@ -56,10 +57,6 @@ void adapter_start(struct trial *trial, const char *address) {
     adapter_begin_writing(trial, (struct wish){.count = trial->first_events}, 0);
 }
 
-static bool is_word(struct fxt_bytes line, const char *word) {
-    return line.length == strlen(word) && memcmp(line.data, word, line.length) == 0;
-}
-
 void adapter_take_answers(struct trial *trial) {
     const struct fxt_text_buffer *out = &trial->adapter.child.out;
     while (!trial->is_decided && trial->output_taken < out->length) {
@@ -71,9 +68,9 @@ void adapter_take_answers(struct trial *trial) {
         }
         next_line(&rest, &line);
         trial->output_taken = out->length - rest.length;
-        if (trial->unanswered > 0 && is_word(line, "ok")) {
+        if (trial->unanswered > 0 && fxl_text_is(line.data, line.length, "ok")) {
             trial->unanswered--;
-        } else if (trial->unanswered > 0 && is_word(line, "unsupported")) {
+        } else if (trial->unanswered > 0 && fxl_text_is(line.data, line.length, "unsupported")) {
             trial_decide(trial, VERDICT_UNSUPPORTED, "the adapter says so");
         } else {
             FAIL(trial, "the adapter printed \"%s\", %s",

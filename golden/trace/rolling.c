@@ -3,6 +3,7 @@
  * and a thread that stops halfway leaves no hole. */
 #include "trace/rolling.h"
 
+#include "core/numbers.h"
 #include "trace/link.h"
 
 enum {
@@ -23,10 +24,6 @@ static struct {
     bool is_recycling;
 } rolling;
 
-static uint64_t smaller(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
-
 static uint64_t in_units(uint64_t bytes) {
     return (bytes + rolling.unit - 1) & ~(rolling.unit - 1);
 }
@@ -41,7 +38,7 @@ void fxp_rolling_set_up(uint64_t reserved_bytes) {
     while (rolling.unit < LARGEST_UNIT && rolling.unit * UNITS_PER_HALF < rolling.half_bytes) {
         rolling.unit *= 2;
     }
-    rolling.largest_chunk = smaller(in_units(rolling.half_bytes / CHUNKS_PER_HALF), LARGEST_CHUNK);
+    rolling.largest_chunk = fxl_min(in_units(rolling.half_bytes / CHUNKS_PER_HALF), LARGEST_CHUNK);
     rolling.ready = 1;
     rolling.is_recycling = false;
 }
@@ -49,7 +46,7 @@ void fxp_rolling_set_up(uint64_t reserved_bytes) {
 static void empty_half(uint32_t half) {
     uint64_t *end = &fxp_runtime.header->rolling_data_end[half];
     uint64_t used = LOAD(*end);
-    STORE(*end, smaller(used, rolling.first));
+    STORE(*end, fxl_min(used, rolling.first));
     for (uint64_t at = rolling.first; at < used; at += rolling.unit) {
         rolling.halves[half][at / FXT_WORD_BYTES] = 0;
     }
@@ -98,7 +95,7 @@ static enum fxp_claim switch_halves(uint64_t epoch) {
 
 /* Chunks double, so a busy thread seldom claims and an idle one wastes little. */
 static uint64_t next_chunk_bytes(const struct fxp_slot *slot, uint64_t needed) {
-    uint64_t doubled = smaller(slot->chunk_bytes * 2, rolling.largest_chunk);
+    uint64_t doubled = fxl_min(slot->chunk_bytes * 2, rolling.largest_chunk);
     return in_units(needed > doubled ? needed : doubled);
 }
 
@@ -106,12 +103,12 @@ enum fxp_claim fxp_claim_chunk(struct fxp_slot *slot, uint64_t epoch, uint64_t w
     uint32_t half = fxp_wraps(epoch) & 1;
     uint64_t *end = &fxp_runtime.header->rolling_data_end[half];
     uint64_t needed = words * FXT_WORD_BYTES;
-    if (needed > smaller(FXP_MAX_EVENT_BYTES, rolling.half_bytes)) {
+    if (needed > fxl_min(FXP_MAX_EVENT_BYTES, rolling.half_bytes)) {
         return FXP_NO_ROOM;
     }
     for (uint64_t at = LOAD(*end); at + needed <= rolling.half_bytes; at = LOAD(*end)) {
         uint64_t *start = rolling.halves[half] + at / FXT_WORD_BYTES;
-        uint64_t bytes = smaller(next_chunk_bytes(slot, needed), rolling.half_bytes - at);
+        uint64_t bytes = fxl_min(next_chunk_bytes(slot, needed), rolling.half_bytes - at);
         uint64_t filler = fxl_filler_header(bytes / FXT_WORD_BYTES);
         uint64_t found = __sync_val_compare_and_swap(start, 0, filler);
         /* The end moves before the chunk's owner writes, so it moves by a filler's size and never

@@ -1,5 +1,6 @@
 /* The rules on a record's values and on its place in the trace. References are in plan.c, and the
  * encoder checks what fits a field. */
+#include "core/bytes.h"
 #include "core/utf8.h"
 #include "core/words.h"
 #include "format/layout.h"
@@ -42,8 +43,7 @@ enum fxtwriter_status fxw_check_times(struct fxtwriter *writer, uint64_t start, 
 static int conventional_type(const struct fxt_record *record, const struct fxt_string *name) {
     for (const struct fxl_convention *convention = fxl_conventions(record); convention->name;
          convention++) {
-        if (strlen(convention->name) == name->length &&
-            memcmp(convention->name, name->text, name->length) == 0) {
+        if (fxl_text_is(name->text, name->length, convention->name)) {
             return (int)convention->type;
         }
     }

@@ -6,9 +6,7 @@
 
 #include <fxtlint/record.h>
 
-static inline int compare_numbers(uint64_t a, uint64_t b) {
-    return (a > b) - (a < b);
-}
+#include "core/numbers.h"
 
 static inline int compare_bytes(struct fxt_bytes a, struct fxt_bytes b) {
     size_t shared = a.length < b.length ? a.length : b.length;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "apitrace/state.h"
+#include "core/numbers.h"
 
 bool fxl_apitrace_open_call(struct apitrace_reader *reader) {
     struct open_calls *open = &reader->open;
@@ -19,9 +20,7 @@ bool fxl_apitrace_open_call(struct apitrace_reader *reader) {
 }
 
 static int by_number(const void *key, const void *call) {
-    uint64_t wanted = *(const uint64_t *)key;
-    uint64_t number = ((const struct open_call *)call)->number;
-    return (wanted > number) - (wanted < number);
+    return compare_numbers(*(const uint64_t *)key, ((const struct open_call *)call)->number);
 }
 
 static void close_gaps(struct open_calls *open) {
@@ -61,10 +60,8 @@ bool fxl_apitrace_close_call(struct apitrace_reader *reader, uint64_t number) {
 static int by_role(const void *one, const void *other) {
     const struct apitrace_part *a = one;
     const struct apitrace_part *b = other;
-    if (a->role != b->role) {
-        return a->role < b->role ? -1 : 1;
-    }
-    return (a->first > b->first) - (a->first < b->first);
+    int order = compare_numbers(a->role, b->role);
+    return order != 0 ? order : compare_numbers(a->first, b->first);
 }
 
 /* A repeated part replaces the earlier one. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "apitrace/state.h"
+#include "core/numbers.h"
 
 enum {
     FIRST_LARGE_ID = 1 << 24
@@ -142,10 +143,8 @@ static bool read_frame(struct definition *definition) {
 static int by_value(const void *one, const void *other) {
     const struct apitrace_entry *a = one;
     const struct apitrace_entry *b = other;
-    if (a->value != b->value) {
-        return a->value < b->value ? -1 : 1;
-    }
-    return (a->position > b->position) - (a->position < b->position);
+    int order = compare_numbers(a->value, b->value);
+    return order != 0 ? order : compare_numbers(a->position, b->position);
 }
 
 static bool read_enumeration(struct definition *definition) {

@@ -6,6 +6,10 @@
 #include <stdint.h>
 #include <string.h>
 
+static inline bool fxl_text_is(const void *bytes, size_t length, const char *literal) {
+    return length == strlen(literal) && memcmp(bytes, literal, length) == 0;
+}
+
 static inline bool fxl_starts_with(const void *bytes, size_t length, const char *prefix) {
     return length >= strlen(prefix) && memcmp(bytes, prefix, strlen(prefix)) == 0;
 }
@@ -21,6 +25,15 @@ static inline bool fxl_contains(const uint8_t *bytes, size_t length, const char 
 
 static inline bool fxl_is_zeros(const uint8_t *bytes, size_t length) {
     return length == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, length - 1) == 0);
+}
+
+/* The value of a hexadecimal digit, or -1. */
+static inline int fxl_hex_digit(char digit) {
+    if (digit >= '0' && digit <= '9') {
+        return digit - '0';
+    }
+    int lower = digit | 0x20;
+    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
 #endif

@@ -3,16 +3,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/numbers.h"
+
 static int compare_ranges(const void *first, const void *second) {
     const struct ctf_range *a = first;
     const struct ctf_range *b = second;
-    if (a->low != b->low) {
-        return a->low < b->low ? -1 : 1;
-    }
-    if (a->option != b->option) {
-        return a->option < b->option ? -1 : 1;
-    }
-    return a->high == b->high ? 0 : 1 - 2 * (a->high < b->high);
+    int order = compare_numbers(a->low, b->low);
+    order = order != 0 ? order : compare_numbers(a->option, b->option);
+    return order != 0 ? order : compare_numbers(a->high, b->high);
 }
 
 void ctf_ranges_settle(struct ctf_ranges *ranges) {
@@ -33,9 +31,7 @@ void ctf_ranges_settle(struct ctf_ranges *ranges) {
 
 /* Both kinds of class start with their id. */
 static int compare_id(const void *wanted, const void *item) {
-    uint64_t a = *(const uint64_t *)wanted;
-    uint64_t b = *(const uint64_t *)item;
-    return (a > b) - (a < b);
+    return compare_numbers(*(const uint64_t *)wanted, *(const uint64_t *)item);
 }
 
 const struct ctf_stream_class *ctf_stream_class_of(const struct ctf_schema *schema, uint64_t id) {

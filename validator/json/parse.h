@@ -5,6 +5,7 @@
 #define FXL_JSON_PARSE_H
 
 #include "core/arena.h"
+#include "core/bytes.h"
 #include "core/text.h"
 
 enum fxl_json_type {
@@ -92,14 +93,5 @@ void fxl_json_add_path(struct fxl_text *text, const struct fxl_json *json);
 
 /* The length of the JSON number that starts the text, or 0. */
 size_t fxl_json_number_length(const char *text, size_t length);
-
-/* The value of a hexadecimal digit, or -1. */
-static inline int fxl_hex_digit(char digit) {
-    if (digit >= '0' && digit <= '9') {
-        return digit - '0';
-    }
-    int lower = digit | 0x20;
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
-}
 
 #endif

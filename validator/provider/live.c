@@ -1,4 +1,5 @@
 /* Copies a buffer that is being written to. */
+#include "core/numbers.h"
 #include "core/words.h"
 #include "provider/buffer.h"
 
@@ -8,10 +9,6 @@ enum {
     MOST_ATTEMPTS = 100,
     HEADER_BYTES = sizeof(struct fxl_buffer_header)
 };
-
-static uint64_t smaller(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
 
 /* Where definitions lie. In oneshot mode, a chunked buffer sets the same space aside for them. */
 static uint64_t end_of_definitions(const struct fxl_buffer_header *header) {
@@ -43,8 +40,8 @@ enum fxl_copied fxl_copy_live_buffer(const struct fxl_buffer *buffer, uint8_t *c
         }
         /* A string is defined before it is used, so the definitions are copied last. */
         size_t split =
-            (size_t)smaller(before.usable ? end_of_definitions(&before.header) : 0, buffer->size);
-        size_t header = (size_t)smaller(HEADER_BYTES, split);
+            (size_t)fxl_min(before.usable ? end_of_definitions(&before.header) : 0, buffer->size);
+        size_t header = (size_t)fxl_min(HEADER_BYTES, split);
         if (!buffer->read(buffer->context, split, copy + split, (size_t)buffer->size - split) ||
             !buffer->read(buffer->context, 0, copy, header) ||
             !buffer->read(buffer->context, header, copy + header, split - header)) {

@@ -5,15 +5,12 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "core/numbers.h"
 #include "input/temporary.h"
 
 enum {
     HEADER_BYTES = sizeof(struct fxl_buffer_header)
 };
-
-static uint64_t smaller(uint64_t a, uint64_t b) {
-    return a < b ? a : b;
-}
 
 static bool copy_file(struct fxl_snapshot *snapshot, struct fxl_text *failure) {
     snapshot->memory = malloc((size_t)snapshot->buffer.size + 1);
@@ -37,7 +34,7 @@ static int add_to_memory(struct fxl_snapshot *snapshot, const uint8_t *bytes, si
                          size_t most) {
     size_t size = (size_t)snapshot->buffer.size;
     if (size + length > snapshot->capacity) {
-        size_t capacity = (size_t)smaller(2 * (size + length), most);
+        size_t capacity = (size_t)fxl_min(2 * (size + length), most);
         uint8_t *grown = realloc(snapshot->memory, capacity);
         if (grown == NULL) {
             return ENOMEM;
@@ -66,7 +63,7 @@ static bool copy_stream(struct fxl_snapshot *snapshot, struct fxl_input *input, 
         const uint8_t *bytes = NULL;
         size_t length = 0;
         status = fxl_input_read(input, &bytes, &length);
-        length = (size_t)smaller(length, most - buffer->size);
+        length = (size_t)fxl_min(length, most - buffer->size);
         if (length != 0) {
             error = snapshot->owns_fd
                         ? fxl_append_to_temporary(snapshot->fd, buffer->size, bytes, length)
@@ -103,7 +100,7 @@ bool fxl_snapshot_take(struct fxl_snapshot *snapshot, struct fxl_input *input,
     if (snapshot->fd < 0 || fxl_input_size(input) < length) {
         return copy_stream(snapshot, input, most, failure);
     }
-    snapshot->buffer.size = smaller(fxl_input_size(input), most);
+    snapshot->buffer.size = fxl_min(fxl_input_size(input), most);
     return snapshot->buffer.size > FXL_MAX_SNAPSHOT_MEMORY || copy_file(snapshot, failure);
 }
 

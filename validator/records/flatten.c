@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/bytes.h"
 #include "core/map.h"
 #include "core/utf8.h"
 #include "json/output.h"
@@ -169,8 +170,8 @@ static uint32_t count_use(struct flattener *flat, const char *name, size_t lengt
 }
 
 static bool is_reserved(const char *name, size_t length) {
-    return (length == strlen(FLAT_REST_NAME) && memcmp(name, FLAT_REST_NAME, length) == 0) ||
-           (length == strlen(FLAT_OMITTED_NAME) && memcmp(name, FLAT_OMITTED_NAME, length) == 0);
+    return fxl_text_is(name, length, FLAT_REST_NAME) ||
+           fxl_text_is(name, length, FLAT_OMITTED_NAME);
 }
 
 /* Viewers and JSON parsers keep only one value of a name. Returns the length. */

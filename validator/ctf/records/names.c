@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/array.h"
+#include "core/bytes.h"
 
 static const struct ctf_name whole_names[] = {
     {MEANS_SWITCH, "sched_switch"},       {MEANS_SWITCH_IN, "thread_switched_in"},
@@ -24,8 +25,7 @@ static const char separators[] = "_:.- ";
 
 static size_t word_at(const char *text, size_t length) {
     size_t i = 0;
-    while (i < COUNT_OF(words) &&
-           (strlen(words[i].stem) != length || memcmp(words[i].stem, text, length) != 0)) {
+    while (i < COUNT_OF(words) && !fxl_text_is(text, length, words[i].stem)) {
         i++;
     }
     return i;

@@ -1,6 +1,7 @@
 /* The tokens of appendix C.1. */
 #include <string.h>
 
+#include "core/bytes.h"
 #include "core/utf8.h"
 #include "ctf/tsdl/parser.h"
 
@@ -63,11 +64,8 @@ static void skip_blanks(struct tsdl_parser *parser) {
 }
 
 int tsdl_digit(int letter) {
-    if (letter >= '0' && letter <= '9') {
-        return letter - '0';
-    }
-    int lower = letter | 0x20;
-    return lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : 16;
+    int digit = fxl_hex_digit((char)letter);
+    return digit < 0 ? 16 : digit;
 }
 
 static bool is_word_letter(int letter) {

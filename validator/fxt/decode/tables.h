@@ -2,10 +2,9 @@
 #ifndef FXL_FXT_TABLES_H
 #define FXL_FXT_TABLES_H
 
-#include <string.h>
-
 #include <fxtlint/record.h>
 
+#include "core/bytes.h"
 #include "core/map.h"
 
 /* The name of the complete event by which Fuchsia's kernel reports lost records. */
@@ -91,10 +90,6 @@ bool fxl_define_string(struct fxl_tables *tables, uint16_t index, struct fxt_str
                        uint64_t offset);
 bool fxl_define_thread(struct fxl_tables *tables, uint16_t index, struct fxt_thread thread);
 bool fxl_define_module(struct fxl_tables *tables, uint16_t id);
-
-static inline bool fxl_text_is(const char *text, size_t length, const char *literal) {
-    return length == strlen(literal) && memcmp(text, literal, length) == 0;
-}
 
 static inline const struct fxl_string_entry *fxl_find_string(const struct fxl_string_table *table,
                                                              uint64_t index) {
