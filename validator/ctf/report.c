@@ -62,6 +62,14 @@ bool ctf_fail_memory(struct ctf_report *report, const char *file) {
     return ctf_fail(report, file, "%s", cause.data);
 }
 
+void *ctf_map_at(struct ctf_report *report, struct fxl_map *map, uint64_t first, uint64_t second) {
+    void *value = fxl_map_at(map, first, second);
+    if (!value) {
+        ctf_fail_memory(report, "");
+    }
+    return value;
+}
+
 uint64_t ctf_error_count(const struct ctf_report *report) {
     uint64_t errors = 0;
     for (size_t rule = 0; rule < CTF_RULE_COUNT; rule++) {

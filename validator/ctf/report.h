@@ -3,7 +3,7 @@
 #define FXL_CTF_REPORT_H
 
 #include "core/compiler.h"
-#include "core/memory.h"
+#include "core/map.h"
 #include "core/reporter.h"
 #include "ctf/rules.h"
 
@@ -38,6 +38,9 @@ const char *ctf_quote(struct ctf_report *report, const char *text);
 /* Gives the job up. The first reason stands. Both return false. */
 FXL_PRINTF(3) bool ctf_fail(struct ctf_report *report, const char *file, const char *format, ...);
 bool ctf_fail_memory(struct ctf_report *report, const char *file);
+
+/* As fxl_map_at, but without memory it also gives the job up. */
+void *ctf_map_at(struct ctf_report *report, struct fxl_map *map, uint64_t first, uint64_t second);
 
 static inline bool ctf_given_up(const struct ctf_report *report) {
     return report->failure.length > 0 || report->reporter.stopped;

@@ -35,13 +35,9 @@ static struct front *front_of(struct ctf_losses *losses, const struct ctf_source
         !ctf_has_role(roles, CTF_ROLE_PACKET_NUMBER)) {
         return NULL;
     }
-    struct front *front =
-        fxl_map_at(&losses->streams, (uint64_t)source->owner->recording << 32 ^ packet->class->id,
-                   roles->of[CTF_ROLE_STREAM_INSTANCE].value);
-    if (!front) {
-        ctf_fail_memory(losses->merge->report, "");
-    }
-    return front;
+    return ctf_map_at(losses->merge->report, &losses->streams,
+                      (uint64_t)source->owner->recording << 32 ^ packet->class->id,
+                      roles->of[CTF_ROLE_STREAM_INSTANCE].value);
 }
 
 /* How far a counter that wraps is past `from`. Negative if it is behind. */

@@ -44,18 +44,14 @@ static bool understand(struct translator *self, struct event *event) {
     if (!name->stem) {
         *name = ctf_understand_name(class->name, &self->merge.arena);
     }
-    if (!name->stem) {
+    struct ctf_packet_values *packet = &self->packets[source->number];
+    if (!name->stem || !ctf_keep_packet_values(&source->stream, packet, &self->merge.arena)) {
         ctf_fail_memory(&self->report, "");
         return false;
     }
     event->name = name;
     event->may_pair =
         (name->meaning == MEANS_ENTRY || name->meaning == MEANS_EXIT) && !source->time_is_faulty;
-    struct ctf_packet_values *packet = &self->packets[source->number];
-    if (!ctf_keep_packet_values(&source->stream, packet, &self->merge.arena)) {
-        ctf_fail_memory(&self->report, "");
-        return false;
-    }
     event->packet = packet;
     ctf_gather_facts(&source->stream, packet, name->meaning >= MEANS_SWITCH, &event->facts);
     return ctf_cast_event(&self->threads, source, name, &event->facts, &event->cast);

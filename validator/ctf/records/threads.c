@@ -83,30 +83,17 @@ void ctf_threads_free(struct ctf_threads *threads) {
     fxl_map_free(&threads->processes);
 }
 
-static struct ctf_thread *thread_at(struct ctf_threads *threads, uint64_t first, uint64_t second) {
-    struct ctf_thread *thread = fxl_map_at(&threads->threads, first, second);
-    if (!thread) {
-        ctf_fail_memory(threads->merge->report, "");
-    }
-    return thread;
-}
-
 /* FXT needs unique ids. The first thread or process with an id keeps it; others get new ones. */
 static uint64_t claim(struct ctf_threads *threads, enum id_kind kind, uint64_t id) {
-    uint64_t *claims = fxl_map_at(&threads->written_ids, kind, id);
-    if (!claims) {
-        ctf_fail_memory(threads->merge->report, "");
-        return id;
-    }
-    return (*claims)++ == 0 ? id : CTF_FIRST_INVENTED_ID + threads->invented++;
+    uint64_t *claims = ctf_map_at(threads->merge->report, &threads->written_ids, kind, id);
+    return !claims || (*claims)++ == 0 ? id : CTF_FIRST_INVENTED_ID + threads->invented++;
 }
 
 static void set_process(struct ctf_threads *threads, const struct ctf_source *source,
                         struct ctf_thread *thread, uint64_t pid) {
-    uint64_t *written =
-        fxl_map_at(&threads->processes, threads->origins[source->number].space, pid);
+    uint64_t *written = ctf_map_at(threads->merge->report, &threads->processes,
+                                   threads->origins[source->number].space, pid);
     if (!written) {
-        ctf_fail_memory(threads->merge->report, "");
         return;
     }
     *written = *written ? *written : claim(threads, ID_OF_PROCESS, pid);
@@ -144,9 +131,10 @@ static const char *last_part(const char *path) {
 /* Threads of no known process get one for their trace, named by its folder. */
 static bool adopt(struct ctf_threads *threads, const struct ctf_source *source,
                   struct ctf_thread *thread) {
-    uint64_t *pid = fxl_map_at(&threads->processes, source->owner->recording, 0);
+    uint64_t *pid =
+        ctf_map_at(threads->merge->report, &threads->processes, source->owner->recording, 0);
     if (!pid) {
-        return ctf_fail_memory(threads->merge->report, "");
+        return false;
     }
     bool is_new = *pid == 0;
     *pid = is_new ? CTF_FIRST_INVENTED_ID + threads->invented++ : *pid;
@@ -199,8 +187,10 @@ static struct ctf_thread *namesake(struct ctf_threads *threads, struct ctf_threa
  * the idle thread, and without memory. */
 static struct ctf_thread *real_thread(struct ctf_threads *threads, const struct ctf_source *source,
                                       struct fxt_thread ids, bool from_context, const char *name) {
-    struct ctf_thread *thread =
-        ids.tid == 0 ? NULL : thread_at(threads, threads->origins[source->number].space, ids.tid);
+    struct ctf_thread *thread = ids.tid == 0
+                                    ? NULL
+                                    : ctf_map_at(threads->merge->report, &threads->threads,
+                                                 threads->origins[source->number].space, ids.tid);
     if (thread && from_context && ids.pid != 0) {
         thread = namesake(threads, thread, ids.pid);
     }
@@ -221,8 +211,9 @@ static struct ctf_thread *stand_in(struct ctf_threads *threads, const struct ctf
     bool has_cpu = ctf_has_role(roles, CTF_ROLE_CPU);
     uint64_t cpu = roles->of[CTF_ROLE_CPU].value;
     uint64_t place = has_cpu ? (uint32_t)cpu : UINT64_C(1) << 32 | source->number;
-    struct ctf_thread *thread = thread_at(
-        threads, UINT64_C(1) << 63 | (uint64_t)source->owner->recording << 33 | place, pid);
+    struct ctf_thread *thread =
+        ctf_map_at(threads->merge->report, &threads->threads,
+                   UINT64_C(1) << 63 | (uint64_t)source->owner->recording << 33 | place, pid);
     if (thread && thread->ids.tid == 0) {
         thread->ids.tid = CTF_FIRST_INVENTED_ID + threads->invented++;
         learn(threads, source, thread, pid, "");
@@ -239,12 +230,9 @@ static struct ctf_thread *stand_in(struct ctf_threads *threads, const struct ctf
 static struct running *running_at(struct ctf_threads *threads, const struct ctf_source *source) {
     const struct ctf_roles *roles = &source->stream.packet->roles;
     bool has_cpu = ctf_has_role(roles, CTF_ROLE_CPU);
-    struct running *running = fxl_map_at(&threads->running, 2 * source->owner->recording + has_cpu,
-                                         has_cpu ? roles->of[CTF_ROLE_CPU].value : source->number);
-    if (!running) {
-        ctf_fail_memory(threads->merge->report, "");
-    }
-    return running;
+    return ctf_map_at(threads->merge->report, &threads->running,
+                      2 * source->owner->recording + has_cpu,
+                      has_cpu ? roles->of[CTF_ROLE_CPU].value : source->number);
 }
 
 void ctf_forget_running(struct ctf_threads *threads, const struct ctf_source *source) {
