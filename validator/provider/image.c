@@ -2,11 +2,10 @@
 
 #include <inttypes.h>
 
-#include "core/words.h"
+#include "format/encoder.h"
 #include "format/layout.h"
+#include "format/records.h"
 #include "fxt/explain/describe.h"
-
-#define PROVIDER_NAME "buffer"
 
 enum {
     PROVIDER_ID = 1
@@ -22,6 +21,7 @@ struct pass {
     const struct fxl_image_sink *sink;
     enum fxtlint_status status;
     uint64_t pushed;
+    uint64_t added_at; /* the place in the image of the next byte that is added */
     struct fxl_image_fault fault;
 };
 
@@ -94,37 +94,36 @@ static bool note_run(struct pass *pass, uint64_t offset) {
 
 static bool push(struct pass *pass, uint64_t offset, const uint8_t *bytes, size_t length) {
     if (pass->status == FXTLINT_OK && note_run(pass, offset)) {
-        pass->status = pass->sink->push(pass->sink->consumer, bytes, length);
+        const struct fxl_image_sink *sink = pass->sink;
+        pass->status = sink->parser ? fxtlint_parser_push(sink->parser, bytes, length)
+                                    : fxtlint_recovery_push(sink->recovery, bytes, length);
         pass->pushed += length;
     }
     return pass->status == FXTLINT_OK;
 }
 
-static uint64_t metadata(enum fxt_metadata_type type, uint64_t words) {
-    return fxt_field_put(FXT_F_RECORD_SIZE, words) | fxt_field_put(FXT_F_METADATA_TYPE, type) |
-           fxt_field_put(FXT_F_PROVIDER_ID, PROVIDER_ID);
+static bool push_added(void *context, const uint8_t *bytes, size_t length) {
+    struct pass *pass = context;
+    pass->added_at += length;
+    return push(pass, pass->added_at - length, bytes, length);
 }
 
-static void push_start(struct pass *pass) {
-    bool big_endian = pass->image->head.big_endian;
-    uint8_t bytes[3 * FXT_WORD_BYTES] = {0};
-    fxl_store(bytes, FXT_MAGIC, big_endian);
-    fxl_store(bytes + FXT_WORD_BYTES,
-              metadata(FXT_METADATA_PROVIDER_INFO, 2) |
-                  fxt_field_put(FXT_F_PROVIDER_NAME_LENGTH, sizeof PROVIDER_NAME - 1),
-              big_endian);
-    memcpy(bytes + 2 * FXT_WORD_BYTES, PROVIDER_NAME, sizeof PROVIDER_NAME);
-    pass->image->added_records = 2;
-    (void)push(pass, 0, bytes, sizeof bytes);
+/* Adds the magic, the provider's info, or the event that its buffer is full. */
+static void add_metadata(struct pass *pass, enum fxt_kind kind) {
+    const struct fxl_sink sink = {push_added, pass, pass->image->head.big_endian};
+    struct fxt_record record = fxl_provider_record(PROVIDER_ID, "buffer");
+    struct fxl_misfit misfit;
+    record.kind = kind;
+    record.as.provider.event = FXT_PROVIDER_BUFFER_FULL;
+    (void)fxl_encode(&record, &sink, &misfit);
+    pass->image->added_records++;
 }
 
 static void mark_loss(struct pass *pass) {
     if (!pass->image->loss_marked) {
-        uint8_t bytes[FXT_WORD_BYTES];
-        fxl_store(bytes, metadata(FXT_METADATA_PROVIDER_EVENT, 1), pass->image->head.big_endian);
         pass->image->loss_marked = true;
-        pass->image->added_records++;
-        (void)push(pass, FXL_IMAGE_DROPS_OFFSET, bytes, sizeof bytes);
+        pass->added_at = FXL_IMAGE_DROPS_OFFSET;
+        add_metadata(pass, FXT_KIND_PROVIDER_EVENT);
     }
 }
 
@@ -141,7 +140,7 @@ static struct fxl_text *begin_fault(struct pass *pass, enum fxl_buffer_rule rule
 
 static void send_fault(struct pass *pass) {
     if (pass->image->passes == 1 && pass->status == FXTLINT_OK &&
-        !pass->sink->on_fault(pass->sink->context, &pass->fault)) {
+        !pass->sink->on_fault(pass->sink->fault_context, &pass->fault)) {
         pass->status = FXTLINT_STOPPED;
     }
 }
@@ -151,8 +150,8 @@ static bool on_records(void *context, uint64_t offset, const uint8_t *bytes, siz
     struct pass *pass = context;
     (void)count;
     const uint64_t step = 1 << 20;
-    if (pass->pushed / step != (pass->pushed + length) / step) {
-        pass->sink->on_progress(pass->sink->context, pass->image->passes, pass->pushed,
+    if (pass->sink->on_progress != NULL && pass->pushed / step != (pass->pushed + length) / step) {
+        pass->sink->on_progress(pass->sink->progress_context, pass->image->passes, pass->pushed,
                                 pass->image->snapshot.buffer.size);
     }
     return push(pass, offset, bytes, length);
@@ -199,7 +198,7 @@ static bool on_skip(void *context, const struct fxl_skip *skip) {
         word_skip(pass, skip);
         send_fault(pass);
     }
-    if (lost && pass->sink->marks_every_loss) {
+    if (lost && pass->sink->parser != NULL) {
         mark_loss(pass);
     }
     return pass->status == FXTLINT_OK;
@@ -264,7 +263,7 @@ static void report_ending(struct pass *pass) {
     send_fault(pass);
 }
 
-enum fxtlint_status fxl_image_push(struct fxl_image *image, const struct fxl_image_sink *sink) {
+static enum fxtlint_status run_pass(struct fxl_image *image, const struct fxl_image_sink *sink) {
     const struct fxl_buffer_head *head = &image->head;
     struct pass pass = {.image = image, .sink = sink, .status = FXTLINT_OK};
     const struct fxl_region *older = &image->plan.regions[FXL_REGION_OLDER];
@@ -272,26 +271,37 @@ enum fxtlint_status fxl_image_push(struct fxl_image *image, const struct fxl_ima
                        image->plan.regions[FXL_REGION_NEWER].floor != 0;
     image->passes++;
     image->loss_marked = false;
+    image->added_records = 0;
     report_header(&pass);
-    push_start(&pass);
+    add_metadata(&pass, FXT_KIND_MAGIC);
+    add_metadata(&pass, FXT_KIND_PROVIDER_INFO);
     if (head->usable && (head->header.num_records_dropped != 0 ||
-                         (sink->marks_every_loss && (has_wrapped || head->cut)))) {
+                         (sink->parser != NULL && (has_wrapped || head->cut)))) {
         mark_loss(&pass);
     }
     for (size_t i = 0; i < FXL_MAX_REGIONS; i++) {
         push_region(&pass, &image->plan.regions[i]);
     }
     report_ending(&pass);
-    return pass.status;
+    if (pass.status != FXTLINT_OK) {
+        return pass.status;
+    }
+    return sink->parser ? fxtlint_parser_finish(sink->parser, FXTLINT_END_OF_INPUT, NULL)
+                        : fxtlint_recovery_finish(sink->recovery, FXTLINT_END_OF_INPUT, NULL);
 }
 
-struct fxl_outcome fxl_image_outcome(const struct fxl_image *image, enum fxtlint_status status,
-                                     const char *failure) {
+struct fxl_outcome fxl_image_feed(struct fxl_image *image, const struct fxl_image_sink *sink) {
+    enum fxtlint_status status = FXTLINT_AGAIN;
+    while (status == FXTLINT_AGAIN) {
+        status = run_pass(image, sink);
+    }
     if (image->failure.length != 0) {
         return (struct fxl_outcome){status, image->failure.data};
     }
     if (status == FXTLINT_MISUSE) {
         return (struct fxl_outcome){status, "the image changed while it was read; check a copy"};
     }
+    const char *failure = sink->parser ? fxtlint_parser_failure(sink->parser)
+                                       : fxtlint_recovery_failure(sink->recovery);
     return (struct fxl_outcome){status, status == FXTLINT_STOPPED ? NULL : failure};
 }

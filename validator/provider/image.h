@@ -16,15 +16,16 @@ struct fxl_image_fault {
     struct fxl_text message;
 };
 
+/* Where the archive goes: to a parser or to recovery. A parser gets a buffer-full event wherever
+ * records are missing, not only for counted drops. */
 struct fxl_image_sink {
-    enum fxtlint_status (*push)(void *consumer, const void *bytes, size_t length);
-    void *consumer;
+    struct fxtlint_parser *parser;
+    struct fxtlint_recovery *recovery;
     /* Called in the first pass alone. Returns false to stop. */
     bool (*on_fault)(void *context, const struct fxl_image_fault *fault);
-    fxl_progress_fn *on_progress;
-    void *context;
-    /* Puts a buffer-full event wherever records are missing, not only for counted drops. */
-    bool marks_every_loss;
+    void *fault_context;
+    fxl_progress_fn *on_progress; /* may be NULL */
+    void *progress_context;
 };
 
 struct fxl_image {
@@ -50,12 +51,8 @@ bool fxl_is_image(struct fxl_input *input);
 bool fxl_image_open(struct fxl_image *image, struct fxl_input *input, uint64_t memory);
 void fxl_image_close(struct fxl_image *image);
 
-/* Pushes all of the archive once. A status other than OK comes from the sink, or with `failure`. */
-enum fxtlint_status fxl_image_push(struct fxl_image *image, const struct fxl_image_sink *sink);
-
-/* `failure` is the consumer's, and may be NULL. */
-struct fxl_outcome fxl_image_outcome(const struct fxl_image *image, enum fxtlint_status status,
-                                     const char *failure);
+/* Pushes the archive and finishes, twice if the sink asks. */
+struct fxl_outcome fxl_image_feed(struct fxl_image *image, const struct fxl_image_sink *sink);
 
 /* Gives the place in the image of what has been pushed. A buffer-full event that was added lies at
  * FXL_IMAGE_DROPS_OFFSET. */

@@ -25,11 +25,6 @@ static void on_count(void *context, const struct fxtlint_rule *rule, uint64_t co
     check->outer->on_count(check->outer->context, rule, count - added);
 }
 
-static void on_progress(void *context, unsigned pass, uint64_t done, uint64_t total) {
-    const struct fxl_check *check = context;
-    check->on_progress(check->context, pass, done, total);
-}
-
 static bool on_fault(void *context, const struct fxl_image_fault *fault) {
     struct fxl_reporter *reporter = &((struct fxl_check *)context)->reporter;
     struct fxl_draft *draft = fxl_report_begin(reporter, fault->rule, fault->record, fault->offset);
@@ -40,21 +35,12 @@ static bool on_fault(void *context, const struct fxl_image_fault *fault) {
     return !reporter->stopped;
 }
 
-static enum fxtlint_status push(void *parser, const void *bytes, size_t length) {
-    return fxtlint_parser_push(parser, bytes, length);
-}
-
 static struct fxl_outcome feed(void *context, struct fxtlint_parser *parser) {
     struct image_check *check = context;
-    const struct fxl_image_sink sink = {push, parser, on_fault, on_progress, check->outer, true};
-    enum fxtlint_status status = FXTLINT_AGAIN;
-    while (status == FXTLINT_AGAIN) {
-        status = fxl_image_push(&check->image, &sink);
-        if (status == FXTLINT_OK) {
-            status = fxtlint_parser_finish(parser, FXTLINT_END_OF_INPUT, NULL);
-        }
-    }
-    return fxl_image_outcome(&check->image, status, fxtlint_parser_failure(parser));
+    struct fxl_check *outer = check->outer;
+    const struct fxl_image_sink sink = {parser,        NULL, on_fault, outer, outer->on_progress,
+                                        outer->context};
+    return fxl_image_feed(&check->image, &sink);
 }
 
 static void check_image(struct fxl_check *outer) {
