@@ -15,20 +15,17 @@ enum {
     CAUSE_SIZE = 256
 };
 
-/* A folder that is being gone through. */
-struct level {
-    char *path;
-    struct dirent **entries;
-    int count;
-    int next;
-};
+struct walk;
+
+/* Gives the folder as one input, enters it or passes over it. */
+typedef void folder_fn(struct walk *walk, const char *folder);
 
 struct walk {
+    folder_fn *take_folder;
     trace_fn *visit;
     void *context;
     bool found;
     bool stopped;
-    struct level levels[MOST_LEVELS];
     size_t depth;
     char *obstacle; /* from the latest survey that met one, or NULL */
 };
@@ -78,41 +75,14 @@ static int by_bytes(const struct dirent **a, const struct dirent **b) {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-static void enter(struct walk *walk, const char *path) {
-    if (walk->depth == MOST_LEVELS) {
-        give(walk, path, "the folders are nested deeper than the limit of 256");
-        return;
-    }
-    struct level level = {.path = strdup(path)};
-    level.count = level.path != NULL ? scandir(path, &level.entries, is_visible, by_bytes) : -1;
-    if (level.count < 0) {
-        give_error(walk, path, "cannot list it");
-        free(level.path);
-        return;
-    }
-    walk->levels[walk->depth++] = level;
-}
-
-static void leave(struct walk *walk) {
-    struct level *level = &walk->levels[--walk->depth];
-    for (int i = 0; i < level->count; i++) {
-        free(level->entries[i]);
-    }
-    free((void *)level->entries);
-    free(level->path);
-}
-
-/* Returns true for a folder. A link to one is not followed, so there can be no loop. */
-static bool consider(struct walk *walk, const char *path) {
+/* A link to a folder is not followed, so there can be no loop. */
+static void take_path(struct walk *walk, const char *path) {
     struct stat info;
     if (lstat(path, &info) != 0) {
         give_error(walk, path, "cannot look at it");
-        return false;
-    }
-    if (S_ISDIR(info.st_mode)) {
-        return true;
-    }
-    if (stat(path, &info) != 0) {
+    } else if (S_ISDIR(info.st_mode)) {
+        walk->take_folder(walk, path);
+    } else if (stat(path, &info) != 0) {
         if (is_named_as_trace(path)) {
             give_error(walk, path, "cannot follow the link");
         }
@@ -122,44 +92,40 @@ static bool consider(struct walk *walk, const char *path) {
     } else if (S_ISREG(info.st_mode) && starts_as_trace(path)) {
         give(walk, path, NULL);
     }
-    return false;
 }
 
-/* Returns the path of a folder that it comes to, which the caller frees; or NULL. */
-static char *step(struct walk *walk) {
-    struct level *level = &walk->levels[walk->depth - 1];
-    if (walk->stopped || level->next == level->count) {
-        leave(walk);
-        return NULL;
-    }
-    const char *name = level->entries[level->next++]->d_name;
-    size_t length = strlen(level->path);
+static void take_entry(struct walk *walk, const char *folder, const char *name) {
+    size_t length = strlen(folder);
     size_t size = length + strlen(name) + 2;
     char *path = malloc(size);
     if (path == NULL) {
-        give(walk, level->path, "out of memory");
-        return NULL;
+        give(walk, folder, "out of memory");
+        return;
     }
-    snprintf(path, size, "%s%s%s", level->path, level->path[length - 1] == '/' ? "" : "/", name);
-    if (consider(walk, path)) {
-        return path;
-    }
+    snprintf(path, size, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name);
+    take_path(walk, path);
     free(path);
-    return NULL;
 }
 
-/* Gives the folder as one input, enters it or passes over it. */
-typedef void folder_fn(struct walk *walk, const char *folder);
-
-static void walk_folder(struct walk *walk, const char *path, folder_fn *take_folder) {
-    take_folder(walk, path);
-    while (walk->depth != 0) {
-        char *folder = step(walk);
-        if (folder != NULL) {
-            take_folder(walk, folder);
-            free(folder);
-        }
+static void enter(struct walk *walk, const char *folder) {
+    if (walk->depth == MOST_LEVELS) {
+        give(walk, folder, "the folders are nested deeper than the limit of 256");
+        return;
     }
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, is_visible, by_bytes);
+    if (count < 0) {
+        give_error(walk, folder, "cannot list it");
+    }
+    walk->depth++;
+    for (int i = 0; i < count; i++) {
+        if (!walk->stopped) {
+            take_entry(walk, folder, entries[i]->d_name);
+        }
+        free(entries[i]);
+    }
+    walk->depth--;
+    free((void *)entries);
 }
 
 static void take_single_trace(struct walk *walk, const char *folder) {
@@ -203,8 +169,9 @@ static void take_group_of_traces(struct walk *walk, const char *folder) {
         return;
     }
     struct survey survey = {0};
-    struct walk ahead = {.visit = survey_trace, .context = &survey};
-    walk_folder(&ahead, folder, take_single_trace);
+    struct walk ahead = {
+        .take_folder = take_single_trace, .visit = survey_trace, .context = &survey};
+    take_single_trace(&ahead, folder);
     if (ahead.stopped) {
         free(walk->obstacle);
         walk->obstacle = survey.obstacle;
@@ -220,8 +187,8 @@ void each_trace(const char *path, trace_fn *visit, void *context) {
         (void)visit(context, path, NULL, NULL);
         return;
     }
-    struct walk walk = {.visit = visit, .context = context};
-    walk_folder(&walk, path, take_group_of_traces);
+    struct walk walk = {.take_folder = take_group_of_traces, .visit = visit, .context = context};
+    take_group_of_traces(&walk, path);
     free(walk.obstacle);
     if (!walk.found) {
         give(&walk, path,
