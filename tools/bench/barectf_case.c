@@ -29,7 +29,7 @@ static void close_packet(void *context) {
     platform->failed |= !run->flush(run->context, run->buffer, BENCH_BUFFER_SIZE);
 }
 
-SPECIALISED bool trace_events(const struct run *run, size_t count, bool clock) {
+SPECIALISED bool trace_events(size_t count, bool clock, const struct run *run) {
     const struct barectf_platform_callbacks callbacks = {.default_clock_get_value = clock_value,
                                                          .is_backend_full = is_backend_full,
                                                          .open_packet = open_packet,
@@ -58,5 +58,5 @@ SPECIALISED bool trace_events(const struct run *run, size_t count, bool clock) {
 }
 
 bool barectf_loop(const struct run *run) {
-    return SPECIALISE(trace_events, run);
+    return SPECIALISE(run, trace_events, run);
 }

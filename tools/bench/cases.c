@@ -49,7 +49,7 @@ static bool prepare(const struct run *run, struct fxtwriter_prepared *prepared, 
     return fxtwriter_prepare(run->writer, prepared, &record) == FXTWRITER_OK;
 }
 
-SPECIALISED bool emit_events(const struct run *run, size_t count, bool clock, uint16_t ref,
+SPECIALISED bool emit_events(size_t count, bool clock, const struct run *run, uint16_t ref,
                              bool narrow) {
     struct fxtwriter *writer = run->writer;
     struct fxtwriter_prepared prepared;
@@ -69,19 +69,7 @@ SPECIALISED bool emit_events(const struct run *run, size_t count, bool clock, ui
     return true;
 }
 
-SPECIALISED bool emit_interned(const struct run *run, size_t count, bool clock) {
-    return emit_events(run, count, clock, 0, false);
-}
-
-SPECIALISED bool emit_narrow(const struct run *run, size_t count, bool clock) {
-    return emit_events(run, count, clock, 0, true);
-}
-
-SPECIALISED bool emit_inline_strings(const struct run *run, size_t count, bool clock) {
-    return emit_events(run, count, clock, FXT_INLINE_STRING, false);
-}
-
-SPECIALISED bool write_events(const struct run *run, size_t count, bool clock, bool narrow) {
+SPECIALISED bool write_events(size_t count, bool clock, const struct run *run, bool narrow) {
     struct fxtwriter *writer = run->writer;
     struct fxtwriter_argument arguments[BENCH_MAX_ARGUMENTS];
     struct fxtwriter_event event = {FXT_EVENT_DURATION_COMPLETE,
@@ -105,14 +93,6 @@ SPECIALISED bool write_events(const struct run *run, size_t count, bool clock, b
         }
     } while (next_times(&times, clock));
     return true;
-}
-
-SPECIALISED bool write_wide(const struct run *run, size_t count, bool clock) {
-    return write_events(run, count, clock, false);
-}
-
-SPECIALISED bool write_narrow(const struct run *run, size_t count, bool clock) {
-    return write_events(run, count, clock, true);
 }
 
 static bool write_records(const struct run *run, uint16_t ref) {
@@ -166,23 +146,23 @@ static bool stores_loop(const struct run *run) {
 }
 
 static bool emit_loop(const struct run *run) {
-    return SPECIALISE(emit_interned, run);
+    return SPECIALISE(run, emit_events, run, 0, false);
 }
 
 static bool emit_inline_strings_loop(const struct run *run) {
-    return SPECIALISE(emit_inline_strings, run);
+    return SPECIALISE(run, emit_events, run, FXT_INLINE_STRING, false);
 }
 
 static bool write_event_loop(const struct run *run) {
-    return SPECIALISE(write_wide, run);
+    return SPECIALISE(run, write_events, run, false);
 }
 
 static bool emit_narrow_loop(const struct run *run) {
-    return SPECIALISE(emit_narrow, run);
+    return SPECIALISE(run, emit_events, run, 0, true);
 }
 
 static bool write_event_narrow_loop(const struct run *run) {
-    return SPECIALISE(write_narrow, run);
+    return SPECIALISE(run, write_events, run, true);
 }
 
 static bool write_loop(const struct run *run) {

@@ -49,13 +49,13 @@ static inline uint64_t read_clock(clockid_t clock) {
 
 #define SPECIALISED static inline __attribute__((always_inline))
 
-/* Calls `body(run, arguments, clock)` with constants, as a real call site has them. */
-#define WITH_CLOCK(body, run, count) \
-    ((run)->clock ? body(run, count, true) : body(run, count, false))
-#define SPECIALISE(body, run)                           \
-    ((run)->arguments == 0   ? WITH_CLOCK(body, run, 0) \
-     : (run)->arguments == 2 ? WITH_CLOCK(body, run, 2) \
-                             : WITH_CLOCK(body, run, BENCH_MAX_ARGUMENTS))
+/* Calls `body(arguments, clock, ...)` with constants, as a real call site has them. */
+#define WITH_CLOCK(run, body, count, ...) \
+    ((run)->clock ? body(count, true, __VA_ARGS__) : body(count, false, __VA_ARGS__))
+#define SPECIALISE(run, body, ...)                                   \
+    ((run)->arguments == 0   ? WITH_CLOCK(run, body, 0, __VA_ARGS__) \
+     : (run)->arguments == 2 ? WITH_CLOCK(run, body, 2, __VA_ARGS__) \
+                             : WITH_CLOCK(run, body, BENCH_MAX_ARGUMENTS, __VA_ARGS__))
 
 /* The times of the events of one loop. */
 struct times {

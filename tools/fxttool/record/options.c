@@ -45,8 +45,7 @@ const struct option_spec record_specs[] = {
 
 static bool add_word(struct word_list *list, const char *word, const char *program) {
     const char **items =
-        word ? (const char **)realloc((void *)list->items, (list->count + 1) * sizeof *items)
-             : NULL;
+        (const char **)realloc((void *)list->items, (list->count + 1) * sizeof *items);
     if (!items) {
         complain(program, "out of memory");
         return false;
@@ -59,12 +58,12 @@ static bool add_word(struct word_list *list, const char *word, const char *progr
 /* NULL, with a message, without memory. */
 static char *copy_part(struct request *request, const char *text, size_t length,
                        const char *program) {
-    char *copy = strndup(text, length);
-    if (!add_word(&request->copies, copy, program)) {
-        free(copy);
+    char *copy = fxl_arena_take(&request->copies, length + 1, 1);
+    if (!copy) {
+        complain(program, "out of memory");
         return NULL;
     }
-    return copy;
+    return memcpy(copy, text, length);
 }
 
 static bool take_categories(struct request *request, const struct options *options) {
@@ -212,10 +211,7 @@ bool request_read(struct request *request, struct job *job) {
 }
 
 void request_free(struct request *request) {
-    for (size_t i = 0; i < request->copies.count; i++) {
-        free((void *)request->copies.items[i]);
-    }
-    free((void *)request->copies.items);
+    fxl_arena_free(&request->copies);
     free((void *)request->categories.items);
     free((void *)request->triggers.items);
 }

@@ -7,6 +7,7 @@
 
 #include <fxtmanager/manager.h>
 
+#include "core/arena.h"
 #include "fxttool/command.h"
 
 struct word_list {
@@ -20,7 +21,7 @@ struct request {
     struct fxtmanager_spec specs[FXTMANAGER_MAX_SPECS];
     struct word_list categories;
     struct word_list triggers; /* the alerts that stop the trace */
-    struct word_list copies;   /* what the others point into */
+    struct fxl_arena copies;   /* what the others point into */
     char **argv;
     uint64_t duration_ns; /* 0: none */
     bool detaches;
