@@ -75,7 +75,7 @@ static void write_finding(const struct report *report, const struct file_result 
     fprintf(report->stream, "%s\n", report->palette->reset);
     write_subject(report, finding);
     if (finding->word != NULL) {
-        write_label(report, is_stream_word(finding->word) ? "bytes" : "word");
+        write_label(report, is_byte_run_word(finding->word) ? "bytes" : "word");
         draw_word(report, finding->word, MARGIN, grade_colour(report, grade));
     }
     write_row(report, "expected", finding->expected);

@@ -28,7 +28,8 @@ struct spelling {
 static const struct spelling as_number = {"0x", 16, false, ""};
 static const struct spelling as_bytes = {"", 8, true, " "};
 
-bool is_stream_word(const struct fxtlint_word *word) {
+/* Reports give such a word the label "stream", which is the specification's name for a byte run. */
+bool is_byte_run_word(const struct fxtlint_word *word) {
     return strcmp(word->label, "stream") == 0;
 }
 
@@ -143,7 +144,7 @@ static void draw_fields(const struct picture *picture) {
 void draw_word(const struct report *report, const struct fxtlint_word *word, int margin,
                const char *mark_colour) {
     const struct picture picture = {report->stream, report->palette, word, margin, mark_colour};
-    const struct spelling *spelling = is_stream_word(word) ? &as_bytes : &as_number;
+    const struct spelling *spelling = is_byte_run_word(word) ? &as_bytes : &as_number;
     draw_cells(&picture, spelling);
     fputs("  ", report->stream);
     if (spelling == &as_bytes) {

@@ -9,6 +9,6 @@ void draw_word(const struct report *report, const struct fxtlint_word *word, int
                const char *mark_colour);
 
 /* Whether the word is 8 bytes of a string or a payload, and not a number. */
-bool is_stream_word(const struct fxtlint_word *word);
+bool is_byte_run_word(const struct fxtlint_word *word);
 
 #endif
