@@ -30,8 +30,14 @@ if snappy_dep.found() and get_option('prefer_static')
   snappy_dep = declare_dependency(dependencies: [snappy_dep, cc.find_library('stdc++', required: false)])
 endif
 brotli_dep = dependency('libbrotlidec', required: get_option('brotli'))
-# Only tests and fuzz targets use json-c, as an independent judge of the JSON that we write.
-json_dep = dependency('json-c', version: '>=0.15', required: get_option('json'))
+# Nothing that is installed uses json-c. For tests and fuzz targets it is an independent judge of our JSON.
+tests_need_json = get_option('tests').enabled() and get_option('json').auto()
+json_dep = dependency(
+  'json-c',
+  version: '>=0.15',
+  include_type: 'system',
+  required: tests_need_json ? true : get_option('json'),
+)
 cmocka_dep = dependency(
   'cmocka',
   include_type: 'system',

@@ -1,15 +1,13 @@
-test_json_dep = dependency('json-c', required: get_option('tests'), include_type: 'system')
-
 # For the tests of every program: #include "support/run.h" and the like.
 test_support_dep = declare_dependency(
   link_with: static_library(
     'test-support',
     'support/files.c',
-    test_json_dep.found() ? 'support/json_pointer.c' : [],
+    json_dep.found() ? 'support/json_pointer.c' : [],
     'support/run.c',
     'support/text.c',
     c_args: '-D_XOPEN_SOURCE=700',
-    dependencies: [cmocka_dep, test_json_dep],
+    dependencies: [cmocka_dep, json_dep],
   ),
   include_directories: [include_directories('.'), validator_include],
   dependencies: cmocka_dep,

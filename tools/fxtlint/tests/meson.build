@@ -3,11 +3,11 @@ test(
   executable('test_text', 'test_text.c', dependencies: [fxtlint_command_dep, test_support_dep]),
 )
 
-if not test_json_dep.found()
+if not json_dep.found()
   subdir_done()
 endif
 
-harness_deps = [test_support_dep, fxtlint_command_dep, test_json_dep]
+harness_deps = [test_support_dep, fxtlint_command_dep, json_dep]
 harness = static_library('harness', 'harness.c', dependencies: harness_deps)
 foreach name : ['command', 'paths', 'samples', 'streams', 'targets']
   test(
