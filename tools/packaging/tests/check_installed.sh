@@ -47,6 +47,7 @@ check_symbols() {
     [ -s declared ] || fail "found no function in the headers of $1"
     nm -D --defined-only "$libdir/lib$1.so.0" | sed -n 's/^.* [^A] \([^@]*\).*/\1/p' | sort >exported
     diff declared exported || fail "lib$1.so does not export exactly its API"
+    cp declared "$1.functions"
     readelf -d "$libdir/lib$1.so" >dynamic
     has "soname: [lib$1.so.0]" dynamic
     ! grep -E 'libz|libjson' dynamic || fail "lib$1.so needs more than libc"
@@ -65,6 +66,20 @@ check_consumers() {
     ./shared >trace.fxt
     ./from-cpp | cmp - trace.fxt
     LD_LIBRARY_PATH='' ./static | cmp - trace.fxt
+}
+
+# The static libraries share some objects. With every function in use, each pair links in both orders.
+check_static_pairs() {
+    echo 'int main(void) { return 0; }' >empty.c
+    compile c -c empty.c
+    for first in $libraries; do
+        for second in $libraries; do
+            [ "$first" != "$second" ] || continue
+            compile c empty.o -o pair $(sed 's/^/-Wl,-u,/' "$first.functions" "$second.functions") \
+                "$libdir/lib$first.a" "$libdir/lib$second.a" -pthread ||
+                fail "lib$first.a does not link before lib$second.a"
+        done
+    done
 }
 
 check_examples() {
@@ -121,6 +136,7 @@ check_symbols fxtwriter 'fx[lw]'
 check_symbols fxttrace 'fx[blp]'
 check_symbols fxtmanager 'fx[blm]_|fxtlint'
 check_consumers
+check_static_pairs
 check_examples
 check_programs
 for program in $programs; do
