@@ -2,8 +2,8 @@
 # Test implementations and make the matrix: conformance [fxtlint|go|python|perfetto|perfetto-47|perfetto-52]...
 
 IMPLEMENTATIONS='fxtlint go python perfetto perfetto-47 perfetto-52'
-RUNNER=build-json/conformance/fxtconform
-OUR_ADAPTERS=build-json/$ADAPTERS/fxtlint
+RUNNER=build-release/conformance/fxtconform
+OUR_ADAPTERS=build-release/$ADAPTERS/fxtlint
 RESULTS=$ADAPTER_BUILD/results
 result_files=
 status=0
@@ -62,7 +62,7 @@ for name; do
     echo "$IMPLEMENTATIONS" | tr ' ' '\n' | grep -qxF -e "$name" ||
         die "unknown implementation '$name'; these exist: $IMPLEMENTATIONS"
 done
-build_with_json conformance/fxtconform "$ADAPTERS/fxtlint/fxt-reader-adapter" \
+build_release conformance/fxtconform "$ADAPTERS/fxtlint/fxt-reader-adapter" \
     "$ADAPTERS/fxtlint/fxt-writer-adapter"
 
 cd "$ROOT" || exit 2

@@ -2,7 +2,7 @@
 # Rebuild the golden archives, the corpus, the text form's schema and the fuzzing dictionary
 
 want_program python3 python3
-build_with_json tools/fxttool/fxttool golden/text/make-schema fuzz/make-dictionary
+build_release tools/fxttool/fxttool golden/text/make-schema fuzz/make-dictionary
 exec python3 -B "$ROOT/tools/dev.d/lib/regenerate.py" "$@" \
-    "$ROOT/build-json/tools/fxttool/fxttool" "$ROOT/build-json/golden/text/make-schema" \
-    "$ROOT/build-json/fuzz/make-dictionary"
+    "$ROOT/build-release/tools/fxttool/fxttool" "$ROOT/build-release/golden/text/make-schema" \
+    "$ROOT/build-release/fuzz/make-dictionary"

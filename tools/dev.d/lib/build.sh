@@ -41,14 +41,6 @@ build() (
     quietly ninja -C "$folder" "$@"
 )
 
-# build_with_json TARGET...: builds in build-json, which needs no optional library.
-build_with_json() {
-    want_build_tools
-    install_wanted
-    { configure json "${CC:-cc}" -Dtests=disabled && build json "$@"; } ||
-        die "the build failed"
-}
-
 # build_release [TARGET...]: the optimised build in build-release, which needs no test packages.
 # Commands that start together take turns.
 build_release() (
