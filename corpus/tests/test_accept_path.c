@@ -6,6 +6,7 @@
 
 #include "core/words.h"
 #include "format/layout.h"
+#include "fxt/tests/support/members.h"
 #include "support/files.h"
 
 static void push(struct fxtlint_parser *parser, const void *bytes, size_t length) {
@@ -48,9 +49,16 @@ static size_t repeat_events(uint8_t *out, const uint8_t *trace, size_t length) {
     return used;
 }
 
-static struct fxtlint_parser *parse(const uint8_t *trace, size_t length, bool accept_path) {
-    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
+static bool hash_record(void *hash, const struct fxt_record *record) {
+    hash_number(hash, hash_members(record));
+    return true;
+}
+
+static struct fxtlint_parser *parse(const uint8_t *trace, size_t length, bool accept_path,
+                                    uint64_t *records) {
+    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, records);
     assert_non_null(parser);
+    fxtlint_parser_on_record(parser, hash_record, NULL);
     fxtlint_parser_set(parser, FXTLINT_OPTION_NOTES, 1);
     fxtlint_parser_set(parser, FXTLINT_OPTION_ACCEPT_PATH, accept_path);
     for (enum fxtlint_status status = FXTLINT_AGAIN; status != FXTLINT_OK;) {
@@ -61,7 +69,7 @@ static struct fxtlint_parser *parse(const uint8_t *trace, size_t length, bool ac
     return parser;
 }
 
-static void repeated_events_have_the_same_findings_on_both_paths(void **state) {
+static void repeated_events_have_the_same_findings_and_records_on_both_paths(void **state) {
     (void)state;
     glob_t cases;
     assert_int_equal(glob(SOURCE_ROOT "/corpus/fxt/*.fxt", 0, NULL, &cases), 0);
@@ -71,8 +79,12 @@ static void repeated_events_have_the_same_findings_on_both_paths(void **state) {
         uint8_t *repeated = malloc(5 * length + 1);
         require(repeated != NULL, "out of memory");
         length = repeat_events(repeated, trace, length);
-        struct fxtlint_parser *fast = parse(repeated, length, true);
-        struct fxtlint_parser *reference = parse(repeated, length, false);
+        uint64_t fast_records = 0;
+        uint64_t reference_records = 0;
+        struct fxtlint_parser *fast = parse(repeated, length, true, &fast_records);
+        struct fxtlint_parser *reference = parse(repeated, length, false, &reference_records);
+        require(fast_records == reference_records, "%s: the accept path gives other records",
+                cases.gl_pathv[i]);
         for (size_t number = 0; fxtlint_rule_at(number); number++) {
             const struct fxtlint_rule *rule = fxtlint_rule_at(number);
             require(fxtlint_parser_finding_count(fast, rule) ==
@@ -89,7 +101,7 @@ static void repeated_events_have_the_same_findings_on_both_paths(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(repeated_events_have_the_same_findings_on_both_paths),
+        cmocka_unit_test(repeated_events_have_the_same_findings_and_records_on_both_paths),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

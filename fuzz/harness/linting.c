@@ -4,6 +4,7 @@
 
 #include "core/array.h"
 #include "fxt/state.h"
+#include "fxt/tests/support/members.h"
 #include "writer/tests/meaning.h"
 
 struct run {
@@ -12,6 +13,7 @@ struct run {
     struct fxtlint_parser *parser;
     struct lint_result result;
     uint64_t handed_to; /* the end of the bytes that came with records */
+    uint64_t handed;
 };
 
 static void note_text(struct run *run, const char *text) {
@@ -80,16 +82,15 @@ static bool on_record(void *context, const struct fxt_record *record) {
     if (source->condition != FXT_UNREADABLE) {
         add_meaning(&meaning, record, source->provider);
     }
-    const uint64_t numbers[] = {
-        source->offset,           source->size, record->kind, source->condition,
-        source->ticks_per_second, meaning};
+    const uint64_t numbers[] = {source->offset,    source->size, record->kind,
+                                source->condition, meaning,      hash_members(record)};
     buffer_add_text(&run->result.transcript, "record");
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         buffer_add_number(&run->result.transcript, numbers[i]);
     }
     buffer_end_line(&run->result.transcript);
     run->setup->on_record(run->setup->context, record);
-    return true;
+    return ++run->handed != run->setup->stop_after;
 }
 
 static void set(struct run *run, enum fxtlint_option option, uint64_t value) {
@@ -147,8 +148,11 @@ struct lint_result lint(struct fxt_bytes input, const struct lint_setup *setup) 
     if (status == FXTLINT_AGAIN) {
         status = setup->decline ? fxtlint_parser_decline(run.parser, "no\nroom") : run_pass(&run);
     }
-    REQUIRE(status == FXTLINT_OK || (status == FXTLINT_LIMIT && setup->table_memory),
-            "the parser stops only at a limit");
+    bool was_stopped = setup->stop_after && run.handed >= setup->stop_after;
+    REQUIRE(!was_stopped || (status == FXTLINT_STOPPED && run.handed == setup->stop_after),
+            "a callback stops the parser at once");
+    REQUIRE(was_stopped || status == FXTLINT_OK || (status == FXTLINT_LIMIT && setup->table_memory),
+            "the parser stops only at a limit, or when told to");
     REQUIRE((status == FXTLINT_OK) == !fxtlint_parser_failure(run.parser),
             "a parser that stops says why");
     run.result.status = status;

@@ -22,10 +22,11 @@ struct lint_setup {
     struct choices *pieces;
     fxtlint_record_fn *on_record; /* its result is ignored */
     void *context;
+    uint64_t stop_after; /* this many records, the callback stops the parser */
 };
 
 struct lint_result {
-    enum fxtlint_status status; /* OK or LIMIT */
+    enum fxtlint_status status; /* OK, LIMIT or STOPPED */
     uint64_t errors;
     uint64_t counts[RULE_COUNT];
     struct fxt_text_buffer

@@ -25,8 +25,10 @@ static struct lint_setup choose_setup(struct choices *choices) {
     setup.table_memory = choose_memory(choices);
     setup.timeline_memory = choose_memory(choices);
     setup.ending = choose_ending(choices);
-    setup.on_record = choose_one_in(choices, 4) ? ignore_record : NULL;
+    setup.on_record = choose_one_in(choices, 2) ? ignore_record : NULL;
     setup.prelude = choose_one_in(choices, 4) ? (size_t)1 << choose_below(choices, 10) : 0;
+    setup.stop_after =
+        setup.on_record && choose_one_in(choices, 8) ? 1 + choose_below(choices, 64) : 0;
     return setup;
 }
 
@@ -41,9 +43,9 @@ static void check_pieces_and_accept_path(struct fxt_bytes input, struct lint_set
         setup.pieces = NULL;
         struct lint_result whole = lint(input, &setup);
         require_same_lines(bytes_of(&reference->transcript), bytes_of(&whole.transcript),
-                           "findings do not depend on the accept path");
+                           "findings and records do not depend on the accept path");
         require_same_lines(bytes_of(&whole.transcript), bytes_of(&both.transcript),
-                           "findings do not depend on chunking");
+                           "findings and records do not depend on chunking");
     }
     lint_result_free(&both);
 }
@@ -143,7 +145,7 @@ void check_parser(struct fxt_bytes input, struct choices *choices) {
     if (setup.prelude && !setup.decline && !setup.timeline_memory) {
         check_prelude(input, setup, &reference);
     }
-    if (!setup.table_memory && choose_one_in(choices, 4)) {
+    if (!setup.table_memory && !setup.stop_after && choose_one_in(choices, 4)) {
         check_counts(input, setup, &reference);
     }
     if (reference.status == FXTLINT_OK && reference.errors == 0) {

@@ -5,6 +5,7 @@ executable(
   workload_source,
   dependencies: [encoder_dep, tools_common_dep],
 )
+executable('read-records', 'read_records.c', dependencies: validator_dep)
 
 barectf = find_program('barectf', required: get_option('barectf'))
 barectf_dep = []

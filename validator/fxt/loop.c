@@ -1,6 +1,9 @@
 /* The parser's loop: pass over clean events, then frame, decode, check and hand on one step. */
 #include "fxt/state.h"
 
+#include "fxt/accept/hand_on.h"
+
+/* These events bypass the framer, so framer.c's is_beyond_doubt must hold for each of them. */
 static void accept_clean_events(struct fxtlint_parser *parser) {
     struct fxl_framer *framer = &parser->framer;
     struct fxl_checker *checker = &parser->checker;
@@ -8,12 +11,19 @@ static void accept_clean_events(struct fxtlint_parser *parser) {
     struct fxl_accept_input input = {fxl_view_at(view, framer->pass.at),
                                      (size_t)(view->end - framer->pass.at), framer->pass.at,
                                      view->big_endian, checker->reporter.notes};
+    if (parser->on_record && input.length > FXL_HAND_ON_BYTES) {
+        input.length = FXL_HAND_ON_BYTES;
+    }
     struct fxl_accepted accepted = fxl_accept(&parser->acceptor, &checker->timeline, &input);
     if (accepted.records == 0) {
         return;
     }
     if (parser->repairer) {
         parser->repairer->keep_clean(checker->reporter.context, accepted.bytes, accepted.records);
+    } else if (parser->on_record) {
+        struct fxl_receiver receiver = {parser->on_record, checker->reporter.context};
+        checker->reporter.stopped =
+            !fxl_hand_on(receiver, checker->tables.current, &input, &accepted);
     }
     fxl_move_past_accepted(framer, accepted.bytes, accepted.last);
     parser->pass.records += accepted.records;
@@ -73,24 +83,31 @@ static void take_gap(struct fxtlint_parser *parser, const struct fxl_step *step)
     fxl_check_gap(&parser->checker, step->gap, parser->ending);
 }
 
+static void take_step(struct fxtlint_parser *parser) {
+    struct fxl_step step = fxl_next_step(&parser->framer, &parser->checker.decoded);
+    if (step.kind == STEP_RECORD) {
+        take_record(parser, &step);
+    } else if (step.kind == STEP_REST) {
+        take_rest(parser, &step);
+    } else if (step.kind == STEP_GAP) {
+        take_gap(parser, &step);
+    }
+    fxl_move_past(&parser->framer, &step);
+    parser->pass.records += step.ends_record && !parser->pass.overlaps;
+}
+
 void fxl_advance(struct fxtlint_parser *parser) {
     struct fxl_framer *framer = &parser->framer;
     const struct fxl_view *view = &framer->probe.view;
     while (!view->wanted && parser->failure == FXTLINT_OK && framer->pass.stage != STAGE_DONE) {
-        if (parser->accept_path && !parser->on_record && framer->pass.stage == STAGE_RECORDS &&
+        /* A record that starts inside the one before is not handed on, so take_record gets it. */
+        if (parser->accept_path && framer->pass.stage == STAGE_RECORDS &&
             framer->pass.at >= parser->pass.counted_until) {
             accept_clean_events(parser);
         }
-        struct fxl_step step = fxl_next_step(framer, &parser->checker.decoded);
-        if (step.kind == STEP_RECORD) {
-            take_record(parser, &step);
-        } else if (step.kind == STEP_REST) {
-            take_rest(parser, &step);
-        } else if (step.kind == STEP_GAP) {
-            take_gap(parser, &step);
+        if (!parser->checker.reporter.stopped) {
+            take_step(parser);
         }
-        fxl_move_past(framer, &step);
-        parser->pass.records += step.ends_record && !parser->pass.overlaps;
         if (parser->checker.reporter.stopped) {
             fxl_fail(parser, FXTLINT_STOPPED);
         }

@@ -2,6 +2,7 @@ validator_sources += files(
   'accept/accept.c',
   'accept/avx2.c',
   'accept/big_endian.c',
+  'accept/hand_on.c',
   'accept/little_endian.c',
   'checker.c',
   'decode/arguments.c',

@@ -35,7 +35,8 @@ ACCEPT_INLINE const uint8_t *finish_event(struct fxl_acceptor *acceptor,
 ACCEPT_INLINE const uint8_t *finish_form(struct fxl_acceptor *acceptor,
                                          struct fxl_timeline *timeline, struct event event) {
     const uint8_t *at = event.arguments;
-    size_t form = fields_at(event.start, FXT_F_EVENT_TYPE, FXT_F_EVENT_ARGUMENT_COUNT);
+    size_t form =
+        fxl_fields_at(event.start, FXT_F_EVENT_TYPE, FXT_F_EVENT_ARGUMENT_COUNT, ACCEPT_BIG_ENDIAN);
     for (; FXL_UNLIKELY(form >= FORM(0, 5)); form -= FORM(0, 1)) {
         at = argument_end(acceptor, at);
         if (at == refused || at > event.end) {

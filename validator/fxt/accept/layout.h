@@ -2,10 +2,9 @@
 #ifndef FXL_FXT_ACCEPT_LAYOUT_H
 #define FXL_FXT_ACCEPT_LAYOUT_H
 
-#include "core/compiler.h"
 #include "core/utf8.h"
-#include "core/words.h"
 #include "fxt/accept/accept.h"
+#include "fxt/accept/fields.h"
 #include "fxt/decode/decode.h"
 
 #define ACCEPT_INLINE static FXL_ALWAYS_INLINE ACCEPT_TARGET
@@ -51,32 +50,15 @@ ACCEPT_INLINE uint64_t word_at(const uint8_t *bytes) {
     return fxl_load(bytes, ACCEPT_BIG_ENDIAN);
 }
 
-/* Fields that fill one or two bytes: one load, where a shift and a mask take three instructions. */
-ACCEPT_INLINE size_t fields_at(const uint8_t *word, enum fxt_field lowest, enum fxt_field highest) {
-    unsigned low = ((unsigned)lowest & 63) / 8;
-    unsigned high = ((unsigned)highest >> 8) / 8;
-    const uint8_t *bytes = word + (ACCEPT_BIG_ENDIAN ? FXT_WORD_BYTES - 1 - high : low);
-    if (low == high) {
-        return bytes[0];
-    }
-    uint16_t pair = 0;
-    memcpy(&pair, bytes, sizeof pair);
-    return ACCEPT_BIG_ENDIAN == fxl_host_is_big_endian() ? pair : (uint16_t)(pair << 8 | pair >> 8);
-}
-
 ACCEPT_INLINE size_t field_at(const uint8_t *word, enum fxt_field field) {
-    return fields_at(word, field, field);
-}
-
-ACCEPT_INLINE size_t padded(size_t length) {
-    return (length + FXT_WORD_BYTES - 1) & ~(size_t)(FXT_WORD_BYTES - 1);
+    return fxl_fields_at(word, field, field, ACCEPT_BIG_ENDIAN);
 }
 
 /* Of an empty byte run this reads the word before, and keeps none of it. */
 ACCEPT_INLINE bool is_whole_byte_run(const struct fxl_acceptor *acceptor, const uint8_t *byte_run,
                                      uint64_t length) {
     return (int64_t)length <= acceptor->event_end - byte_run &&
-           !(fxl_load(byte_run + padded((size_t)length) - FXT_WORD_BYTES, false) &
+           !(fxl_load(byte_run + fxl_padded((size_t)length) - FXT_WORD_BYTES, false) &
              fxl_padding_bits(length));
 }
 
@@ -96,7 +78,7 @@ ACCEPT_CALLED const uint8_t *any_string_end(struct fxl_acceptor *acceptor, const
         size_t length = ref - FXT_INLINE_STRING;
         return length <= FXT_MAX_STRING_BYTES && is_whole_byte_run(acceptor, at, length) &&
                        is_clean_text(at, length)
-                   ? at + padded(length)
+                   ? at + fxl_padded(length)
                    : NULL;
     }
     if (ref == FXT_INLINE_STRING) {
@@ -145,7 +127,7 @@ ACCEPT_INLINE bool skip_argument(struct fxl_acceptor *acceptor, const uint8_t **
         if (!is_whole_byte_run(acceptor, next, length)) {
             return false;
         }
-        next += padded((size_t)length);
+        next += fxl_padded((size_t)length);
     }
     size_t size = (size_t)fxt_field_get(header, FXT_F_ARG_SIZE) * FXT_WORD_BYTES;
     if (FXL_UNLIKELY((size_t)(next - start) + argument_forms.value_bytes[type] != size)) {

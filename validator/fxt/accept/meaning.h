@@ -40,7 +40,7 @@ ACCEPT_INLINE bool is_clean_complete(const struct fxl_acceptor *acceptor,
     size_t ref = field_at(event.start, FXT_F_EVENT_NAME);
     if (ref >= FXT_INLINE_STRING) {
         size_t length = ref - FXT_INLINE_STRING;
-        return !fxl_text_is((const char *)event.arguments - padded(length), length,
+        return !fxl_text_is((const char *)event.arguments - fxl_padded(length), length,
                             FXL_DROP_EVENT_NAME);
     }
     const struct fxl_string_entry *entry = timeline->tables->has_drop_event_name
@@ -79,7 +79,7 @@ ACCEPT_INLINE struct fxl_track *track_of(struct fxl_timeline *timeline, const ui
 
 /* As fxl_inline_label, but it reads into the slack: masks stand in for branches on the length. */
 ACCEPT_CALLED size_t label_of(struct fxl_labels *labels, const uint8_t *text_end, size_t length) {
-    const uint8_t *text = text_end - padded(length);
+    const uint8_t *text = text_end - fxl_padded(length);
     struct fxl_inline_name name = {length,
                                    {fxl_load(text, false),
                                     fxl_load(text + 8, false) & -(uint64_t)(length > 8),

@@ -2,13 +2,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fxt/accept/accept.h"
+#include "fxt/accept/hand_on.h"
 #include "support/check.h"
 
 static void expect_paths_agree(const struct trace *trace, bool faulty) {
-    struct outcome fast = run_trace(trace, (struct settings){0});
-    struct outcome slow = run_trace(trace, (struct settings){.reference_only = true});
-    expect_same(&fast, &slow);
+    struct outcome fast = run_trace(trace, (struct settings){.keep_records = true});
+    struct outcome slow =
+        run_trace(trace, (struct settings){.keep_records = true, .reference_only = true});
+    expect_same_records(&fast, &slow);
     CHECK(&fast, (fast.count != 0) == faulty);
     free_outcome(&fast);
     free_outcome(&slow);
@@ -163,6 +164,40 @@ static void a_counter_s_number_may_come_last(void **state) {
     EXPECT(trace, {"counter-without-value", without});
 }
 
+static void a_record_keeps_nothing_of_the_one_before(void **state) {
+    struct trace *trace = *state;
+    const struct fxt_argument arguments[] = {
+        {FXT_ARG_STRING, inline_string("key"), .as.string = inline_string("text")},
+        {FXT_ARG_BOOL, inline_string(""), .as.bool_value = true},
+        {FXT_ARG_BLOB, indexed_string(3), .as.blob = {(const uint8_t *)"abc", 3}},
+        {FXT_ARG_NULL, .name = inline_string("nothing")},
+        {FXT_ARG_INT32, inline_string("negative"), .as.int_value = -1},
+        {FXT_ARG_UINT32, indexed_string(3), .as.uint_value = UINT32_MAX},
+        {FXT_ARG_BLOB, .name = indexed_string(3)},
+        {FXT_ARG_STRING, indexed_string(3), .as.string = inline_string("")},
+    };
+    put_filler(trace, 1);
+    for (size_t i = 0; i < COUNT_OF(arguments); i++) {
+        put_with_argument(trace,
+                          event_record(FXT_EVENT_DURATION_COMPLETE, (uint8_t)(i % 2), 100, 100),
+                          arguments[i]);
+        put_event(trace, FXT_EVENT_ASYNC_BEGIN, 1, 100, 7);
+        uint64_t scoped = put_event(trace, FXT_EVENT_INSTANT, 1, 100, 0);
+        word_at(trace, scoped)->value += BIT(4);
+        put_number(trace, i % 3);
+        put_event(trace, FXT_EVENT_ASYNC_END, 1, 100, 7);
+    }
+    expect_paths_agree(trace, false);
+}
+
+static void a_long_run_is_handed_on_whole(void **state) {
+    struct trace *trace = *state;
+    while (trace_end(trace) < (uint64_t)2 * FXL_HAND_ON_BYTES + FXL_ACCEPT_TAIL) {
+        put_named_instant(trace, inline_string("longer than two words"));
+    }
+    expect_paths_agree(trace, false);
+}
+
 static void put_unsorted(struct trace *trace) {
     for (uint64_t time = 200; time < 260; time += 10) {
         put_event(trace, FXT_EVENT_DURATION_BEGIN, 1, time, 0);
@@ -215,6 +250,8 @@ int main(void) {
         TRACE_TEST(a_known_string_goes_with_the_tables),
         TRACE_TEST(a_known_string_can_become_the_name_of_a_drop_report),
         TRACE_TEST(a_counter_s_number_may_come_last),
+        TRACE_TEST(a_record_keeps_nothing_of_the_one_before),
+        TRACE_TEST(a_long_run_is_handed_on_whole),
         TRACE_TEST(a_second_pass_reads_a_faulty_event_as_the_first_did),
         TRACE_TEST(an_input_that_changes_between_the_passes_is_survived),
     };

@@ -1,4 +1,5 @@
-/* Findings do not depend on the pieces, the accept path, a record callback or the byte order. */
+/* Findings and records do not depend on the pieces or the accept path, and findings do not depend
+ * on a record callback or the byte order. */
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -6,6 +7,20 @@
 
 #include "support/check.h"
 #include "support/generator.h"
+
+static void expect_same_on_both_paths(const char *label, const uint8_t *bytes, size_t length,
+                                      struct settings settings) {
+    settings.keep_records = true;
+    struct outcome fast = run_bytes(label, bytes, length, settings);
+    settings.reference_only = true;
+    settings.chunk = 0;
+    struct outcome slow = run_bytes(label, bytes, length, settings);
+    expect_same_records(&slow, &fast);
+    CHECK(&fast, settings.stop_after == 0 ||
+                     (fast.status == FXTLINT_STOPPED && fast.record_count == settings.stop_after));
+    free_outcome(&fast);
+    free_outcome(&slow);
+}
 
 static void expect_same_every_way(const char *label, const uint8_t *bytes, size_t length,
                                   uint64_t seed) {
@@ -25,6 +40,7 @@ static void expect_same_every_way(const char *label, const uint8_t *bytes, size_
         free_outcome(&outcome);
     }
     free_outcome(&reference);
+    expect_same_on_both_paths(label, bytes, length, ways[random_below(&seed, 3)]);
 }
 
 static void compare_ways(const struct trace *trace, size_t cut, uint64_t seed) {
@@ -99,9 +115,10 @@ static void the_accept_path_misses_no_flipped_header_bit(void **state) {
     for (size_t bit = first * 64; bit < end * 64; bit++) {
         label_trace(trace, "word %zu, bit %zu", bit / 64, bit % 64);
         trace->words[bit / 64].value ^= BIT(bit % 64);
-        struct outcome fast = run_trace(trace, (struct settings){0});
-        struct outcome slow = run_trace(trace, (struct settings){.reference_only = true});
-        expect_same(&fast, &slow);
+        struct outcome fast = run_trace(trace, (struct settings){.keep_records = true});
+        struct outcome slow =
+            run_trace(trace, (struct settings){.keep_records = true, .reference_only = true});
+        expect_same_records(&fast, &slow);
         free_outcome(&fast);
         free_outcome(&slow);
         trace->words[bit / 64].value ^= BIT(bit % 64);
@@ -120,13 +137,26 @@ static void records_do_not_depend_on_the_pieces_and_change_no_finding(void **sta
             *state, (struct settings){.keep_records = true, .chunk = 1 + (size_t)(start % 13)});
         expect_same(&plain, &whole);
         CHECK(&whole, whole.kept_count == whole.record_count);
-        assert_int_equal(whole.kept_count, pieces.kept_count);
-        for (size_t i = 0; i < whole.kept_count; i++) {
-            assert_string_equal(whole.records[i].text, pieces.records[i].text);
-        }
+        expect_same_records(&whole, &pieces);
         free_outcome(&plain);
         free_outcome(&whole);
         free_outcome(&pieces);
+    }
+}
+
+static void a_callback_stops_both_paths_at_the_same_record(void **state) {
+    struct trace *trace = *state;
+    for (uint64_t seed = 0; seed < 2; seed++) {
+        generate(trace, seed, 400);
+        put_filler(trace, 20);
+        uint8_t *bytes = trace_bytes(trace, seed == 1);
+        struct outcome all = run_trace(trace, (struct settings){0});
+        for (size_t count = 1; count <= all.record_count; count++) {
+            expect_same_on_both_paths(trace->label, bytes, trace->count * 8,
+                                      (struct settings){.stop_after = count});
+        }
+        free_outcome(&all);
+        free(bytes);
     }
 }
 
@@ -197,6 +227,7 @@ int main(void) {
         TRACE_TEST(mutated_traces),
         TRACE_TEST(the_accept_path_misses_no_flipped_header_bit),
         TRACE_TEST(records_do_not_depend_on_the_pieces_and_change_no_finding),
+        TRACE_TEST(a_callback_stops_both_paths_at_the_same_record),
         TRACE_TEST(either_byte_order),
         cmocka_unit_test(other_peoples_traces),
     };

@@ -76,6 +76,17 @@ void expect_same(const struct outcome *one, const struct outcome *other) {
     CHECK(other, same);
 }
 
+void expect_same_records(const struct outcome *one, const struct outcome *other) {
+    expect_same(one, other);
+    assert_string_equal(one->failure, other->failure);
+    CHECK(other, one->kept_count == other->kept_count);
+    for (size_t i = 0; i < one->kept_count; i++) {
+        assert_string_equal(one->records[i].text, other->records[i].text);
+        CHECK(other, one->records[i].members == other->records[i].members);
+        CHECK(other, one->records[i].findings_before == other->records[i].findings_before);
+    }
+}
+
 int set_up_trace(void **state) {
     struct trace *trace = resize(NULL, sizeof *trace);
     *trace = (struct trace){0};

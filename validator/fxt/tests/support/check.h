@@ -36,6 +36,9 @@ void expect_decoded(const struct trace *trace, uint64_t offset, const struct fxt
 /* The same status, counts and findings, member for member and in the same order. */
 void expect_same(const struct outcome *one, const struct outcome *other);
 
+/* The same, and every member of their kept records, and what stopped them. */
+void expect_same_records(const struct outcome *one, const struct outcome *other);
+
 /* A test's state is a struct trace that holds the prologue. */
 #define TRACE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up_trace, tear_down_trace)
 int set_up_trace(void **state);

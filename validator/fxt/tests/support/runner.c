@@ -8,6 +8,7 @@
 #include "core/utf8.h"
 #include "describe.h"
 #include "fxt/state.h"
+#include "members.h"
 
 struct run {
     struct outcome outcome;
@@ -71,11 +72,12 @@ static bool keep_record(void *context, const struct fxt_record *record) {
     CHECK(outcome, source->offset + source->bytes.length <= run->length);
     CHECK(outcome,
           memcmp(source->bytes.data, run->bytes + source->offset, source->bytes.length) == 0);
-    struct kept_record kept = {record->kind, *source, outcome->count, describe_record(record)};
+    struct kept_record kept = {record->kind, *source, outcome->count, describe_record(record),
+                               hash_members(record)};
     kept.source.bytes.data = NULL;
     outcome->records = room_for_one_more(outcome->records, outcome->kept_count, sizeof kept);
     outcome->records[outcome->kept_count++] = kept;
-    return true;
+    return outcome->kept_count != run->settings.stop_after;
 }
 
 static void set_if(struct fxtlint_parser *parser, bool wanted, enum fxtlint_option option,
@@ -139,7 +141,7 @@ struct outcome run_bytes(const char *label, const void *bytes, size_t length,
     struct outcome *outcome = &run.outcome;
     (void)snprintf(outcome->label, sizeof outcome->label, "%s (%zu bytes, chunk %zu%s%s)", label,
                    length, settings.chunk, settings.big_endian ? ", big-endian" : "",
-                   settings.reference_only || settings.keep_records ? ", no accept path" : "");
+                   settings.reference_only ? ", no accept path" : "");
     struct fxtlint_parser *parser = new_parser(&run);
     outcome->status = run_pass(parser, &run);
     if (outcome->status == FXTLINT_AGAIN) {

@@ -16,7 +16,8 @@ struct settings {
     size_t chunk;
     bool big_endian;
     bool reference_only; /* turns the accept path off */
-    bool keep_records;   /* so does this, since it sets a record callback */
+    bool keep_records;
+    size_t stop_after; /* this many kept records, the callback stops the parser */
     bool notes;
     bool no_timeline;
     bool decline; /* refuses a second pass */
@@ -40,7 +41,8 @@ struct kept_record {
     enum fxt_kind kind;
     struct fxt_source source; /* without the data pointer */
     size_t findings_before;
-    char *text; /* from describe_record */
+    char *text;       /* from describe_record */
+    uint64_t members; /* from hash_members */
 };
 
 struct outcome {
