@@ -49,6 +49,7 @@ subdir('golden')
 subdir('tools')
 subdir('conformance')
 subdir('fuzz')
+subdir('corpus/pinned')
 if cmocka_dep.found() and has_live_tracing
   subdir('golden/manager/tests')
 endif

@@ -14,6 +14,7 @@ writer_tests = '../golden/writer/tests'
 harness_sources = files(
   'harness/checking.c',
   'harness/harness.c',
+  'harness/inputs.c',
   'harness/linting.c',
   'harness/parser_properties.c',
   'harness/recovering.c',
@@ -114,6 +115,16 @@ foreach line : fs.read('targets.txt').strip().split('\n')
       workdir: meson.project_source_root(),
       suite: 'fuzz',
     )
+    if 'fuzz/corpus/*.hex' in seeds
+      test(
+        'fuzz-' + name + '-corpus',
+        target,
+        args: 'fuzz/corpus/*.hex',
+        env: untouched + {'FUZZ_VARIANTS': '8'},
+        workdir: meson.project_source_root(),
+        suite: 'fuzz',
+      )
+    endif
   endif
 endforeach
 alias_target('fuzzers', fuzzers)

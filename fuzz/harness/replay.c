@@ -1,78 +1,13 @@
-/* The plain main: runs a target once on each file that its arguments match.
- *
- * A file named *.hex holds two hexadecimal digits a byte, with comments from # to the line's end.
- */
-#include <ctype.h>
-#include <glob.h>
+/* The plain main: runs a target once on each file that its arguments match. */
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "harness/harness.h"
+#include "harness/inputs.h"
 
-static bool read_hex(FILE *file, struct fxt_text_buffer *input) {
-    static const char digits[] = "0123456789abcdef";
-    unsigned pending = 1;
-    bool comment = false;
-    for (int letter = getc(file); letter != EOF; letter = getc(file)) {
-        comment = letter == '#' || (comment && letter != '\n');
-        if (comment || isspace(letter)) {
-            continue;
-        }
-        const char *digit = memchr(digits, tolower(letter), sizeof digits - 1);
-        if (!digit) {
-            return false;
-        }
-        pending = pending << 4 | (unsigned)(digit - digits);
-        if (pending > UINT8_MAX) {
-            buffer_add(input, &(uint8_t){(uint8_t)pending}, 1);
-            pending = 1;
-        }
-    }
-    return pending == 1;
-}
-
-static bool read_binary(FILE *file, struct fxt_text_buffer *input) {
-    uint8_t block[4096];
-    while (!feof(file) && !ferror(file)) {
-        buffer_add(input, block, fread(block, 1, sizeof block, file));
-    }
-    return true;
-}
-
-static bool read_input(const char *path, struct fxt_text_buffer *input) {
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        return false;
-    }
-    const char *suffix = strrchr(path, '.');
-    bool hex = suffix && strcmp(suffix, ".hex") == 0;
-    bool read = (hex ? read_hex : read_binary)(file, input) && !ferror(file);
-    return fclose(file) == 0 && read;
-}
-
-static bool replay(const char *path) {
-    struct fxt_text_buffer input = {0};
-    buffer_add(&input, NULL, 0);
-    bool read = read_input(path, &input);
-    if (read) {
-        fprintf(stderr, "running %s\n", path);
-        LLVMFuzzerTestOneInput(input.data, input.length);
-    } else {
-        fprintf(stderr, "cannot read %s\n", path);
-    }
-    buffer_free(&input);
-    return read;
-}
-
-static bool replay_matches(const char *pattern) {
-    glob_t matches;
-    bool good = glob(pattern, GLOB_NOCHECK, NULL, &matches) == 0;
-    for (size_t i = 0; good && i < matches.gl_pathc; i++) {
-        good = replay(matches.gl_pathv[i]);
-    }
-    globfree(&matches);
-    return good;
+static void replay(void *context, const char *path, struct fxt_bytes input) {
+    (void)context;
+    fprintf(stderr, "running %s\n", path);
+    LLVMFuzzerTestOneInput(input.data, input.length);
 }
 
 int main(int argc, char **argv) {
@@ -81,7 +16,7 @@ int main(int argc, char **argv) {
         return 2;
     }
     for (int i = 1; i < argc; i++) {
-        if (!replay_matches(argv[i])) {
+        if (!for_each_input(argv[i], replay, NULL)) {
             return 2;
         }
     }
