@@ -23,6 +23,7 @@ libwriter_example = static_library(
 
 foreach name : [
   'allocation',
+  'copy',
   'encoder',
   'example',
   'known_faults',
@@ -30,6 +31,7 @@ foreach name : [
   'property',
   'references',
   'refusals',
+  'statuses',
   'words',
 ]
   if name == 'allocation' and not can_wrap
@@ -44,7 +46,7 @@ foreach name : [
       c_args: cc.get_supported_arguments('-Wno-missing-field-initializers'),
       link_with: [libwriter_trace, name == 'example' ? libwriter_example : []],
       link_args: name == 'allocation' ? '-Wl,--wrap=malloc' : [],
-      dependencies: [writer_test_deps, name == 'property' ? writer_calls_dep : []],
+      dependencies: [writer_test_deps, name in ['copy', 'property'] ? writer_calls_dep : []],
     ),
     suite: 'writer',
   )

@@ -21,12 +21,12 @@ fxt_test_support_dep = declare_dependency(
 # Each stage's tests lie in its own folder.
 fxt_tests = {
   '.': ['calls', 'limits', 'notes', 'warnings'],
-  'accept': ['accept', 'equivalence'],
-  'decode': ['decoding', 'fields', 'references', 'sizes', 'text', 'zero_bits'],
-  'explain': ['hints'],
-  'framing': ['framing', 'framing_work', 'start', 'truncation', 'huge_records'],
-  'recovery': ['recovery_edges', 'recovery_losses', 'recovery_repairs'],
-  'timeline': ['timeline', 'timeline_oracle', 'timeline_prelude', 'timeline_scale'],
+  'accept': ['accept', 'equivalence', 'undefined'],
+  'decode': ['bounds', 'decoding', 'fields', 'references', 'sizes', 'text', 'zero_bits'],
+  'explain': ['hints', 'wording'],
+  'framing': ['evidence', 'special_cases', 'framing', 'framing_work', 'start', 'truncation', 'huge_records'],
+  'recovery': ['recovery_edges', 'recovery_losses', 'recovery_passes', 'recovery_repairs'],
+  'timeline': ['timeline', 'timeline_blame', 'timeline_oracle', 'timeline_prelude', 'timeline_scale'],
 }
 foreach stage, topics : fxt_tests
   foreach topic : topics

@@ -1,0 +1,278 @@
+/* Each named special case of framing, on both sides of its edge. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/check.h"
+#include "support/recoverer.h"
+
+#define UNASSIGNED_HEADER (11 | BIT(16))
+
+enum verdict {
+    PLAIN,  /* no error, and no hint of records inside */
+    HINTED, /* no error, but that hint */
+    DAMAGE
+};
+
+static uint64_t clock_ticks;
+
+static void put_instants(struct trace *trace, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        put_event(trace, FXT_EVENT_INSTANT, 1, clock_ticks += 100, 0);
+    }
+}
+
+static void start(struct trace *trace, const char *name, size_t number) {
+    restart_trace(trace);
+    label_trace(trace, "%s %zu", name, number);
+    clock_ticks = 5000000;
+    put_instants(trace, 20);
+}
+
+static void cover_the_rest(struct trace *trace, uint64_t record) {
+    set_size(trace, record, (trace_end(trace) - record) / WORDS(1));
+}
+
+static void expect_verdict(const struct trace *trace, enum verdict wanted) {
+    struct outcome outcome = run_trace(trace, (struct settings){0});
+    struct outcome in_pieces = run_trace(trace, (struct settings){.chunk = 5});
+    enum verdict verdict = PLAIN;
+    for (size_t i = 0; i < outcome.count; i++) {
+        verdict = strstr(outcome.findings[i].text, "read as whole records") ? HINTED : verdict;
+    }
+    CHECK(&outcome, (total_at_least(&outcome, FXTLINT_ERROR) ? DAMAGE : verdict) == wanted);
+    expect_same(&outcome, &in_pieces);
+    free_outcome(&outcome);
+    free_outcome(&in_pieces);
+}
+
+static void extra_words_may_read_as_15_records(void **state) {
+    for (size_t count = 1; count <= 17; count++) {
+        start(*state, "records in extra words", count);
+        uint64_t record = trace_end(*state);
+        put_instants(*state, 1 + count);
+        cover_the_rest(*state, record);
+        put_instants(*state, 20);
+        /* Seven more make the size 16, which is that of the content in bytes. */
+        expect_verdict(*state, count >= 16 || count == 7 ? DAMAGE : count >= 3 ? HINTED : PLAIN);
+    }
+}
+
+static void an_unassigned_type_may_read_as_6_records(void **state) {
+    for (size_t count = 1; count <= 8; count++) {
+        start(*state, "records in an unassigned type", count);
+        uint64_t record = put_word(*state, ROLE_RECORD, UNASSIGNED_HEADER, 0);
+        put_instants(*state, count);
+        cover_the_rest(*state, record);
+        put_instants(*state, 20);
+        expect_verdict(*state, count >= 7 ? DAMAGE : count >= 3 ? HINTED : PLAIN);
+    }
+}
+
+static void an_unassigned_type_may_carry_a_trace_near_its_start(void **state) {
+    for (size_t words = 0; words <= 4; words++) {
+        start(*state, "words before the magic", words);
+        uint64_t record = put_word(*state, ROLE_RECORD, UNASSIGNED_HEADER, 0);
+        for (size_t i = 0; i < words; i++) {
+            put_number(*state, 0);
+        }
+        put_magic(*state);
+        put_instants(*state, 20);
+        cover_the_rest(*state, record);
+        put_instants(*state, 20);
+        expect_verdict(*state, words < 4 ? PLAIN : DAMAGE);
+    }
+}
+
+static void padding_may_lie_over_records_from_another_time(void **state) {
+    /* The ten records span 900 ticks. */
+    static const struct {
+        int64_t pause;
+        enum verdict verdict;
+    } pauses[] = {{-1, PLAIN}, {0, DAMAGE}, {8 * 900, DAMAGE}, {8 * 901, PLAIN}};
+    for (size_t i = 0; i < COUNT_OF(pauses); i++) {
+        start(*state, "pause", i);
+        uint64_t record = put_word(*state, ROLE_RECORD, 0, 0);
+        put_instants(*state, 10);
+        cover_the_rest(*state, record);
+        clock_ticks += (uint64_t)pauses[i].pause - 100;
+        put_instants(*state, 20);
+        expect_verdict(*state, pauses[i].verdict);
+    }
+}
+
+static void short_padding_may_lie_over_records_if_no_time_follows(void **state) {
+    for (size_t words = 64; words <= 65; words++) {
+        start(*state, "words of padding", words);
+        uint64_t record = put_word(*state, ROLE_RECORD, 0, 0);
+        put_instants(*state, 31);
+        while (trace_end(*state) < record + WORDS(words)) {
+            put_number(*state, 0);
+        }
+        cover_the_rest(*state, record);
+        put_string(*state, 9, "no time");
+        put_instants(*state, 20);
+        expect_verdict(*state, words == 64 ? PLAIN : DAMAGE);
+    }
+}
+
+static void three_small_numbers_with_extra_words_are_a_table(void **state) {
+    static const uint64_t entries[][3] = {{0x32, 7, 9}, {0x30, 7, 9}, {0x3b, 0x3b, 0x3b}};
+    for (size_t i = 0; i < 2 * COUNT_OF(entries); i++) {
+        start(*state, "table", i);
+        for (size_t word = 0; word < 3 * (2 + i % 2); word++) {
+            put_number(*state, entries[i / 2][word % 3]);
+        }
+        put_instants(*state, 20);
+        struct outcome outcome = run_trace(*state, (struct settings){0});
+        CHECK(&outcome, (total_of(&outcome, "lost-framing") == 1) == (i % 2 == 1));
+        free_outcome(&outcome);
+    }
+}
+
+static uint64_t records_kept(const struct trace *trace) {
+    uint8_t *bytes = trace_bytes(trace, false);
+    struct recovered recovered =
+        recover_bytes(bytes, (size_t)trace_end(trace), (struct recovery_settings){0});
+    assert_int_equal(recovered.status, FXTLINT_OK);
+    free_recovered(&recovered);
+    free(bytes);
+    return recovered.records;
+}
+
+static void put_text_words(struct trace *trace, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        put_number(trace, UINT64_C(0xfffefdfcfbfaf9f8) - i % 3);
+    }
+}
+
+/* The fewest records that are found after so many words of other data. */
+static size_t shortest_run(struct trace *trace, size_t words, bool at_the_end) {
+    start(trace, "words before a run", words);
+    uint64_t before = records_kept(trace);
+    put_text_words(trace, words);
+    for (size_t count = 1; count < 20; count++) {
+        put_instants(trace, 1);
+        size_t end = trace->count;
+        put_text_words(trace, at_the_end ? 0 : 4);
+        if (records_kept(trace) > before) {
+            return count;
+        }
+        trace->count = end;
+    }
+    return SIZE_MAX;
+}
+
+static void the_further_the_search_has_come_the_longer_a_run_must_be(void **state) {
+    assert_int_equal(shortest_run(*state, 4, false), 2);
+    assert_int_equal(shortest_run(*state, 1 << 9, false), 3);
+    assert_int_equal(shortest_run(*state, 1 << 15, false), 6);
+    assert_int_equal(shortest_run(*state, 4, true), 1);
+    assert_int_equal(shortest_run(*state, 1 << 15, true), 2);
+}
+
+static void a_magic_starts_a_run_only_with_a_record_after_it(void **state) {
+    for (size_t count = 0; count <= 1; count++) {
+        start(*state, "records after the magic", count);
+        uint64_t before = records_kept(*state);
+        put_text_words(*state, 1 << 15);
+        put_magic(*state);
+        put_instants(*state, count);
+        put_text_words(*state, 4);
+        assert_int_equal(records_kept(*state), before + 2 * count);
+    }
+}
+
+static void a_word_that_resembles_the_magic_needs_records_after_it(void **state) {
+    static const struct {
+        uint64_t change;
+        bool alone;
+        bool before_records;
+    } words[] = {{0x1, true, true},
+                 {0x101, false, true},
+                 {0x10101, false, false},
+                 {UINT64_C(0x010101000000), false, true}};
+    for (size_t i = 0; i < 2 * COUNT_OF(words); i++) {
+        start(*state, "first word", i);
+        word_at(*state, 0)->value ^= words[i / 2].change;
+        if (i % 2) {
+            ((struct trace *)*state)->count = 1;
+            put_text_words(*state, 4);
+        }
+        struct outcome outcome = run_trace(*state, (struct settings){0});
+        CHECK(&outcome, total_of(&outcome, "bad-magic") ==
+                            (i % 2 ? words[i / 2].alone : words[i / 2].before_records));
+        free_outcome(&outcome);
+    }
+}
+
+static void expect_rule_after_gap(struct trace *trace, const char *rule) {
+    put_instants(trace, 20);
+    uint64_t use = put_named_instant(trace, (struct fxt_string){.text = "", .ref = 99});
+    struct outcome outcome = run_trace(trace, (struct settings){.notes = true});
+    CHECK(&outcome, finding_of(&outcome, rule, use));
+    free_outcome(&outcome);
+}
+
+static void one_zero_word_holds_no_definition(void **state) {
+    for (size_t count = 1; count <= 2; count++) {
+        start(*state, "zero words", count);
+        for (size_t i = 0; i < count; i++) {
+            put_number(*state, 0);
+        }
+        expect_rule_after_gap(*state, count == 1 ? "undefined-string" : "lost-definition");
+    }
+}
+
+/* The copy has `replacement` for the one byte `original`, which is in the name of a record. */
+static void expect_copied_as_text(struct trace *trace, char original, const char *replacement,
+                                  const char *words) {
+    restart_trace(trace);
+    trace->count = 1;
+    put_provider(trace, 1);
+    const char name[] = {'a', 'b', original, 'c', 0};
+    uint64_t record = put_string(trace, 1, name);
+    for (uint16_t index = 11; index < 60; index++) {
+        put_string(trace, index, "plain text");
+    }
+    uint8_t *bytes = trace_bytes(trace, false);
+    uint8_t *copy = resize(NULL, 3 * (size_t)trace_end(trace));
+    size_t length = 0;
+    for (size_t at = 0; at < trace_end(trace); at++) {
+        bool changes = bytes[at] == (uint8_t)original;
+        size_t size = changes ? strlen(replacement) : 1;
+        memcpy(copy + length, changes ? (const uint8_t *)replacement : bytes + at, size);
+        length += size;
+    }
+    for (size_t chunk = 0; chunk < 2; chunk++) {
+        struct outcome outcome = run_bytes(words, copy, length, (struct settings){.chunk = chunk});
+        const struct kept_finding *finding = finding_of(&outcome, "copied-as-text", record);
+        CHECK(&outcome, outcome.count == 1 && finding && finding->offset == record + WORDS(1) + 2 &&
+                            strstr(finding->text, words) && strstr(finding->text, "not at fault"));
+        free_outcome(&outcome);
+    }
+    free(copy);
+    free(bytes);
+}
+
+static void a_copy_as_text_is_named_at_its_first_change(void **state) {
+    expect_copied_as_text(*state, '\n', "\r\n", "a carriage return and a line feed");
+    expect_copied_as_text(*state, '\xe9', "\xc3\xa9", "a character in UTF-8");
+    expect_copied_as_text(*state, '\xe9', "\xef\xbf\xbd", "a character in UTF-8");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TRACE_TEST(extra_words_may_read_as_15_records),
+        TRACE_TEST(an_unassigned_type_may_read_as_6_records),
+        TRACE_TEST(an_unassigned_type_may_carry_a_trace_near_its_start),
+        TRACE_TEST(padding_may_lie_over_records_from_another_time),
+        TRACE_TEST(short_padding_may_lie_over_records_if_no_time_follows),
+        TRACE_TEST(three_small_numbers_with_extra_words_are_a_table),
+        TRACE_TEST(the_further_the_search_has_come_the_longer_a_run_must_be),
+        TRACE_TEST(a_magic_starts_a_run_only_with_a_record_after_it),
+        TRACE_TEST(a_word_that_resembles_the_magic_needs_records_after_it),
+        TRACE_TEST(one_zero_word_holds_no_definition),
+        TRACE_TEST(a_copy_as_text_is_named_at_its_first_change),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
