@@ -16,7 +16,7 @@ fxttrace_private_include = [fxttrace_include, golden_include, fxtlint_include, v
 libfxttrace = static_library(
   'fxttrace',
   fxttrace_sources,
-  c_args: ['-D_GNU_SOURCE', cc.get_supported_arguments('-fno-semantic-interposition')],
+  c_args: ['-D_GNU_SOURCE', format_renames['fxp'], cc.get_supported_arguments('-fno-semantic-interposition')],
   include_directories: fxttrace_private_include,
   dependencies: threads_dep,
   install: get_option('default_library') != 'shared',

@@ -15,6 +15,7 @@ libfxtwriter = static_library(
     'tables.c',
     'writer.c',
   ),
+  c_args: format_renames['fxw'],
   include_directories: [fxtwriter_include, golden_include, fxtlint_include, validator_include],
   install: get_option('default_library') != 'shared',
 )
@@ -27,7 +28,7 @@ fxtwriter_dep = declare_dependency(
 
 # For this project's own programs and tests, which also use "format/encoder.h".
 encoder_dep = declare_dependency(
-  dependencies: fxtwriter_dep,
+  dependencies: [fxtwriter_dep, fxtlint_dep],
   include_directories: [golden_include, validator_include],
 )
 

@@ -68,7 +68,8 @@ check_consumers() {
     LD_LIBRARY_PATH='' ./static | cmp - trace.fxt
 }
 
-# The static libraries share some objects. With every function in use, each pair links in both orders.
+# With every function in use, each pair of static libraries links in both orders. Only the manager's
+# repeats names of the others, so those also link as whole archives.
 check_static_pairs() {
     echo 'int main(void) { return 0; }' >empty.c
     compile c -c empty.c
@@ -80,6 +81,8 @@ check_static_pairs() {
                 fail "lib$first.a does not link before lib$second.a"
         done
     done
+    compile c empty.o -o whole -Wl,--whole-archive "$libdir/libfxtlint.a" "$libdir/libfxtwriter.a" \
+        "$libdir/libfxttrace.a" -Wl,--no-whole-archive -pthread
 }
 
 check_examples() {
@@ -132,8 +135,8 @@ offers() {
 }
 
 check_symbols fxtlint fxl
-check_symbols fxtwriter 'fx[lw]'
-check_symbols fxttrace 'fx[blp]'
+check_symbols fxtwriter fxw
+check_symbols fxttrace 'fx[bp]'
 check_symbols fxtmanager 'fx[blm]_|fxtlint'
 check_consumers
 check_static_pairs
