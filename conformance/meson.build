@@ -24,6 +24,7 @@ endif
 conform_case_sources = files(
   'cases/arguments.c',
   'cases/boundaries/bits.c',
+  'cases/boundaries/forbidden.c',
   'cases/boundaries/large.c',
   'cases/boundaries/malformed.c',
   'cases/boundaries/ordinary.c',
@@ -42,12 +43,14 @@ conform_case_sources = files(
   'cases/scenario.c',
   'cases/shrink.c',
   'cases/skips.c',
+  'cases/state/combinations.c',
   'cases/state/many_providers.c',
   'cases/state/redefinitions.c',
   'cases/state/second_traces.c',
   'cases/state/sequences.c',
   'cases/state/survival.c',
   'cases/state/twins.c',
+  'cases/state/unusual.c',
   'cases/state/wrapping.c',
   'cases/tables.c',
 )

@@ -72,6 +72,9 @@ void catalog_fill(struct catalog *catalog) {
     add_wrapping_cases(catalog);
     add_sequence_cases(catalog);
     add_second_trace_cases(catalog);
+    add_combination_cases(catalog);
+    add_unusual_cases(catalog);
+    add_forbidden_cases(catalog);
 }
 
 void build_case(struct scenario *scenario, const struct test_case *test) {

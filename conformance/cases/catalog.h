@@ -8,7 +8,7 @@ enum grading {
     GRADE_EXACT,   /* the meaning must come through */
     GRADE_CUT,     /* likewise, but a reader may refuse after it */
     GRADE_LIMIT,   /* likewise, or it is refused, or a row suffers the loss that it allows */
-    GRADE_SURVIVE, /* anything but a crash or a hang */
+    GRADE_SURVIVE, /* anything but a crash, a hang or a writer's faulty trace */
     GRADE_OBSERVE  /* likewise, and it is no pass */
 };
 
@@ -99,5 +99,8 @@ void add_survival_cases(struct catalog *catalog);
 void add_wrapping_cases(struct catalog *catalog);
 void add_sequence_cases(struct catalog *catalog);
 void add_second_trace_cases(struct catalog *catalog);
+void add_combination_cases(struct catalog *catalog);
+void add_unusual_cases(struct catalog *catalog);
+void add_forbidden_cases(struct catalog *catalog);
 
 #endif

@@ -92,6 +92,8 @@ static const struct patch patches[] = {
     {"argument/blob-overruns", "instant", FXT_ARG_BLOB, ARGUMENT_WORD, FXT_F_ARG_BLOB_LENGTH,
      UINT32_MAX},
     {"argument/reserved-bits", "instant", FXT_ARG_BOOL, ARGUMENT_WORD, FXT_F_ARG_VALUE, UINT32_MAX},
+    {"argument/unknown-size-zero", "instant", FXT_ARG_BLOB + 1, ARGUMENT_WORD, FXT_F_ARG_SIZE, 0},
+    {"argument/unknown-size-max", "instant", FXT_ARG_BLOB + 1, ARGUMENT_WORD, FXT_F_ARG_SIZE, 4095},
     {"string/text-overruns", "string", -1, 0, FXT_F_STRING_LENGTH, 0x7fff},
     {"string/not-utf8", "string", -1, 1, FXT_F_WORD, UINT64_MAX},
     {"blob/payload-overruns", "blob", -1, 0, FXT_F_BLOB_LENGTH, 0x7fff},
@@ -245,12 +247,21 @@ static void add_whole_file_cases(struct catalog *catalog) {
     add_case(catalog, CASE(start, .variant = 5), "faulty/file/half-a-magic");
     add_case(catalog, CASE(magic, .number = FXT_MAGIC ^ 1 << 30), "faulty/file/wrong-magic");
     add_case(catalog, CASE(magic, .number = UINT64_C(0x6563617274227b5b)), "faulty/file/text");
+    add_case(catalog, CASE(magic, .number = fxt_field_put(FXT_F_RECORD_SIZE, 1)),
+             "faulty/file/no-magic");
+    add_case(catalog, CASE(stray, .variant = 1, .number = FXT_MAGIC ^ 1 << 30),
+             "faulty/file/wrong-second-magic");
+    add_case(catalog,
+             CASE(stray, .variant = 1, .number = fxl_with_field(FXT_MAGIC, FXT_F_RECORD_SIZE, 0)),
+             "faulty/file/magic-of-size-zero");
     add_case(catalog, CASE(stray, .variant = 1), "faulty/file/zero-word");
     add_case(catalog, CASE(stray, .variant = 8192), "faulty/file/zero-pages");
     add_case(catalog, CASE(stray, .variant = 4, .number = UINT64_MAX), "faulty/file/all-ones");
     add_case(catalog, CASE(wrong, .variant = FXT_KIND_INITIALIZATION), "faulty/file/tick-rate-0");
     add_case(catalog, CASE(wrong, .variant = FXT_KIND_PROVIDER_SECTION, .number = 9),
              "faulty/file/undeclared-provider");
+    add_case(catalog, CASE(wrong, .variant = FXT_KIND_PROVIDER_SECTION, .number = UINT32_MAX),
+             "faulty/file/undeclared-last-provider");
     add_case(catalog, CASE(odd_start, .variant = FXT_WORD_BYTES), "unspecified/magic-alone");
     add_case(catalog, CASE(odd, .variant = FXT_KIND_INITIALIZATION, .number = 1000),
              "unspecified/rate-changes");

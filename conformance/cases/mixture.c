@@ -20,6 +20,21 @@ bool exposes_argument(const struct scenario *scenario, const char *type, unsigne
            (fxl_is_numeric(argument_type) || strcmp(type, "counter") != 0);
 }
 
+bool is_number(const struct text_type *type, const struct text_key *key) {
+    return !holds_bytes(key) && key->value != VALUE_ARGUMENTS &&
+           strcmp(key->name, "provider") != 0 && !(is_of_process(type) && key->value == VALUE_TID);
+}
+
+uint64_t as_argument_value(unsigned type, uint64_t bits) {
+    if (type == FXT_ARG_INT32) {
+        return ((bits & UINT32_MAX) ^ UINT64_C(0x80000000)) - UINT64_C(0x80000000);
+    }
+    if (type == FXT_ARG_UINT32) {
+        return bits & UINT32_MAX;
+    }
+    return type == FXT_ARG_BOOL ? bits & 1 : bits;
+}
+
 static uint8_t *scrambled(struct scenario *scenario, uint64_t seed, size_t length) {
     uint8_t *bytes = pool_take(&scenario->pool, length + 1);
     uint64_t state = seed * UINT64_C(0x9e3779b97f4a7c15) + 1;

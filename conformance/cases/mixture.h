@@ -9,6 +9,11 @@ bool exposes(const struct scenario *scenario, const char *type, const char *key)
 /* Whether a record of the type may have an argument of this type, and that is declared. */
 bool exposes_argument(const struct scenario *scenario, const char *type, unsigned argument_type);
 
+/* Whether the key holds a number that a case may choose. */
+bool is_number(const struct text_type *type, const struct text_key *key);
+/* As many of the bits as an argument of the type holds, with their sign. */
+uint64_t as_argument_value(unsigned type, uint64_t bits);
+
 /* Letters and bytes in no cycle, which differ from seed to seed. */
 struct fxt_string distinct_text(struct scenario *scenario, uint64_t seed, size_t length);
 struct fxt_bytes distinct_bytes(struct scenario *scenario, uint64_t seed, size_t length);

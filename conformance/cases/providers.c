@@ -152,15 +152,21 @@ static const struct family odd_rate = {
 
 static void build_replaced_rate(struct scenario *scenario, const struct test_case *test) {
     start_at_rate(scenario, "instant", 1000);
-    if (test->family->grading == GRADE_LIMIT) {
+    if (test->variant) {
         put_instant(scenario);
     }
     put_aside(scenario, initialization(1000000));
     put_instant(scenario);
-    put_aside(scenario,
-              initialization(test->family->grading == GRADE_LIMIT ? NANOSECONDS : 1000000));
+    put_aside(scenario, initialization(test->variant ? NANOSECONDS : 1000000));
     put_instant(scenario);
 }
+
+static const struct family replaced_rate = {
+    BOTH, GRADE_EXACT, build_replaced_rate,
+    "An initialization record gives the rate of the records that follow it."};
+static const struct family refusable_rate = {
+    WRITERS, GRADE_LIMIT, build_replaced_rate,
+    "A writer that is given a new rate refuses it, or keeps every time as it is meant."};
 
 static void build_unsorted(struct scenario *scenario, const struct test_case *test) {
     struct fxt_record early = sample(scenario, "instant");
@@ -168,6 +174,16 @@ static void build_unsorted(struct scenario *scenario, const struct test_case *te
     early.name = text_of("early");
     put_instant(scenario);
     put(scenario, early);
+}
+
+/* Each type goes back a little, and then by years. */
+static void build_falling(struct scenario *scenario, const struct test_case *test) {
+    static const uint64_t clocks[] = {UINT64_C(1) << 60, (UINT64_C(1) << 60) - 10000, 0};
+    (void)test;
+    for (unsigned i = 0; i < COUNT_OF(clocks); i++) {
+        scenario->clock = clocks[i];
+        put_each_type(scenario, 0);
+    }
 }
 
 static void build_same_time(struct scenario *scenario, const struct test_case *test) {
@@ -198,13 +214,8 @@ static const struct single singles[] = {
     {"time/no-initialization",
      {READERS, GRADE_EXACT, build_no_rate,
       "Without an initialization record, a tick is a nanosecond."}},
-    {"time/rate-replaced-before-use",
-     {BOTH, GRADE_EXACT, build_replaced_rate,
-      "An initialization record gives the rate of the records that follow it."}},
-    {"time/rate-replaced-after-use",
-     {WRITERS, GRADE_LIMIT, build_replaced_rate,
-      "A writer that is given a new rate refuses it, or keeps every time as it is meant."}},
     {"time/unsorted", {BOTH, GRADE_EXACT, build_unsorted, any_order}},
+    {"time/falling-for-each-type", {BOTH, GRADE_EXACT, build_falling, any_order}},
     {"time/equal", {BOTH, GRADE_EXACT, build_same_time, any_order}},
     {"time/child-before-parent", {BOTH, GRADE_EXACT, build_child_first, any_order}},
 };
@@ -252,5 +263,9 @@ void add_provider_cases(struct catalog *catalog) {
     }
     add_case(catalog, CASE(two_rates, .number = 1000000), "time/rate-per-provider");
     add_case(catalog, CASE(two_rates, .number = 0), "time/rate-not-inherited");
+    add_case(catalog, CASE(replaced_rate, .variant = 0), "time/rate-replaced-before-use");
+    add_case(catalog,
+             CASE(*(catalog->side == WRITERS ? &refusable_rate : &replaced_rate), .variant = 1),
+             "time/rate-replaced-after-use");
     add_singles(catalog, singles, COUNT_OF(singles));
 }

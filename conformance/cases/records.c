@@ -107,9 +107,7 @@ static void add_fields(struct catalog *catalog, const char *name) {
     bool own_fields_only = type->kind == FXT_KIND_EVENT && type->number != FXT_EVENT_INSTANT &&
                            type->number != FXT_EVENT_DURATION_COMPLETE;
     FOR_EACH_KEY (key, type) {
-        if (!holds_bytes(key) && key->value != VALUE_ARGUMENTS &&
-            strcmp(key->name, "provider") != 0 && strcmp(key->name, "object_type") != 0 &&
-            !(is_of_process(type) && key->value == VALUE_TID) &&
+        if (is_number(type, key) && strcmp(key->name, "object_type") != 0 &&
             (!own_fields_only || strcmp(key->name, "id") == 0)) {
             add_field(catalog, name, key);
         }
@@ -300,5 +298,6 @@ void add_record_cases(struct catalog *catalog) {
     add_case(catalog, CASE(nested, .number = 2), "sequence/nested-2");
     add_case(catalog, CASE(nested, .number = 100), "sequence/nested-100");
     add_case(catalog, CASE(nested, .number = 300), "sequence/nested-300");
+    add_case(catalog, CASE(nested, .number = 1100), "sequence/nested-1100");
     add_singles(catalog, singles, COUNT_OF(singles));
 }

@@ -242,6 +242,8 @@ static void add_dialects(struct catalog *catalog) {
     add_case(catalog, CASE(scope, .number = 1, .variant = 1), "dialect/scope-after-arguments");
     add_case(catalog, CASE(skipped, .variant = 1), "dialect/padding-of-1-word");
     add_case(catalog, CASE(skipped, .variant = 9), "dialect/padding-of-9-words");
+    add_case(catalog, CASE(each_size, .variant = FXT_MAX_RECORD_WORDS),
+             "dialect/padding-of-each-size");
 }
 
 void add_skip_cases(struct catalog *catalog) {

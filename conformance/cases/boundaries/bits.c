@@ -1,12 +1,8 @@
 /* Each bit of each number, in every type of record that has it. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "cases/boundaries/slots.h"
-
-static bool is_number(const struct text_type *type, const struct text_key *key) {
-    return !holds_bytes(key) && key->value != VALUE_ARGUMENTS &&
-           strcmp(key->name, "provider") != 0 && !(is_of_process(type) && key->value == VALUE_TID);
-}
 
 /* Whether its values stand for kinds of things, so that the format assigns only some. */
 static bool is_enumeration(const struct text_key *key) {
@@ -109,6 +105,10 @@ static void build_too_wide(struct scenario *scenario, const struct test_case *te
 static const struct family too_wide = {
     WRITERS, GRADE_LIMIT, build_too_wide,
     "A number too large for its field must not spill into another, nor become another number."};
+/* Each flag stands for itself, so a writer may keep those that fit. */
+static const struct family too_many_flags = {
+    WRITERS, GRADE_SURVIVE, build_too_wide,
+    "Flags that their field has no room for must not spill into the reserved bits."};
 
 static void add_number(struct catalog *catalog, const char *type, const struct text_key *key) {
     struct test_case test = CASE(number, .type = type, .key = key->name);
@@ -131,7 +131,7 @@ static void add_number(struct catalog *catalog, const char *type, const struct t
     }
     /* Where an integer type has room for more than the field. */
     if (key->value == VALUE_NUMBER && key->max < UINT64_MAX >> (64 - 8 * key->size)) {
-        test.family = &too_wide;
+        test.family = strcmp(key->name, "flags") == 0 ? &too_many_flags : &too_wide;
         add_case(catalog, test, "limit/%s/%s-too-large", type, key->name);
     }
 }
@@ -162,14 +162,8 @@ static const struct family frames = {BOTH, GRADE_EXACT, build_frames, each_bit};
 static void add_valued(struct scenario *scenario, struct fxt_record *record, unsigned type,
                        uint64_t bits) {
     struct fxt_argument argument = sample_argument(scenario, type, type + 1);
-    if (type == FXT_ARG_INT32) {
-        bits = ((bits & UINT32_MAX) ^ UINT64_C(0x80000000)) - UINT64_C(0x80000000);
-    } else if (type == FXT_ARG_UINT32) {
-        bits &= UINT32_MAX;
-    } else if (type == FXT_ARG_BOOL) {
-        bits &= 1;
-    }
-    set_value(&argument, value_key(&argument), (struct value){.number = bits});
+    set_value(&argument, value_key(&argument),
+              (struct value){.number = as_argument_value(type, bits)});
     add_argument(scenario, record, argument);
 }
 
@@ -195,6 +189,39 @@ static void build_values(struct scenario *scenario, const struct test_case *test
 }
 
 static const struct family values = {BOTH, GRADE_EXACT, build_values, each_bit};
+
+/* Round decimal numbers and their neighbours, where printing and parsing go wrong. */
+static void build_decimals(struct scenario *scenario, const struct test_case *test) {
+    need(scenario, "instant", "args");
+    for (uint64_t power = 1, digits = 1; digits <= 20; digits++, power *= 10) {
+        const uint64_t numbers[] = {power - 1, power, power + 1, 0 - power};
+        for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+            struct fxt_record record = sample(scenario, "instant");
+            add_valued(scenario, &record, test->variant, numbers[i]);
+            put(scenario, record);
+        }
+    }
+}
+
+static void build_decimal_doubles(struct scenario *scenario, const struct test_case *test) {
+    static const char *const digits[] = {"1", "-2.5", "1.2345678901234567"};
+    (void)test;
+    need(scenario, "instant", "args");
+    for (int exponent = -323; exponent <= 307; exponent += abs(exponent) < 40 ? 1 : 7) {
+        struct fxt_record record = sample(scenario, "instant");
+        for (unsigned i = 0; i < COUNT_OF(digits); i++) {
+            struct fxt_argument argument = sample_argument(scenario, FXT_ARG_DOUBLE, i);
+            argument.as.double_value =
+                strtod(pool_format(&scenario->pool, "%se%d", digits[i], exponent), NULL);
+            add_argument(scenario, &record, argument);
+        }
+        put(scenario, record);
+    }
+}
+
+static const char any_digits[] = "A number keeps its value, however many decimal digits it has.";
+static const struct family decimals = {BOTH, GRADE_EXACT, build_decimals, any_digits};
+static const struct family decimal_doubles = {BOTH, GRADE_EXACT, build_decimal_doubles, any_digits};
 
 static void add_arguments(struct scenario *scenario, struct fxt_record *record, size_t count) {
     while (record->argument_count < count) {
@@ -294,6 +321,12 @@ void add_bit_cases(struct catalog *catalog) {
         if (has_number(type)) {
             add_case(catalog, CASE(values, .type = "instant", .variant = type), "bits/argument/%s",
                      fxt_text_argument_types[type].name);
+        }
+        if (has_number(type) && type != FXT_ARG_BOOL) {
+            add_case(
+                catalog,
+                CASE(*(type == FXT_ARG_DOUBLE ? &decimal_doubles : &decimals), .variant = type),
+                "value/%s/powers-of-ten", fxt_text_argument_types[type].name);
         }
     }
     for (const char *const *type = argument_hosts + 1; *type; type++) {

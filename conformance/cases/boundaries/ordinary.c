@@ -38,6 +38,13 @@ static const struct {
            TEXT("NaN"), TEXT("UPPER lower"), TEXT("%s%n%%{0}$1"), TEXT("\\u0041\\n\\"),
            TEXT("\"quoted\""), TEXT("a,b;c:d=e"), TEXT("/usr/lib/../a.so"), TEXT("a%20b&amp;"),
            TEXT("name"), TEXT("type"), TEXT("process"), TEXT("__proto__"), TEXT("<unknown>"))},
+    {"like-conventions",
+     TEXTS(TEXT("kernel:meta"), TEXT("cpu-0"), TEXT("idle"), TEXT("thread_name"), TEXT("id"),
+           TEXT("ts"), TEXT("args"), TEXT("value"), TEXT("scope"), TEXT("gfx,input"),
+           TEXT("disabled-by-default-gfx"), TEXT("_ZN3gfx4drawEv"), TEXT("gfx::draw(int)"),
+           TEXT("C:\\lib\\a.dll"), TEXT("a.so (deleted)"), TEXT("a.b[0]"), TEXT("{\"hex\": 1}"),
+           TEXT("#draw"), TEXT("[INFO] draw"))},
+    /* Last, where build_nul_in_each_place finds it. */
     {"nul", TEXTS(TEXT("one"), TEXT("one\0two"), TEXT("one\0six"), TEXT("one\0"), TEXT("\0one"))},
 };
 
@@ -48,13 +55,56 @@ static void build_texts(struct scenario *scenario, const struct test_case *test)
     }
 }
 
-static const struct family texts = {
-    BOTH, GRADE_EXACT, build_texts,
-    "A string comes through as it is: nothing is trimmed, normalized, replaced or interpreted."};
-static const struct family with_nul = {
-    BOTH, GRADE_LIMIT, build_texts,
+static const char as_it_is[] =
+    "A string comes through as it is: nothing is trimmed, normalized, replaced or interpreted.";
+static const struct family texts = {BOTH, GRADE_EXACT, build_texts, as_it_is};
+static const char ends_at_length[] =
     "The length of a string says where it ends. One with NUL may be refused or left out, but not "
-    "cut there."};
+    "cut there. An adapter that cannot pass it on says that it is unsupported.";
+static const struct family with_nul = {BOTH, GRADE_LIMIT, build_texts, ends_at_length};
+
+/* The places that `text_places` leaves out may have code of their own. */
+static void build_each_place(struct scenario *scenario, const struct test_case *test) {
+    struct slots slots = slots_of(test->type);
+    for (const struct slot *slot = slots.items; slot < slots.items + slots.count; slot++) {
+        struct test_case place = {.type = test->type, .key = slot->key};
+        bool exposed = strchr(slot->key, '.')
+                           ? exposes_argument(scenario, test->type, FXT_ARG_STRING)
+                           : exposes(scenario, test->type, slot->key);
+        for (size_t i = 0; i < COUNT_OF(contents) && slot->is_text && exposed; i++) {
+            for (const struct fxt_string *text = contents[i].texts;
+                 text->text && strcmp(contents[i].label, "nul") != 0; text++) {
+                put_in_context(scenario, sample_for(scenario, &place, *text));
+            }
+        }
+    }
+    put_in_context(scenario, sample(scenario, test->type));
+}
+
+static void build_nul_in_each_place(struct scenario *scenario, const struct test_case *test) {
+    struct slots slots = slots_of(test->type);
+    for (const struct slot *slot = slots.items; slot < slots.items + slots.count; slot++) {
+        if (slot->is_text && !strchr(slot->key, '.')) {
+            build_texts(scenario, &CASE(with_nul, .type = test->type, .key = slot->key,
+                                        .number = COUNT_OF(contents) - 1));
+        }
+    }
+}
+
+/* Some character lies across the end of any piece, and escapes take up to six times the room. */
+static void build_long_texts(struct scenario *scenario, const struct test_case *test) {
+    static const char *const patterns[] = {"\xe2\x82\xac", "a\xf0\x9f\x8e\xa8\xc3\xa9", "\x01",
+                                           "\"\\\n"};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        put(scenario,
+            sample_for(scenario, test, repeated(scenario, patterns[i], (size_t)test->number)));
+    }
+}
+
+static const struct family each_place = {BOTH, GRADE_EXACT, build_each_place, as_it_is};
+static const struct family nul_in_each_place = {BOTH, GRADE_LIMIT, build_nul_in_each_place,
+                                                ends_at_length};
+static const struct family long_texts = {BOTH, GRADE_EXACT, build_long_texts, as_it_is};
 
 static void add_texts(struct catalog *catalog, const struct place *place) {
     for (size_t i = 0; i < COUNT_OF(contents); i++) {
@@ -64,6 +114,9 @@ static void add_texts(struct catalog *catalog, const struct place *place) {
             catalog, test, place->encoding,
             pool_format(&catalog->pool, "text/%s/%s", place->label, contents[i].label));
     }
+    add_case(catalog,
+             CASE(long_texts, .type = place->type, .key = place->key, .number = place->most),
+             "text/%s/long-and-not-plain", place->label);
 }
 
 static void build_payloads(struct scenario *scenario, const struct test_case *test) {
@@ -244,6 +297,9 @@ void add_ordinary_cases(struct catalog *catalog) {
     for (const char *const *type = record_types; *type; type++) {
         add_case(catalog, CASE(repeated_record, .type = *type), "ordinary/%s/repeated", *type);
         add_case(catalog, CASE(equal_fields, .type = *type), "ordinary/%s/equal-fields", *type);
+        if (key_named(type_named(*type), "name") || key_named(type_named(*type), "args")) {
+            add_case(catalog, CASE(each_place, .type = *type), "ordinary/%s/texts", *type);
+        }
     }
     add_case(catalog, CASE(empty_duration, .type = "duration_complete"),
              "ordinary/duration_complete/empty");
@@ -252,6 +308,11 @@ void add_ordinary_cases(struct catalog *catalog) {
              "ordinary/duration_begin/empty");
     add_case(catalog, CASE(empty_duration, .type = "async_begin", .variant = FXT_EVENT_ASYNC_END),
              "ordinary/async_begin/empty");
+    static const char *const other_places[] = {"large_blob", "bare_large_blob", "userspace_object"};
+    for (size_t i = 0; i < COUNT_OF(other_places); i++) {
+        add_case(catalog, CASE(nul_in_each_place, .type = other_places[i]), "text/%s/nul",
+                 other_places[i]);
+    }
     add_case(catalog, CASE(renamed, .type = "kernel_object"), "ordinary/kernel_object/renamed");
     add_case(catalog, CASE(renamed, .type = "userspace_object"),
              "ordinary/userspace_object/renamed");

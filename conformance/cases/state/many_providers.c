@@ -183,7 +183,11 @@ static const struct single singles[] = {
     {"provider/buffer-full-after-section",
      {BOTH, GRADE_EXACT, build_event_after_switch, "A provider event is not a section record."}},
     {"provider/back-to-0",
-     {BOTH, GRADE_LIMIT, build_back_to_zero,
+     {READERS, GRADE_EXACT, build_back_to_zero,
+      "The records before any provider record are provider 0's. A section may return to it, and "
+      "its tables still hold."}},
+    {"provider/back-to-0",
+     {WRITERS, GRADE_LIMIT, build_back_to_zero,
       "The records before any provider record are provider 0's. A return to it may be refused; "
       "otherwise its tables still hold."}},
 };

@@ -179,8 +179,8 @@ static const struct single singles[] = {
      {READERS, GRADE_EXACT, build_in_one_provider, later_replaces}},
     {"table/both/redefined-70000-times", {READERS, GRADE_EXACT, build_often, later_replaces}},
     {"provider/declared-again",
-     {READERS, GRADE_LIMIT, build_declared_again,
-      "A provider that is declared again may be refused. Otherwise its latest definitions hold."}},
+     {READERS, GRADE_EXACT, build_declared_again,
+      "A provider may be declared again, and its latest definitions hold."}},
 };
 
 void add_redefinition_cases(struct catalog *catalog) {

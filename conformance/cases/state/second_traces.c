@@ -104,7 +104,44 @@ static void build_many_traces(struct scenario *scenario, const struct test_case 
     }
 }
 
+static void build_after_empty(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    put_new_trace(scenario);
+    put_instant(scenario);
+    put_new_trace(scenario);
+    put_new_trace(scenario);
+    put_instant(scenario);
+}
+
+/* The first ends late in time, and after more bytes than a buffer holds. */
+static void build_after_long(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    scenario->clock = UINT64_C(1) << 40;
+    for (unsigned i = 0; i < 40; i++) {
+        put_named(scenario, distinct_text(scenario, i, 30000));
+    }
+    put_new_trace(scenario);
+    scenario->clock = 0;
+    put_each_type(scenario, 0);
+}
+
+/* The first ends inside a duration. A writer may refuse it, so only soundness is graded. */
+static void build_after_full_table(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    for (uint64_t i = 0; i < 600; i++) {
+        if (i == 300) {
+            put_aside(scenario, sample(scenario, "duration_begin"));
+            put_new_trace(scenario);
+        }
+        put_on(scenario, (struct fxt_thread){.pid = 10, .tid = 1000 + (i < 300 ? i : 599 - i)});
+    }
+}
+
 static const struct single singles[] = {
+    {"second-trace/after-empty", {WRITERS, GRADE_EXACT, build_after_empty, stands_alone}},
+    {"second-trace/after-a-megabyte", {WRITERS, GRADE_EXACT, build_after_long, stands_alone}},
+    {"limit/threads/300-then-second-trace",
+     {WRITERS, GRADE_SURVIVE, build_after_full_table, stands_alone}},
     {"second-trace/each-type", {WRITERS, GRADE_EXACT, build_each_type, stands_alone}},
     {"second-trace/many-entries", {WRITERS, GRADE_EXACT, build_many_entries, stands_alone}},
     {"second-trace/same-rate", {WRITERS, GRADE_EXACT, build_same_rate, stands_alone}},

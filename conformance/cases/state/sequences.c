@@ -59,8 +59,31 @@ static void build_silent_end(struct scenario *scenario, const struct test_case *
     put_silent(scenario, last);
 }
 
-static const struct family silent_end = {READERS, GRADE_EXACT, build_silent_end,
-                                         "A trace may end with a record of any type."};
+static const char any_end[] = "A trace may end with a record of any type.";
+static const struct family silent_end = {READERS, GRADE_EXACT, build_silent_end, any_end};
+
+/* `variant` is the kind of the last record, and `number` says whether any other has a time. */
+static void build_setting_end(struct scenario *scenario, const struct test_case *test) {
+    scenario->about_settings = true;
+    if (test->number) {
+        put_provider(scenario, 1, FXT_DEFAULT_TICKS_PER_SECOND);
+        put_instant(scenario);
+    }
+    need(scenario, "provider_info", NULL);
+    put_provider(scenario, 2,
+                 test->variant == FXT_KIND_PROVIDER_INFO ? 0 : FXT_DEFAULT_TICKS_PER_SECOND);
+    for (unsigned i = 0; i < 2 && test->variant == FXT_KIND_PROVIDER_EVENT; i++) {
+        put(scenario, (struct fxt_record){.kind = FXT_KIND_PROVIDER_EVENT, .as.provider.id = 2});
+    }
+}
+
+static const struct family setting_end = {BOTH, GRADE_EXACT, build_setting_end, any_end};
+
+static void build_magic_alone(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    scenario->started = true;
+    put_word(scenario, FXT_MAGIC);
+}
 
 static void add_silent_ends(struct catalog *catalog) {
     const struct {
@@ -147,6 +170,7 @@ static void build_many_records(struct scenario *scenario, const struct test_case
 static const struct single singles[] = {
     {"encoding/each-type/each-mix", {READERS, GRADE_EXACT, build_encodings, any_mix}},
     {"encoding/instant/each-mix-of-arguments", {READERS, GRADE_EXACT, build_alternating, any_mix}},
+    {"sequence/no-records", {READERS, GRADE_EXACT, build_magic_alone, any_end}},
     {"sequence/300-of-each-type", {BOTH, GRADE_EXACT, build_mixed, any_place}},
     {"sequence/one-word-records", {BOTH, GRADE_EXACT, build_one_word_records, any_place}},
     {"sequence/67000-records",
@@ -157,6 +181,15 @@ void add_sequence_cases(struct catalog *catalog) {
     add_both_encodings(catalog, CASE(pairs, .variant = 0), INDEX_ALL, "sequence/each-pair");
     add_singles(catalog, singles, COUNT_OF(singles));
     add_silent_ends(catalog);
+    static const enum fxt_kind settings[] = {FXT_KIND_PROVIDER_INFO, FXT_KIND_INITIALIZATION,
+                                             FXT_KIND_PROVIDER_EVENT};
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        add_case(catalog, CASE(setting_end, .variant = settings[i], .number = 1),
+                 "sequence/ends-with-%s",
+                 fxt_text_record_type(&(struct fxt_record){.kind = settings[i]})->name);
+    }
+    add_case(catalog, CASE(setting_end, .variant = FXT_KIND_INITIALIZATION),
+             "sequence/settings-alone");
     struct test_case test = CASE(rising_sizes, .variant = 16, .number = FXT_MAX_STRING_BYTES);
     static const char *const places[][2] = {
         {"instant", "name"}, {"log", "message"}, {"blob", "payload"}, {"large_blob", "payload"}};

@@ -1,6 +1,7 @@
 /* What must outlast each record that does not change it: the tables, the rate and the provider. */
 #include "cases/catalog.h"
 #include "cases/mixture.h"
+#include "format/kinds.h"
 
 enum {
     OTHER_PROVIDER = 1,
@@ -94,6 +95,26 @@ static void put_megabytes(struct scenario *scenario) {
     }
 }
 
+/* A buffer that grows for it must not take the entries along. */
+static void put_large_record(struct scenario *scenario) {
+    struct fxt_record blob = varied_sample(scenario, "large_blob", 3);
+    set_bytes(&blob, "payload", distinct_bytes(scenario, 1, 1100000));
+    put(scenario, blob);
+}
+
+/* More than 16 bits can count, or a stack can hold if each is skipped by a call. */
+static void put_many_silent(struct scenario *scenario) {
+    for (unsigned i = 0; i < 70000; i++) {
+        put_word(scenario,
+                 fxl_kinds[FXT_KIND_PROVIDER_SECTION].type_bits |
+                     fxt_field_put(FXT_F_RECORD_SIZE, 1) |
+                     fxt_field_put(FXT_F_PROVIDER_ID, i % 2 ? OWN_PROVIDER : OTHER_PROVIDER));
+    }
+    for (unsigned i = 0; i < 70000; i++) {
+        put_word(scenario, (FXT_RECORD_PROFILER + 1) | fxt_field_put(FXT_F_RECORD_SIZE, 1));
+    }
+}
+
 static const struct {
     const char *label;
     void (*put)(struct scenario *scenario);
@@ -114,6 +135,8 @@ static const struct {
     {"index-0", put_index_zero, READERS, false},
     {"each-type", put_all_types, BOTH, false},
     {"megabytes", put_megabytes, BOTH, false},
+    {"large-record", put_large_record, BOTH, false},
+    {"140000-silent-records", put_many_silent, READERS, true},
 };
 
 enum survivor {
@@ -175,7 +198,9 @@ void add_survival_cases(struct catalog *catalog) {
     static const char *const survivors[] = {"tables", "rate", "provider"};
     for (unsigned survivor = 0; survivor < COUNT_OF(survivors); survivor++) {
         for (size_t i = 0; i < COUNT_OF(interruptions); i++) {
-            bool long_one = interruptions[i].put == put_megabytes;
+            bool long_one = interruptions[i].put == put_megabytes ||
+                            interruptions[i].put == put_large_record ||
+                            interruptions[i].put == put_many_silent;
             if (interruptions[i].side & catalog->side && (survivor == TABLES || !long_one)) {
                 add_case(catalog, CASE(survival, .variant = survivor, .number = i),
                          "state/%s/after-%s", survivors[survivor], interruptions[i].label);

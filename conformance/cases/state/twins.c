@@ -218,7 +218,18 @@ static void build_open_ids(struct scenario *scenario, const struct test_case *te
     }
 }
 
+static void build_object_of_thread(struct scenario *scenario, const struct test_case *test) {
+    struct fxt_record object = sample(scenario, "userspace_object");
+    (void)test;
+    need(scenario, "userspace_object", "pid");
+    object.thread = define_thread(scenario, 1, 10, 11);
+    put_and_go_on(scenario, object);
+}
+
 static const struct single singles[] = {
+    {"twin/thread/as-process",
+     {READERS, GRADE_EXACT, build_object_of_thread,
+      "A userspace object may name its process by the index of any thread in it."}},
     {"twin/string/one-byte-differs", {BOTH, GRADE_EXACT, build_each_position, equal_strings}},
     {"twin/string/look-alike", {BOTH, GRADE_EXACT, build_alike, equal_strings}},
     {"twin/string/same-hash", {BOTH, GRADE_EXACT, build_collisions, equal_strings}},

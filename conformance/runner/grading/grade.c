@@ -110,7 +110,8 @@ static bool goes_on_after_arguments(const struct scenario *scenario) {
 
 /* Silence must never pass for decoding. */
 static const char *why_nothing_to_compare(struct scenario *scenario) {
-    if (expected_meaning(scenario).count == 0) {
+    if ((scenario->row_count > 0 || scenario->for_writer) &&
+        expected_meaning(scenario).count == 0) {
         return "needs a type that is not declared";
     }
     return scenario->about_arguments && !goes_on_after_arguments(scenario) ? "needs the key args"
@@ -266,8 +267,10 @@ static void grade_reader(struct grader *grader) {
              difference);
     } else if (difference) {
         fail(grader, grader->difference.symptom, difference);
-    } else if (grader->expected.count == 0) {
+    } else if (grader->expected.count == 0 && grader->of_trace) {
         decide(grader, VERDICT_UNSUPPORTED, "it has no record of a declared type");
+    } else if (grader->expected.count == 0) {
+        decide(grader, VERDICT_OBSERVED, "accepted, with no record to compare");
     } else {
         decide(grader, VERDICT_PASS, "%s", refused ? "refused after the whole records" : "");
     }
@@ -283,7 +286,8 @@ static void grade_refusal(struct grader *grader, const char *loss) {
              pool_format(&grader->result->pool, "refused, but left a faulty trace: %s",
                          grader->difference.message));
     } else {
-        decide(grader, grader->grading == GRADE_LIMIT ? VERDICT_PASS : VERDICT_OBSERVED, "refused");
+        decide(grader, grader->grading == GRADE_OBSERVE ? VERDICT_OBSERVED : VERDICT_PASS,
+               "refused");
     }
 }
 
@@ -294,6 +298,8 @@ static void grade_writer(struct grader *grader) {
     const char *loss = allowed_loss(grader);
     if (grader->child->code != 0) {
         grade_refusal(grader, loss);
+    } else if (grader->grading == GRADE_SURVIVE && !observed->problem) {
+        decide(grader, VERDICT_PASS, "the trace is sound");
     } else if (grader->grading == GRADE_OBSERVE && !observed->problem) {
         decide(grader, VERDICT_OBSERVED, "%s", difference ? difference : "written as given");
     } else if (loss) {
