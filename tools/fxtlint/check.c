@@ -118,7 +118,8 @@ static void check_path(struct check *check, const struct check_order *order) {
         .context = check,
     };
     if (order->folder_reader == NULL) {
-        job.input = fxl_input_open(order->path, job.options.timeline);
+        job.input = fxl_input_open(order->path, job.options.timeline ||
+                                                    job.options.targets & FXL_TIME_ORDER_RULES);
         if (job.input == NULL) {
             fail(check, "cannot open it: ", strerror(errno));
             return;

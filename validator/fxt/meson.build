@@ -32,6 +32,7 @@ validator_sources += files(
   'recovery/repair.c',
   'recovery/spans.c',
   'rules.c',
+  'timeline/durations.c',
   'timeline/ids.c',
   'timeline/labels.c',
   'timeline/operations.c',
@@ -39,6 +40,7 @@ validator_sources += files(
   'timeline/report.c',
   'timeline/slices.c',
   'timeline/sort.c',
+  'timeline/spans.c',
   'timeline/timeline.c',
   'timeline/tracks.c',
 )

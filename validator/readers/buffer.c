@@ -35,7 +35,8 @@ static bool on_fault(void *context, const struct fxl_image_fault *fault) {
     return !reporter->stopped;
 }
 
-static struct fxl_outcome feed(void *context, struct fxtlint_parser *parser) {
+static struct fxl_outcome feed(void *context, struct fxtlint_parser *parser, bool again) {
+    (void)again;
     struct image_check *check = context;
     struct fxl_check *outer = check->outer;
     const struct fxl_image_sink sink = {parser,        NULL, on_fault, outer, outer->on_progress,

@@ -67,6 +67,31 @@ static void count_findings(const struct records *records, const struct fxtlint_p
     check->foreign = fxtlint_parser_finding_count(parser, &fxl_rules[RULE_NOT_A_TRACE]) != 0;
 }
 
+static bool on_record_again(void *targets, const struct fxt_record *record) {
+    fxl_targets_add_again(targets, record);
+    return true;
+}
+
+/* The first parser has made its findings, so this one only reads. */
+static void read_again(const struct records *records, fxl_feed_fn *feed, void *context,
+                       uint64_t record_count) {
+    struct fxl_check_options options = records->check->options;
+    options.timeline = false;
+    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, records->targets);
+    const char *excuse = "memory ran out";
+    if (parser != NULL && configure(parser, &options) &&
+        fxtlint_parser_on_record(parser, on_record_again, NULL) == FXTLINT_OK) {
+        struct fxl_outcome outcome = feed(context, parser, true);
+        excuse = outcome.failure;
+        if (excuse == NULL &&
+            (outcome.status != FXTLINT_OK || fxtlint_parser_record_count(parser) != record_count)) {
+            excuse = "the input changed after the first";
+        }
+    }
+    fxl_targets_finish_again(records->targets, excuse);
+    fxtlint_parser_free(parser);
+}
+
 void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context,
                        struct fxl_locator locator) {
     struct records records = {check, locator, NULL};
@@ -76,12 +101,13 @@ void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context
         fxl_text_add(&check->failure, "%s", !ready ? "out of memory" : "a limit is out of range");
     } else {
         fxl_parser_locate_with(parser, locator);
-        struct fxl_outcome outcome = feed(context, parser);
+        struct fxl_outcome outcome = feed(context, parser, false);
         if (outcome.failure != NULL) {
             fxl_text_add(&check->failure, "%s", outcome.failure);
         }
-        if (records.targets != NULL && outcome.status == FXTLINT_OK) {
-            fxl_targets_finish(records.targets);
+        if (records.targets != NULL && outcome.status == FXTLINT_OK &&
+            !fxl_targets_finish(records.targets)) {
+            read_again(&records, feed, context, fxtlint_parser_record_count(parser));
         }
         count_findings(&records, parser);
     }
@@ -95,9 +121,20 @@ static bool recognises(struct fxl_input *input) {
            (fxl_load(bytes, false) == FXT_MAGIC || fxl_load(bytes, true) == FXT_MAGIC);
 }
 
-static struct fxl_outcome feed_input(void *context, struct fxtlint_parser *parser) {
+static void show_later_pass(void *context, unsigned pass, uint64_t done, uint64_t total) {
     const struct fxl_check *check = context;
-    return fxl_parse_input(parser, check->input, check->on_progress, check->context);
+    check->on_progress(check->context, pass + 1, done, total);
+}
+
+static struct fxl_outcome feed_input(void *context, struct fxtlint_parser *parser, bool again) {
+    const struct fxl_check *check = context;
+    if (!again) {
+        return fxl_parse_input(parser, check->input, check->on_progress, check->context);
+    }
+    if (!fxl_input_rewind(check->input)) {
+        return (struct fxl_outcome){FXTLINT_STOPPED, fxl_input_problem(check->input)};
+    }
+    return fxl_parse_input(parser, check->input, show_later_pass, context);
 }
 
 static void check_archive(struct fxl_check *check) {

@@ -14,6 +14,9 @@ enum {
     WIRE_FIXED32 = 5
 };
 
+/* Each unit of the high half of a time loses less than a nanosecond. */
+#define LAST_TICK_WITHOUT_DRIFT (((uint64_t)DRIFT_LIMIT_NS << 32) - 1)
+
 static bool is_idle(const struct fxt_record *record, const char *weight) {
     const struct fxt_argument *argument = fxl_find_argument(record, weight, FXT_ARG_INT32);
     return argument && argument->as.int_value == INT32_MIN;
@@ -104,18 +107,17 @@ static const char *ignored_as(const struct fxt_record *record) {
     }
 }
 
-uint64_t fxl_perfetto_time(uint64_t ticks, uint64_t rate) {
-    uint64_t high = ticks >> 32;
-    uint64_t low_ns = fxl_ticks_to_ns(ticks & UINT32_MAX, rate);
-    uint64_t unit_ns = high ? fxl_ticks_to_ns(UINT64_C(1) << 32, rate) : 0;
-    bool overflows = unit_ns && high > (UINT64_MAX - low_ns) / unit_ns;
-    return overflows ? UINT64_MAX : high * unit_ns + low_ns;
+uint64_t fxl_last_plain_tick(const struct fxl_targets *targets, uint64_t rate) {
+    uint64_t last = fxl_last_safe_tick(rate);
+    bool may_drift =
+        rate != FXT_DEFAULT_TICKS_PER_SECOND && fxl_target_unreported(targets, PERFETTO_TIME_DRIFT);
+    return may_drift && last > LAST_TICK_WITHOUT_DRIFT ? LAST_TICK_WITHOUT_DRIFT : last;
 }
 
-static void check_drift(struct fxl_targets *targets) {
+void fxl_check_perfetto_drift(struct fxl_targets *targets) {
     uint64_t tick = fxl_latest_tick(targets->record);
     uint64_t rate = targets->record->source.ticks_per_second;
-    if (tick <= UINT32_MAX || !fxl_target_unreported(targets, PERFETTO_TIME_DRIFT)) {
+    if (tick <= LAST_TICK_WITHOUT_DRIFT || !fxl_target_unreported(targets, PERFETTO_TIME_DRIFT)) {
         return;
     }
     uint64_t exact = fxl_ticks_to_ns(tick, rate);
@@ -128,10 +130,14 @@ static void check_drift(struct fxl_targets *targets) {
     }
 }
 
+bool fxl_is_too_large_for_perfetto(const struct fxt_record *record) {
+    return record->source.size / FXT_WORD_BYTES > FXT_MAX_RECORD_WORDS;
+}
+
 void fxl_check_perfetto(struct fxl_targets *targets) {
     const struct fxt_record *record = targets->record;
     const char *ignored = ignored_as(record);
-    if (record->source.size / FXT_WORD_BYTES > FXT_MAX_RECORD_WORDS) {
+    if (fxl_is_too_large_for_perfetto(record)) {
         fxl_target_warn(targets, PERFETTO_LARGE_RECORD,
                         "the record has more than %d words: Perfetto loses its place here, and "
                         "refuses the trace or misreads the rest",
@@ -142,14 +148,14 @@ void fxl_check_perfetto(struct fxl_targets *targets) {
             fxl_target_warn(targets, PERFETTO_IGNORED_RECORD,
                             "Perfetto silently ignores %s: this is the first", ignored);
         }
+    } else if (record->kind == FXT_KIND_EVENT) {
+        fxl_check_perfetto_event(targets);
     } else if (record->kind == FXT_KIND_BLOB) {
         check_protobuf(targets, record->as.blob.payload);
     } else {
         fxl_check_perfetto_koids(targets);
-        check_drift(targets);
-        if (record->kind == FXT_KIND_EVENT) {
-            fxl_check_perfetto_event(targets);
-        } else if (fxl_is_scheduling(record)) {
+        fxl_check_perfetto_drift(targets);
+        if (fxl_is_scheduling(record)) {
             check_cpu(targets);
         }
     }

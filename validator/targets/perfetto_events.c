@@ -62,11 +62,7 @@ static void claim_object(struct fxl_targets *targets) {
 
 void fxl_check_perfetto_koids(struct fxl_targets *targets) {
     const struct fxt_record *record = targets->record;
-    if (record->kind == FXT_KIND_EVENT) {
-        unsigned type = record->as.event.type;
-        claim_thread(targets, &record->thread,
-                     type != FXT_EVENT_COUNTER && fxl_event_needs_track(type));
-    } else if (record->kind == FXT_KIND_KERNEL_OBJECT) {
+    if (record->kind == FXT_KIND_KERNEL_OBJECT) {
         claim_object(targets);
     } else if (record->kind == FXT_KIND_LEGACY_SWITCH) {
         claim_thread(targets, &record->thread, true);
@@ -79,10 +75,35 @@ void fxl_check_perfetto_koids(struct fxl_targets *targets) {
     }
 }
 
+static void claim_event_thread(struct fxl_targets *targets) {
+    const struct fxt_thread *thread = &targets->record->thread;
+    unsigned type = targets->record->as.event.type;
+    bool uses_tid = type != FXT_EVENT_COUNTER && fxl_event_needs_track(type);
+    struct fxl_recent_thread *recent = fxl_recent_thread(targets, thread);
+    if (!thread->undefined && !(uses_tid ? recent->claimed_thread : recent->claimed_process)) {
+        claim_thread(targets, thread, uses_tid);
+        recent->claimed_process = true;
+        recent->claimed_thread = uses_tid;
+    }
+}
+
+static void warn_of_argument(struct fxl_targets *targets, enum fxl_target_rule rule,
+                             size_t position, const char *effect) {
+    if (targets->counts[rule] >= targets->most_shown) {
+        targets->counts[rule]++;
+    } else {
+        fxl_target_warn_argument(targets, rule, position, effect);
+    }
+}
+
+static uint64_t add_to_digest(uint64_t digest, uint64_t word) {
+    return fxl_mix(digest + 1, word, FXL_FIXED_MULTIPLIER);
+}
+
 static void check_counter_series(struct fxl_targets *targets, size_t position) {
     const struct fxt_record *record = targets->record;
-    uint64_t series = fxl_digest_add(fxl_string_digest(targets, &record->name), record->thread.pid);
-    series = fxl_digest_add(series, fxl_string_digest(targets, &record->arguments[position].name));
+    uint64_t series = add_to_digest(fxl_string_digest(targets, &record->name), record->thread.pid);
+    series = add_to_digest(series, fxl_string_digest(targets, &record->arguments[position].name));
     const struct fxl_claim *other =
         conflict(targets, &targets->counters, (struct fxl_pair){series, record->as.event.id},
                  fxl_string_digest(targets, &record->category));
@@ -94,19 +115,19 @@ static void check_counter_series(struct fxl_targets *targets, size_t position) {
     }
 }
 
-static void check_counter(struct fxl_targets *targets) {
+static FXL_NEVER_INLINE void check_counter(struct fxl_targets *targets) {
     const struct fxt_record *record = targets->record;
     for (size_t i = 0; i < record->argument_count; i++) {
         if (!fxl_is_numeric(record->arguments[i].type)) {
-            fxl_target_warn_argument(targets, PERFETTO_COUNTER_ARGUMENT, i,
-                                     "is not a number: Perfetto leaves it out of the counter");
+            warn_of_argument(targets, PERFETTO_COUNTER_ARGUMENT, i,
+                             "is not a number: Perfetto leaves it out of the counter");
         } else if (!targets->exhausted) {
             check_counter_series(targets, i);
         }
     }
 }
 
-static void check_duplicate_names(struct fxl_targets *targets) {
+static FXL_NEVER_INLINE void check_duplicate_names(struct fxl_targets *targets) {
     const struct fxt_record *record = targets->record;
     uint64_t names[FXT_MAX_ARGUMENTS];
     for (size_t i = 0; i < record->argument_count && !targets->exhausted; i++) {
@@ -117,33 +138,38 @@ static void check_duplicate_names(struct fxl_targets *targets) {
             first++;
         }
         if (first < i && !name->undefined) {
-            fxl_target_warn_argument(targets, PERFETTO_DUPLICATE_ARGUMENT, i,
-                                     "repeats a name: Perfetto loses the earlier value");
+            warn_of_argument(targets, PERFETTO_DUPLICATE_ARGUMENT, i,
+                             "repeats a name: Perfetto loses the earlier value");
         }
     }
 }
 
-static void check_slice_arguments(struct fxl_targets *targets) {
+static inline void check_slice_arguments(struct fxl_targets *targets) {
     const struct fxt_record *record = targets->record;
+    uint64_t lengths = 0; /* of the names so far, one bit each */
+    uint64_t repeated_lengths = 0;
     for (size_t i = 0; i < record->argument_count; i++) {
         const struct fxt_argument *argument = &record->arguments[i];
+        uint64_t length = UINT64_C(1) << argument->name.length % 64;
+        repeated_lengths |= lengths & length;
+        lengths |= length;
         if (argument->type == FXT_ARG_BLOB) {
-            fxl_target_warn_argument(targets, PERFETTO_BLOB_ARGUMENT, i,
-                                     "is a blob: Perfetto shows \"unknown\" as its value");
+            warn_of_argument(targets, PERFETTO_BLOB_ARGUMENT, i,
+                             "is a blob: Perfetto shows \"unknown\" as its value");
         } else if ((argument->type == FXT_ARG_UINT64 || argument->type == FXT_ARG_KOID) &&
                    argument->as.uint_value > INT64_MAX) {
-            fxl_target_warn_argument(targets, PERFETTO_LARGE_UNSIGNED, i,
-                                     "is 2^63 or more: Perfetto's queries give a negative number");
+            warn_of_argument(targets, PERFETTO_LARGE_UNSIGNED, i,
+                             "is 2^63 or more: Perfetto's queries give a negative number");
         }
     }
-    if (record->argument_count > 1) {
+    if (repeated_lengths) {
         check_duplicate_names(targets);
     }
 }
 
-static void check_scope(struct fxl_targets *targets) {
+static FXL_NEVER_INLINE void check_scope(struct fxl_targets *targets) {
     const struct fxt_record *record = targets->record;
-    if (record->extra.length == 0 || !fxl_target_unreported(targets, PERFETTO_INSTANT_SCOPE)) {
+    if (!fxl_target_unreported(targets, PERFETTO_INSTANT_SCOPE)) {
         return;
     }
     uint64_t scope = fxl_load(record->extra.data, record->source.big_endian);
@@ -155,19 +181,28 @@ static void check_scope(struct fxl_targets *targets) {
     }
 }
 
-void fxl_check_perfetto_event(struct fxl_targets *targets) {
-    unsigned type = targets->record->as.event.type;
+static FXL_ALWAYS_INLINE void check_content(struct fxl_targets *targets) {
+    const struct fxt_record *record = targets->record;
+    unsigned type = record->as.event.type;
     if (type == FXT_EVENT_COUNTER) {
         check_counter(targets);
-        return;
-    }
-    if (type == FXT_EVENT_INSTANT) {
-        check_scope(targets);
-    }
-    if (type < FXT_EVENT_FLOW_BEGIN) {
+    } else if (type < FXT_EVENT_FLOW_BEGIN) {
+        if (FXL_UNLIKELY(record->extra.length) && type == FXT_EVENT_INSTANT) {
+            check_scope(targets);
+        }
         check_slice_arguments(targets);
     }
-    if (type <= FXT_EVENT_FLOW_END && targets->rules & FXL_TIME_ORDER_RULES) {
-        fxl_replay_add(targets);
-    }
+}
+
+void fxl_check_perfetto_event(struct fxl_targets *targets) {
+    claim_event_thread(targets);
+    fxl_check_perfetto_drift(targets);
+    check_content(targets);
+    fxl_replay_add(targets);
+}
+
+bool fxl_check_usual_event(struct fxl_targets *targets, struct fxl_lane *lane, uint64_t time) {
+    check_content(targets);
+    fxl_replay_add_at(targets, lane, time);
+    return !targets->reporter.stopped;
 }

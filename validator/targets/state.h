@@ -4,8 +4,13 @@
 
 #include "core/map.h"
 #include "core/reporter.h"
-#include "targets/order.h"
+#include "targets/replay.h"
 #include "targets/targets.h"
+
+enum {
+    FXL_RECENT_STRINGS = 4096,
+    FXL_RECENT_THREADS = 1024
+};
 
 /* A string's meaning is its digest and length; a thread's is its two ids. */
 struct fxl_definition {
@@ -24,6 +29,25 @@ struct fxl_claim {
     uint64_t offset;
     bool taken;
     bool reported;
+};
+
+/* These two spare most records their look-ups in the maps. */
+struct fxl_recent_string {
+    uint64_t key; /* of its table and index; 0 if there is none */
+    uint64_t digest;
+    struct fxl_definition *definition;
+    /* Of events with this name, or FXL_NO_TITLE. The second is for the category of this digest. */
+    fxl_label title;
+    fxl_label async_title;
+    uint64_t category;
+};
+
+struct fxl_recent_thread {
+    uint64_t pid;
+    uint64_t tid;
+    struct fxl_lane *lane; /* or NULL */
+    bool claimed_process;
+    bool claimed_thread;
 };
 
 /* Where the joined payloads of type 3 blobs stand. */
@@ -49,7 +73,8 @@ struct fxl_targets {
     fxl_rule_set reported;
     struct fxl_reporter reporter;
     uint64_t counts[TARGET_RULE_COUNT];
-    const struct fxt_record *record; /* the one being checked; NULL after the last */
+    uint64_t most_shown;             /* of each rule */
+    const struct fxt_record *record; /* the one being checked, or the last; NULL at the end */
 
     struct fxl_budget budget; /* of the five maps */
     bool exhausted;
@@ -58,14 +83,16 @@ struct fxl_targets {
     struct fxl_map processes;   /* these three: struct fxl_claim */
     struct fxl_map threads;
     struct fxl_map counters;
-    uint64_t table; /* the current provider's */
+    struct fxl_arena counter_arena;
+    uint64_t table;     /* the current provider's */
+    uint64_t first_key; /* of its recent strings */
     uint64_t table_count;
     bool provider_seen;
     uint64_t latest_rate; /* of any provider; 0 before the first */
 
     uint32_t ignored_kinds;
     struct fxl_protobuf protobuf;
-    struct fxl_replay order;
+    struct fxl_replay replay;
 
     struct fxl_pair cpp_rates; /* the mismatch last reported */
     struct fxl_pair rust_rates;
@@ -74,6 +101,12 @@ struct fxl_targets {
         struct fxl_pair ids;
         uint64_t offset;
     } rust_threads[FXT_MAX_THREAD_INDEX + 1];
+
+    /* Events at this rate, unless it is 0, and up to this tick may be usual ones: see targets.c. */
+    uint64_t usual_rate;
+    uint64_t last_usual_tick;
+    struct fxl_recent_string recent_strings[FXL_RECENT_STRINGS];
+    struct fxl_recent_thread recent_threads[FXL_RECENT_THREADS];
 };
 
 /* Counts a finding if its rule is wanted. Returns a draft to fill in and send, or NULL. */
@@ -89,9 +122,10 @@ void fxl_target_warn(struct fxl_targets *targets, enum fxl_target_rule rule, con
 void fxl_target_warn_argument(struct fxl_targets *targets, enum fxl_target_rule rule,
                               size_t position, const char *effect);
 
-/* `lost` names the rules that stop. */
+/* `lost` names the rules that stop: for lack of memory, unless `excuse` says why there was no
+ * second pass. */
 void fxl_target_give_up(struct fxl_targets *targets, const struct fxl_budget *budget,
-                        const char *lost);
+                        const char *lost, const char *excuse);
 
 /* Whether the rule is wanted and has had no finding. */
 static inline bool fxl_target_unreported(const struct fxl_targets *targets,
@@ -104,14 +138,52 @@ void fxl_target_track_tables(struct fxl_targets *targets);
 void *fxl_target_lookup(struct fxl_targets *targets, struct fxl_map *map, uint64_t first,
                         uint64_t second);
 void fxl_target_free_tables(struct fxl_targets *targets);
+/* For the same records again. */
+void fxl_target_rewind_tables(struct fxl_targets *targets);
+void fxl_forget_recent_strings(struct fxl_targets *targets);
 /* NULL unless the reference is an index with a definition. */
 struct fxl_definition *fxl_string_definition(struct fxl_targets *targets,
                                              const struct fxt_string *string);
 struct fxl_definition *fxl_thread_definition(struct fxl_targets *targets,
                                              const struct fxt_thread *thread);
+uint64_t fxl_look_up_digest(struct fxl_targets *targets, const struct fxt_string *string);
+
+static inline uint64_t fxl_string_key(const struct fxl_targets *targets, unsigned ref) {
+    return targets->first_key + ref;
+}
+
+static inline struct fxl_recent_string *fxl_string_slot(struct fxl_targets *targets, unsigned ref) {
+    return &targets->recent_strings[fxl_string_key(targets, ref) % FXL_RECENT_STRINGS];
+}
+
+/* NULL unless it is an index whose definition was looked up of late. */
+static inline struct fxl_recent_string *fxl_recent_string(struct fxl_targets *targets,
+                                                          const struct fxt_string *string) {
+    struct fxl_recent_string *recent = fxl_string_slot(targets, string->ref);
+    return recent->key == fxl_string_key(targets, string->ref) ? recent : NULL;
+}
+
 /* Equal texts have equal digests. Takes constant time for an indexed string. */
-uint64_t fxl_string_digest(struct fxl_targets *targets, const struct fxt_string *string);
-uint64_t fxl_digest_add(uint64_t digest, uint64_t word);
+static inline uint64_t fxl_string_digest(struct fxl_targets *targets,
+                                         const struct fxt_string *string) {
+    const struct fxl_recent_string *recent = fxl_recent_string(targets, string);
+    return recent ? recent->digest : fxl_look_up_digest(targets, string);
+}
+
+static inline struct fxl_recent_thread *fxl_thread_slot(struct fxl_targets *targets,
+                                                        const struct fxt_thread *thread) {
+    return &targets->recent_threads[thread->tid % FXL_RECENT_THREADS];
+}
+
+/* Takes the place of another thread if need be. */
+static inline struct fxl_recent_thread *fxl_recent_thread(struct fxl_targets *targets,
+                                                          const struct fxt_thread *thread) {
+    struct fxl_recent_thread *recent = fxl_thread_slot(targets, thread);
+    if (FXL_UNLIKELY(recent->tid != thread->tid || recent->pid != thread->pid)) {
+        *recent = (struct fxl_recent_thread){.pid = thread->pid, .tid = thread->tid};
+    }
+    return recent;
+}
 
 /* record_parts.c */
 typedef void fxl_string_fn(struct fxl_targets *targets, const struct fxt_string *string);
@@ -129,8 +201,17 @@ uint64_t fxl_latest_tick(const struct fxt_record *record);
 void fxl_check_perfetto(struct fxl_targets *targets);
 void fxl_check_perfetto_event(struct fxl_targets *targets);
 void fxl_check_perfetto_koids(struct fxl_targets *targets);
+void fxl_check_perfetto_drift(struct fxl_targets *targets);
+/* All that is left to check of a usual event. Returns false once `on_finding` has. */
+bool fxl_check_usual_event(struct fxl_targets *targets, struct fxl_lane *lane, uint64_t time);
 void fxl_check_cpp(struct fxl_targets *targets);
 void fxl_check_rust(struct fxl_targets *targets);
+
+/* Also an event whose size overflowed its field, which is never sound. */
+bool fxl_is_too_large_for_perfetto(const struct fxt_record *record);
+
+/* Up to this tick, Perfetto drops no event, and there is no drift to report. */
+uint64_t fxl_last_plain_tick(const struct fxl_targets *targets, uint64_t rate);
 
 void fxl_finish_cpp(struct fxl_targets *targets);
 

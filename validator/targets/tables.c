@@ -1,18 +1,41 @@
 /* The history of each string and thread index, which the parser's tables do not keep. */
 #include "targets/state.h"
 
+#include <string.h>
+
 #include "fxt/decode/decode.h"
 
 enum {
     THREAD_KEYS = FXT_MAX_STRING_INDEX + 1 /* where a table's thread indexes start */
 };
 
+/* Past every reference, and by a little more, so that each table starts at another slot. */
+#define KEYS_PER_TABLE (UINT64_C(0x10000) + 1571)
+
+static void use_table(struct fxl_targets *targets, uint64_t table) {
+    targets->table = table;
+    targets->first_key = 1 + table * KEYS_PER_TABLE;
+}
+
+void fxl_forget_recent_strings(struct fxl_targets *targets) {
+    memset(targets->recent_strings, 0, sizeof targets->recent_strings);
+}
+
+void fxl_target_rewind_tables(struct fxl_targets *targets) {
+    fxl_target_free_tables(targets);
+    targets->table_count = 0;
+    use_table(targets, 0);
+}
+
 void fxl_target_free_tables(struct fxl_targets *targets) {
+    fxl_forget_recent_strings(targets);
     fxl_map_free(&targets->providers);
     fxl_map_free(&targets->definitions);
     fxl_map_free(&targets->processes);
     fxl_map_free(&targets->threads);
     fxl_map_free(&targets->counters);
+    fxl_arena_free(&targets->counter_arena);
+    targets->usual_rate = 0;
 }
 
 void *fxl_target_lookup(struct fxl_targets *targets, struct fxl_map *map, uint64_t first,
@@ -24,13 +47,9 @@ void *fxl_target_lookup(struct fxl_targets *targets, struct fxl_map *map, uint64
     if (!value) {
         targets->exhausted = true;
         fxl_target_free_tables(targets);
-        fxl_target_give_up(targets, &targets->budget, "names, indexes, ids and time order");
+        fxl_target_give_up(targets, &targets->budget, "names, indexes, ids and time order", NULL);
     }
     return value;
-}
-
-uint64_t fxl_digest_add(uint64_t digest, uint64_t word) {
-    return fxl_mix(digest + 1, word, FXL_FIXED_MULTIPLIER);
 }
 
 static uint64_t digest_text(const struct fxt_string *string) {
@@ -47,8 +66,21 @@ static struct fxl_definition *if_defined(struct fxl_definition *definition) {
 
 struct fxl_definition *fxl_string_definition(struct fxl_targets *targets,
                                              const struct fxt_string *string) {
-    bool indexed = fxl_is_indexed(string->ref) && !string->undefined;
-    return indexed ? if_defined(definition_at(targets, string->ref)) : NULL;
+    if (!fxl_is_indexed(string->ref) || string->undefined) {
+        return NULL;
+    }
+    const struct fxl_recent_string *recent = fxl_recent_string(targets, string);
+    if (recent) {
+        return recent->definition;
+    }
+    struct fxl_definition *definition = if_defined(definition_at(targets, string->ref));
+    if (definition) {
+        *fxl_string_slot(targets, string->ref) =
+            (struct fxl_recent_string){.key = fxl_string_key(targets, string->ref),
+                                       .digest = definition->latest.first,
+                                       .definition = definition};
+    }
+    return definition;
 }
 
 struct fxl_definition *fxl_thread_definition(struct fxl_targets *targets,
@@ -57,7 +89,7 @@ struct fxl_definition *fxl_thread_definition(struct fxl_targets *targets,
     return indexed ? if_defined(definition_at(targets, THREAD_KEYS + thread->ref)) : NULL;
 }
 
-uint64_t fxl_string_digest(struct fxl_targets *targets, const struct fxt_string *string) {
+uint64_t fxl_look_up_digest(struct fxl_targets *targets, const struct fxt_string *string) {
     const struct fxl_definition *definition = fxl_string_definition(targets, string);
     return definition ? definition->latest.first : digest_text(string);
 }
@@ -87,7 +119,7 @@ static void switch_provider(struct fxl_targets *targets) {
         if (record->kind == FXT_KIND_PROVIDER_INFO || undeclared) {
             *table = ++targets->table_count;
         }
-        targets->table = *table;
+        use_table(targets, *table);
     }
 }
 
@@ -98,6 +130,7 @@ void fxl_target_track_tables(struct fxl_targets *targets) {
     } else if (record->kind == FXT_KIND_INITIALIZATION) {
         targets->latest_rate = record->source.ticks_per_second;
     } else if (record->kind == FXT_KIND_STRING) {
+        fxl_string_slot(targets, record->as.definition.index)->key = 0;
         define(targets, record->as.definition.index,
                (struct fxl_pair){digest_text(&record->name), record->name.length});
     } else if (record->kind == FXT_KIND_THREAD) {

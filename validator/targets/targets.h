@@ -26,8 +26,13 @@ void fxl_targets_free(struct fxl_targets *targets);
 /* Returns false once `on_finding` has. */
 bool fxl_targets_add(struct fxl_targets *targets, const struct fxt_record *record);
 
-/* Reports what depends on the whole trace. Call it once, and only if the trace was read in full. */
-void fxl_targets_finish(struct fxl_targets *targets);
+/* Reports what depends on the whole trace. Call it once, and only if the trace was read in full.
+ * Returns false if Perfetto's rules on time order need the same records again. */
+bool fxl_targets_finish(struct fxl_targets *targets);
+
+/* That second pass. `excuse` says why it fell short, or is NULL. */
+void fxl_targets_add_again(struct fxl_targets *targets, const struct fxt_record *record);
+void fxl_targets_finish_again(struct fxl_targets *targets, const char *excuse);
 
 uint64_t fxl_targets_count(const struct fxl_targets *targets, enum fxl_target_rule rule);
 

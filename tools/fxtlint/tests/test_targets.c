@@ -1,8 +1,10 @@
 /* The rules of targets are options like any others. */
+#include "fxt/timeline/order.h"
 #include "harness.h"
 #include "policy.h"
 
 static const char big_endian[] = DOCS "/../corpus/targets/warning-perfetto-big-endian.fxt";
+static const char overflowed[] = DOCS "/../corpus/fxt/error-writer-two-long-strings.fxt";
 static const char deep[] = DOCS "/../corpus/targets/warning-perfetto-deep-stack.fxt";
 static const char ignored[] = DOCS "/../corpus/targets/warning-perfetto-ignored-record.fxt";
 
@@ -10,6 +12,7 @@ static void targets_add_warnings(void **state) {
     (void)state;
     expect(LINT("--strict", big_endian), 0, "0 warnings", "");
     expect(LINT("--target=perfetto", big_endian), 0, "warning[perfetto-big-endian]", "");
+    expect(LINT("--target=perfetto", overflowed), 1, "warning[perfetto-large-record]", "");
     expect(LINT("--target=fuchsia-cpp", "--strict", big_endian), 1, "1 warning", "");
     expect(LINT("--target=perfetto,fuchsia-rust", "--target=fuchsia-cpp", big_endian), 0,
            "3 warnings", "");
@@ -33,6 +36,34 @@ static void a_limit_names_its_option(void **state) {
     run_free(&run);
 }
 
+static uint64_t *put_event(uint64_t *at, unsigned type, uint64_t time) {
+    bool has_id = fxt_event_has_data_word(type);
+    *at++ = fxt_field_put(FXT_F_RECORD_TYPE, FXT_RECORD_EVENT) |
+            fxt_field_put(FXT_F_RECORD_SIZE, has_id ? 5 : 4) |
+            fxt_field_put(FXT_F_EVENT_TYPE, type);
+    *at++ = time;
+    for (int i = has_id ? 3 : 2; i > 0; i--) {
+        *at++ = 1;
+    }
+    return at;
+}
+
+static void late_disorder_has_a_pipe_read_again(void **state) {
+    (void)state;
+    static uint64_t words[4 * FXL_PRELUDE_EVENTS + 64] = {FXT_MAGIC};
+    uint64_t *at = put_event(words + 1, FXT_EVENT_FLOW_BEGIN, 9);
+    for (size_t i = 0; i < FXL_PRELUDE_EVENTS; i++) {
+        at = put_event(at, FXT_EVENT_INSTANT, 10);
+    }
+    at = put_event(at, FXT_EVENT_FLOW_BEGIN, 8);
+    struct run_setup setup = {.argv = STRINGS(FXTLINT, "--warn=perfetto-flow-id", "-"),
+                              .input = words,
+                              .input_length = (size_t)(at - words) * sizeof *words};
+    expect(run_program(&setup), 0, "byte 8: warning[perfetto-flow-id]", "");
+    setup.env = STRINGS("TMPDIR=/dev/null/none");
+    expect(run_program(&setup), 0, "not checked to the end: they need a second pass", "");
+}
+
 static void their_rules_are_described(void **state) {
     (void)state;
     expect(LINT("--explain=fuchsia-rust-bare-blob"), 0, "Checked with --target fuchsia-rust", "");
@@ -49,6 +80,7 @@ int main(void) {
         cmocka_unit_test(targets_add_warnings),
         cmocka_unit_test(their_rules_can_be_regraded_and_capped),
         cmocka_unit_test(a_limit_names_its_option),
+        cmocka_unit_test(late_disorder_has_a_pipe_read_again),
         cmocka_unit_test(their_rules_are_described),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -89,13 +89,13 @@ static bool read_option(struct cut *cut, const struct options *options, int opti
 }
 
 static enum exit_status run_opened(struct job *job, struct cut *cut) {
-    if (!job_can_write_trace(job) || !cut_survey(cut)) {
+    if (!job_can_write_trace(job) || !cut_plan(cut)) {
         return job_close(job, STATUS_TROUBLE, false);
     }
     if (cut->scan.first.count == 0) {
         return job_close(job, STATUS_FAULTY, false);
     }
-    if (!cut_decide(cut) || !cut_write(cut)) {
+    if (!cut_write(cut)) {
         return job_close(job, STATUS_TROUBLE, false);
     }
     return job_close(job, job_sum_up_errors(job, cut->scan.first.errors), true);

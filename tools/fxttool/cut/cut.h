@@ -1,9 +1,9 @@
 /* An excerpt of a trace, made in passes, since a record's partner may be anywhere in the file:
  *
  * 1. survey.c finds the trace's time span and its unit, and with them the window.
- * 2. spans.c gathers the window's flow events and whatever is out of time order, if there is any.
- * 3. spans.c pairs begins with ends in time order, which gives each record its fate.
- * 4. excerpt.c writes the records that are kept. */
+ * 2. decide.c gives each record its fate. It does so during the survey, with a guess at the window,
+ *    and needs passes of its own only where that falls short.
+ * 3. excerpt.c writes the records that are kept. */
 #ifndef TOOLS_FXTTOOL_CUT_H
 #define TOOLS_FXTTOOL_CUT_H
 
@@ -52,34 +52,46 @@ enum fate {
     FATE_CLOSES /* one that becomes its end; or a begin that needs an end made for it */
 };
 
+struct window {
+    uint64_t from;
+    uint64_t to; /* not in the window, if it is bounded; otherwise the trace's last time */
+    bool bounded;
+};
+
 /* Times are in the excerpt's ticks: the trace's own, or nanoseconds if its rates differ. */
 struct cut {
     struct cut_request request;
     struct scan scan;
     struct fxl_budget budget;
     struct fxl_map chosen_tids;
+    bool chooses_all;
 
     /* From the survey. */
     struct time_span span;
     uint64_t rate;
     bool converts;
     bool big_endian;
-    bool needs_gathering;
-    uint64_t from;
-    uint64_t to; /* not in the window, if it is bounded; otherwise the trace's last time */
-    bool bounded;
+    struct window window;
 
-    /* From pairing. */
-    uint8_t *fates;        /* two bits for each record */
+    /* From deciding. */
+    uint8_t *fates; /* two bits for each record, up to the last that is kept */
+    size_t fate_bytes;
     uint64_t last_opening; /* the last position with a time that is not past `from` */
 };
 
-bool cut_survey(struct cut *cut);
-bool cut_decide(struct cut *cut);
+/* Both the survey and the fates. */
+bool cut_plan(struct cut *cut);
 bool cut_write(struct cut *cut);
 
+bool cut_is_chosen(const struct cut *cut, const struct fxt_record *record);
+
 /* Whether --category and --thread let a record with a time through. */
-bool cut_chooses(const struct cut *cut, const struct fxt_record *record);
+static inline bool cut_chooses(const struct cut *cut, const struct fxt_record *record) {
+    return cut->chooses_all || cut_is_chosen(cut, record);
+}
+
+/* A record has at most one fate other than FATE_DROP. Returns false without memory. */
+bool cut_set_fate(struct cut *cut, uint64_t position, enum fate fate);
 
 /* Says that the budget or the memory ran out, and returns false. */
 bool cut_no_memory(struct cut *cut);
@@ -99,20 +111,17 @@ static inline struct moment cut_moment(const struct cut *cut, const struct fxt_r
 }
 
 static inline bool cut_is_past(const struct cut *cut, uint64_t time) {
-    return cut->bounded && time >= cut->to;
+    return cut->window.bounded && time >= cut->window.to;
 }
 
 static inline bool cut_overlaps(const struct cut *cut, uint64_t start, uint64_t end) {
-    return end >= cut->from && !cut_is_past(cut, start);
+    return end >= cut->window.from && !cut_is_past(cut, start);
 }
 
 static inline enum fate cut_fate(const struct cut *cut, uint64_t position) {
-    return (enum fate)(cut->fates[position / 4] >> position % 4 * 2 & 3);
-}
-
-/* A record has at most one fate other than FATE_DROP. */
-static inline void cut_set_fate(struct cut *cut, uint64_t position, enum fate fate) {
-    cut->fates[position / 4] |= (uint8_t)((unsigned)fate << position % 4 * 2);
+    return position / 4 < cut->fate_bytes
+               ? (enum fate)(cut->fates[position / 4] >> position % 4 * 2 & 3)
+               : FATE_DROP;
 }
 
 static inline int compare_moments(struct moment a, struct moment b) {
@@ -124,10 +133,6 @@ static inline bool is_event_between(const struct fxt_record *record, unsigned fi
                                     unsigned last) {
     return record->kind == FXT_KIND_EVENT && record->as.event.type >= first &&
            record->as.event.type <= last;
-}
-
-static inline bool is_duration_edge(const struct fxt_record *record) {
-    return is_event_between(record, FXT_EVENT_DURATION_BEGIN, FXT_EVENT_DURATION_END);
 }
 
 static inline bool is_async(const struct fxt_record *record) {

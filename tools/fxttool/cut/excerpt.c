@@ -16,8 +16,8 @@ struct excerpt {
 
 static uint64_t clip(const struct cut *cut, const struct fxt_record *record, uint64_t ticks) {
     uint64_t time = cut_time(cut, record, ticks);
-    time = time > cut->from ? time : cut->from;
-    return cut_is_past(cut, time) ? cut->to : time;
+    time = time > cut->window.from ? time : cut->window.from;
+    return cut_is_past(cut, time) ? cut->window.to : time;
 }
 
 static bool hold(struct excerpt *excerpt, struct edge *edge, const struct fxt_record *record,
@@ -30,7 +30,7 @@ static bool make_end(struct excerpt *excerpt, const struct fxt_record *begin,
                      struct moment moment) {
     struct fxt_record end = *begin;
     end.as.event.type = is_async(begin) ? FXT_EVENT_ASYNC_END : FXT_EVENT_DURATION_END;
-    end.timestamp = excerpt->cut->to;
+    end.timestamp = excerpt->cut->window.to;
     end.argument_count = 0;
     end.extra.length = 0;
     return hold(excerpt, &excerpt->closing, &end, moment, true);
@@ -52,7 +52,7 @@ static bool keep_timed(struct excerpt *excerpt, const struct fxt_record *record,
     if (order_matters && cut_is_past(cut, moment.time)) {
         return hold(excerpt, &excerpt->closing, &clipped, moment, false);
     }
-    if (order_matters && moment.time <= cut->from) {
+    if (order_matters && moment.time <= cut->window.from) {
         return hold(excerpt, &excerpt->opening, &clipped, moment, false);
     }
     return rewriter_put(&excerpt->rewriter, &clipped);
@@ -64,8 +64,7 @@ static bool release(struct excerpt *excerpt, struct edge *edge, bool write) {
            write;
 }
 
-static bool take_record(void *context, const struct fxt_record *record) {
-    struct excerpt *excerpt = context;
+static FXL_NEVER_INLINE bool consider(struct excerpt *excerpt, const struct fxt_record *record) {
     const struct cut *cut = excerpt->cut;
     /* This is written as early as possible, so that a sorted trace gives a sorted excerpt. */
     if (cut->scan.position == cut->last_opening + 1 && !release(excerpt, &excerpt->opening, true)) {
@@ -94,6 +93,15 @@ static bool take_record(void *context, const struct fxt_record *record) {
         return fate == FATE_DROP || keep_timed(excerpt, record, fate);
     }
     }
+}
+
+/* Most records are events that are left out, which should cost next to nothing. */
+static bool take_record(void *context, const struct fxt_record *record) {
+    struct excerpt *excerpt = context;
+    const struct cut *cut = excerpt->cut;
+    return (record->kind == FXT_KIND_EVENT && cut_fate(cut, cut->scan.position) == FATE_DROP &&
+            cut->scan.position != cut->last_opening + 1) ||
+           consider(excerpt, record);
 }
 
 static bool take_rest(void *context, const uint8_t *bytes, size_t length) {

@@ -2,6 +2,17 @@
 
 #include <stdlib.h>
 
+enum {
+    MOST_COVERS = 65536,
+    COVERS_SHARE_OF_LIMIT = 16
+};
+
+struct cover {
+    size_t thread;
+    struct moment start;
+    struct moment end;
+};
+
 struct flow_event {
     struct moment moment;
     uint64_t id;
@@ -27,6 +38,9 @@ struct chains {
 
 bool flows_add(struct flows *flows, struct cut *cut, const struct fxt_record *record,
                size_t thread) {
+    if (flows->gathered) {
+        return true;
+    }
     struct flow_event *events =
         fxl_grow(&cut->budget, flows->events, &flows->capacity, flows->count + 1, sizeof *events);
     if (!events) {
@@ -54,12 +68,6 @@ static int by_id(const void *left, const void *right) {
     return a->id != b->id ? compare_numbers(a->id, b->id) : compare_moments(a->moment, b->moment);
 }
 
-void flows_sort(struct flows *flows) {
-    if (flows->count > 0) {
-        qsort(flows->events, flows->count, sizeof *flows->events, by_thread);
-    }
-}
-
 /* Changes the number of enclosing slices for every event from this place on. */
 static void change_cover(struct flows *flows, struct flow_event place, int change) {
     size_t low = 0;
@@ -77,29 +85,67 @@ static void change_cover(struct flows *flows, struct flow_event place, int chang
     }
 }
 
-void flows_cover(struct flows *flows, size_t thread, struct moment start, struct moment end) {
-    if (flows->count > 0) {
-        change_cover(flows, (struct flow_event){.thread = thread, .moment = start}, 1);
-        change_cover(flows, (struct flow_event){.thread = thread, .moment = end}, -1);
+static void apply_cover(struct flows *flows, struct cover cover) {
+    change_cover(flows, (struct flow_event){.thread = cover.thread, .moment = cover.start}, 1);
+    change_cover(flows, (struct flow_event){.thread = cover.thread, .moment = cover.end}, -1);
+}
+
+static void drop_covers(struct flows *flows, struct cut *cut) {
+    fxl_release(&cut->budget, flows->covers, flows->cover_capacity * sizeof *flows->covers);
+    flows->covers = NULL;
+    flows->cover_count = 0;
+    flows->cover_capacity = 0;
+}
+
+static bool keep_cover(struct flows *flows, struct cut *cut, struct cover cover) {
+    size_t count = flows->cover_count + 1;
+    struct cover *covers =
+        count <= MOST_COVERS && count * sizeof cover <= cut->budget.limit / COVERS_SHARE_OF_LIMIT
+            ? fxl_grow(&cut->budget, flows->covers, &flows->cover_capacity, count, sizeof cover)
+            : NULL;
+    if (covers) {
+        flows->covers = covers;
+        covers[flows->cover_count++] = cover;
+    }
+    return covers != NULL;
+}
+
+void flows_cover(struct flows *flows, struct cut *cut, size_t thread, struct moment start,
+                 struct moment end) {
+    struct cover cover = {thread, start, end};
+    if (flows->gathered) {
+        apply_cover(flows, cover);
+    } else if (!flows->lacks_covers && !keep_cover(flows, cut, cover)) {
+        flows->lacks_covers = true;
+        drop_covers(flows, cut);
     }
 }
 
-static void extend(struct cut *cut, struct chain *chain, uint64_t position) {
-    if (chain->length == 0) {
-        chain->first = position;
-    } else if (chain->length > 1) {
-        cut_set_fate(cut, chain->last, FATE_KEEP);
+bool flows_end_pass(struct flows *flows, struct cut *cut, bool right) {
+    if (!flows->gathered && flows->count > 0) {
+        qsort(flows->events, flows->count, sizeof *flows->events, by_thread);
+        right &= !flows->lacks_covers;
     }
+    for (size_t i = 0; right && i < flows->cover_count; i++) {
+        apply_cover(flows, flows->covers[i]);
+    }
+    flows->gathered = true;
+    drop_covers(flows, cut);
+    return right;
+}
+
+static bool extend(struct cut *cut, struct chain *chain, uint64_t position) {
+    bool ok = chain->length < 2 || cut_set_fate(cut, chain->last, FATE_KEEP);
+    chain->first = chain->length == 0 ? position : chain->first;
     chain->last = position;
     chain->length++;
+    return ok;
 }
 
-static void end_latest(struct cut *cut, struct chains *chains) {
+static bool end_latest(struct cut *cut, struct chains *chains) {
     const struct chain *chain = &chains->items[--chains->depth];
-    if (chain->length > 1) {
-        cut_set_fate(cut, chain->first, FATE_OPENS);
-        cut_set_fate(cut, chain->last, FATE_CLOSES);
-    }
+    return chain->length < 2 || (cut_set_fate(cut, chain->first, FATE_OPENS) &&
+                                 cut_set_fate(cut, chain->last, FATE_CLOSES));
 }
 
 static bool follow(struct cut *cut, struct chains *chains, const struct flow_event *event) {
@@ -113,13 +159,9 @@ static bool follow(struct cut *cut, struct chains *chains, const struct flow_eve
         chains->items = items;
         items[chains->depth++] = (struct chain){0};
     }
-    if (event->kept) {
-        extend(cut, &chains->items[chains->depth - 1], event->moment.position);
-    }
-    if (event->type == FXT_EVENT_FLOW_END) {
-        end_latest(cut, chains);
-    }
-    return true;
+    return (!event->kept ||
+            extend(cut, &chains->items[chains->depth - 1], event->moment.position)) &&
+           (event->type != FXT_EVENT_FLOW_END || end_latest(cut, chains));
 }
 
 bool flows_decide(struct flows *flows, struct cut *cut) {
@@ -137,8 +179,8 @@ bool flows_decide(struct flows *flows, struct cut *cut) {
     for (size_t i = 0; ok && i < flows->count; i++) {
         ok = follow(cut, &chains, &flows->events[i]);
         bool last_of_id = i + 1 == flows->count || flows->events[i + 1].id != flows->events[i].id;
-        while (last_of_id && chains.depth > 0) {
-            end_latest(cut, &chains);
+        while (ok && last_of_id && chains.depth > 0) {
+            ok = end_latest(cut, &chains);
         }
     }
     fxl_release(&cut->budget, chains.items, chains.capacity * sizeof *chains.items);
@@ -147,4 +189,6 @@ bool flows_decide(struct flows *flows, struct cut *cut) {
 
 void flows_free(struct flows *flows, struct cut *cut) {
     fxl_release(&cut->budget, flows->events, flows->capacity * sizeof *flows->events);
+    drop_covers(flows, cut);
+    *flows = (struct flows){0};
 }

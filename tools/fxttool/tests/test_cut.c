@@ -185,6 +185,31 @@ static void open_spans_are_ended_only_where_records_were_lost(void **state) {
 
 /* clang-format on */
 
+/* With little memory, the slices do not fit beside the flow events, and are read again. */
+static void a_flow_finds_its_slices_among_many(void **state) {
+    (void)state;
+    char *text = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&text, &length);
+    require(stream, "out of memory");
+    for (unsigned i = 0; i < 200; i++) {
+        fprintf(stream,
+                "{'type': 'duration_complete', 'ts': %u, 'end': %u, 'pid': 1, 'tid': 2, "
+                "'category': 'c', 'name': 'n'}\n",
+                10 * i, 10 * i + 5);
+    }
+    fputs(EVENT("flow_begin", 11, 2, "c", "f", ", 'id': 1")
+              EVENT("flow_end", 1991, 2, "c", "f", ", 'id': 1"),
+          stream);
+    fclose(stream);
+    make_input(text);
+    free(text);
+    for (const char *const *memory = STRINGS("1G", "32K"); *memory; memory++) {
+        expect(CUT("--memory", *memory), 0, "", "");
+        expect(TOOL("dump", "out.fxt"), 0, "flow_end", "");
+    }
+}
+
 static void a_blob_over_a_mebibyte_passes_through(void **state) {
     (void)state;
     const size_t digits = 2 * ((1 << 20) + 4099);
@@ -280,6 +305,7 @@ int main(void) {
         scratch_test(each_argument_of_a_counter_starts_in_its_state),
         scratch_test(no_string_is_interned_before_any_provider),
         scratch_test(open_spans_are_ended_only_where_records_were_lost),
+        scratch_test(a_flow_finds_its_slices_among_many),
         scratch_test(a_blob_over_a_mebibyte_passes_through),
         scratch_test(no_stored_trace_gives_an_excerpt_with_a_new_fault),
         scratch_test(an_excerpt_of_a_magic_trace_is_clean),

@@ -26,7 +26,7 @@ fxt_tests = {
   'explain': ['hints', 'wording'],
   'framing': ['evidence', 'special_cases', 'framing', 'framing_work', 'start', 'truncation', 'huge_records'],
   'recovery': ['recovery_edges', 'recovery_losses', 'recovery_passes', 'recovery_repairs'],
-  'timeline': ['timeline', 'timeline_blame', 'timeline_oracle', 'timeline_prelude', 'timeline_scale'],
+  'timeline': ['spans', 'timeline', 'timeline_blame', 'timeline_oracle', 'timeline_prelude', 'timeline_scale'],
 }
 foreach stage, topics : fxt_tests
   foreach topic : topics

@@ -61,7 +61,7 @@ static FXL_ALWAYS_INLINE struct fxl_mark fxl_mark_of(const struct fxl_track *tra
                                                      struct fxl_origin origin) {
     uint32_t position = track && fxl_event_needs_track(type) ? track->position : 0;
     return (struct fxl_mark){time,         value,     origin.offset,
-                             origin.label, type & 15, position & 0xfffffff};
+                             origin.label, type & 15, position & FXL_LAST_TRACK};
 }
 
 /* Adds an event of type 2 to 10, in the current provider's ticks. An async event needs no track. */
@@ -72,9 +72,10 @@ static FXL_ALWAYS_INLINE void fxl_timeline_add(struct fxl_timeline *timeline,
     if (FXL_LIKELY(timeline->route == ROUTE_JUDGE && time >= timeline->order.now)) {
         timeline->order.now = time;
         fxl_judge_event(timeline, track, type, value, origin);
-    } else if (timeline->route != ROUTE_COLLECT ||
-               !fxl_try_collect(&timeline->order.kept,
-                                fxl_mark_of(track, type, time, value, origin))) {
+    } else if (timeline->route != ROUTE_IGNORE &&
+               (timeline->route != ROUTE_COLLECT ||
+                !fxl_try_collect(&timeline->order.kept,
+                                 fxl_mark_of(track, type, time, value, origin)))) {
         fxl_timeline_admit(timeline, track, type, time, value, origin);
     }
 }

@@ -14,7 +14,8 @@
 #include "core/memory.h"
 
 enum {
-    FXL_PRELUDE_EVENTS = 8192
+    FXL_PRELUDE_EVENTS = 8192,
+    FXL_LAST_TRACK = (1 << 28) - 1 /* that a mark can name */
 };
 
 /* What the user remembers of an event, such as its name. */

@@ -1,24 +1,13 @@
-/* Durations on one thread: pairing, nesting, and the flow events inside them. */
+/* The rules on one thread's durations: pairing, nesting, and the flow events inside them. Both
+ * slices of an overlap are forgotten, so that one misplaced event gives one finding. */
 #include "fxt/timeline/parts.h"
-
-#include <stdlib.h>
-
-static int outermost_first(const void *left, const void *right) {
-    const struct fxl_slice *a = left;
-    const struct fxl_slice *b = right;
-    if (a->end != b->end) {
-        return a->end > b->end ? -1 : 1;
-    }
-    return (a->origin.offset > b->origin.offset) - (a->origin.offset < b->origin.offset);
-}
 
 /* Forgets the complete events that have ended. Returns the innermost that started before now. */
 static inline const struct fxl_slice *innermost(struct fxl_track *track, uint64_t now) {
     size_t count = track->slice_count;
     if (count && track->slices[count - 1].start < now) {
         if (count - track->older > 1) {
-            qsort(track->slices + track->older, count - track->older, sizeof *track->slices,
-                  outermost_first);
+            fxl_sort_latest_slices(track);
         }
         while (count && track->slices[count - 1].end <= now) {
             count--;
@@ -26,12 +15,6 @@ static inline const struct fxl_slice *innermost(struct fxl_track *track, uint64_
         track->slice_count = count;
         track->older = count;
     }
-    return track->older ? &track->slices[track->older - 1] : NULL;
-}
-
-/* Forgets the innermost, so that one misplaced event gives one finding. Returns the next. */
-static const struct fxl_slice *drop_innermost(struct fxl_track *track) {
-    track->slices[--track->older] = track->slices[--track->slice_count];
     return track->older ? &track->slices[track->older - 1] : NULL;
 }
 
@@ -98,7 +81,7 @@ void fxl_judge_end(struct fxl_timeline *timeline, struct fxl_track *track,
     const struct fxl_slice *inner = innermost(track, now);
     if (inner && inner->start > span->start) {
         struct fxl_slice outermost = *inner;
-        for (; inner && inner->start > span->start; inner = drop_innermost(track)) {
+        for (; inner && inner->start > span->start; inner = fxl_drop_innermost(track)) {
             outermost = *inner;
         }
         track->blamed_offset = outermost.origin.offset + 1;
@@ -124,22 +107,16 @@ void fxl_judge_complete(struct fxl_timeline *timeline, struct fxl_track *track, 
         hold_overlap(timeline, track, FXT_EVENT_DURATION_COMPLETE, &slice, outer->origin.offset,
                      outer->end, false);
         while (outer && outer->end < end) {
-            outer = drop_innermost(track);
+            outer = fxl_drop_innermost(track);
         }
         return;
     }
     if (end == slice.start) {
         return;
     }
-    if (track->slice_count == track->slice_capacity) {
-        struct fxl_slice *slices =
-            fxl_grow(&timeline->budget, track->slices, &track->slice_capacity,
-                     track->slice_count + 1, sizeof slice);
-        if (!slices) {
-            fxl_timeline_fail(timeline);
-            return;
-        }
-        track->slices = slices;
+    if (track->slice_count == track->slice_capacity && !fxl_grow_slices(track, &timeline->budget)) {
+        fxl_timeline_fail(timeline);
+        return;
     }
     track->slices[track->slice_count++] = slice;
     update_plain_capacity(track);

@@ -1,5 +1,6 @@
 #include "fxt/timeline/tracks.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -104,4 +105,25 @@ bool fxl_grow_spans(struct fxl_track *track, struct fxl_budget *budget) {
         track->spans = spans;
     }
     return spans != NULL;
+}
+
+bool fxl_grow_slices(struct fxl_track *track, struct fxl_budget *budget) {
+    struct fxl_slice *slices = fxl_grow(budget, track->slices, &track->slice_capacity,
+                                        track->slice_count + 1, sizeof *slices);
+    track->slices = slices ? slices : track->slices;
+    return slices != NULL;
+}
+
+static int outermost_first(const void *left, const void *right) {
+    const struct fxl_slice *a = left;
+    const struct fxl_slice *b = right;
+    if (a->end != b->end) {
+        return a->end > b->end ? -1 : 1;
+    }
+    return (a->origin.offset > b->origin.offset) - (a->origin.offset < b->origin.offset);
+}
+
+void fxl_sort_latest_slices(struct fxl_track *track) {
+    qsort(track->slices + track->older, track->slice_count - track->older, sizeof *track->slices,
+          outermost_first);
 }

@@ -13,6 +13,10 @@ struct fxl_origin {
     fxl_label label;
 };
 
+static inline struct fxl_origin fxl_origin_of(const struct fxl_mark *mark) {
+    return (struct fxl_origin){mark->offset, mark->label};
+}
+
 /* A duration that has begun. */
 struct fxl_span {
     uint64_t start;
@@ -30,7 +34,7 @@ struct fxl_slice {
     struct fxl_origin origin;
 };
 
-/* What is open on one thread. Only the timeline's rules fill in the complete events and flows. */
+/* What is open on one thread. Each user fills in the part that it needs. */
 struct fxl_track {
     uint64_t pid;
     uint64_t tid;
@@ -79,8 +83,18 @@ struct fxl_track *fxl_add_track(struct fxl_tracks *tracks, uint64_t pid, uint64_
  * positions, and returns true. */
 bool fxl_drop_idle_tracks(struct fxl_tracks *tracks, uint64_t now);
 
-/* Makes room for one more span. Returns false without memory. */
+/* Each makes room for one more. Returns false without memory. */
 bool fxl_grow_spans(struct fxl_track *track, struct fxl_budget *budget);
+bool fxl_grow_slices(struct fxl_track *track, struct fxl_budget *budget);
+
+/* Puts the slices after `older`, of which there are some, in order. */
+void fxl_sort_latest_slices(struct fxl_track *track);
+
+/* Forgets the innermost of the older slices, and returns the next. */
+static inline const struct fxl_slice *fxl_drop_innermost(struct fxl_track *track) {
+    track->slices[--track->older] = track->slices[--track->slice_count];
+    return track->older ? &track->slices[track->older - 1] : NULL;
+}
 
 static inline struct fxl_track **fxl_track_bucket(const struct fxl_tracks *tracks, uint64_t pid,
                                                   uint64_t tid) {

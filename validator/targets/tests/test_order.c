@@ -3,10 +3,12 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <cmocka.h>
 
+#include "fxt/timeline/order.h"
 #include "support/trace.h"
 #include "targets/targets.h"
 
@@ -41,8 +43,7 @@ static void add_nest(enum fxt_event_type begin, enum fxt_event_type end, size_t 
 }
 
 /* Ids are used again, by both processes, but never while they are open. */
-static void start_innocent_trace(void) {
-    event_count = 0;
+static void add_innocent_events(void) {
     for (uint64_t round = 0; round < 600; round++) {
         uint64_t pid = 1 + round % 2;
         uint64_t id = round % 101;
@@ -58,6 +59,11 @@ static void start_innocent_trace(void) {
     }
     add_nest(FXT_EVENT_DURATION_BEGIN, FXT_EVENT_DURATION_END, DEEPEST);
     add_nest(FXT_EVENT_ASYNC_BEGIN, FXT_EVENT_ASYNC_END, DEEPEST);
+}
+
+static void start_innocent_trace(void) {
+    event_count = 0;
+    add_innocent_events();
 }
 
 static void add_faults(void) {
@@ -81,9 +87,9 @@ static const uint64_t faults[TARGET_RULE_COUNT] = {
     [PERFETTO_ASYNC_NAME] = 1, [PERFETTO_DEEP_STACK] = 2,
 };
 
-static void shuffle(uint64_t seed) {
-    for (size_t i = event_count; i > 1; i--) {
-        size_t other = random_below(&seed, i);
+static void shuffle(uint64_t seed, size_t first) {
+    for (size_t i = event_count; i > first + 1; i--) {
+        size_t other = first + random_below(&seed, i - first);
         struct event moved = events[i - 1];
         events[i - 1] = events[other];
         events[other] = moved;
@@ -98,36 +104,48 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     return true;
 }
 
-static void check(struct fxl_targets_setup setup, uint64_t counts[TARGET_RULE_COUNT]) {
+static struct fxt_record record_of(const struct event *event, uint64_t offset) {
+    return (struct fxt_record){
+        .kind = FXT_KIND_EVENT,
+        .timestamp = event->time,
+        .thread = {.pid = event->pid, .tid = event->pid},
+        .name = {.text = event->name, .length = strlen(event->name)},
+        .as.event = {.type = (uint8_t)event->type, .id = event->id},
+        .source = {.offset = offset, .ticks_per_second = FXT_DEFAULT_TICKS_PER_SECOND},
+    };
+}
+
+/* Returns the number of passes. */
+static unsigned check(struct fxl_targets_setup setup, uint64_t counts[TARGET_RULE_COUNT]) {
     setup.rules = FXL_PERFETTO_RULES | FXL_RULE_BIT(TARGET_INCOMPLETE);
     setup.on_finding = on_finding;
     struct fxl_targets *targets = fxl_targets_new(&setup);
     assert_non_null(targets);
     for (size_t i = 0; i < event_count; i++) {
-        const struct event *event = &events[i];
-        const struct fxt_record record = {
-            .kind = FXT_KIND_EVENT,
-            .timestamp = event->time,
-            .thread = {.pid = event->pid, .tid = event->pid},
-            .name = {.text = event->name, .length = strlen(event->name)},
-            .as.event = {.type = (uint8_t)event->type, .id = event->id},
-            .source = {.offset = i * 64, .ticks_per_second = FXT_DEFAULT_TICKS_PER_SECOND},
-        };
+        const struct fxt_record record = record_of(&events[i], i * 64);
         assert_true(fxl_targets_add(targets, &record));
     }
-    fxl_targets_finish(targets);
+    bool again = !fxl_targets_finish(targets);
+    for (size_t i = 0; again && i < event_count; i++) {
+        const struct fxt_record record = record_of(&events[i], i * 64);
+        fxl_targets_add_again(targets, &record);
+    }
+    if (again) {
+        fxl_targets_finish_again(targets, NULL);
+    }
     for (unsigned rule = 0; rule < TARGET_RULE_COUNT; rule++) {
         counts[rule] = fxl_targets_count(targets, (enum fxl_target_rule)rule);
     }
     fxl_targets_free(targets);
+    return again ? 2 : 1;
 }
 
 static void assert_in_any_order(const uint64_t expected[TARGET_RULE_COUNT]) {
     for (uint64_t seed = 0; seed <= SHUFFLES; seed++) {
         uint64_t counts[TARGET_RULE_COUNT];
-        check((struct fxl_targets_setup){0}, counts);
+        assert_int_equal(check((struct fxl_targets_setup){0}, counts), 1);
         assert_memory_equal(counts, expected, sizeof counts);
-        shuffle(seed);
+        shuffle(seed, 0);
     }
 }
 
@@ -142,6 +160,72 @@ static void file_order_hides_no_warning(void **state) {
     start_innocent_trace();
     add_faults();
     assert_in_any_order(faults);
+}
+
+static void late_disorder_takes_a_second_pass_and_counts_each_fault_once(void **state) {
+    (void)state;
+    start_innocent_trace();
+    add_faults();
+    add_innocent_events();
+    add_faults();
+    assert_true(event_count > FXL_PRELUDE_EVENTS + 1000);
+    for (uint64_t seed = 0; seed <= SHUFFLES; seed++) {
+        uint64_t counts[TARGET_RULE_COUNT];
+        assert_int_equal(check((struct fxl_targets_setup){.max_per_rule = seed % 2}, counts),
+                         seed ? 2 : 1);
+        for (size_t rule = 0; rule < TARGET_RULE_COUNT; rule++) {
+            /* A thread is not followed after it was too deep. */
+            size_t once = rule == PERFETTO_FLOW_SLICE || rule == PERFETTO_DEEP_STACK;
+            assert_int_equal(counts[rule], 2 * faults[rule] - once);
+        }
+        shuffle(seed, FXL_PRELUDE_EVENTS + 1);
+    }
+}
+
+static bool note_message(void *context, const struct fxtlint_finding *finding) {
+    fxl_text_add(context, "%s ",
+                 strchr(finding->message, '"') ? strchr(finding->message, '"') : finding->message);
+    return true;
+}
+
+static void feed(struct fxl_targets *targets, uint64_t time, enum fxt_event_type type, uint64_t id,
+                 const char *name) {
+    const struct fxt_record record = record_of(&(struct event){time, 1, id, name, type}, time);
+    assert_true(fxl_targets_add(targets, &record));
+}
+
+static void a_sorted_trace_keeps_only_the_names_and_ids_in_use(void **state) {
+    (void)state;
+    struct fxl_text messages = {0};
+    struct fxl_targets *targets = fxl_targets_new(
+        &(struct fxl_targets_setup){.rules = FXL_TIME_ORDER_RULES | FXL_RULE_BIT(TARGET_INCOMPLETE),
+                                    .max_per_rule = 1,
+                                    .timeline_memory = 4 << 20,
+                                    .on_finding = note_message,
+                                    .context = &messages});
+    assert_non_null(targets);
+    uint64_t time = 0;
+    feed(targets, time++, FXT_EVENT_ASYNC_BEGIN, 0, "operation");
+    feed(targets, time++, FXT_EVENT_FLOW_BEGIN, 0, "flow");
+    feed(targets, time++, FXT_EVENT_DURATION_BEGIN, 0, "work");
+    const uint64_t rounds = 100000;
+    for (uint64_t id = 1; id <= rounds; id++) {
+        char name[32];
+        (void)snprintf(name, sizeof name, "n%u", (unsigned)id);
+        feed(targets, time++, FXT_EVENT_ASYNC_BEGIN, id, name);
+        feed(targets, time++, FXT_EVENT_INSTANT, 0, name);
+        feed(targets, time++, FXT_EVENT_FLOW_STEP, 0, "step");
+        feed(targets, time++, FXT_EVENT_ASYNC_END, id, name);
+    }
+    feed(targets, time++, FXT_EVENT_ASYNC_END, 0, "other");
+    feed(targets, time, FXT_EVENT_FLOW_BEGIN, 0, "again");
+    assert_true(fxl_targets_finish(targets));
+    assert_int_equal(fxl_targets_count(targets, TARGET_INCOMPLETE), 0);
+    assert_int_equal(fxl_targets_count(targets, PERFETTO_FLOW_SLICE), rounds + 1);
+    assert_non_null(strstr(messages.data, "\"n1\" (byte 4)"));
+    assert_non_null(strstr(messages.data, "\"operation\" (byte 0)"));
+    assert_non_null(strstr(messages.data, "\"flow\" (byte 1)"));
+    fxl_targets_free(targets);
 }
 
 /* Returns whether the check was complete. */
@@ -159,7 +243,7 @@ static void a_limit_is_reported_and_invents_nothing(void **state) {
     (void)state;
     start_innocent_trace();
     add_faults();
-    shuffle(1);
+    shuffle(1, 0);
     uint64_t limit = 1;
     while (!check_within((struct fxl_targets_setup){.timeline_memory = limit})) {
         limit += 1 + limit / 8;
@@ -173,6 +257,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(file_order_makes_no_warning),
         cmocka_unit_test(file_order_hides_no_warning),
+        cmocka_unit_test(late_disorder_takes_a_second_pass_and_counts_each_fault_once),
+        cmocka_unit_test(a_sorted_trace_keeps_only_the_names_and_ids_in_use),
         cmocka_unit_test(a_limit_is_reported_and_invents_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
