@@ -14,6 +14,12 @@ does. A writer gets such lines and prints a trace. The adapter exits with 0 when
 it is done, 1 if the library refuses the case, and 3 if it has no way to do what
 the case asks. Any other ending is a crash.
 
+The report gives each cause of failure once, with its smallest case, the number
+of its cases and a command to run that case again.
+
+With *--trace*, a reader gets your own files in place of the cases. It must agree
+with the reference parser on a valid trace, and survive any other.
+
 For a live trace provider, on Linux, *fxtconform* plays the manager. The adapter
 reads commands such as *instants gfx 1 10*, one a line, writes those events with
 the library, and answers *ok* or *unsupported*.
@@ -35,6 +41,7 @@ the library, and answers *ok* or *unsupported*.
 
 ```
 fxtconform reader -- fxttool dump -
+fxtconform reader --trace customer.fxt crashes/ -- ./my-adapter
 fxtconform writer --declare writer.json -- ./my-adapter
 fxtconform provider -- ./my-provider-adapter
 ```
