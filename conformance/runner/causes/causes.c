@@ -13,6 +13,7 @@ static bool is_better_example(const struct result *result, const struct result *
 
 static void find_signs(struct evidence *evidence, struct pool *pool) {
     struct fxl_map numbers = FXL_MAP_OF(size_t, NULL);
+    evidence->signs = pool_take(pool, evidence->count * sizeof *evidence->signs);
     evidence->sign_of = pool_take(pool, evidence->count * sizeof *evidence->sign_of);
     for (size_t i = 0; i < evidence->count; i++) {
         const struct result *result = &evidence->results[i];
@@ -25,8 +26,6 @@ static void find_signs(struct evidence *evidence, struct pool *pool) {
             out_of_memory();
         }
         if (*number == 0) {
-            evidence->signs =
-                pool_grow(pool, evidence->signs, evidence->sign_count, sizeof *evidence->signs);
             evidence->signs[evidence->sign_count] =
                 (struct sign){.example = result, .first_of_cause = evidence->sign_count};
             *number = ++evidence->sign_count;

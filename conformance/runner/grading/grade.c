@@ -268,7 +268,7 @@ static void grade_reader(struct grader *grader) {
     } else if (difference) {
         fail(grader, grader->difference.symptom, difference);
     } else if (grader->expected.count == 0 && grader->of_trace) {
-        decide(grader, VERDICT_UNSUPPORTED, "it has no record of a declared type");
+        decide(grader, VERDICT_UNSUPPORTED, "it has no record to compare");
     } else if (grader->expected.count == 0) {
         decide(grader, VERDICT_OBSERVED, "accepted, with no record to compare");
     } else {
