@@ -128,12 +128,13 @@ def count_caught(subject: Subject, bugs: list[Bug]) -> bool:
 
 def count_causes(subject: Subject, bugs: list[Bug]) -> bool:
     """Prints the size of each bug's report, and returns whether all are short enough."""
-    short = 0
+    short = most_causes = most_lines = 0
     for bug in bugs:
         report, text = subject.grade(subject.selection, bug)
         causes, lines = len(report["causes"]), text.count("\n")
         fits = causes <= MOST_CAUSES and lines <= MOST_REPORT_LINES
         short += fits
+        most_causes, most_lines = max(most_causes, causes), max(most_lines, lines)
         print(
             f"{subject.side} {bug.name}: failures {report['totals']['fail']}, causes {causes},"
             f" lines {lines}{'' if fits else ' (too long)'}",
@@ -141,7 +142,7 @@ def count_causes(subject: Subject, bugs: list[Bug]) -> bool:
         )
     print(
         f"{subject.side}: {short} of {len(bugs)} reports have at most {MOST_CAUSES} causes"
-        f" and {MOST_REPORT_LINES} lines"
+        f" and {MOST_REPORT_LINES} lines; the worst have {most_causes} and {most_lines}"
     )
     return short == len(bugs)
 

@@ -86,6 +86,7 @@ static void a_difference_is_known_by_its_field_and_shape(void **state) {
         {"value/uint64/max", FILTERED("s/18446744073709551615/4294967295/"),
          "uint64 argument: high bits lost"},
         {"value/uint64/33-bits", FILTERED("s/4294967296/4294967297/"), "uint64 argument: inexact"},
+        {"text/log/multibyte", FILTERED("s/caf[^ ]*/cafe/"), "message: special character changed"},
         {"value/int32/max", FILTERED("s/arg1/other/"), "argument name: wrong"},
         {"encoding/log/indexed-thread", FILTERED("/\"log\"/d"), "log record: missing"},
         {"encoding/log/indexed-thread", FILTERED("/\"log\"/p"), "log record: repeated"},

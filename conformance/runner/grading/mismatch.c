@@ -37,6 +37,9 @@ static bool same_value(const struct comparison *how, const struct text_key *key,
 
 static const char *shape_of(const struct text_key *key, struct value expected,
                             struct value observed) {
+    if (holds_text(key)) {
+        return shape_of_text(expected.bytes, observed.bytes);
+    }
     return holds_bytes(key) ? shape_of_bytes(expected.bytes, observed.bytes)
                             : shape_of_number(expected.number, observed.number);
 }
@@ -156,7 +159,7 @@ static void describe_missing(const struct comparison *how, const struct fxt_argu
     found->message = pool_format(how->pool, "%s: missing", argument_label(how->pool, wanted));
     found->symptom =
         other ? difference_symptom(how->pool, "argument name",
-                                   shape_of_bytes(bytes_of(wanted->name), bytes_of(other->name)))
+                                   shape_of_text(bytes_of(wanted->name), bytes_of(other->name)))
               : argument_symptom(how->pool, wanted, "missing");
 }
 

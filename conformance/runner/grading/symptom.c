@@ -43,6 +43,16 @@ const char *shape_of_bytes(struct fxt_bytes expected, struct fxt_bytes observed)
     return observed.length < expected.length ? "cut short" : "too long";
 }
 
+const char *shape_of_text(struct fxt_bytes expected, struct fxt_bytes observed) {
+    for (size_t i = 0; i < expected.length && i < observed.length; i++) {
+        if (expected.data[i] != observed.data[i]) {
+            bool special = expected.data[i] < ' ' || expected.data[i] > '~';
+            return special ? "special character changed" : NULL;
+        }
+    }
+    return shape_of_bytes(expected, observed);
+}
+
 static bool is_word_byte(char byte) {
     return isalnum((uint8_t)byte) || byte == '_';
 }

@@ -33,6 +33,7 @@ struct symptom difference_symptom(struct pool *pool, const char *field, const ch
 /* Each is NULL if the wrong value has no plain relation to the right one. */
 const char *shape_of_number(uint64_t expected, uint64_t observed);
 const char *shape_of_bytes(struct fxt_bytes expected, struct fxt_bytes observed);
+const char *shape_of_text(struct fxt_bytes expected, struct fxt_bytes observed);
 
 /* The first line of a message, with a placeholder for each number, quotation and path. */
 const char *without_particulars(struct pool *pool, const char *message);
