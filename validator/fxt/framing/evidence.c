@@ -21,12 +21,11 @@ enum {
     EMPTY_HEADER_POINTS = -2, /* and its header is bare, or has reserved bits set */
     LONG_CLAIM_POINTS = -8,   /* and its size is not small */
 
-    /* Noise has such a size once in 64 times. */
-    SMALL_WORDS = 64,
     /* A record of unassigned type this large (128 MiB) is noise: nothing could confirm it. */
     NOISE_WORDS = 1 << 24,
     LONG_PART_BYTES = 64,
     ADDED_WORDS = 8,
+    TABLE_WORDS = 8,
     LONGEST_PAUSE_BITS = 36, /* about a minute, in nanoseconds */
     /* Only so much counts, which keeps the cost and the weight of one record small. */
     PARTS_WEIGHED = 4,
@@ -171,10 +170,10 @@ static void weigh_unassigned(const struct fxl_probe *probe, struct fxl_shape *sh
                              uint64_t words) {
     uint64_t type = fxt_field_get(shape->header, FXT_F_RECORD_TYPE);
     shape->is_known_type = probe->history.unassigned_types >> type & 1;
-    shape->plausible = words <= SMALL_WORDS || has_spare_zeros(shape->header);
+    shape->plausible = words <= FXL_SMALL_WORDS || has_spare_zeros(shape->header);
     if (shape->grade == GRADE_BROKEN || words >= NOISE_WORDS) {
         shape->grade = GRADE_BROKEN;
-        shape->plausible = words <= SMALL_WORDS;
+        shape->plausible = words <= FXL_SMALL_WORDS;
         shape->points =
             ERROR_POINTS + UNCONFIRMED_POINTS + (shape->plausible ? 0 : LONG_CLAIM_POINTS);
     } else if (shape->is_known_type) {
@@ -190,7 +189,7 @@ static void weigh_assigned(const struct fxl_probe *probe, struct fxl_shape *shap
     int references = reference_points(decoded, tables->current, &shape->lacks_definition);
     int length = length_points(decoded);
     bool confirmed = shape->grade <= GRADE_FITTING || length;
-    bool small = decoded->frame.words <= SMALL_WORDS;
+    bool small = decoded->frame.words <= FXL_SMALL_WORDS;
     bool clean = (shape->header & fxl_layouts[shape->layout].reserved) == 0;
     bool bare = fxl_is_bare(shape->header);
     int points = references + content_points(decoded) + length;
@@ -227,7 +226,7 @@ static void find_extent(const struct fxl_decoded *decoded, struct fxl_shape *sha
         const struct fxl_byte_run *run = &decoded->byte_runs[i];
         const struct fxt_string *text = run->string;
         bool doubtful = text ? text_points((const uint8_t *)text->text, text->length) < 0
-                             : decoded->frame.words - decoded->content_words > SMALL_WORDS;
+                             : decoded->frame.words - decoded->content_words > FXL_SMALL_WORDS;
         explained = doubtful && run->length > LONG_PART_BYTES ? run->first_word : explained;
         payload = text ? payload : run->first_word;
     }
@@ -239,6 +238,40 @@ static void find_extent(const struct fxl_decoded *decoded, struct fxl_shape *sha
     }
     shape->explained_end = shape->offset + explained * FXT_WORD_BYTES;
     shape->payload = shape->offset + (payload < explained ? payload : explained) * FXT_WORD_BYTES;
+}
+
+/* Whether the words after a header are numbers of the same kind, in each of their four parts. */
+static bool reads_as_table(const struct fxl_frame *frame) {
+    uint64_t all = 0;
+    for (uint64_t word = 1; word <= TABLE_WORDS && frame->available > TABLE_WORDS; word++) {
+        all |= fxl_load(frame->bytes + word * FXT_WORD_BYTES, frame->big_endian);
+    }
+    int widest = 0;
+    bool similar = true;
+    for (int shift = 0; shift < 64; shift += 16) {
+        int own = bit_length(frame->header >> shift & UINT16_MAX);
+        widest = own > widest ? own : widest;
+        similar &= own <= bit_length(all >> shift & UINT16_MAX);
+    }
+    uint64_t widest_part = (all | all >> 16 | all >> 32 | all >> 48) & UINT16_MAX;
+    return similar && bit_length(widest_part) <= widest + 3 && widest_part != UINT16_MAX;
+}
+
+/* Three things that are no record can pass for one: an argument, a table and a fill. */
+static void weigh_as_other_data(const struct fxl_frame *frame, struct fxl_shape *shape) {
+    uint64_t name = fxt_field_get(frame->header, FXT_F_ARG_NAME);
+    uint64_t least_name = FXT_INLINE_STRING + (shape->grade == GRADE_SOUND ? FXT_WORD_BYTES : 0);
+    if (shape->is_argument && name > least_name) {
+        shape->grade = GRADE_BROKEN;
+        shape->points = FXL_NOISE;
+    }
+    bool is_fill = frame->words > 1 && frame->available > 1 &&
+                   fxl_load(frame->bytes + FXT_WORD_BYTES, frame->big_endian) == frame->header;
+    shape->is_table = is_fill || (shape->grade > GRADE_FITTING && reads_as_table(frame));
+    if (is_fill) {
+        shape->points = FXL_NOISE;
+        shape->plausible = false;
+    }
 }
 
 struct fxl_shape fxl_shape_sized(struct fxl_probe *probe, uint64_t offset, uint64_t words) {
@@ -267,18 +300,7 @@ struct fxl_shape fxl_shape_sized(struct fxl_probe *probe, uint64_t offset, uint6
     } else {
         weigh_assigned(probe, &shape);
     }
-    /* An argument's name, where a record has other bits, shows what these bytes are. */
-    if (shape.is_argument && frame.header & fxt_field_put(FXT_F_ARG_NAME, FXT_INLINE_STRING) &&
-        words > 1 && shape.grade != GRADE_SOUND) {
-        shape.grade = GRADE_BROKEN;
-        shape.points = FXL_NOISE;
-    }
-    shape.is_fill = frame.available > 1 && words > 1 &&
-                    fxl_word_at(&probe->view, offset + FXT_WORD_BYTES) == frame.header;
-    if (shape.is_fill) {
-        shape.points = FXL_NOISE;
-        shape.plausible = false;
-    }
+    weigh_as_other_data(&frame, &shape);
     if (cut) {
         shape.plausible &= !decoded->overrun || shape.points > 0;
         shape.grade = GRADE_CUT;
@@ -347,10 +369,37 @@ bool fxl_could_start_run(struct fxl_probe *probe, uint64_t offset) {
     if (fxl_layout_kind(layout) == FXT_KIND_UNKNOWN || (header & fxl_layouts[layout].reserved)) {
         return false;
     }
-    if (fxl_is_bare(header)) {
+    if (fxl_is_bare(header) && layout != LAYOUT_EVENT) {
         return layout == LAYOUT_INITIALIZATION;
     }
     return layout == LAYOUT_EVENT
                ? event_could_fit(probe, offset, header)
-               : layout != LAYOUT_LEGACY_SWITCH || fxl_record_words(header) <= SMALL_WORDS;
+               : layout != LAYOUT_LEGACY_SWITCH || fxl_record_words(header) <= FXL_SMALL_WORDS;
+}
+
+bool fxl_is_habit(uint64_t previous, const struct fxl_shape *shape) {
+    return fxl_record_layout(previous) == shape->layout && !fxl_is_bare(previous) &&
+           !fxl_is_bare(shape->header) && shape->plausible && !shape->is_argument &&
+           !shape->unassigned &&
+           (shape->grade <= GRADE_FITTING ||
+            !(shape->header & fxl_layouts[shape->layout].reserved));
+}
+
+void fxl_add_to_chain(struct fxl_chain *chain, const struct fxl_shape *shape) {
+    int points = shape->points + (shape->time ? fxl_time_points(shape->time, chain->time) : 0);
+    /* Tables in other data repeat an entry. Records do so too, but at another time. */
+    bool repeats = shape->header == chain->header && !shape->is_familiar &&
+                   shape->points <= FXL_CREDIBLE && (!shape->time || shape->time == chain->time);
+    if (points < 0 ? fxl_is_habit(chain->header, shape) : repeats) {
+        points = 0;
+    }
+    chain->points += points;
+    chain->header = shape->header;
+    chain->time = shape->time ? shape->time : chain->time;
+}
+
+int fxl_own_points(const struct fxl_probe *probe, const struct fxl_shape *shape) {
+    struct fxl_chain chain = {.time = probe->history.time};
+    fxl_add_to_chain(&chain, shape);
+    return chain.points;
 }

@@ -14,6 +14,11 @@ enum {
     FXL_MAGIC_POINTS = 40
 };
 
+enum {
+    FXL_SMALL_WORDS = 64, /* noise has such a size once in 64 times */
+    FXL_SOME_RECORDS = 3  /* more than the last words of another record can pass for */
+};
+
 /* What the records so far say about those to come. */
 struct fxl_history {
     const struct fxl_tables *tables;
@@ -59,9 +64,17 @@ struct fxl_shape {
     bool is_known_type; /* an unassigned one that has occurred before */
     bool is_familiar;   /* its thread and a string are indexed and defined */
     bool lacks_definition;
-    bool is_fill;     /* its next word is its header again */
+    bool is_table;    /* its words are all much like its header */
     bool is_argument; /* it reads as an argument too */
 };
+
+static inline bool fxl_is_whole(const struct fxl_shape *shape) {
+    return shape->grade <= GRADE_BROKEN;
+}
+
+static inline bool fxl_has_error(const struct fxl_shape *shape) {
+    return shape->grade != GRADE_SOUND && shape->grade != GRADE_OPEN;
+}
 
 /* Whether the record is too large to hold. */
 static inline bool fxl_is_huge(const struct fxl_shape *shape) {
@@ -88,6 +101,21 @@ struct fxl_shape fxl_shape_sized(struct fxl_probe *probe, uint64_t offset, uint6
 
 /* What it is worth that two records with these times are neighbours. */
 int fxl_time_points(uint64_t time, uint64_t other);
+
+/* Records in a row, and the sum of their points. */
+struct fxl_chain {
+    uint64_t header; /* of the last */
+    uint64_t time;
+    int points;
+};
+
+void fxl_add_to_chain(struct fxl_chain *chain, const struct fxl_shape *shape);
+
+/* A record's points, with those for its time beside that of the last record. */
+int fxl_own_points(const struct fxl_probe *probe, const struct fxl_shape *shape);
+
+/* Whether a record is like the one before. A writer may make one mistake in any number of them. */
+bool fxl_is_habit(uint64_t previous, const struct fxl_shape *shape);
 
 /* Rules out, without decoding, nearly all places where no sound record with evidence starts. */
 bool fxl_could_start_run(struct fxl_probe *probe, uint64_t offset);

@@ -1,6 +1,6 @@
 /* How framing is decided.
  *
- * A record that fits its size, has no error and is more than a small number is taken at once. For
+ * A record that fits its size, has no fault and is more than a small number is taken at once. For
  * any other there are three readings, and the first that the evidence bears out is followed:
  *
  * 1. As written: its size leads to records, and steps over none.
@@ -8,15 +8,18 @@
  * 3. As damage: records go on at the first run, which may start at any byte from the record before.
  *
  * evidence.c gives each record points: for a magic, a size that its content confirms, references
- * that resolve, text, and a time that fits its neighbours. runs.c adds them up. The further a
- * search has come, the more points a run needs, so that chance finds none in other data.
+ * that resolve, text, and a time that fits its neighbours. sequel.c adds them up along a size, and
+ * runs.c in a search. The further a search has come, the more points a run needs, so that chance
+ * finds none in other data.
  *
  * No place is guessed at. An overflowed size is only named, once the search has shown where records
- * go on. And a trace without errors is always read as written, unless a size covers many records or
- * leads through a table of small numbers. */
+ * go on. And a trace without errors is read as written, unless a size covers many records
+ * (covered.c) or leads through what reads better as other data (are_too_odd in sequel.c). */
 #include "fxt/framing/judge.h"
 
 #include "fxt/decode/checks.h"
+#include "fxt/framing/covered.h"
+#include "fxt/framing/sequel.h"
 
 enum {
     /* The record before is searched only if the records that a size covers start this near. That
@@ -108,8 +111,10 @@ bool fxl_has_overflowed(uint64_t offset, uint64_t header, uint64_t resume) {
 /* Looks for a run inside the record in doubt, as far as it is held. */
 static bool find_run_inside(struct fxl_probe *probe, struct fxl_search *search,
                             const struct fxl_shape *shape) {
-    if (shape->consistent ||
-        (shape->grade <= GRADE_FITTING && fxl_own_points(probe, shape) >= FXL_CREDIBLE)) {
+    bool has_payload = shape->payload < shape->explained_end;
+    if ((shape->consistent && has_payload) ||
+        ((shape->consistent || shape->grade <= GRADE_FITTING) &&
+         fxl_own_points(probe, shape) >= FXL_CREDIBLE)) {
         return fxl_find_crossing_run(probe, search, shape);
     }
     return fxl_find_run(probe, search,
@@ -160,7 +165,8 @@ static struct fxl_verdict find_damage(struct fxl_probe *probe, uint64_t previous
 struct fxl_verdict fxl_judge(struct fxl_probe *probe, uint64_t previous, uint64_t offset,
                              bool has_error) {
     struct fxl_shape shape = fxl_shape_at(probe, offset);
-    if (shape.grade == GRADE_SOUND && !has_error && fxl_own_points(probe, &shape) >= FXL_CREDIBLE) {
+    int own = fxl_own_points(probe, &shape);
+    if (shape.grade == GRADE_SOUND && !has_error && own >= FXL_CREDIBLE) {
         return rule(RULING_TAKE, &shape);
     }
     struct fxl_sequel sequel = {.has_error = true};
@@ -174,6 +180,9 @@ struct fxl_verdict fxl_judge(struct fxl_probe *probe, uint64_t previous, uint64_
         steps_over = sequel.has_error && find_run_inside(probe, &search, &shape);
         covered = steps_over ? covered : fxl_covered_records(probe, &shape);
         steps_over |= covered.too_many != FXL_NOWHERE;
+    }
+    if (sequel.holds && shape.grade <= GRADE_FITTING && sequel.has_error && own == shape.points) {
+        steps_over = fxl_better_run_inside(probe, &shape) != FXL_NOWHERE;
     }
     bool as_written = sequel.holds && !steps_over;
     /* A size may lead through the record's own last words, and still come out right. */

@@ -5,6 +5,7 @@
 
 #include "core/sniff.h"
 #include "fxt/decode/checks.h"
+#include "fxt/framing/sequel.h"
 
 enum {
     /* In data that may be no trace at all, a run needs as much evidence as after a gap this long.

@@ -1,0 +1,121 @@
+#include "fxt/framing/covered.h"
+
+enum {
+    /* An extension may add words that read as a few records, but not as so many. */
+    COVERED_RECORDS = 7,
+    COVERED_RECORDS_THAT_FILL = 16,
+    MOST_HOPS = 32,
+    /* An extension that carries a trace has the magic among its first words. */
+    CARRIER_WORDS = 4,
+    STALE_SPANS = 8
+};
+
+/* The records from some place that a reader misses if it follows the size of another. */
+struct missed {
+    int records;
+    int solid; /* those that a table of numbers would not pass for */
+    uint64_t end;
+    uint64_t first_time;
+    uint64_t last_time;
+    bool fill;   /* they end exactly where the record does */
+    bool rejoin; /* they lead to a record that the size leads to as well */
+};
+
+static struct missed count_missed(struct fxl_probe *probe, const struct fxl_shape *record,
+                                  uint64_t start) {
+    struct missed missed = {0};
+    uint64_t by_size = record->end;
+    for (uint64_t at = start; missed.records < COVERED_RECORDS_THAT_FILL && at < by_size;) {
+        struct fxl_shape shape = fxl_shape_at(probe, at);
+        if (fxl_has_error(&shape) || shape.end - start > FXL_WINDOW_BYTES || probe->view.wanted) {
+            break;
+        }
+        missed.records++;
+        bool in_time = fxl_time_points(shape.time, missed.last_time) > 0;
+        missed.solid += shape.grade == GRADE_SOUND ? in_time || !fxl_is_bare(shape.header)
+                                                   : in_time && !fxl_is_bare(shape.header);
+        missed.fill = shape.end == record->end;
+        missed.first_time = missed.first_time ? missed.first_time : shape.time;
+        missed.last_time = shape.time ? shape.time : missed.last_time;
+        missed.end = at = shape.end;
+        for (int hops = 0; by_size < at && hops < MOST_HOPS; hops++) {
+            by_size = fxl_shape_at(probe, by_size).end;
+        }
+        missed.rejoin = at == by_size;
+    }
+    return missed;
+}
+
+static bool follows_content(const struct fxl_shape *record, uint64_t start) {
+    return start == record->explained_end && !record->unassigned && !fxl_is_bare(record->header);
+}
+
+static bool is_too_many(struct fxl_probe *probe, const struct fxl_shape *record, uint64_t start,
+                        struct missed missed) {
+    if (2 * missed.solid <= missed.records) {
+        return false;
+    }
+    if (!follows_content(record, start)) {
+        return missed.records >= COVERED_RECORDS;
+    }
+    if (missed.fill) {
+        bool counts_bytes =
+            record->end - record->offset == (start - record->offset) * FXT_WORD_BYTES;
+        return counts_bytes || missed.records >= COVERED_RECORDS_THAT_FILL;
+    }
+    /* Even one is too many if the size leads into its middle, where no such record starts. */
+    struct fxl_shape next = fxl_shape_at(probe, record->end);
+    return missed.records >= COVERED_RECORDS ||
+           (missed.rejoin &&
+            (next.grade != GRADE_SOUND || next.is_argument || fxl_is_bare(next.header)));
+}
+
+/* Old records under padding are much further in time from the next record than from each other. */
+static bool are_stale(struct fxl_probe *probe, const struct fxl_shape *padding, uint64_t start,
+                      struct missed missed) {
+    struct fxl_shape next = fxl_shape_at(probe, padding->end);
+    if (next.grade != GRADE_SOUND || !next.time || missed.last_time < missed.first_time) {
+        return padding->end - padding->offset <= FXL_SMALL_WORDS * FXT_WORD_BYTES &&
+               next.grade != GRADE_OPEN;
+    }
+    uint64_t left = padding->end > missed.end ? padding->end - missed.end : 0;
+    uint64_t spans = STALE_SPANS * (1 + left / (missed.end - start));
+    return next.time < missed.last_time ||
+           (next.time - missed.last_time) / spans > missed.last_time - missed.first_time;
+}
+
+static bool carries_trace(const struct fxl_probe *probe, const struct fxl_shape *shape,
+                          uint64_t start) {
+    return shape->unassigned && shape->plausible &&
+           start <= shape->offset + CARRIER_WORDS * FXT_WORD_BYTES &&
+           fxl_word_at(&probe->view, start) == FXT_MAGIC;
+}
+
+struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl_shape *shape) {
+    struct fxl_covered covered = {FXL_NOWHERE, false};
+    uint64_t end = fxl_is_huge(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
+    uint64_t start = fxl_unexplained_start(shape);
+    for (uint64_t at = start; at < end && !probe->view.wanted; at++) {
+        if (!follows_content(shape, at) && !fxl_could_start_run(probe, at)) {
+            continue;
+        }
+        struct missed missed = count_missed(probe, shape, at);
+        bool too_many = is_too_many(probe, shape, at, missed);
+        if (missed.records && carries_trace(probe, shape, at)) {
+            return (struct fxl_covered){FXL_NOWHERE, false};
+        }
+        if (missed.solid >= FXL_SOME_RECORDS && shape->layout == LAYOUT_PADDING &&
+            are_stale(probe, shape, at, missed)) {
+            continue;
+        }
+        covered.some |= missed.solid >= FXL_SOME_RECORDS;
+        if (too_many) {
+            covered.too_many = at;
+            break;
+        }
+        if (follows_content(shape, at) && missed.fill && missed.solid == missed.records) {
+            break;
+        }
+    }
+    return covered;
+}

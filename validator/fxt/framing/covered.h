@@ -1,0 +1,15 @@
+/* Counts the whole records that the unexplained part of a record reads as. It asks no table, so
+ * that no repair by recovery changes the answer. */
+#ifndef FXL_FXT_COVERED_H
+#define FXL_FXT_COVERED_H
+
+#include "fxt/framing/evidence.h"
+
+struct fxl_covered {
+    uint64_t too_many; /* where so many start that the size must be wrong, or FXL_NOWHERE */
+    bool some;
+};
+
+struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl_shape *shape);
+
+#endif

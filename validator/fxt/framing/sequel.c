@@ -1,0 +1,142 @@
+#include "fxt/framing/sequel.h"
+
+#include "fxt/decode/checks.h"
+#include "fxt/framing/covered.h"
+
+enum {
+    /* What the records after a size need in order to confirm it, if its own record has evidence and
+     * if it has none. */
+    POINTS_NEEDED = 8,
+    POINTS_NEEDED_ALONE = 24,
+    MOST_RECORDS = 32,
+    TOO_MANY_NUMBERS = 3,
+    /* Zeros that go on for this long are where the writer stopped. */
+    ZERO_TAIL_BYTES = 512
+};
+
+static bool is_zero_tail(struct fxl_probe *probe, uint64_t offset) {
+    uint64_t end = offset;
+    while (end < offset + ZERO_TAIL_BYTES && fxl_view_has(&probe->view, end + 1) &&
+           *fxl_view_at(&probe->view, end) == 0) {
+        end++;
+    }
+    probe->work += (end - offset) / FXT_WORD_BYTES;
+    return end == offset + ZERO_TAIL_BYTES || end == probe->view.end;
+}
+
+/* Whether the records stop here as they do when a writer ends or is killed. */
+static bool is_natural_end(struct fxl_probe *probe, const struct fxl_shape *last,
+                           const struct fxl_shape *next) {
+    if (next->grade == GRADE_CUT) {
+        bool likely = next->end - next->offset <= FXL_SMALL_WORDS * FXT_WORD_BYTES ||
+                      last->grade == GRADE_SOUND;
+        return next->consistent || next->points >= FXL_CREDIBLE || (next->plausible && likely);
+    }
+    if (next->grade == GRADE_ZERO_WORD) {
+        /* Any size that reaches into zeros leads to zeros. */
+        bool reaches_in = last->grade > GRADE_FITTING &&
+                          fxl_word_at(&probe->view, next->offset - FXT_WORD_BYTES) == 0;
+        return !reaches_in && is_zero_tail(probe, next->offset);
+    }
+    return next->grade == GRADE_END;
+}
+
+/* Valid records without evidence, which are more likely other data if several come together. */
+struct oddities {
+    int numbers; /* a small number with unexplained words counts once, and a table twice */
+    bool has_table;
+    int arguments;
+    bool has_odd_argument; /* as a record, it has unexplained words that are not zero */
+};
+
+static bool are_too_odd(const struct fxl_view *view, struct oddities *oddities, uint64_t previous,
+                        const struct fxl_shape *shape) {
+    bool has_extra_words = shape->grade == GRADE_OPEN && !shape->unassigned &&
+                           shape->explained_end < shape->end &&
+                           fxl_word_at(view, shape->explained_end) != 0;
+    /* An extension may hold small numbers, but then its type comes again. A table's types vary. */
+    bool same_extension = shape->unassigned && shape->points == 0 &&
+                          fxt_field_get(previous, FXT_F_RECORD_TYPE) ==
+                              fxt_field_get(shape->header, FXT_F_RECORD_TYPE) &&
+                          fxt_field_get(previous, FXT_F_RECORD_TYPE) != FXT_RECORD_METADATA;
+    if (shape->points <= 0 && !same_extension) {
+        bool is_number = fxl_is_bare(shape->header) && (has_extra_words || oddities->has_table);
+        oddities->numbers += shape->is_table ? 2 : is_number;
+        oddities->has_table |= shape->is_table;
+        oddities->arguments += shape->is_argument;
+        oddities->has_odd_argument |= shape->is_argument && has_extra_words;
+    }
+    return oddities->numbers >= TOO_MANY_NUMBERS ||
+           (oddities->has_odd_argument && oddities->arguments > 1);
+}
+
+/* The way from a record in doubt. It leads astray once it has both an error and a doubt. */
+struct way {
+    struct fxl_chain chain;
+    struct oddities oddities;
+    bool has_error;
+    bool has_doubt;
+    bool tables_changed; /* so a reference that is not defined yet may be by then */
+};
+
+static void follow(struct fxl_probe *probe, struct way *way, const struct fxl_shape *next) {
+    struct fxl_chain before = way->chain;
+    fxl_add_to_chain(&way->chain, next);
+    int gain = way->chain.points - before.points;
+    way->tables_changed |= fxl_changes_tables(fxl_layout_kind(fxl_record_layout(before.header)));
+    /* An error in what is plainly a record says nothing against the way to it. */
+    way->has_error |= gain < FXL_CREDIBLE &&
+                      (fxl_has_error(next) || (next->lacks_definition && !way->tables_changed));
+    way->has_doubt |= way->chain.points < 0;
+    if (gain > 0) {
+        return;
+    }
+    if (are_too_odd(&probe->view, &way->oddities, before.header, next)) {
+        way->has_error = true;
+        way->has_doubt = true;
+    }
+    if (next->grade <= GRADE_FITTING || fxl_is_habit(before.header, next)) {
+        return;
+    }
+    way->has_doubt |= way->chain.points == 0;
+    if (!next->is_known_type && next->offset >= probe->looked_until) {
+        struct fxl_covered covered = fxl_covered_records(probe, next);
+        probe->looked_until = next->end;
+        way->has_error |= covered.too_many != FXL_NOWHERE;
+        way->has_doubt |= covered.some || covered.too_many != FXL_NOWHERE;
+    }
+}
+
+struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape *shape,
+                                bool faulty) {
+    int own = fxl_own_points(probe, shape);
+    bool is_other_data =
+        shape->grade == GRADE_OPEN ? !shape->fits : shape->is_argument && shape->fits;
+    struct way way = {.chain = {shape->header, shape->time ? shape->time : probe->history.time, 0},
+                      .has_error = faulty || fxl_has_error(shape),
+                      .has_doubt = own <= FXL_NOISE && is_other_data};
+    (void)are_too_odd(&probe->view, &way.oddities, 0, shape);
+    struct fxl_sequel sequel = {0};
+    struct fxl_shape last = *shape;
+    for (int records = 0; !(way.has_error && way.has_doubt) && !probe->view.wanted; records++) {
+        if (way.chain.points >= (own > 0 ? POINTS_NEEDED : POINTS_NEEDED_ALONE) ||
+            records == MOST_RECORDS || last.end - shape->offset > FXL_WINDOW_BYTES) {
+            sequel.holds = true;
+            break;
+        }
+        struct fxl_shape next = fxl_shape_at(probe, last.end);
+        if (!fxl_is_whole(&next)) {
+            /* Damage after what is plainly a record is that record's affair. */
+            bool natural = is_natural_end(probe, &last, &next);
+            sequel.holds = natural || (!way.has_error && way.chain.points >= 2 * POINTS_NEEDED);
+            sequel.at_once |= natural && records == 0;
+            way.has_error |= !sequel.holds;
+            break;
+        }
+        follow(probe, &way, &next);
+        sequel.at_once |= records == 0 && next.grade == GRADE_SOUND && way.chain.points > 0;
+        last = next;
+    }
+    sequel.has_error = way.has_error;
+    return sequel;
+}

@@ -1,0 +1,17 @@
+/* Follows a record's size, to see whether records go on there. */
+#ifndef FXL_FXT_SEQUEL_H
+#define FXL_FXT_SEQUEL_H
+
+#include "fxt/framing/evidence.h"
+
+struct fxl_sequel {
+    bool holds;     /* the size leads to records, or to the end of the input */
+    bool has_error; /* in the record, or on the way to them */
+    bool at_once;   /* the very next record is sound and has evidence, or the input ends */
+};
+
+/* `faulty` tells of errors that the shape does not show. */
+struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape *shape,
+                                bool faulty);
+
+#endif
