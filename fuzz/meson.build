@@ -62,6 +62,7 @@ available = {'libc': true, 'json': json_dep.found(), 'zlib,zstd': zlib_dep.found
 own_deps = {
   'compressed': [zlib_dep, zstd_dep, snappy_dep],
   'ctf': declare_dependency(link_with: libfuzz_ctf),
+  'damage': damage_dep,
   'report': fxtlint_command_dep,
   'writer': declare_dependency(sources: files(writer_tests / 'calls.c', writer_tests / 'draw.c')),
 }

@@ -1,4 +1,4 @@
-foreach topic : ['oracle']
+foreach topic : ['limits', 'oracle']
   test(
     'damage-' + topic,
     executable('test_damage_' + topic, 'test_@0@.c'.format(topic), dependencies: [damage_dep, cmocka_dep]),
