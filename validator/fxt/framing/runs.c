@@ -88,6 +88,11 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
                    (confirmed || own >= 2 * FXL_CREDIBLE) &&
                    run.chain.points >= needed / SHARE_AT_THE_END;
         }
+        /* The trace that starts there must not vouch for what lies before it. */
+        if (next.header == FXT_MAGIC) {
+            return run.starts_well && run.varies && run.records >= FXL_SOME_RECORDS &&
+                   searched < FAR_WORDS;
+        }
         if (awaits_time && next.time) {
             run.starts_well = first.points + fxl_time_points(first.time, next.time) >= FXL_CREDIBLE;
             awaits_time = false;

@@ -54,11 +54,11 @@ static uint64_t errors_in(const struct trace *trace) {
 static void append_table(struct bytes *bytes, size_t kind, size_t entries) {
     for (uint64_t i = 0; i < entries; i++) {
         const uint64_t rows[][3] = {
-            {0x0101000101000024, (0x60 + i) << 56 | 0x2603000024, 0}, /* its high bytes rise */
+            {0x0111001111000024, (0x60 + i) << 56 | 0x2613000024, 0}, /* its high bytes rise */
             {0x000d00120033 + (i << 48), 0x50 + i, 0x8657 + 9 * i},   /* a symbol */
-            {0x0003000201020024, 0x4400000044, 0},                    /* one entry repeated */
+            {0x0013001211020024, 0x4400000044, 0},                    /* one entry repeated */
             {0x006b006100200028, 0x0031003800300030 + i % 10, 0},     /* text in UTF-16 */
-            {0x0001000201020024 + (i << 32), 0x0001000201020026 + (i << 32),
+            {0x0011001211020024 + (i << 32), 0x0011001211020026 + (i << 32),
              0},                                                 /* each word like the last */
             {FXT_MAGIC, 0x0102030405060708, 0x1112131415161718}, /* the magic as a constant */
         };

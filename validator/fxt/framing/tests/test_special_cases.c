@@ -115,11 +115,12 @@ static void short_padding_may_lie_over_records_if_no_time_follows(void **state) 
     }
 }
 
+/* For a fill, two are enough. */
 static void three_small_numbers_with_extra_words_are_a_table(void **state) {
-    static const uint64_t entries[][3] = {{0x32, 7, 9}, {0x30, 7, 9}, {0x3b, 0x3b, 0x3b}};
+    static const uint64_t entries[][3] = {{0x32, 7, 9}, {0x3b, 0x3b, 0x3b}};
     for (size_t i = 0; i < 2 * COUNT_OF(entries); i++) {
         start(*state, "table", i);
-        for (size_t word = 0; word < 3 * (2 + i % 2); word++) {
+        for (size_t word = 0; word < 3 * (2 - i / 2 + i % 2); word++) {
             put_number(*state, entries[i / 2][word % 3]);
         }
         put_instants(*state, 20);
