@@ -136,7 +136,7 @@ static void pass_zeros(struct fxl_framer_pass *pass, struct fxl_view *view) {
     pass->gap.zeros_end = end;
     /* A header that is out of line may start in the last zero word. */
     pass->at = end - FXT_WORD_BYTES + 1;
-    pass->search = (struct fxl_search){pass->at, pass->at};
+    pass->search = (struct fxl_search){end, pass->at};
     pass->stage = view->wanted ? STAGE_ZEROS : STAGE_SEEKING;
 }
 

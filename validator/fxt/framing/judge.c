@@ -148,6 +148,11 @@ static struct fxl_verdict find_damage(struct fxl_probe *probe, uint64_t previous
     if (shape->grade == GRADE_CUT && (shape->consistent || shape->plausible)) {
         return rule(RULING_TRUNCATED, shape);
     }
+    /* The way on had its doubts, but the first run starts just where the size leads. */
+    if (fxl_is_whole(shape) && !fxl_is_huge(shape) && shape->points > FXL_NOISE &&
+        fxl_run_at(probe, shape->end, shape->end - shape->offset)) {
+        return rule(RULING_TAKE, shape);
+    }
     if (!credible || shape->grade > GRADE_BROKEN || fxl_is_huge(shape)) {
         return gap_until(shape, search, false);
     }

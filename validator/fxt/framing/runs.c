@@ -47,7 +47,7 @@ static void extend(struct run *run, const struct fxl_shape *next) {
     /* Records that are read out of line have the text of real ones, but also errors. */
     if (next->grade == GRADE_BROKEN ||
         (next->grade == GRADE_FITTING && next->points < FXL_CREDIBLE)) {
-        run->chain.points = before + FXL_NOISE;
+        run->chain.points = run->varies ? before + FXL_NOISE : FXL_NOISE;
     }
     run->varies |= run->chain.points - before >= FXL_CREDIBLE + (next->time != 0);
     run->records++;
@@ -72,7 +72,7 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
     extend(&run, &first);
     int own = run.chain.points;
     /* Right after the damage, where sizes may still line up, a sound header is enough. */
-    run.starts_well = own >= (searched < FXT_WORD_BYTES ? FXL_SOUND_HEADER : FXL_CREDIBLE);
+    run.starts_well = own >= (searched == 0 ? FXL_SOUND_HEADER : FXL_CREDIBLE);
     bool awaits_time = !run.starts_well && first.time;
     for (uint64_t at = first.end; (run.starts_well || awaits_time) && !probe->view.wanted;) {
         bool confirmed = run.records > 1 || fxl_is_huge(&first);
@@ -85,21 +85,23 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         struct fxl_shape next = fxl_shape_at(probe, at);
         if (!fxl_is_whole(&next)) {
             return (next.grade == GRADE_END || next.consistent) && run.starts_well &&
-                   (confirmed || own >= 2 * FXL_CREDIBLE) &&
+                   (confirmed || own >= 2 * FXL_CREDIBLE || searched == 0) &&
                    run.chain.points >= needed / SHARE_AT_THE_END;
         }
         /* The trace that starts there must not vouch for what lies before it. */
         if (next.header == FXT_MAGIC) {
             return run.starts_well && run.varies && run.records >= FXL_SOME_RECORDS &&
-                   searched < FAR_WORDS;
+                   searched / FXT_WORD_BYTES < FAR_WORDS;
         }
         if (awaits_time && next.time) {
             run.starts_well = first.points + fxl_time_points(first.time, next.time) >= FXL_CREDIBLE;
             awaits_time = false;
         }
         extend(&run, &next);
-        /* A weak first record is chance, unless the very next one bears it out. */
-        if (run.records == 2 && run.chain.points <= own && own < 2 * FXL_CREDIBLE) {
+        /* A weak first record is chance, and a magic a constant, unless the very next one bears it
+         * out. */
+        if (run.records == 2 && run.chain.points <= own &&
+            (own < 2 * FXL_CREDIBLE || first.header == FXT_MAGIC)) {
             return false;
         }
         at = next.end;
@@ -146,7 +148,9 @@ bool fxl_run_at(struct fxl_probe *probe, uint64_t offset, uint64_t searched) {
 
 bool fxl_find_run(struct fxl_probe *probe, struct fxl_search *search, uint64_t before) {
     while (search->at < before && fxl_view_has(&probe->view, search->at + FXT_WORD_BYTES)) {
-        bool found = fxl_run_at(probe, search->at, search->at - search->origin);
+        uint64_t searched =
+            search->at < search->origin ? FXT_WORD_BYTES : search->at - search->origin;
+        bool found = fxl_run_at(probe, search->at, searched);
         if (found || probe->view.wanted) {
             return !probe->view.wanted;
         }

@@ -14,7 +14,7 @@ uint64_t fxl_better_run_inside(struct fxl_probe *probe, const struct fxl_shape *
 
 /* A search, which has found no run before `at`. */
 struct fxl_search {
-    uint64_t origin;
+    uint64_t origin; /* where records would go on if no more than is known were lost */
     uint64_t at;
 };
 
