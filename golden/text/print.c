@@ -1,5 +1,6 @@
 #include "text/print.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "core/words.h"
@@ -18,19 +19,59 @@ struct tail {
     size_t word_used;
 };
 
+/* What is printed of a type of line or argument, worked out once for the printer's form. */
+struct plan {
+    char type_text[48];
+    size_t type_length;
+    const struct text_key *keys[FXT_TEXT_MAX_KEYS]; /* NULL ends them */
+};
+
 struct fxt_text_printer {
     struct text_style style;
+    unsigned plain_values; /* a bit for each enum text_value that always prints, and in one piece */
     struct tail tail;
     struct text_output out;
+    struct plan *argument_plans;
+    struct plan plans[]; /* of the lines, then of the arguments, as in their tables */
 };
+
+static size_t count_types(const struct text_type *types) {
+    size_t count = 0;
+    while (types[count].name) {
+        count++;
+    }
+    return count;
+}
+
+static void make_plans(struct plan *plan, const struct text_type *type, const char *before_type,
+                       enum fxt_text_form form) {
+    for (; type->name; type++, plan++) {
+        (void)snprintf(plan->type_text, sizeof plan->type_text, "%s\"type\": \"%s\"", before_type,
+                       type->name);
+        plan->type_length = strlen(plan->type_text);
+        const struct text_key **kept = plan->keys;
+        for (const struct text_key *key = type->keys; key->name; key++) {
+            if (fxt_text_prints_key(key, form)) {
+                *kept++ = key;
+            }
+        }
+    }
+}
 
 struct fxt_text_printer *fxt_text_printer_new(enum fxt_text_form form, fxt_text_sink_fn *sink,
                                               void *context) {
-    struct fxt_text_printer *printer = calloc(1, sizeof *printer);
+    size_t lines = count_types(fxt_text_line_types);
+    size_t plans = lines + count_types(fxt_text_argument_types);
+    struct fxt_text_printer *printer = calloc(1, sizeof *printer + plans * sizeof(struct plan));
     if (printer) {
         printer->style.form = form;
         printer->out.sink = sink;
         printer->out.context = context;
+        printer->plain_values =
+            ~(fxt_text_optional_values(form) | 1U << VALUE_PAYLOAD | 1U << VALUE_ARGUMENTS);
+        printer->argument_plans = printer->plans + lines;
+        make_plans(printer->plans, fxt_text_line_types, "{", form);
+        make_plans(printer->argument_plans, fxt_text_argument_types, ", ", form);
     }
     return printer;
 }
@@ -39,22 +80,31 @@ void fxt_text_printer_free(struct fxt_text_printer *printer) {
     free(printer);
 }
 
-/* Copies the whole array, since a memcpy of fixed length is inlined. */
+/* These two copy the whole array, since a memcpy of fixed length is inlined. */
 static inline void put_lead(struct text_output *out, const struct text_key *key) {
-    fxt_text_put(out, key->lead, sizeof key->lead);
-    out->used -= sizeof key->lead - key->lead_length;
+    memcpy(fxt_text_room(out, sizeof key->lead), key->lead, sizeof key->lead);
+    out->used += key->lead_length;
+}
+
+static inline void put_type(struct text_output *out, const struct plan *plan) {
+    memcpy(fxt_text_room(out, sizeof plan->type_text), plan->type_text, sizeof plan->type_text);
+    out->used += plan->type_length;
+}
+
+static inline bool is_plain(const struct fxt_text_printer *printer, const struct text_key *key) {
+    return printer->plain_values >> key->value & 1;
 }
 
 static void put_argument(struct fxt_text_printer *printer, const struct fxt_argument *argument) {
     struct text_output *out = &printer->out;
-    const struct text_type *type = fxt_text_argument_type(argument);
+    const struct plan *plan =
+        &printer->argument_plans[fxt_text_argument_type(argument) - fxt_text_argument_types];
     fxt_text_puts(out, "{\"name\": ");
-    fxt_text_put_value(out, argument, type->keys, printer->style);
-    fxt_text_puts(out, ", \"type\": \"");
-    fxt_text_puts(out, type->name);
-    fxt_text_puts(out, "\"");
-    for (const struct text_key *key = type->keys + 1; key->name; key++) {
-        if (fxt_text_has_key(argument, key, printer->style.form)) {
+    fxt_text_put_value(out, argument, plan->keys[0], printer->style);
+    put_type(out, plan);
+    for (const struct text_key *const *next = plan->keys + 1; *next; next++) {
+        const struct text_key *key = *next;
+        if (is_plain(printer, key) || fxt_text_has_value(argument, key, printer->style.form)) {
             put_lead(out, key);
             fxt_text_put_value(out, argument, key, printer->style);
         }
@@ -65,7 +115,9 @@ static void put_argument(struct fxt_text_printer *printer, const struct fxt_argu
 static void put_arguments(struct fxt_text_printer *printer, const struct fxt_record *record) {
     fxt_text_puts(&printer->out, "[");
     for (size_t i = 0; i < record->argument_count; i++) {
-        fxt_text_puts(&printer->out, i > 0 ? ", " : "");
+        if (i > 0) {
+            fxt_text_puts(&printer->out, ", ");
+        }
         put_argument(printer, &record->arguments[i]);
     }
     fxt_text_puts(&printer->out, "]");
@@ -134,23 +186,25 @@ static void put_line(struct fxt_text_printer *printer, const struct fxt_record *
                      const struct text_type *type) {
     struct text_output *out = &printer->out;
     bool in_pieces = record->source.bytes.length < record->source.size;
-    close_tail(printer);
+    if (printer->tail.open) {
+        close_tail(printer);
+    }
     printer->style.big_endian = record->source.big_endian;
-    fxt_text_puts(out, "{\"type\": \"");
-    fxt_text_puts(out, type->name);
-    fxt_text_puts(out, "\"");
-    for (const struct text_key *key = type->keys; key->name; key++) {
-        if (in_pieces && (key->value == VALUE_PAYLOAD || key->value == VALUE_WORDS)) {
+    const struct plan *plan = &printer->plans[type - fxt_text_line_types];
+    put_type(out, plan);
+    for (const struct text_key *const *next = plan->keys; *next; next++) {
+        const struct text_key *key = *next;
+        if (is_plain(printer, key)) {
+            put_lead(out, key);
+            fxt_text_put_value(out, record, key, printer->style);
+        } else if (in_pieces && (key->value == VALUE_PAYLOAD || key->value == VALUE_WORDS)) {
             open_tail(printer, record, key);
             return;
-        }
-        if (!fxt_text_has_key(record, key, printer->style.form)) {
-            continue;
-        }
-        put_lead(out, key);
-        if (key->value == VALUE_ARGUMENTS) {
+        } else if (key->value == VALUE_ARGUMENTS) {
+            put_lead(out, key);
             put_arguments(printer, record);
-        } else {
+        } else if (fxt_text_has_value(record, key, printer->style.form)) {
+            put_lead(out, key);
             fxt_text_put_value(out, record, key, printer->style);
         }
     }

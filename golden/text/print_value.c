@@ -9,20 +9,31 @@ static void put_quote(struct text_output *out, struct text_style style) {
 }
 
 static void put_wide(struct text_output *out, uint64_t value, struct text_style style) {
-    put_quote(out, style);
-    fxt_text_put_unsigned(out, value);
-    put_quote(out, style);
+    if (style.form == FXT_TEXT_PEOPLE) {
+        fxt_text_put_unsigned(out, value);
+    } else {
+        fxt_text_put_quoted_unsigned(out, value);
+    }
+}
+
+/* What prints in several steps is never inlined, so that fxt_text_put_value saves no register. */
+static FXL_NEVER_INLINE void put_literal(struct text_output *out, const char *text) {
+    fxt_text_puts(out, text);
+}
+
+static FXL_NEVER_INLINE void put_reference(struct text_output *out, uint16_t ref) {
+    fxt_text_puts(out, "{\"ref\": ");
+    fxt_text_put_unsigned(out, ref);
+    fxt_text_puts(out, "}");
 }
 
 static void put_string(struct text_output *out, const struct fxt_string *string,
                        struct text_style style) {
     bool has_inline_text = string->ref == 0 || string->ref > FXT_INLINE_STRING;
     if (style.form == FXT_TEXT_RAW && !has_inline_text) {
-        fxt_text_puts(out, "{\"ref\": ");
-        fxt_text_put_unsigned(out, string->ref);
-        fxt_text_puts(out, "}");
+        put_reference(out, string->ref);
     } else if (string->undefined) {
-        fxt_text_puts(out, "null");
+        put_literal(out, "null");
     } else {
         fxt_text_put_text(out, string->text, string->length);
     }
@@ -33,7 +44,7 @@ static void put_thread_part(struct text_output *out, const struct fxt_thread *th
     if (part == VALUE_THREAD_REF) {
         fxt_text_put_unsigned(out, thread->ref);
     } else if (thread->undefined) {
-        fxt_text_puts(out, "null");
+        put_literal(out, "null");
     } else {
         put_wide(out, part == VALUE_PID ? thread->pid : thread->tid, style);
     }
@@ -46,8 +57,8 @@ static void put_words(struct text_output *out, const struct fxt_bytes *words, bo
     }
 }
 
-static void put_frames(struct text_output *out, const struct fxt_record *record,
-                       struct text_style style) {
+static FXL_NEVER_INLINE void put_frames(struct text_output *out, const struct fxt_record *record,
+                                        struct text_style style) {
     fxt_text_puts(out, "[");
     for (size_t i = 0; i < record->as.backtrace.frame_count; i++) {
         fxt_text_puts(out, i > 0 ? ", " : "");
@@ -57,8 +68,8 @@ static void put_frames(struct text_output *out, const struct fxt_record *record,
 }
 
 /* The values that JSON holds in a string with nothing to escape. */
-static void put_quoted(struct text_output *out, const void *member, enum text_value value,
-                       struct text_style style) {
+static FXL_NEVER_INLINE void put_quoted(struct text_output *out, const void *member,
+                                        enum text_value value, struct text_style style) {
     const struct fxt_bytes *bytes = member;
     put_quote(out, style);
     if (value == VALUE_INT64) {
@@ -94,10 +105,10 @@ void fxt_text_put_value(struct text_output *out, const void *owner, const struct
         fxt_text_put_double(out, bits);
         break;
     case VALUE_BOOL:
-        fxt_text_puts(out, *(const bool *)member ? "true" : "false");
+        put_literal(out, *(const bool *)member ? "true" : "false");
         break;
     case VALUE_NONE:
-        fxt_text_puts(out, "null");
+        put_literal(out, "null");
         break;
     case VALUE_TEXT:
     case VALUE_STRING:

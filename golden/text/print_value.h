@@ -11,12 +11,19 @@ struct text_style {
     bool big_endian;
 };
 
-/* Whether the key is printed for this record or argument. */
-static inline bool fxt_text_has_key(const void *owner, const struct text_key *key,
-                                    enum fxt_text_form form) {
-    if (!fxt_text_in_form(key->flags, form) || key->flags & INPUT_ONLY) {
-        return false;
-    }
+static inline bool fxt_text_prints_key(const struct text_key *key, enum fxt_text_form form) {
+    return fxt_text_in_form(key->flags, form) && !(key->flags & INPUT_ONLY);
+}
+
+/* A bit for each enum text_value that fxt_text_has_value may say no to. */
+static inline unsigned fxt_text_optional_values(enum fxt_text_form form) {
+    return 1U << VALUE_THREAD_REF | 1U << VALUE_INLINE_TID | 1U << VALUE_WORDS |
+           (form == FXT_TEXT_RAW ? 1U << VALUE_PID | 1U << VALUE_TID : 0);
+}
+
+/* For a key that the form prints: whether this record or argument has it. */
+static inline bool fxt_text_has_value(const void *owner, const struct text_key *key,
+                                      enum fxt_text_form form) {
     const void *member = fxt_text_member(owner, key);
     switch (key->value) {
     case VALUE_THREAD_REF:
@@ -31,6 +38,11 @@ static inline bool fxt_text_has_key(const void *owner, const struct text_key *ke
     default:
         return true;
     }
+}
+
+static inline bool fxt_text_has_key(const void *owner, const struct text_key *key,
+                                    enum fxt_text_form form) {
+    return fxt_text_prints_key(key, form) && fxt_text_has_value(owner, key, form);
 }
 
 /* Any value but a list of arguments. */

@@ -13,12 +13,12 @@ bool fxt_text_flush(struct text_output *out) {
     return !out->failed;
 }
 
-static void put_hex_digits(struct text_output *out, uint64_t value, size_t count) {
-    char digits[16];
+static inline void put_hex_digits(struct text_output *out, uint64_t value, size_t count) {
+    char *digits = fxt_text_room(out, count);
     for (size_t at = count; at > 0; value >>= 4) {
         digits[--at] = hex_digits[value & 15];
     }
-    fxt_text_put(out, digits, count);
+    out->used += count;
 }
 
 void fxt_text_put_word(struct text_output *out, uint64_t word) {
@@ -32,7 +32,7 @@ void fxt_text_put_hex(struct text_output *out, const uint8_t *bytes, size_t leng
 }
 
 /* Each term sets the top bit of some byte if the word has the bytes that it names. */
-static bool is_plain_word(uint64_t word) {
+static inline bool is_plain_word(uint64_t word) {
     const uint64_t each = UINT64_C(0x0101010101010101);
     uint64_t controls = word - each * ' ';
     uint64_t past_tilde = word | (word + each);
@@ -47,9 +47,6 @@ static size_t plain_run(const uint8_t *bytes, size_t length) {
     size_t run = 0;
     while (most - run >= 8 && is_plain_word(fxl_load(bytes + run, false))) {
         run += 8;
-    }
-    if (run > 0 && most - run < 8 && is_plain_word(fxl_load(bytes + most - 8, false))) {
-        return most;
     }
     while (run < most && bytes[run] >= ' ' && bytes[run] < 0x7f && bytes[run] != '"' &&
            bytes[run] != '\\') {
@@ -74,7 +71,8 @@ static size_t put_character(struct text_output *out, const uint8_t *bytes, size_
     return size;
 }
 
-void fxt_text_put_text(struct text_output *out, const char *text, size_t length) {
+static FXL_NEVER_INLINE void put_any_text(struct text_output *out, const char *text,
+                                          size_t length) {
     const uint8_t *bytes = (const uint8_t *)(length > 0 ? text : "");
     size_t at = plain_run(bytes, length);
     if (at < length && fxl_utf8_valid_prefix(bytes + at, length - at) != length - at) {
@@ -92,4 +90,52 @@ void fxt_text_put_text(struct text_output *out, const char *text, size_t length)
         at += run;
     }
     fxt_text_puts(out, "\"");
+}
+
+/* Copies 1 to 7 bytes, and returns a word made of them all, some more than once. */
+static inline uint64_t copy_part_of_word(char *to, const char *text, size_t length) {
+    if (length >= 4) {
+        uint32_t first = 0;
+        uint32_t last = 0;
+        memcpy(&first, text, 4);
+        memcpy(&last, text + length - 4, 4);
+        memcpy(to, &first, 4);
+        memcpy(to + length - 4, &last, 4);
+        return (uint64_t)first << 32 | last;
+    }
+    uint32_t word = (uint8_t)(to[0] = text[0]) * 0x101U;
+    word = word << 8 | (uint8_t)(to[length / 2] = text[length / 2]);
+    word = word << 8 | (uint8_t)(to[length - 1] = text[length - 1]);
+    return (uint64_t)word << 32 | word;
+}
+
+static inline uint64_t copy_word(char *to, const char *text) {
+    uint64_t word = 0;
+    memcpy(&word, text, sizeof word);
+    memcpy(to, &word, sizeof word);
+    return word;
+}
+
+/* Returns false, with the copy unfinished, if a byte is not ASCII or needs an escape. */
+static inline bool copy_plain(char *to, const char *text, size_t length) {
+    if (length < 8) {
+        return length == 0 || is_plain_word(copy_part_of_word(to, text, length));
+    }
+    for (size_t at = 0; at < length - 8; at += 8) {
+        if (!is_plain_word(copy_word(to + at, text + at))) {
+            return false;
+        }
+    }
+    return is_plain_word(copy_word(to + length - 8, text + length - 8));
+}
+
+void fxt_text_put_text(struct text_output *out, const char *text, size_t length) {
+    char *at = out->buffer + out->used;
+    if (length + 2 > TEXT_OUTPUT_BYTES - out->used || !copy_plain(at + 1, text, length)) {
+        put_any_text(out, text, length);
+        return;
+    }
+    at[0] = '"';
+    at[length + 1] = '"';
+    out->used += length + 2;
 }

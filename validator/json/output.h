@@ -6,6 +6,8 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "core/compiler.h"
+
 #define FXT_TEXT_PLAIN_NAN UINT64_C(0x7ff8000000000000)
 #define FXT_TEXT_INFINITY UINT64_C(0x7ff0000000000000)
 #define FXT_TEXT_SIGN UINT64_C(0x8000000000000000)
@@ -25,12 +27,17 @@ struct text_output {
 /* Returns false if any output was lost. */
 bool fxt_text_flush(struct text_output *out);
 
-/* `length` is at most TEXT_OUTPUT_BYTES. */
-static inline void fxt_text_put(struct text_output *out, const void *text, size_t length) {
-    if (TEXT_OUTPUT_BYTES - out->used < length) {
+/* Where up to `length` bytes can be written, which is at most TEXT_OUTPUT_BYTES. The caller adds to
+ * `used` those that count. */
+static inline char *fxt_text_room(struct text_output *out, size_t length) {
+    if (FXL_UNLIKELY(out->used > TEXT_OUTPUT_BYTES - length)) {
         fxt_text_flush(out);
     }
-    memcpy(out->buffer + out->used, text, length);
+    return out->buffer + out->used;
+}
+
+static inline void fxt_text_put(struct text_output *out, const void *text, size_t length) {
+    memcpy(fxt_text_room(out, length), text, length);
     out->used += length;
 }
 
@@ -43,6 +50,8 @@ void fxt_text_put_unsigned(struct text_output *out, uint64_t value);
 void fxt_text_put_signed(struct text_output *out, int64_t value);
 void fxt_text_put_word(struct text_output *out, uint64_t word);
 void fxt_text_put_hex(struct text_output *out, const uint8_t *bytes, size_t length);
+
+void fxt_text_put_quoted_unsigned(struct text_output *out, uint64_t value);
 
 /* Takes the bits, since passing a double can change a NaN on some processors. */
 void fxt_text_put_double(struct text_output *out, uint64_t bits);

@@ -5,29 +5,68 @@
 #include <stdlib.h>
 
 enum {
-    MOST_DIGITS = 20
+    DIGITS_ROOM = 21, /* the most digits, and a byte after them that is overwritten */
+    THOUSAND = 1000,
+    MILLION = 1000000,
+    BILLION = 1000000000
 };
 
 /* clang-format off */
-#define PAIRS_WITH(tens) tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
-static const char pairs[] = PAIRS_WITH("0") PAIRS_WITH("1") PAIRS_WITH("2") PAIRS_WITH("3") PAIRS_WITH("4")
-                            PAIRS_WITH("5") PAIRS_WITH("6") PAIRS_WITH("7") PAIRS_WITH("8") PAIRS_WITH("9");
+#define TEN(s) s "0" s "1" s "2" s "3" s "4" s "5" s "6" s "7" s "8" s "9"
+#define HUNDRED(s) TEN(s "0") TEN(s "1") TEN(s "2") TEN(s "3") TEN(s "4") \
+                   TEN(s "5") TEN(s "6") TEN(s "7") TEN(s "8") TEN(s "9")
+static const char triples[] = HUNDRED("0") HUNDRED("1") HUNDRED("2") HUNDRED("3") HUNDRED("4")
+                              HUNDRED("5") HUNDRED("6") HUNDRED("7") HUNDRED("8") HUNDRED("9");
 /* clang-format on */
 
-/* Writes the digits so that they stop at `end`, and returns their start. */
-static inline char *digits_before(char *end, uint64_t value) {
-    for (; value >= 100; value /= 100) {
-        end -= 2;
-        memcpy(end, &pairs[value % 100 * 2], 2);
+/* Each write_ function returns the end of its digits. Copying four bytes is one move. */
+static inline char *write_triple(char *at, size_t value, size_t skipped) {
+    memcpy(at, &triples[3 * value + skipped], 4);
+    return at + 3 - skipped;
+}
+
+static inline char *write_below_thousand(char *at, uint32_t value) {
+    return write_triple(at, value, (size_t)(value < 100) + (value < 10));
+}
+
+static FXL_ALWAYS_INLINE char *write_below_billion(char *at, uint32_t value) {
+    if (value < THOUSAND) {
+        return write_below_thousand(at, value);
     }
-    memcpy(end - 2, &pairs[value * 2], 2);
-    return end - 1 - (value >= 10);
+    uint32_t upper = value / THOUSAND;
+    at = upper < THOUSAND
+             ? write_below_thousand(at, upper)
+             : write_triple(write_below_thousand(at, upper / THOUSAND), upper % THOUSAND, 0);
+    return write_triple(at, value % THOUSAND, 0);
+}
+
+static inline char *write_nine_digits(char *at, uint32_t value) {
+    at = write_triple(at, value / MILLION, 0);
+    at = write_triple(at, value / THOUSAND % THOUSAND, 0);
+    return write_triple(at, value % THOUSAND, 0);
+}
+
+static FXL_ALWAYS_INLINE char *write_unsigned(char *at, uint64_t value) {
+    if (value < BILLION) {
+        return write_below_billion(at, (uint32_t)value);
+    }
+    uint64_t upper = value / BILLION;
+    at = upper < BILLION ? write_below_billion(at, (uint32_t)upper)
+                         : write_nine_digits(write_below_thousand(at, (uint32_t)(upper / BILLION)),
+                                             (uint32_t)(upper % BILLION));
+    return write_nine_digits(at, (uint32_t)(value % BILLION));
 }
 
 void fxt_text_put_unsigned(struct text_output *out, uint64_t value) {
-    char digits[MOST_DIGITS];
-    const char *start = digits_before(digits + MOST_DIGITS, value);
-    fxt_text_put(out, start, (size_t)(digits + MOST_DIGITS - start));
+    out->used = (size_t)(write_unsigned(fxt_text_room(out, DIGITS_ROOM), value) - out->buffer);
+}
+
+void fxt_text_put_quoted_unsigned(struct text_output *out, uint64_t value) {
+    char *at = fxt_text_room(out, DIGITS_ROOM + 1);
+    *at = '"';
+    at = write_unsigned(at + 1, value);
+    *at = '"';
+    out->used = (size_t)(at + 1 - out->buffer);
 }
 
 void fxt_text_put_signed(struct text_output *out, int64_t value) {
@@ -62,10 +101,9 @@ static void put_fraction(struct text_output *out, uint64_t bits) {
             }
         }
     }
-    char text[MOST_DIGITS];
-    char *end = text + MOST_DIGITS;
+    char point[DIGITS_ROOM];
     /* Adding `scale` puts a 1 before the leading zeros. The point then replaces that 1. */
-    char *point = digits_before(end, scale + digits % scale);
+    char *end = write_unsigned(point, scale + digits % scale);
     *point = '.';
     while (end[-1] == '0') {
         end--;

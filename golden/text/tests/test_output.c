@@ -6,6 +6,7 @@
 #include "core/array.h"
 #include "core/random.h"
 #include "helpers.h"
+#include "text/buffer.h"
 #include "json/output.h"
 
 static struct text_output out;
@@ -26,6 +27,44 @@ static void integers_of_every_length(void **state) {
             fxt_text_put_unsigned(&out, values[i]);
             expect_printed(expected);
         }
+    }
+}
+
+static void quoted_integers_have_every_digit_in_its_place(void **state) {
+    (void)state;
+    char expected[32];
+    uint64_t seed = 1;
+    for (unsigned i = 0; i < 20000; i++) {
+        uint64_t value = i < 1000 ? i : fxl_random(&seed) >> i % 64;
+        (void)snprintf(expected, sizeof expected, "\"%" PRIu64 "\"", value);
+        fxt_text_put_quoted_unsigned(&out, value);
+        expect_printed(expected);
+    }
+}
+
+static bool keep_output(void *buffer, const uint8_t *bytes, size_t length) {
+    return fxt_text_append(buffer, bytes, length);
+}
+
+static void a_value_is_whole_at_the_end_of_the_buffer(void **state) {
+    (void)state;
+    static const char expected[] = "\"18446744073709551615\"\"plain text\"18446744073709551615ab";
+    for (size_t left = 0; left <= sizeof expected; left++) {
+        struct fxt_text_buffer kept = {0};
+        struct text_output *full = calloc(1, sizeof *full);
+        assert_non_null(full);
+        full->sink = keep_output;
+        full->context = &kept;
+        full->used = TEXT_OUTPUT_BYTES - left;
+        fxt_text_put_quoted_unsigned(full, UINT64_MAX);
+        fxt_text_put_text(full, "plain text", 10);
+        fxt_text_put_unsigned(full, UINT64_MAX);
+        fxt_text_put_hex(full, (const uint8_t *)"\xab", 1);
+        assert_true(fxt_text_flush(full));
+        assert_int_equal(kept.length, TEXT_OUTPUT_BYTES - left + sizeof expected - 1);
+        assert_memory_equal(kept.data + TEXT_OUTPUT_BYTES - left, expected, sizeof expected - 1);
+        free(kept.data);
+        free(full);
     }
 }
 
@@ -114,6 +153,8 @@ static void a_byte_past_ascii_is_noticed_wherever_it_stands(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(integers_of_every_length),
+        cmocka_unit_test(quoted_integers_have_every_digit_in_its_place),
+        cmocka_unit_test(a_value_is_whole_at_the_end_of_the_buffer),
         cmocka_unit_test(doubles_have_the_fewest_digits_from_15_that_read_back),
         cmocka_unit_test(a_byte_is_escaped_alike_wherever_it_stands),
         cmocka_unit_test(a_byte_past_ascii_is_noticed_wherever_it_stands),
