@@ -16,18 +16,15 @@ bool record_has_time(const struct fxt_record *record) {
     return (fxl_members(record->kind) & FXL_HAS_TIMESTAMP) != 0;
 }
 
-uint64_t record_last_tick(const struct fxt_record *record) {
-    bool complete =
-        record->kind == FXT_KIND_EVENT && record->as.event.type == FXT_EVENT_DURATION_COMPLETE;
-    return complete && record->as.event.end > record->timestamp ? record->as.event.end
-                                                                : record->timestamp;
+void time_span_add(struct time_span *span, const struct fxt_record *record) {
+    time_span_add_ticks(span, record->timestamp, record_last_tick(record),
+                        record->source.ticks_per_second);
 }
 
-void time_span_add(struct time_span *span, const struct fxt_record *record) {
-    uint64_t rate = record->source.ticks_per_second;
-    uint64_t last_tick = record_last_tick(record);
-    uint64_t first = fxl_ticks_to_ns(record->timestamp, rate);
-    uint64_t last = last_tick == record->timestamp ? first : fxl_ticks_to_ns(last_tick, rate);
+void time_span_add_ticks(struct time_span *span, uint64_t first_tick, uint64_t last_tick,
+                         uint64_t rate) {
+    uint64_t first = fxl_ticks_to_ns(first_tick, rate);
+    uint64_t last = last_tick == first_tick ? first : fxl_ticks_to_ns(last_tick, rate);
     span->first_ns = span->known && span->first_ns < first ? span->first_ns : first;
     span->last_ns = span->last_ns > last ? span->last_ns : last;
     span->known = true;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/order.h"
+#include "core/compiler.h"
 #include "format/kinds.h"
 #include "text/keys.h"
 
@@ -17,7 +18,8 @@ struct name {
 };
 
 void stats_start(struct stats *stats, uint64_t memory) {
-    *stats = (struct stats){.budget.limit = memory};
+    memset(stats, 0, sizeof *stats);
+    stats->budget.limit = memory;
     stats->names = FXL_MAP_OF(struct name, &stats->budget);
     for (size_t i = 0; i < BREAKDOWN_COUNT; i++) {
         stats->by[i].rows = FXL_MAP_OF(struct row, &stats->budget);
@@ -29,49 +31,82 @@ static void add_share(struct share *sum, struct share share) {
     sum->bytes += share.bytes;
 }
 
-/* Only the bytes that have come count: a huge record may be cut short. */
-static void count_record(struct stats *stats, struct share *share,
-                         const struct fxt_record *record) {
-    add_share(share, (struct share){1, record->source.bytes.length});
-    stats->current[stats->current_count++] = share;
-}
-
 bool stats_count_rest(void *context, const uint8_t *bytes, size_t length) {
     (void)bytes;
     struct stats *stats = context;
-    for (size_t i = 0; i < stats->current_count; i++) {
-        stats->current[i]->bytes += length;
+    stats->total.bytes += length;
+    for (size_t i = 0; i < BREAKDOWN_COUNT; i++) {
+        if (stats->current[i]) {
+            stats->current[i]->bytes += length;
+        }
     }
     return true;
 }
 
 /* Once memory has run out, no row is added: it would lack the records that came before. */
-static void count_in(struct stats *stats, enum breakdown_kind kind, struct row *row,
-                     const struct fxt_record *record) {
-    count_record(stats, row ? &row->share : &stats->by[kind].other, record);
-    if (row) {
-        row->ticks_per_second = record->source.ticks_per_second;
-    } else {
-        stats->incomplete = true;
+static FXL_NEVER_INLINE struct row *row_of(struct stats *stats, enum breakdown_kind kind,
+                                           struct fxl_pair ids, struct fxt_bytes text) {
+    struct fxl_map *rows = &stats->by[kind].rows;
+    struct row *row = stats->incomplete
+                          ? fxl_map_find_bytes(rows, ids.first, ids.second, text.data, text.length)
+                          : fxl_map_at_bytes(rows, ids.first, ids.second, text.data, text.length);
+    stats->incomplete |= !row;
+    return row;
+}
+
+/* A record being counted. */
+struct entry {
+    struct share share;
+    bool has_rest;
+};
+
+static FXL_ALWAYS_INLINE void count_in(struct stats *stats, enum breakdown_kind kind,
+                                       struct row *row, struct entry entry) {
+    struct share *sum = FXL_LIKELY(row) ? &row->share : &stats->by[kind].other;
+    add_share(sum, entry.share);
+    if (entry.has_rest) {
+        stats->current[kind] = sum;
     }
 }
 
-static void count_by_ids(struct stats *stats, enum breakdown_kind kind, uint64_t first,
-                         uint64_t second, const struct fxt_record *record) {
-    struct fxl_map *rows = &stats->by[kind].rows;
-    count_in(stats, kind,
-             stats->incomplete ? fxl_map_find(rows, first, second)
-                               : fxl_map_at(rows, first, second),
-             record);
+static FXL_ALWAYS_INLINE void count_by_ids(struct stats *stats, enum breakdown_kind kind,
+                                           struct recent_ids *recent, struct fxl_pair ids,
+                                           struct entry entry) {
+    if (FXL_UNLIKELY(!recent->row || !fxl_pair_equal(recent->ids, ids))) {
+        *recent = (struct recent_ids){row_of(stats, kind, ids, (struct fxt_bytes){0}), ids};
+    }
+    count_in(stats, kind, recent->row, entry);
 }
 
-static void count_by_name(struct stats *stats, enum breakdown_kind kind, const char *name,
-                          size_t length, const struct fxt_record *record) {
-    struct fxl_map *rows = &stats->by[kind].rows;
-    count_in(stats, kind,
-             stats->incomplete ? fxl_map_find_bytes(rows, 0, 0, name, length)
-                               : fxl_map_at_bytes(rows, 0, 0, name, length),
-             record);
+static FXL_ALWAYS_INLINE void count_by_string(struct stats *stats, enum breakdown_kind kind,
+                                              struct recent_text *slots,
+                                              const struct fxt_string *string, struct entry entry) {
+    /* An inline reference holds the length. Those count down from the last slot. */
+    size_t slot = string->ref & FXT_INLINE_STRING ? ~(size_t)string->ref : string->ref;
+    struct recent_text *recent = &slots[slot % RECENT_STRINGS];
+    if (FXL_UNLIKELY(!recent->row || recent->text.length != string->length ||
+                     memcmp(recent->text.data, string->text, string->length) != 0)) {
+        struct fxt_bytes text = {(const uint8_t *)string->text, string->length};
+        recent->row = row_of(stats, kind, (struct fxl_pair){0}, text);
+        if (recent->row) {
+            recent->text = fxl_map_bytes(&stats->by[kind].rows, recent->row);
+        }
+    }
+    count_in(stats, kind, recent->row, entry);
+}
+
+/* The names of kinds are constants, so their addresses tell them apart. */
+static FXL_ALWAYS_INLINE void count_by_kind(struct stats *stats, const struct fxt_record *record,
+                                            struct entry entry) {
+    const struct text_type *type = fxt_text_record_type(record);
+    const uint8_t *name = (const uint8_t *)type->name;
+    struct recent_text *recent =
+        &stats->recent.kinds[(size_t)(type - fxt_text_line_types) % RECENT_KINDS];
+    if (FXL_UNLIKELY(recent->text.data != name)) {
+        recent->text = (struct fxt_bytes){name, strlen(type->name)};
+        recent->row = row_of(stats, BY_KIND, (struct fxl_pair){0}, recent->text);
+    }
+    count_in(stats, BY_KIND, recent->row, entry);
 }
 
 static void set_name(struct stats *stats, uint64_t type, uint64_t id, struct fxt_string given) {
@@ -93,19 +128,39 @@ static struct fxt_bytes name_of(const struct stats *stats, uint64_t type, uint64
                               : (struct fxt_bytes){NULL, 0};
 }
 
-static void count_content(struct stats *stats, const struct fxt_record *record) {
+static void convert_ticks(struct stats *stats) {
+    const struct tick_span *ticks = &stats->ticks;
+    if (ticks->rate) {
+        time_span_add_ticks(&stats->span, ticks->first, ticks->last, ticks->rate);
+    }
+}
+
+static FXL_ALWAYS_INLINE void count_time(struct stats *stats, const struct fxt_record *record) {
+    struct tick_span *ticks = &stats->ticks;
+    if (FXL_UNLIKELY(ticks->rate != record->source.ticks_per_second)) {
+        convert_ticks(stats);
+        *ticks = (struct tick_span){record->source.ticks_per_second, UINT64_MAX, 0};
+    }
+    uint64_t last = record_last_tick(record);
+    ticks->first = record->timestamp < ticks->first ? record->timestamp : ticks->first;
+    ticks->last = last > ticks->last ? last : ticks->last;
+}
+
+static FXL_ALWAYS_INLINE void count_content(struct stats *stats, const struct fxt_record *record,
+                                            struct entry entry) {
     unsigned members = fxl_members(record->kind);
     if (members & FXL_HAS_TIMESTAMP) {
-        time_span_add(&stats->span, record);
+        count_time(stats, record);
     }
     if (members & FXL_HAS_TIMESTAMP && members & FXL_HAS_THREAD_REF && !record->thread.undefined) {
-        count_by_ids(stats, BY_THREAD, record->thread.pid, record->thread.tid, record);
+        count_by_ids(stats, BY_THREAD, &stats->recent.threads[record->thread.tid % RECENT_THREADS],
+                     (struct fxl_pair){record->thread.pid, record->thread.tid}, entry);
     }
     if (members & FXL_HAS_CATEGORY_REF && !record->category.undefined) {
-        count_by_name(stats, BY_CATEGORY, record->category.text, record->category.length, record);
+        count_by_string(stats, BY_CATEGORY, stats->recent.categories, &record->category, entry);
     }
     if (members & (FXL_HAS_CATEGORY_REF | FXL_HAS_PAYLOAD) && !record->name.undefined) {
-        count_by_name(stats, BY_NAME, record->name.text, record->name.length, record);
+        count_by_string(stats, BY_NAME, stats->recent.names, &record->name, entry);
     }
     if (record->kind == FXT_KIND_PROVIDER_INFO) {
         set_name(stats, PROVIDER_NAME, record->as.provider.id, record->name);
@@ -117,17 +172,32 @@ static void count_content(struct stats *stats, const struct fxt_record *record) 
     }
 }
 
-bool stats_count(void *context, const struct fxt_record *record) {
-    struct stats *stats = context;
-    const char *kind = fxt_text_record_type(record)->name;
-    stats->current_count = 0;
-    count_record(stats, &stats->total, record);
-    count_by_name(stats, BY_KIND, kind, strlen(kind), record);
+/* Only the bytes that have come count: a huge record may be cut short. */
+static FXL_ALWAYS_INLINE void count_record(struct stats *stats, const struct fxt_record *record,
+                                           bool has_rest) {
+    struct entry entry = {{1, record->source.bytes.length}, has_rest};
+    add_share(&stats->total, entry.share);
+    count_by_kind(stats, record, entry);
     if (record->kind != FXT_KIND_MAGIC) {
-        count_by_ids(stats, BY_PROVIDER, record->source.provider, 0, record);
+        struct recent_ids *provider = &stats->recent.provider;
+        count_by_ids(stats, BY_PROVIDER, provider, (struct fxl_pair){record->source.provider, 0},
+                     entry);
+        if (provider->row) {
+            provider->row->ticks_per_second = record->source.ticks_per_second;
+        }
     }
     if (record->source.condition != FXT_UNREADABLE) {
-        count_content(stats, record);
+        count_content(stats, record, entry);
+    }
+}
+
+bool stats_count(void *context, const struct fxt_record *record) {
+    struct stats *stats = context;
+    if (FXL_UNLIKELY(record->source.bytes.length < record->source.size)) {
+        memset((void *)stats->current, 0, sizeof stats->current);
+        count_record(stats, record, true);
+    } else {
+        count_record(stats, record, false);
     }
     return true;
 }
@@ -157,6 +227,7 @@ static int most_bytes_first(const void *left, const void *right) {
 }
 
 bool stats_finish(struct stats *stats, uint64_t top) {
+    convert_ticks(stats);
     for (enum breakdown_kind kind = 0; kind < BREAKDOWN_COUNT; kind++) {
         struct breakdown *by = &stats->by[kind];
         by->lines = calloc(by->rows.count + 1, sizeof *by->lines);

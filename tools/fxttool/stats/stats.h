@@ -41,17 +41,52 @@ struct breakdown {
     size_t line_count;
 };
 
+enum {
+    RECENT_KINDS = 64,
+    RECENT_THREADS = 1024,
+    RECENT_STRINGS = 4096
+};
+
+/* A row with its key, so that most records need no look-up in a map. A slot is only a guess: the
+ * key is compared on each use, so nothing has to be forgotten when a trace redefines an index. */
+struct recent_ids {
+    struct row *row;
+    struct fxl_pair ids;
+};
+
+struct recent_text {
+    struct row *row;
+    struct fxt_bytes text;
+};
+
+struct recent_rows {
+    struct recent_ids provider;
+    struct recent_ids threads[RECENT_THREADS];
+    struct recent_text kinds[RECENT_KINDS];
+    struct recent_text categories[RECENT_STRINGS];
+    struct recent_text names[RECENT_STRINGS];
+};
+
+/* The times since the tick rate last changed. They are converted together, which saves divisions.
+ */
+struct tick_span {
+    uint64_t rate; /* 0 before the first */
+    uint64_t first;
+    uint64_t last;
+};
+
 /* Must stay at one address. */
 struct stats {
     struct fxl_budget budget;
     bool incomplete; /* the budget ran out, so some rows or names are missing */
     struct share total;
     uint64_t errors;
-    struct time_span span;
+    struct time_span span; /* whole after stats_finish */
+    struct tick_span ticks;
     struct breakdown by[BREAKDOWN_COUNT];
-    struct fxl_map names;                       /* of providers, processes and threads */
-    struct share *current[BREAKDOWN_COUNT + 1]; /* what the latest record counts in */
-    size_t current_count;
+    struct fxl_map names;                   /* of providers, processes and threads */
+    struct share *current[BREAKDOWN_COUNT]; /* what the latest huge record counts in, or NULL */
+    struct recent_rows recent;
 };
 
 void stats_start(struct stats *stats, uint64_t memory);

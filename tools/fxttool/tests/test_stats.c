@@ -56,6 +56,27 @@ static void each_provider_has_its_rate_and_each_index_its_latest_text(void **sta
     expect(TOOL("stats", redefinition), 0, "Names (3)", "");
 }
 
+#define RAW_INSTANT(tid, name) \
+    LINE("instant", "'ts': 1, 'pid': 1, 'tid': " #tid ", 'category': '', 'name': " name)
+
+/* Each pair of keys shares a slot among the recent rows. */
+static void keys_that_look_alike_have_their_own_rows(void **state) {
+    (void)state;
+    /* clang-format off */
+    make_input(LINE("raw", "'byte_order': 'little'") "{'type': 'magic'}\n"
+               LINE("string", "'index': 1, 'text': 'aa'") RAW_INSTANT(2, "{'ref': 1}")
+               LINE("string", "'index': 1, 'text': 'ab'") RAW_INSTANT(1026, "{'ref': 1}")
+               RAW_INSTANT(2, "'ac'") RAW_INSTANT(2, "'aa'"));
+    /* clang-format on */
+    struct run run = TOOL("stats", "--format=json", "in.fxt");
+    assert_status(run, 0);
+    assert_contains(run.out, "{\"name\": \"aa\", \"records\": 2, \"bytes\": 72}");
+    assert_contains(run.out, "{\"name\": \"ab\", \"records\": 1, \"bytes\": 32}");
+    assert_contains(run.out, "{\"name\": \"ac\", \"records\": 1, \"bytes\": 40}");
+    assert_contains(run.out, "\"1026\", \"process\": null, \"name\": null, \"records\": 1,");
+    run_free(&run);
+}
+
 static uint64_t number_after(const char *text, const char *key) {
     const char *found = strstr(text, key);
     require(found, "no %s", key);
@@ -128,6 +149,7 @@ int main(void) {
         scratch_test(rows_have_their_bytes_and_the_names_that_come_later),
         scratch_test(only_a_terminal_gets_bars_and_never_an_escape),
         scratch_test(each_provider_has_its_rate_and_each_index_its_latest_text),
+        scratch_test(keys_that_look_alike_have_their_own_rows),
         scratch_test(the_kinds_add_up_to_the_file_at_any_memory_limit),
         scratch_test(a_huge_record_counts_the_bytes_that_are_there),
         scratch_test(an_undefined_string_is_not_an_empty_one),
