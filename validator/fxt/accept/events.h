@@ -37,12 +37,6 @@ ACCEPT_INLINE const uint8_t *finish_form(struct fxl_acceptor *acceptor,
     const uint8_t *at = event.arguments;
     size_t form =
         fxl_fields_at(event.start, FXT_F_EVENT_TYPE, FXT_F_EVENT_ARGUMENT_COUNT, ACCEPT_BIG_ENDIAN);
-    for (; FXL_UNLIKELY(form >= FORM(0, 5)); form -= FORM(0, 1)) {
-        at = argument_end(acceptor, at);
-        if (at == refused || at > event.end) {
-            return NULL;
-        }
-    }
 #define WITH_ARGUMENTS(type, count)      \
     case FORM(type, count):              \
         at = argument_end(acceptor, at); \
@@ -55,20 +49,26 @@ ACCEPT_INLINE const uint8_t *finish_form(struct fxl_acceptor *acceptor,
     case FORM(type, 0):      \
         return finish_event(acceptor, timeline, type, event, at)
     /* NOLINTBEGIN(bugprone-branch-clone): each case falls into the next */
-    switch (form) {
-        FORMS_OF(FXT_EVENT_INSTANT);
-        FORMS_OF(FXT_EVENT_COUNTER);
-        FORMS_OF(FXT_EVENT_DURATION_BEGIN);
-        FORMS_OF(FXT_EVENT_DURATION_END);
-        FORMS_OF(FXT_EVENT_DURATION_COMPLETE);
-        FORMS_OF(FXT_EVENT_ASYNC_BEGIN);
-        FORMS_OF(FXT_EVENT_ASYNC_INSTANT);
-        FORMS_OF(FXT_EVENT_ASYNC_END);
-        FORMS_OF(FXT_EVENT_FLOW_BEGIN);
-        FORMS_OF(FXT_EVENT_FLOW_STEP);
-        FORMS_OF(FXT_EVENT_FLOW_END);
-    default:
-        return NULL;
+    for (;; form -= FORM(0, 1)) {
+        switch (form) {
+            FORMS_OF(FXT_EVENT_INSTANT);
+            FORMS_OF(FXT_EVENT_COUNTER);
+            FORMS_OF(FXT_EVENT_DURATION_BEGIN);
+            FORMS_OF(FXT_EVENT_DURATION_END);
+            FORMS_OF(FXT_EVENT_DURATION_COMPLETE);
+            FORMS_OF(FXT_EVENT_ASYNC_BEGIN);
+            FORMS_OF(FXT_EVENT_ASYNC_INSTANT);
+            FORMS_OF(FXT_EVENT_ASYNC_END);
+            FORMS_OF(FXT_EVENT_FLOW_BEGIN);
+            FORMS_OF(FXT_EVENT_FLOW_STEP);
+            FORMS_OF(FXT_EVENT_FLOW_END);
+        default:
+            /* An unassigned type, or more than four arguments. */
+            at = form >= FORM(0, 5) ? argument_end(acceptor, at) : refused;
+            if (at == refused || at > event.end) {
+                return NULL;
+            }
+        }
     }
     /* NOLINTEND(bugprone-branch-clone) */
 #undef FORMS_OF
