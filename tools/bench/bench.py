@@ -11,7 +11,8 @@ from growth import growth_row, measure_growth
 from live import live_tables, measure_live
 from measure import callgrind, run, spread, with_range
 from readers import WORKLOADS, Result, measure_readers
-from readers_report import Row, reader_tables, write_docs
+from readers_report import Row, markdown, reader_tables, write_docs, write_section
+from reading import measure_reading, reading_row
 
 
 def measure_writers(options: argparse.Namespace, folder: Path) -> list[Result]:
@@ -71,13 +72,21 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "suite",
         nargs="?",
-        choices=("readers", "growth", "writers", "live"),
+        choices=("readers", "reading", "growth", "writers", "live"),
         help="default: readers and writers",
     )
-    parser.add_argument("trace", nargs="*", type=Path, help="for the readers, after the workloads")
-    parser.add_argument("--docs", action="store_true", help="rewrite the readers' tables and chart")
+    parser.add_argument("trace", nargs="*", type=Path, help="to read, after the workloads")
+    parser.add_argument("--docs", action="store_true", help="rewrite the manual's tables")
     parser.add_argument("--no-peers", action="store_true", help="leave out the other FXT readers")
     parser.add_argument("--peer", action="append", default=[], help=argparse.SUPPRESS)
+    parser.add_argument(
+        "--beside",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("LABEL", "PROGRAM"),
+        help="for reading: also count PROGRAM TRACE",
+    )
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
     parser.add_argument("--rounds", type=positive, default=9, help="timed runs after the warm-up")
     parser.add_argument("--events", type=positive, default=500000, help="in a writer's round")
@@ -87,10 +96,12 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()
     for path in options.trace:
-        if options.suite != "readers" or not path.is_file():
-            parser.error(f"{path}: a trace must be a file, and is for the readers alone")
-    if options.docs and options.suite not in (None, "readers"):
-        parser.error("--docs is for the readers alone")
+        if options.suite not in ("readers", "reading") or not path.is_file():
+            parser.error(f"{path}: a trace must be a file, and is for readers or reading")
+    if options.docs and options.suite not in (None, "readers", "reading"):
+        parser.error("--docs is for readers or reading")
+    if options.beside and options.suite != "reading":
+        parser.error("--beside is for reading alone")
     return options
 
 
@@ -105,6 +116,12 @@ def measure(name: str, options: argparse.Namespace, folder: Path) -> tuple[objec
     if name == "writers":
         results = measure_writers(options, folder)
         return results, [list(map(writer_row, results))]
+    if name == "reading":
+        results = measure_reading(options, folder)
+        rows = list(map(reading_row, results))
+        if options.docs:
+            write_section("reading", markdown(rows))
+        return results, [rows]
     results = measure_readers(options, folder)
     if options.docs:
         write_docs(results)
@@ -118,7 +135,10 @@ def main() -> None:
         with tempfile.TemporaryDirectory(dir=options.build) as folder:
             report[name], tables = measure(name, options, Path(folder))
         if not options.json:
-            print(f"{name} on {report['processor']}: median (range) of {options.rounds}")
+            method = (
+                "one count each" if name == "reading" else f"median (range) of {options.rounds}"
+            )
+            print(f"{name} on {report['processor']}: {method}")
             for table in tables:
                 print_table(table)
     if options.json:

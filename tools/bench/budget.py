@@ -1,26 +1,58 @@
-"""budget.py BUILD GCC_VERSION: fails if fxtlint, at -O2, takes too many instructions per record."""
+"""budget.py BUILD GCC_VERSION: fails if a command, at -O2, is over its budget."""
 
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
+from measure import Command
 from readers import counted_traces, instructions_per_record
 
-# For x86-64 with AVX2, and gcc 12. Another release may take 15% more.
-BUDGETS = {"dense": 45, "mixed": 190, "inline": 300}
+FXTLINT = "tools/fxtlint/fxtlint"
+FXTTOOL = "tools/fxttool/fxttool"
+
+
+class Budget(NamedTuple):
+    label: str
+    command: tuple[str, ...]  # the program's path in the build, and what comes before the trace
+    most: dict[str, int]  # by workload
+    size: str = "2M"  # of the workload: larger where a cost at the start has to be spread
+
+    def command_in(self, build: Path) -> Command:
+        return [build / self.command[0], *self.command[1:]]
+
+
+# For x86-64 with AVX2, and gcc 12. Another release may take 15% more. Each is also a row of
+# `tools/dev bench reading`.
+BUDGETS = (
+    Budget("`fxtlint`", (FXTLINT,), {"dense": 45, "mixed": 190, "inline": 300}, "16M"),
+    Budget(
+        "the library, with a record callback and no timeline",
+        ("tools/bench/read-records",),
+        {"dense": 150, "mixed": 450},
+    ),
+    Budget("`fxttool stats`", (FXTTOOL, "stats"), {"dense": 350, "mixed": 700}),
+    Budget("`fxttool dump`", (FXTTOOL, "dump"), {"dense": 900, "mixed": 2000}),
+)
 
 
 def main(build: Path, gcc_version: str) -> int:
     allowance = 1 if gcc_version.split(".")[0] == "12" else 1.15
     over = 0
     with tempfile.TemporaryDirectory(dir=build) as folder:
-        for name, base in BUDGETS.items():
-            budget = round(base * allowance)
-            count = instructions_per_record(build, counted_traces(build, name, 1, Path(folder)))
-            over += count > budget
-            verdict = "OVER" if count > budget else "within"
-            print(f"{name}: {count:.1f} instructions per record, {verdict} the budget of {budget}")
+        for budget in BUDGETS:
+            for name, base in budget.most.items():
+                most = round(base * allowance)
+                traces = counted_traces(build, name, 1, Path(folder), budget.size)
+                count = instructions_per_record(build, budget.command_in(build), traces)
+                over += count > most
+                verdict = "OVER" if count > most else "within"
+                print(
+                    f"{budget.label}, {name}: {count:.1f} instructions per record, "
+                    f"{verdict} the budget of {most}"
+                )
     return int(over > 0)
 
 
-sys.exit(main(Path(sys.argv[1]), sys.argv[2]))
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]), sys.argv[2]))

@@ -15,7 +15,6 @@ from measure import Command, callgrind, run, spread
 WORKLOADS = ("dense", "mixed", "inline")
 # Other readers hold a whole trace in memory, and are slow. The smaller size gives their start-up.
 PEER_SIZES = ("64K", "4M")
-COUNTED_SIZES = ("64K", "16M")
 WITHOUT_AVX2 = ("env", "GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2")
 DECOMPRESSORS = {b"\x1f\x8b": "gzip", b"\x28\xb5": "zstd"}
 Result = dict[str, Any]
@@ -60,8 +59,10 @@ def generate(build: Path, workload: str, size: str, seed: int, trace: Path) -> P
     return trace
 
 
-def counted_traces(build: Path, workload: str, seed: int, folder: Path) -> tuple[Path, Path]:
-    few, many = (generate(build, workload, size, seed, folder / size) for size in COUNTED_SIZES)
+def counted_traces(
+    build: Path, workload: str, seed: int, folder: Path, size: str = "16M"
+) -> tuple[Path, Path]:
+    few, many = (generate(build, workload, each, seed, folder / each) for each in ("64K", size))
     return few, many
 
 
@@ -70,20 +71,23 @@ def report_on(command: Command) -> Result:
     return report
 
 
-def instructions_per_record(build: Path, traces: tuple[Path, Path], under: Command = ()) -> float:
+def instructions_per_record(
+    build: Path, command: Command, traces: tuple[Path, Path], under: Command = ()
+) -> float:
     """The difference between two traces leaves out the start-up."""
     fxtlint = build / "tools/fxtlint/fxtlint"
     few, many = (report_on([fxtlint, "--format", "json", trace])["records"] for trace in traces)
     small, large = (
-        callgrind(traces[0].parent, [fxtlint, trace], under=under, worst=1)[-1] for trace in traces
+        callgrind(traces[0].parent, [*command, trace], under=under, worst=1)[-1] for trace in traces
     )
     return float((large - small) / max(many - few, 1))
 
 
 def instruction_counts(build: Path, traces: tuple[Path, Path]) -> Result:
+    command = [build / "tools/fxtlint/fxtlint"]
     return {
-        "instructions_per_record": instructions_per_record(build, traces),
-        "instructions_without_avx2": instructions_per_record(build, traces, WITHOUT_AVX2),
+        "instructions_per_record": instructions_per_record(build, command, traces),
+        "instructions_without_avx2": instructions_per_record(build, command, traces, WITHOUT_AVX2),
     }
 
 
@@ -174,7 +178,8 @@ def measure_workload(options: argparse.Namespace, folder: Path, name: str) -> Re
     return {"workload": name, **result}
 
 
-def measure_given(options: argparse.Namespace, folder: Path, given: Path) -> Result:
+def given_traces(options: argparse.Namespace, folder: Path, given: Path) -> tuple[Path, Path]:
+    """A trace that shows the start-up, and the given one without its compression."""
     trace = folder / "0.fxt"
     with given.open("rb") as file:
         tool = DECOMPRESSORS.get(file.read(2))
@@ -182,7 +187,11 @@ def measure_given(options: argparse.Namespace, folder: Path, given: Path) -> Res
         write_output([tool, "-dc", given.resolve()], trace)
     else:
         shutil.copyfile(given, trace)
-    small = generate(options.build, "dense", "1K", options.seed, folder / "1.fxt")
+    return generate(options.build, "dense", "1K", options.seed, folder / "1.fxt"), trace
+
+
+def measure_given(options: argparse.Namespace, folder: Path, given: Path) -> Result:
+    small, trace = given_traces(options, folder, given)
     result = measure_trace(options, trace, trace)
     result["speeds"] |= peer_speeds(options, small, trace)
     result |= instruction_counts(options.build, (small, trace))

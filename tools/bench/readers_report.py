@@ -90,10 +90,13 @@ def markdown(rows: list[Row]) -> str:
     return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
 
 
-def write_docs(results: list[Result]) -> None:
+def write_section(name: str, text: str) -> None:
     page = DOCS / "performance.md"
+    between_marks = rf"(?s)(?<=<!-- {name} -->\n).*(?=<!-- end of {name} -->)"
+    page.write_text(re.sub(between_marks, lambda _: f"\n{text}\n", page.read_text()))
+
+
+def write_docs(results: list[Result]) -> None:
     tables = "\n".join(map(markdown, reader_tables(results)))
-    image = "![The speed of each reader on each trace](readers.svg)\n"
-    between_marks = r"(?s)(?<=<!-- readers -->\n).*(?=<!-- end of readers -->)"
-    page.write_text(re.sub(between_marks, lambda _: f"\n{image}\n{tables}\n", page.read_text()))
+    write_section("readers", f"![The speed of each reader on each trace](readers.svg)\n\n{tables}")
     (DOCS / "readers.svg").write_text(chart(results))

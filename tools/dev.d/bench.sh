@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Measure speed and memory: bench [readers [TRACE...]|growth|writers|live] [--json] [OPTION...]
+# Measure speed and memory: bench [readers|reading|growth|writers|live] [TRACE...] [--json] [OPTION...]
 
 want_build_tools
 want_program python3 python3
@@ -34,7 +34,7 @@ prepare_peers() (
 )
 
 case " $* " in
-*" growth "* | *" writers "* | *" live "* | *" --no-peers "* | *" --help "*) peers= ;;
+*" reading "* | *" growth "* | *" writers "* | *" live "* | *" --no-peers "* | *" --help "*) peers= ;;
 *) peers=$(prepare_peers) || exit ;;
 esac
 # shellcheck disable=SC2086 # one word for each peer

@@ -57,7 +57,8 @@ check_speed() {
     if ! grep -qsw avx2 /proc/cpuinfo; then
         say "counted as skipped: the instruction budgets are for x86-64 with AVX2"
         skipped=$((skipped + 1))
-    elif configure_tests gcc gcc && build gcc tools/fxtlint/fxtlint tools/bench/make-workload; then
+    elif configure_tests gcc gcc && build gcc tools/fxtlint/fxtlint tools/fxttool/fxttool \
+        tools/bench/make-workload tools/bench/read-records; then
         tally python3 -B tools/bench/budget.py build-gcc "$(gcc -dumpversion)"
     else
         failed=$((failed + 1))
