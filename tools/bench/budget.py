@@ -31,8 +31,19 @@ BUDGETS = (
         ("tools/bench/read-records",),
         {"dense": 150, "mixed": 450},
     ),
+    Budget(
+        "`fxtlint --target perfetto`",
+        (FXTLINT, "--target", "perfetto"),
+        {"dense": 250, "mixed": 700},
+        "16M",
+    ),
     Budget("`fxttool stats`", (FXTTOOL, "stats"), {"dense": 350, "mixed": 700}),
     Budget("`fxttool dump`", (FXTTOOL, "dump"), {"dense": 900, "mixed": 2000}),
+    Budget(
+        "`fxttool cut`, a small window",
+        (FXTTOOL, "cut", "--from", "1us", "--to", "2us"),
+        {"dense": 500, "mixed": 1200},
+    ),
 )
 
 

@@ -349,7 +349,8 @@ const struct fxtlint_rule fxl_target_rules[TARGET_RULE_COUNT] = {
         .id = "target-incomplete",
         .severity = FXTLINT_WARNING,
         .summary = "some rules of a target were not checked to the end",
-        .check = "What the rules of `--target` must remember fits the memory limits.",
+        .check = "What the rules of `--target` must remember fits the memory limits, and the "
+                 "input can be read again if they need that.",
         .harm = "The rules that compare records may miss findings. The others stand.",
         .fix = "Raise the limit that the finding names, or check an excerpt.",
     },

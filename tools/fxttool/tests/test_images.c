@@ -127,6 +127,11 @@ static void a_second_pass_keeps_the_offsets(void **state) {
              "byte 144: warning[overlapping-slices]: this slice starts inside the one at byte %d ",
              144 + 40 * (SLICES - 1));
     expect(LINT("image"), 0, found, "");
+
+    /* Now it starts with the first, and is its parent. */
+    memcpy(image.slices[SLICES - 1], (uint64_t[]){0x40054, 10, 1, 2, 17}, 40);
+    write_file("image", &image, sizeof image);
+    expect(LINT("--target=perfetto", "image"), 0, "its child \"\" (byte 144)", "");
 }
 
 static void a_large_image_needs_a_file(void **state) {
