@@ -194,19 +194,22 @@ static void put_line(struct fxt_text_printer *printer, const struct fxt_record *
     put_type(out, plan);
     for (const struct text_key *const *next = plan->keys; *next; next++) {
         const struct text_key *key = *next;
-        if (is_plain(printer, key)) {
-            put_lead(out, key);
-            fxt_text_put_value(out, record, key, printer->style);
-        } else if (in_pieces && (key->value == VALUE_PAYLOAD || key->value == VALUE_WORDS)) {
-            open_tail(printer, record, key);
-            return;
-        } else if (key->value == VALUE_ARGUMENTS) {
-            put_lead(out, key);
-            put_arguments(printer, record);
-        } else if (fxt_text_has_value(record, key, printer->style.form)) {
-            put_lead(out, key);
-            fxt_text_put_value(out, record, key, printer->style);
+        if (FXL_UNLIKELY(!is_plain(printer, key))) {
+            if (in_pieces && (key->value == VALUE_PAYLOAD || key->value == VALUE_WORDS)) {
+                open_tail(printer, record, key);
+                return;
+            }
+            if (key->value == VALUE_ARGUMENTS) {
+                put_lead(out, key);
+                put_arguments(printer, record);
+                continue;
+            }
+            if (!fxt_text_has_value(record, key, printer->style.form)) {
+                continue;
+            }
         }
+        put_lead(out, key);
+        fxt_text_put_value(out, record, key, printer->style);
     }
     fxt_text_puts(out, "}\n");
 }
