@@ -20,7 +20,7 @@ COPY = ROOT / "build-mutants"
 PARTS = ["validator/fxt", "validator/format", "golden/writer"]
 NEAR_TESTS = (
     r"^(validator/(fxt|format|input)|golden/(writer|text)|tools/damage)/tests/|^corpus-"
-    r"|^fuzz-(lint|recover|long|writer)\b|^fxttool-recover$"
+    r"|^fuzz-(lint|recover|long|writer|damage)\b|^fxttool-recover$"
 )
 SANITIZED_TESTS = r"^fuzz-(lint|recover)(-corpus)?$|^writer-property$"
 
@@ -97,7 +97,7 @@ def run(options: argparse.Namespace) -> int:
     start = cpu_seconds_of_children()
     tried = survivors = 0
     for change in changes:
-        verdict = trials.verdict(change)
+        verdict = trials.verdict(change, options.budget)
         tried += verdict is not None
         survivors += verdict == SURVIVED
         if verdict == SURVIVED:
@@ -130,6 +130,13 @@ def main() -> int:
         metavar="REGEX",
         default=SANITIZED_TESTS,
         help="those of them that a survivor then meets under the sanitizers; default: %(default)s",
+    )
+    add(
+        "--budget",
+        type=float,
+        default=3,
+        metavar="SECONDS",
+        help="CPU time for each mutant in tests that do not lie beside its file; default: 3",
     )
     add("--verbose", action="store_true", help="list the other mutants too")
     options = parser.parse_args()

@@ -46,7 +46,7 @@ def lines_run(build: Build, objects: list[str]) -> dict[str, set[int]]:
 
 
 def measure(build: Build, objects: list[str], tests: Iterable[Test], digest: str) -> Reach:
-    """Also requires that each test passes without a change. `digest` is that of the tree."""
+    """Leaves out a test that fails without a change. `digest` is that of the tree."""
     saved = build.folder / "reach.pickle"
     saved_digest, reach = pickle.loads(saved.read_bytes()) if saved.exists() else ("", Reach())
     reach = reach if saved_digest == digest else Reach()
@@ -61,7 +61,11 @@ def measure(build: Build, objects: list[str], tests: Iterable[Test], digest: str
     for test in missing:
         build.link(test, counting, "--coverage")
         forget_counts(build)
-        reach.seconds[test.name] = build.require_pass(test)
+        result = build.run(test)
+        if not result.passed:
+            print(f"{test.name} fails without a change, and is left out", flush=True)
+            continue
+        reach.seconds[test.name] = result.seconds
         reach.lines[test.name] = lines_run(build, list(originals))
         saved.write_bytes(pickle.dumps((digest, reach)))
     return reach

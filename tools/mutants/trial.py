@@ -46,6 +46,7 @@ class Trials:
         self.plain.make(self.tests)
         self.files_read = self.objects_to_change(files)
         self.reach = reach.measure(self.plain, list(self.files_read), self.tests, digest)
+        self.tests = [test for test in self.tests if test.name in self.reach.lines]
         self.sanitized = Build(tree / "build-sanitized", "clang", OPTIONS + SANITIZER_OPTIONS)
         self.sanitized_tests = [
             test
@@ -94,6 +95,20 @@ class Trials:
         key = f"{Path(path).parent} {test.name}"
         chance = (self.history["failed " + key] + guess + 0.01) / (self.history["ran " + key] + 3)
         return chance / (self.reach.seconds[test.name] + LINK_SECONDS)
+
+    def within(self, budget: float, tests: list[Test], path: str) -> list[Test]:
+        """Those that lie beside the file, and the likeliest others that take `budget` seconds."""
+        folder = Path(path).parent / "tests"
+        kept = []
+        for test in tests:
+            parts = [part for target in test.targets for part in self.plain.parts_of(target)]
+            cost = self.reach.seconds[test.name] + LINK_SECONDS
+            if any(Path(self.plain.sources.get(part, "")).parent == folder for part in parts):
+                kept.append(test)
+            elif cost <= budget:
+                kept.append(test)
+                budget -= cost
+        return kept
 
     def compile(self, build: Build, objects: list[str], change: Change) -> Substitutes:
         source = self.tree / change.path
@@ -155,7 +170,7 @@ class Trials:
                 return test.name + " under the sanitizers"
         return None
 
-    def verdict(self, change: Change) -> str | None:
+    def verdict(self, change: Change, budget: float) -> str | None:
         """The test that catches it, or SURVIVED. None if it does not build, or alters no code."""
         objects, tests = self.affected(
             change, (self.tree / change.path).read_text(encoding="utf-8")
@@ -166,6 +181,6 @@ class Trials:
             return None
         if not self.alters_code(objects, mutant):
             return None
-        catcher = self.first_to_fail(tests, mutant, change.path)
+        catcher = self.first_to_fail(self.within(budget, tests, change.path), mutant, change.path)
         self.history_file.write_text(json.dumps(self.history), encoding="utf-8")
         return catcher or self.first_to_fail_sanitized(tests, objects, change) or SURVIVED
