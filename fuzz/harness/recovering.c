@@ -169,13 +169,15 @@ static uint64_t next_by_size(struct fxt_bytes trace, uint64_t at) {
     return words ? at + words * FXT_WORD_BYTES : UINT64_MAX;
 }
 
-/* Whether sizes lead from a whole record's unexplained words exactly to the cut. The prefix is then
- * also a trace that was not cut, and has one wrong size. */
+/* Whether sizes lead from a whole record's unexplained words, or from the cut record's body,
+ * exactly to the cut. The prefix is then also a trace that was not cut, and has one wrong size. */
 static bool reads_as_uncut(struct fxt_bytes prefix, const struct lint_result *linted,
                            size_t whole) {
-    for (uint64_t record = 0, end = 0; record < whole; record = end) {
-        end = next_by_size(prefix, record);
-        uint64_t from = has_unexplained_words(linted, record) ? record + FXT_WORD_BYTES : end;
+    for (uint64_t record = 0, end = 0; record <= whole && record < prefix.length; record = end) {
+        end = record < whole ? next_by_size(prefix, record) : prefix.length;
+        uint64_t from = record == whole || has_unexplained_words(linted, record)
+                            ? record + FXT_WORD_BYTES
+                            : end;
         for (; from < end; from++) {
             uint64_t at = from;
             while (at < prefix.length) {

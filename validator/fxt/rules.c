@@ -477,7 +477,7 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .id = "copied-as-text",
         .severity = FXTLINT_ERROR,
         .summary = "the trace was changed by a program that took it for text",
-        .check = "At the first damage, undoing a change of line ends or a re-encoding as UTF-8 "
+        .check = "At the first places of damage, undoing a change of line ends or a re-encoding as UTF-8 "
                  "does not give valid records. If it does, nothing after that is checked.",
         .harm = "Bytes are changed all through the file, so no reader gets past the first.",
         .fix = "Copy the original again as binary data: open files with \"rb\" and \"wb\", "

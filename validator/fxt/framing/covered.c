@@ -74,14 +74,14 @@ static bool is_too_many(struct fxl_probe *probe, const struct fxl_shape *record,
 static bool are_stale(struct fxl_probe *probe, const struct fxl_shape *padding, uint64_t start,
                       struct missed missed) {
     struct fxl_shape next = fxl_shape_at(probe, padding->end);
-    if (next.grade != GRADE_SOUND || !next.time || missed.last_time < missed.first_time) {
+    if (next.grade != GRADE_SOUND || !next.time || missed.last_time < missed.first_time ||
+        next.time < missed.last_time) {
         return padding->end - padding->offset <= FXL_SMALL_WORDS * FXT_WORD_BYTES &&
                next.grade != GRADE_OPEN;
     }
     uint64_t left = padding->end > missed.end ? padding->end - missed.end : 0;
     uint64_t spans = STALE_SPANS * (1 + left / (missed.end - start));
-    return next.time < missed.last_time ||
-           (next.time - missed.last_time) / spans > missed.last_time - missed.first_time;
+    return (next.time - missed.last_time) / spans > missed.last_time - missed.first_time;
 }
 
 static bool carries_trace(const struct fxl_probe *probe, const struct fxl_shape *shape,

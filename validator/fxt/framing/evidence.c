@@ -41,16 +41,19 @@ static int bit_length(uint64_t number) {
     return bits;
 }
 
-/* One point for each leading bit that the times share, but the first. Tables that are read out of
- * line change in their high bytes, which no clock does between two records. */
+bool fxl_are_far_apart(uint64_t time, uint64_t other) {
+    return (time > other ? time - other : other - time) >> LONGEST_PAUSE_BITS != 0;
+}
+
+/* One point for each leading bit that the times share, but the first. */
 int fxl_time_points(uint64_t time, uint64_t other) {
     uint64_t later = time > other ? time : other;
     uint64_t difference = later - (time > other ? other : time);
-    if (difference == 0) {
-        return later && later <= INT64_MAX ? SAME_TIME_POINTS : 0;
-    }
-    if (difference >> LONGEST_PAUSE_BITS || later > INT64_MAX) {
+    if (later == 0 || later > INT64_MAX || fxl_are_far_apart(time, other)) {
         return 0;
+    }
+    if (difference == 0) {
+        return SAME_TIME_POINTS;
     }
     int points = 0;
     for (later /= 4; later >= difference && points < MOST_TIME_POINTS; later /= 2) {
@@ -149,8 +152,9 @@ static bool reads_as_argument(const struct fxl_frame *frame) {
     uint64_t name = fxt_field_get(header, FXT_F_ARG_NAME);
     uint64_t name_bytes = name & FXT_INLINE_STRING ? name - FXT_INLINE_STRING : 0;
     bool has_value_word = type != FXT_ARG_NULL && fxl_argument_layout(header) == LAYOUT_ARG_PLAIN;
-    uint64_t words = 1 + fxt_words_for(name_bytes) + has_value_word;
-    return type <= FXT_ARG_BOOL && name != 0 && words == fxl_record_words(header) &&
+    uint64_t payload = type == FXT_ARG_BLOB ? fxt_field_get(header, FXT_F_ARG_BLOB_LENGTH) : 0;
+    uint64_t words = 1 + fxt_words_for(name_bytes) + has_value_word + fxt_words_for(payload);
+    return type <= FXT_ARG_BLOB && name != 0 && words == fxl_record_words(header) &&
            words <= frame->available &&
            (header & fxl_layouts[fxl_argument_layout(header)].reserved) == 0 &&
            text_points(frame->bytes + FXT_WORD_BYTES, (size_t)name_bytes) >= 0 &&
@@ -204,10 +208,12 @@ static void weigh_assigned(const struct fxl_probe *probe, struct fxl_shape *shap
     points = shape->is_argument && points > 0 ? 0 : points;
     shape->points =
         points + metadata_points(decoded, tables) + (decoded->has_error ? ERROR_POINTS : 0);
-    /* In a table, each entry is near the others, and near the one that reads as a header. */
+    /* A legacy switch has no reserved bits and no strings, so its threads must make sense. In a
+     * table, each entry is near the others, and near the one that reads as a header. */
     bool unsupported = shape->grade == GRADE_BROKEN
                            ? shape->points <= 0
-                           : shape->lacks_definition && shape->layout == LAYOUT_LEGACY_SWITCH;
+                           : shape->layout == LAYOUT_LEGACY_SWITCH && references == 0 &&
+                                 decoded->record.thread.pid - 1 >= UINT32_MAX;
     if (unsupported || fxl_time_points(shape->time, shape->header) > MOST_TIME_POINTS / 2) {
         shape->time = 0;
     }
@@ -385,6 +391,17 @@ bool fxl_is_habit(uint64_t previous, const struct fxl_shape *shape) {
             !(shape->header & fxl_layouts[shape->layout].reserved));
 }
 
+bool fxl_opens_with(uint64_t previous, const struct fxl_shape *shape) {
+    enum fxl_layout_id before = fxl_record_layout(previous);
+    bool is_provider =
+        shape->layout == LAYOUT_PROVIDER_INFO || shape->layout == LAYOUT_PROVIDER_SECTION;
+    bool is_rate = shape->layout == LAYOUT_INITIALIZATION;
+    return shape->grade == GRADE_SOUND &&
+           (before == LAYOUT_MAGIC           ? is_provider || is_rate
+            : before == LAYOUT_PROVIDER_INFO ? shape->layout == LAYOUT_PROVIDER_SECTION || is_rate
+                                             : before == LAYOUT_PROVIDER_SECTION && is_rate);
+}
+
 void fxl_add_to_chain(struct fxl_chain *chain, const struct fxl_shape *shape) {
     int points = shape->points + (shape->time ? fxl_time_points(shape->time, chain->time) : 0);
     /* Tables in other data repeat an entry. Records do so too, but at another time. */
@@ -392,6 +409,9 @@ void fxl_add_to_chain(struct fxl_chain *chain, const struct fxl_shape *shape) {
                    shape->points <= FXL_CREDIBLE && (!shape->time || shape->time == chain->time);
     if (points < 0 ? fxl_is_habit(chain->header, shape) : repeats) {
         points = 0;
+    }
+    if (points < FXL_CREDIBLE && fxl_opens_with(chain->header, shape)) {
+        points = FXL_CREDIBLE;
     }
     chain->points += points;
     chain->header = shape->header;

@@ -99,6 +99,9 @@ struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset);
 /* The same with another size, which is not 0. The view has the header. */
 struct fxl_shape fxl_shape_sized(struct fxl_probe *probe, uint64_t offset, uint64_t words);
 
+/* Tables that are read out of line change in their high bytes, as a clock seldom does. */
+bool fxl_are_far_apart(uint64_t time, uint64_t other);
+
 /* What it is worth that two records with these times are neighbours. */
 int fxl_time_points(uint64_t time, uint64_t other);
 
@@ -108,6 +111,9 @@ struct fxl_chain {
     uint64_t time;
     int points;
 };
+
+/* Whether a record is one that is due after a magic, or after the start of a provider. */
+bool fxl_opens_with(uint64_t previous, const struct fxl_shape *shape);
 
 void fxl_add_to_chain(struct fxl_chain *chain, const struct fxl_shape *shape);
 

@@ -2,6 +2,11 @@
 
 #include "fxt/decode/checks.h"
 
+enum {
+    /* Copying as text spoils the whole input, so it shows at one of the first places. */
+    EARLY_DAMAGES = 4
+};
+
 void fxl_framer_start(struct fxl_framer *framer) {
     framer->pass = (struct fxl_framer_pass){.stage = STAGE_START};
     framer->probe.looked_until = 0;
@@ -84,9 +89,9 @@ static struct fxl_step deliberate(struct fxl_framer *framer, struct fxl_decoded 
     uint64_t looked_until = framer->probe.looked_until;
     pass->deliberating = true;
     struct fxl_verdict verdict = fxl_judge(&framer->probe, previous, pass->at, has_error);
-    bool is_first_damage = verdict.ruling != RULING_TAKE && !pass->has_damage;
+    bool is_early_damage = verdict.ruling != RULING_TAKE && pass->damages < EARLY_DAMAGES;
     struct fxl_step step = FXL_NO_STEP;
-    if (view->wanted || (is_first_damage && fxl_discards_mangled(framer)) || view->wanted) {
+    if (view->wanted || (is_early_damage && fxl_discards_mangled(framer)) || view->wanted) {
         framer->probe.looked_until = looked_until;
         return FXL_NO_STEP;
     }
@@ -108,7 +113,7 @@ static struct fxl_step deliberate(struct fxl_framer *framer, struct fxl_decoded 
         step = fxl_open_gap(framer, &verdict);
         break;
     }
-    pass->has_damage |= is_first_damage && !view->wanted;
+    pass->damages += is_early_damage && !view->wanted;
     framer->probe.looked_until = view->wanted ? looked_until : framer->probe.looked_until;
     return step;
 }

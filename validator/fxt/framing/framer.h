@@ -21,7 +21,7 @@ struct fxl_framer_pass {
     uint64_t at;       /* the first byte not dealt with */
     bool deliberating; /* it waits to judge framing, not just for the rest of a record */
     bool has_started;  /* the byte order is known */
-    bool has_damage;
+    unsigned damages;  /* counted only up to EARLY_DAMAGES */
     struct fxl_header_at previous; /* the record that ends at `at` */
     bool previous_is_held;         /* its bytes stay in view, since a run may start in them */
     bool previous_was_faulty;

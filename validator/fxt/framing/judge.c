@@ -143,7 +143,7 @@ static struct fxl_verdict find_damage(struct fxl_probe *probe, uint64_t previous
         return gap_until(shape, search, true);
     }
     if (covered != FXL_NOWHERE) {
-        return gap_until(shape, (struct fxl_search){covered, covered}, true);
+        return gap_until(shape, search, false);
     }
     if (shape->grade == GRADE_CUT && (shape->consistent || shape->plausible)) {
         return rule(RULING_TRUNCATED, shape);

@@ -1,6 +1,7 @@
 #include "fxt/framing/mangling.h"
 
 #include "core/array.h"
+#include "core/bytes.h"
 #include "core/utf8.h"
 #include "fxt/framing/runs.h"
 
@@ -19,7 +20,13 @@ static size_t undo_line_ends(const uint8_t *bytes, size_t length, uint8_t *origi
     return pair ? 2 : bytes[0] != '\n';
 }
 
-/* A replacement character, or one of a code page, does not tell which high byte it was. */
+static size_t undo_replacement(const uint8_t *bytes, size_t length, uint8_t *original) {
+    bool replaced = fxl_starts_with(bytes, length, "\xef\xbf\xbd");
+    *original = replaced ? 0x80 : bytes[0];
+    return replaced ? 3 : 1;
+}
+
+/* A character of a code page does not tell which high byte it was. */
 static size_t undo_utf8(const uint8_t *bytes, size_t length, uint8_t *original) {
     uint32_t code_point = 0;
     size_t size = fxl_utf8_decode(bytes, length, &code_point);
@@ -63,6 +70,7 @@ struct fxl_mangling fxl_find_mangling(struct fxl_probe *probe, uint64_t from) {
         const char *change;
     } changes[] = {
         {undo_line_ends, "each line feed has become a carriage return and a line feed"},
+        {undo_replacement, "each byte that is not UTF-8 has become a replacement character"},
         {undo_utf8, "each byte over 127 has become a character in UTF-8"},
     };
     (void)fxl_view_has(&probe->view, from + SAMPLE_BYTES + LONGEST_CHANGE);

@@ -9,7 +9,7 @@ struct fxl_mangling {
     uint64_t offset;    /* of the first that was changed */
 };
 
-/* For the first damage of an input. `from` is the start of a record at or before it. A change is
+/* For early damage in an input. `from` is the start of a record at or before it. A change is
  * named only if undoing it gives records. */
 struct fxl_mangling fxl_find_mangling(struct fxl_probe *probe, uint64_t from);
 

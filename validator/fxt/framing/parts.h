@@ -19,7 +19,7 @@ struct fxl_step fxl_truncation_step(struct fxl_framer *framer, const struct fxl_
 struct fxl_step fxl_open_gap(struct fxl_framer *framer, const struct fxl_verdict *verdict);
 struct fxl_step fxl_cross_gap(struct fxl_framer *framer);
 
-/* At the first damage: if the input was copied as text, starts to discard it and says so. */
+/* At early damage: if the input was copied as text, starts to discard it and says so. */
 bool fxl_discards_mangled(struct fxl_framer *framer);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 
+#include "fxt/decode/checks.h"
 #include "fxt/framing/sequel.h"
 
 enum {
@@ -17,6 +18,8 @@ enum {
     POINTS_PER_RECORD = 2,
     /* So is one that has not shown itself to be more than a table after so many. */
     UNPROVEN_RECORDS = 64,
+    /* A sound header and a thread, which the entries of a table may have too. */
+    TABLE_POINTS = 8,
     /* Two readings of the same bytes are compared over this many. */
     RIVAL_BYTES = 256
 };
@@ -36,26 +39,59 @@ static int points_needed(const struct fxl_shape *first, uint64_t searched) {
 /* A run while it is being followed. */
 struct run {
     struct fxl_chain chain;
+    uint64_t time_before; /* the trace's own last time */
     int records;
+    bool has_time;
     bool starts_well; /* its first record is credible */
-    bool varies;      /* some record has more for it than a sound header and an unchanged time */
+    bool is_proven;
 };
 
+/* Whether a record has more for it than the entries of a table can have. */
+static bool is_proof(const struct run *run, const struct fxl_shape *next, int gain) {
+    if (!next->time) {
+        return gain > TABLE_POINTS ||
+               (gain >= FXL_CREDIBLE && fxl_changes_tables(fxl_layout_kind(next->layout)));
+    }
+    if (next->layout == LAYOUT_LEGACY_SWITCH && fxl_are_far_apart(next->time, run->time_before)) {
+        return false;
+    }
+    bool advances = run->has_time && next->time != run->chain.time && gain > next->points;
+    return (advances && gain > FXL_CREDIBLE) || next->points > TABLE_POINTS || next->is_familiar;
+}
+
 static void extend(struct run *run, const struct fxl_shape *next) {
-    int before = run->chain.points;
-    fxl_add_to_chain(&run->chain, next);
-    /* Records that are read out of line have the text of real ones, but also errors. */
+    struct fxl_chain chain = run->chain;
+    fxl_add_to_chain(&chain, next);
+    int gain = chain.points - run->chain.points;
     if (next->grade == GRADE_BROKEN ||
         (next->grade == GRADE_FITTING && next->points < FXL_CREDIBLE)) {
-        run->chain.points = run->varies ? before + FXL_NOISE : FXL_NOISE;
+        /* Records that are read out of line have the text of real ones, but also errors. */
+        chain.points = (run->is_proven ? run->chain.points : 0) + FXL_NOISE;
+    } else if ((next->grade == GRADE_OPEN && next->points < FXL_SOUND_HEADER) ||
+               (next->time && run->has_time && fxl_are_far_apart(next->time, run->chain.time))) {
+        /* In a table of small numbers, references resolve by chance. */
+        chain.points -= gain > 0 ? gain : 0;
+    } else {
+        run->is_proven |= is_proof(run, next, gain);
     }
-    run->varies |= run->chain.points - before >= FXL_CREDIBLE + (next->time != 0);
+    run->chain = chain;
+    run->has_time |= next->time != 0;
     run->records++;
 }
 
 static bool is_hopeless(const struct run *run) {
     return run->chain.points < POINTS_PER_RECORD * (run->records - 1) ||
-           (run->records > UNPROVEN_RECORDS && !(run->starts_well && run->varies));
+           (run->records > UNPROVEN_RECORDS && !(run->starts_well && run->is_proven));
+}
+
+static bool suffices_at_the_end(const struct run *run, int needed) {
+    bool at_another_time =
+        run->has_time && run->time_before && fxl_are_far_apart(run->chain.time, run->time_before);
+    if (run->records < FXL_SOME_RECORDS &&
+        (at_another_time || run->chain.points < 2 * FXL_CREDIBLE)) {
+        return false;
+    }
+    return run->is_proven && run->chain.points >= needed / SHARE_AT_THE_END;
 }
 
 static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64_t searched) {
@@ -68,15 +104,20 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         return false;
     }
     int needed = points_needed(&first, searched);
-    struct run run = {.chain.time = probe->history.time};
+    struct run run = {.chain.time = probe->history.time, .time_before = probe->history.time};
     extend(&run, &first);
     int own = run.chain.points;
     /* Right after the damage, where sizes may still line up, a sound header is enough. */
     run.starts_well = own >= (searched == 0 ? FXL_SOUND_HEADER : FXL_CREDIBLE);
+    if (!run.starts_well && first.grade == GRADE_SOUND &&
+        fxt_field_get(first.header, FXT_F_RECORD_TYPE) == FXT_RECORD_METADATA) {
+        struct fxl_shape next = fxl_shape_at(probe, first.end);
+        run.starts_well = fxl_opens_with(first.header, &next);
+    }
     bool awaits_time = !run.starts_well && first.time;
     for (uint64_t at = first.end; (run.starts_well || awaits_time) && !probe->view.wanted;) {
         bool confirmed = run.records > 1 || fxl_is_huge(&first);
-        if (run.starts_well && run.varies && confirmed && run.chain.points >= needed) {
+        if (run.starts_well && run.is_proven && confirmed && run.chain.points >= needed) {
             return true;
         }
         if (is_hopeless(&run) || at - offset > FXL_WINDOW_BYTES) {
@@ -85,12 +126,11 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         struct fxl_shape next = fxl_shape_at(probe, at);
         if (!fxl_is_whole(&next)) {
             return (next.grade == GRADE_END || next.consistent) && run.starts_well &&
-                   (confirmed || own >= 2 * FXL_CREDIBLE || searched == 0) &&
-                   run.chain.points >= needed / SHARE_AT_THE_END;
+                   (searched == 0 || suffices_at_the_end(&run, needed));
         }
         /* The trace that starts there must not vouch for what lies before it. */
         if (next.header == FXT_MAGIC) {
-            return run.starts_well && run.varies && run.records >= FXL_SOME_RECORDS &&
+            return run.starts_well && run.is_proven && run.records >= FXL_SOME_RECORDS &&
                    searched / FXT_WORD_BYTES < FAR_WORDS;
         }
         if (awaits_time && next.time) {

@@ -10,6 +10,7 @@ enum {
     POINTS_NEEDED_ALONE = 24,
     MOST_RECORDS = 32,
     TOO_MANY_NUMBERS = 3,
+    LONG_EXTRA_BYTES = 256,
     /* Zeros that go on for this long are where the writer stopped. */
     ZERO_TAIL_BYTES = 512
 };
@@ -43,10 +44,11 @@ static bool is_natural_end(struct fxl_probe *probe, const struct fxl_shape *last
 
 /* Valid records without evidence, which are more likely other data if several come together. */
 struct oddities {
-    int numbers; /* a small number with unexplained words counts once, and a table twice */
+    int numbers; /* a small number with unexplained words counts once; a long one, or a table, twice
+                  */
     bool has_table;
     int arguments;
-    bool has_odd_argument; /* as a record, it has unexplained words that are not zero */
+    bool has_odd_argument; /* as a record, it leaves its value unexplained */
 };
 
 static bool are_too_odd(const struct fxl_view *view, struct oddities *oddities, uint64_t previous,
@@ -54,6 +56,8 @@ static bool are_too_odd(const struct fxl_view *view, struct oddities *oddities, 
     bool has_extra_words = shape->grade == GRADE_OPEN && !shape->unassigned &&
                            shape->explained_end < shape->end &&
                            fxl_word_at(view, shape->explained_end) != 0;
+    bool has_length = shape->unassigned && shape->header > UINT32_MAX &&
+                      shape->end - shape->offset > 2 * FXT_WORD_BYTES;
     /* An extension may hold small numbers, but then its type comes again. A table's types vary. */
     bool same_extension = shape->unassigned && shape->points == 0 &&
                           fxt_field_get(previous, FXT_F_RECORD_TYPE) ==
@@ -61,10 +65,11 @@ static bool are_too_odd(const struct fxl_view *view, struct oddities *oddities, 
                           fxt_field_get(previous, FXT_F_RECORD_TYPE) != FXT_RECORD_METADATA;
     if (shape->points <= 0 && !same_extension) {
         bool is_number = fxl_is_bare(shape->header) && (has_extra_words || oddities->has_table);
-        oddities->numbers += shape->is_table ? 2 : is_number;
+        bool is_long = has_extra_words && shape->end - shape->explained_end > LONG_EXTRA_BYTES;
+        oddities->numbers += shape->is_table || (is_number && is_long) ? 2 : is_number;
         oddities->has_table |= shape->is_table;
         oddities->arguments += shape->is_argument;
-        oddities->has_odd_argument |= shape->is_argument && has_extra_words;
+        oddities->has_odd_argument |= shape->is_argument && (has_extra_words || has_length);
     }
     return oddities->numbers >= TOO_MANY_NUMBERS ||
            (oddities->has_odd_argument && oddities->arguments > 1);

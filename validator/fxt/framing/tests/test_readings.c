@@ -59,7 +59,13 @@ static void append_table(struct bytes *bytes, size_t kind, size_t entries) {
             {0x0013001211020024, 0x4400000044, 0},                    /* one entry repeated */
             {0x006b006100200028, 0x0031003800300030 + i % 10, 0},     /* text in UTF-16 */
             {0x0011001211020024 + (i << 32), 0x0011001211020026 + (i << 32),
-             0},                                                 /* each word like the last */
+             0},                                                     /* each word like the last */
+            {0x0000001010000028 + (i << 44), 0x6953056f0f660000, 0}, /* code that names a thread */
+            {0x0003000202000024, (0x10 + 7 * i) << 48 | 0x24, 0},    /* its references resolve */
+            {0x0003000000000094, 0x620000 + (i << 16), 0x6348000000000000}, /* extra words */
+            {0x0014000000030015, 0x0012000000030015, 0}, /* empty blobs with a name */
+            {0x0000001010000028 + (i << 44), 0x0028058900280588 + i,
+             0},                                                 /* switches at another time */
             {FXT_MAGIC, 0x0102030405060708, 0x1112131415161718}, /* the magic as a constant */
         };
         append(bytes, rows[kind], rows[kind][2] ? 24 : 16);
@@ -67,7 +73,7 @@ static void append_table(struct bytes *bytes, size_t kind, size_t entries) {
 }
 
 enum {
-    TABLE_KINDS = 6
+    TABLE_KINDS = 11
 };
 
 static void a_table_gives_no_record(void **state) {
@@ -85,6 +91,31 @@ static void a_table_gives_no_record(void **state) {
             append_part(&input, *state, 0, side ? 0 : trace_end(*state));
         }
         append_part(&expected, *state, 0, trace_end(*state));
+        expect_recovered(&input, &expected);
+    }
+}
+
+/* As Fuchsia starts a trace: neither of the two records has evidence of its own. */
+static void a_provider_without_a_name_starts_a_run(void **state) {
+    struct trace *trace = *state;
+    put_instants(trace, 5, 100000);
+    uint64_t magic = put_magic(trace);
+    uint64_t provider =
+        put_record(trace, &(struct fxt_record){FXT_KIND_PROVIDER_INFO, .as.provider.id = 6});
+    put_rate(trace, 2992902000);
+    put_string(trace, 1, "benchmark");
+    put_string(trace, 2, "process");
+    put_thread(trace, 1, inline_thread(1));
+    put_string(trace, 3, "task_start");
+    const uint64_t starts[] = {magic, provider};
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        struct bytes input = {0};
+        struct bytes expected = {0};
+        append_part(&input, trace, 0, magic);
+        append(&input, "some noise", 10);
+        append_part(&input, trace, starts[i], trace_end(trace));
+        append_part(&expected, trace, 0, magic);
+        append_part(&expected, trace, starts[i], trace_end(trace));
         expect_recovered(&input, &expected);
     }
 }
@@ -398,6 +429,7 @@ static void a_log_line_in_the_middle_is_no_copy_as_text(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(a_table_gives_no_record),
+        TRACE_TEST(a_provider_without_a_name_starts_a_run),
         TRACE_TEST(a_fill_after_the_trace_gives_no_record),
         TRACE_TEST(no_overflow_is_guessed_at),
         TRACE_TEST(a_trace_after_a_cut_comes_back_whole),
