@@ -41,6 +41,7 @@ struct run {
     struct fxl_chain chain;
     uint64_t time_before; /* the trace's own last time */
     int records;
+    bool is_far; /* from the last record */
     bool has_time;
     bool starts_well; /* its first record is credible */
     bool is_proven;
@@ -52,7 +53,8 @@ static bool is_proof(const struct run *run, const struct fxl_shape *next, int ga
         return gain > TABLE_POINTS ||
                (gain >= FXL_CREDIBLE && fxl_changes_tables(fxl_layout_kind(next->layout)));
     }
-    if (next->layout == LAYOUT_LEGACY_SWITCH && fxl_are_far_apart(next->time, run->time_before)) {
+    if (next->layout == LAYOUT_LEGACY_SWITCH && run->is_far &&
+        fxl_are_far_apart(next->time, run->time_before)) {
         return false;
     }
     bool advances = run->has_time && next->time != run->chain.time && gain > next->points;
@@ -84,11 +86,14 @@ static bool is_hopeless(const struct run *run) {
            (run->records > UNPROVEN_RECORDS && !(run->starts_well && run->is_proven));
 }
 
+static bool is_at_another_time(const struct run *run) {
+    return run->has_time && run->time_before &&
+           fxl_are_far_apart(run->chain.time, run->time_before);
+}
+
 static bool suffices_at_the_end(const struct run *run, int needed) {
-    bool at_another_time =
-        run->has_time && run->time_before && fxl_are_far_apart(run->chain.time, run->time_before);
     if (run->records < FXL_SOME_RECORDS &&
-        (at_another_time || run->chain.points < 2 * FXL_CREDIBLE)) {
+        (is_at_another_time(run) || run->chain.points < 2 * FXL_CREDIBLE)) {
         return false;
     }
     return run->is_proven && run->chain.points >= needed / SHARE_AT_THE_END;
@@ -104,7 +109,9 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         return false;
     }
     int needed = points_needed(&first, searched);
-    struct run run = {.chain.time = probe->history.time, .time_before = probe->history.time};
+    struct run run = {.chain.time = probe->history.time,
+                      .time_before = probe->history.time,
+                      .is_far = searched / FXT_WORD_BYTES >= FAR_WORDS};
     extend(&run, &first);
     int own = run.chain.points;
     /* Right after the damage, where sizes may still line up, a sound header is enough. */
@@ -114,6 +121,9 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         struct fxl_shape next = fxl_shape_at(probe, first.end);
         run.starts_well = fxl_opens_with(first.header, &next);
     }
+    /* Any other first record may be chance or a constant, unless the very next one bears it out. */
+    bool stands_alone =
+        own >= 2 * FXL_CREDIBLE && first.header != FXT_MAGIC && !is_at_another_time(&run);
     bool awaits_time = !run.starts_well && first.time;
     for (uint64_t at = first.end; (run.starts_well || awaits_time) && !probe->view.wanted;) {
         bool confirmed = run.records > 1 || fxl_is_huge(&first);
@@ -131,17 +141,14 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         /* The trace that starts there must not vouch for what lies before it. */
         if (next.header == FXT_MAGIC) {
             return run.starts_well && run.is_proven && run.records >= FXL_SOME_RECORDS &&
-                   searched / FXT_WORD_BYTES < FAR_WORDS;
+                   !run.is_far;
         }
         if (awaits_time && next.time) {
             run.starts_well = first.points + fxl_time_points(first.time, next.time) >= FXL_CREDIBLE;
             awaits_time = false;
         }
         extend(&run, &next);
-        /* A weak first record is chance, and a magic a constant, unless the very next one bears it
-         * out. */
-        if (run.records == 2 && run.chain.points <= own &&
-            (own < 2 * FXL_CREDIBLE || first.header == FXT_MAGIC)) {
+        if (run.records == 2 && run.chain.points <= own && !stands_alone) {
             return false;
         }
         at = next.end;

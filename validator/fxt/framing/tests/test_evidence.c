@@ -158,7 +158,7 @@ static void a_size_that_nothing_confirms_counts_against(void **state) {
         {"65, familiar", {EVENT(65, 0, 1, 1, 0), TIME}, UNCONFIRMED + LONG_CLAIM + THREAD + STRING, GRADE_OPEN, USUAL | FAMILIAR, 0},
         {"65, with reserved bits that are 0", {BLOB(65, 0)}, UNCONFIRMED + LONG_CLAIM, GRADE_OPEN, PLAUSIBLE, 0},
         {"65, with one set", {BLOB(65, 0) | BIT(63)}, UNCONFIRMED + LONG_CLAIM + EMPTY_HEADER + ERROR, GRADE_BROKEN, 0, 0},
-        {"65, in a legacy switch", {RECORD(8, 65) | BIT(16), TIME}, UNCONFIRMED + LONG_CLAIM, GRADE_OPEN, TIMED, 0},
+        {"65, in a legacy switch", {RECORD(8, 65) | BIT(16), TIME}, UNCONFIRMED + LONG_CLAIM, GRADE_OPEN, 0, 0},
         {"a lost thread", {EVENT(9, 0, 9, 0, 0), TIME}, OPEN + ERROR, GRADE_OPEN, USUAL | LACKING, 0},
         {"a bare header", {EVENT(9, 0, 0, 0, 0), TIME}, UNCONFIRMED + EMPTY_HEADER, GRADE_OPEN, USUAL, 0},
         {"a reserved bit, but it fits", {BLOB(1, 0) | BIT(63)}, FIT + ERROR, GRADE_FITTING, PLAUSIBLE, 0});

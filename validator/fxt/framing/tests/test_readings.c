@@ -23,6 +23,12 @@ static void append_part(struct bytes *bytes, const struct trace *trace, uint64_t
     free(whole);
 }
 
+static void append_zeros(struct bytes *bytes, size_t length) {
+    bytes->data = resize(bytes->data, bytes->length + length);
+    memset(bytes->data + bytes->length, 0, length);
+    bytes->length += length;
+}
+
 /* Frees both. */
 static void expect_recovered(struct bytes *input, struct bytes *expected) {
     struct recovered result =
@@ -73,7 +79,8 @@ static void append_table(struct bytes *bytes, size_t kind, size_t entries) {
 }
 
 enum {
-    TABLE_KINDS = 11
+    TABLE_KINDS = 11,
+    FAR_ONLY = 9 /* near the trace, these could be its own switches after a torn time */
 };
 
 static void a_table_gives_no_record(void **state) {
@@ -87,6 +94,7 @@ static void a_table_gives_no_record(void **state) {
 
         for (int side = 0; side < 2; side++) {
             append(&input, "\177ELF.........", 13);
+            append_zeros(&input, kind == FAR_ONLY ? 70000 : 0);
             append_table(&input, kind, 300);
             append_part(&input, *state, 0, side ? 0 : trace_end(*state));
         }

@@ -258,7 +258,7 @@ static void expect_copied_as_text(struct trace *trace, char original, const char
 static void a_copy_as_text_is_named_at_its_first_change(void **state) {
     expect_copied_as_text(*state, '\n', "\r\n", "a carriage return and a line feed");
     expect_copied_as_text(*state, '\xe9', "\xc3\xa9", "a character in UTF-8");
-    expect_copied_as_text(*state, '\xe9', "\xef\xbf\xbd", "a character in UTF-8");
+    expect_copied_as_text(*state, '\xe9', "\xef\xbf\xbd", "a replacement character");
 }
 
 int main(void) {
