@@ -7,6 +7,7 @@ enum {
     MOST_HOPS = 32,
     /* An extension that carries a trace has the magic among its first words. */
     CARRIER_WORDS = 4,
+    UNTIMED_HOPS = 8,
     STALE_SPANS = 8
 };
 
@@ -74,6 +75,9 @@ static bool is_too_many(struct fxl_probe *probe, const struct fxl_shape *record,
 static bool are_stale(struct fxl_probe *probe, const struct fxl_shape *padding, uint64_t start,
                       struct missed missed) {
     struct fxl_shape next = fxl_shape_at(probe, padding->end);
+    for (int hops = 0; hops < UNTIMED_HOPS && next.grade == GRADE_SOUND && !next.time; hops++) {
+        next = fxl_shape_at(probe, next.end);
+    }
     if (next.grade != GRADE_SOUND || !next.time || missed.last_time < missed.first_time ||
         next.time < missed.last_time) {
         return padding->end - padding->offset <= FXL_SMALL_WORDS * FXT_WORD_BYTES &&

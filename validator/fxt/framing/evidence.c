@@ -24,6 +24,7 @@ enum {
     /* A record of unassigned type this large (128 MiB) is noise: nothing could confirm it. */
     NOISE_WORDS = 1 << 24,
     LONG_PART_BYTES = 64,
+    UPTIME_BITS = 52, /* some weeks, in a processor's ticks */
     ADDED_WORDS = 8,
     TABLE_WORDS = 8,
     LONGEST_PAUSE_BITS = 36, /* about a minute, in nanoseconds */
@@ -187,6 +188,18 @@ static void weigh_unassigned(const struct fxl_probe *probe, struct fxl_shape *sh
     }
 }
 
+static bool is_time_evidence(const struct fxl_probe *probe, const struct fxl_shape *shape) {
+    /* A legacy switch has no reserved bits and no text, so its time must be one that a kernel has.
+     */
+    if (shape->layout == LAYOUT_LEGACY_SWITCH && shape->time >> UPTIME_BITS &&
+        fxl_are_far_apart(shape->time, probe->history.time)) {
+        return false;
+    }
+    /* In a table, each entry is near the others, and near the one that reads as a header. */
+    return (shape->grade != GRADE_BROKEN || shape->points > 0) &&
+           fxl_time_points(shape->time, shape->header) <= MOST_TIME_POINTS / 2;
+}
+
 static void weigh_assigned(const struct fxl_probe *probe, struct fxl_shape *shape) {
     const struct fxl_decoded *decoded = &probe->scratch;
     const struct fxl_tables *tables = probe->history.tables;
@@ -208,13 +221,7 @@ static void weigh_assigned(const struct fxl_probe *probe, struct fxl_shape *shap
     points = shape->is_argument && points > 0 ? 0 : points;
     shape->points =
         points + metadata_points(decoded, tables) + (decoded->has_error ? ERROR_POINTS : 0);
-    /* A legacy switch has no reserved bits and no strings, so its threads must make sense. In a
-     * table, each entry is near the others, and near the one that reads as a header. */
-    bool unsupported = shape->grade == GRADE_BROKEN
-                           ? shape->points <= 0
-                           : shape->layout == LAYOUT_LEGACY_SWITCH && references == 0 &&
-                                 decoded->record.thread.pid - 1 >= UINT32_MAX;
-    if (unsupported || fxl_time_points(shape->time, shape->header) > MOST_TIME_POINTS / 2) {
+    if (!is_time_evidence(probe, shape)) {
         shape->time = 0;
     }
     shape->is_familiar = references >= THREAD_POINTS + STRING_POINTS;

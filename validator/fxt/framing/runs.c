@@ -41,7 +41,6 @@ struct run {
     struct fxl_chain chain;
     uint64_t time_before; /* the trace's own last time */
     int records;
-    bool is_far; /* from the last record */
     bool has_time;
     bool starts_well; /* its first record is credible */
     bool is_proven;
@@ -52,10 +51,6 @@ static bool is_proof(const struct run *run, const struct fxl_shape *next, int ga
     if (!next->time) {
         return gain > TABLE_POINTS ||
                (gain >= FXL_CREDIBLE && fxl_changes_tables(fxl_layout_kind(next->layout)));
-    }
-    if (next->layout == LAYOUT_LEGACY_SWITCH && run->is_far &&
-        fxl_are_far_apart(next->time, run->time_before)) {
-        return false;
     }
     bool advances = run->has_time && next->time != run->chain.time && gain > next->points;
     return (advances && gain > FXL_CREDIBLE) || next->points > TABLE_POINTS || next->is_familiar;
@@ -109,9 +104,7 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         return false;
     }
     int needed = points_needed(&first, searched);
-    struct run run = {.chain.time = probe->history.time,
-                      .time_before = probe->history.time,
-                      .is_far = searched / FXT_WORD_BYTES >= FAR_WORDS};
+    struct run run = {.chain.time = probe->history.time, .time_before = probe->history.time};
     extend(&run, &first);
     int own = run.chain.points;
     /* Right after the damage, where sizes may still line up, a sound header is enough. */
@@ -141,7 +134,7 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         /* The trace that starts there must not vouch for what lies before it. */
         if (next.header == FXT_MAGIC) {
             return run.starts_well && run.is_proven && run.records >= FXL_SOME_RECORDS &&
-                   !run.is_far;
+                   searched / FXT_WORD_BYTES < FAR_WORDS;
         }
         if (awaits_time && next.time) {
             run.starts_well = first.points + fxl_time_points(first.time, next.time) >= FXL_CREDIBLE;

@@ -131,9 +131,12 @@ struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape 
         }
         struct fxl_shape next = fxl_shape_at(probe, last.end);
         if (!fxl_is_whole(&next)) {
-            /* Damage after what is plainly a record is that record's affair. */
+            /* Damage after much evidence, or after a definition, casts no doubt back here. */
             bool natural = is_natural_end(probe, &last, &next);
-            sequel.holds = natural || (!way.has_error && way.chain.points >= 2 * POINTS_NEEDED);
+            bool ends_well = way.chain.points >= 2 * POINTS_NEEDED ||
+                             (records > 0 && last.points >= FXL_CREDIBLE &&
+                              fxt_field_get(last.header, FXT_F_RECORD_TYPE) <= FXT_RECORD_THREAD);
+            sequel.holds = natural || (!way.has_error && ends_well);
             sequel.at_once |= natural && records == 0;
             way.has_error |= !sequel.holds;
             break;

@@ -82,6 +82,9 @@ static bool cut_arguments(struct copy *copy, const struct fxl_fault *fault) {
 static bool repair_overrun(struct copy *copy, const struct fxl_fault *fault) {
     /* Without its provider info, a provider's records would go to the one before. */
     if (copy->checker->decoded.layout == LAYOUT_PROVIDER_INFO) {
+        if (copy->repaired_rules >> RULE_RESERVED_BITS & 1) {
+            return false; /* with two faults, it is more likely noise */
+        }
         size_t length = (size_t)(copy->frame.words - 1) * FXT_WORD_BYTES;
         while (length && copy->bytes[FXT_WORD_BYTES + length - 1] == 0) {
             length--;

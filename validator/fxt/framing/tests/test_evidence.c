@@ -158,7 +158,7 @@ static void a_size_that_nothing_confirms_counts_against(void **state) {
         {"65, familiar", {EVENT(65, 0, 1, 1, 0), TIME}, UNCONFIRMED + LONG_CLAIM + THREAD + STRING, GRADE_OPEN, USUAL | FAMILIAR, 0},
         {"65, with reserved bits that are 0", {BLOB(65, 0)}, UNCONFIRMED + LONG_CLAIM, GRADE_OPEN, PLAUSIBLE, 0},
         {"65, with one set", {BLOB(65, 0) | BIT(63)}, UNCONFIRMED + LONG_CLAIM + EMPTY_HEADER + ERROR, GRADE_BROKEN, 0, 0},
-        {"65, in a legacy switch", {RECORD(8, 65) | BIT(16), TIME}, UNCONFIRMED + LONG_CLAIM, GRADE_OPEN, 0, 0},
+        {"65, in a legacy switch", {RECORD(8, 65) | BIT(16), TIME}, UNCONFIRMED + LONG_CLAIM, GRADE_OPEN, TIMED, 0},
         {"a lost thread", {EVENT(9, 0, 9, 0, 0), TIME}, OPEN + ERROR, GRADE_OPEN, USUAL | LACKING, 0},
         {"a bare header", {EVENT(9, 0, 0, 0, 0), TIME}, UNCONFIRMED + EMPTY_HEADER, GRADE_OPEN, USUAL, 0},
         {"a reserved bit, but it fits", {BLOB(1, 0) | BIT(63)}, FIT + ERROR, GRADE_FITTING, PLAUSIBLE, 0});
@@ -212,7 +212,8 @@ static void other_data_that_reads_as_a_record_counts_for_nothing(void **state) {
         {"a fill", {EVENT(2, 0, 1, 0, 0), EVENT(2, 0, 1, 0, 0)}, FXL_NOISE, GRADE_SOUND, TIMED, 0},
         {"a record of one word twice", {0x120010, 0x120010}, FXL_CREDIBLE, GRADE_SOUND, PLAUSIBLE, 0},
         {"a time near the header", {EVENT(2, 0, 1, 1, 0), EVENT(2, 0, 1, 1, 0) + 8}, SOUND + THREAD + STRING, GRADE_SOUND, PLAUSIBLE | FAMILIAR, 0},
-        {"a legacy switch of lost threads", {RECORD(8, 2) | AT(28, 9) | AT(36, 9), TIME}, SOUND, GRADE_SOUND, PLAUSIBLE | LACKING, 0},
+        {"a legacy switch of lost threads", {RECORD(8, 2) | AT(28, 9) | AT(36, 9), TIME}, SOUND, GRADE_SOUND, USUAL | LACKING, 0},
+        {"one at no kernel's time", {RECORD(8, 2) | AT(28, 9) | AT(36, 9), BIT(52)}, SOUND, GRADE_SOUND, PLAUSIBLE | LACKING, 0},
         {"size 0", {BLOB(0, 0)}, FXL_NOISE, GRADE_SIZELESS, PLAUSIBLE, 0},
         {"size 0 and a reserved bit", {BLOB(0, 0) | BIT(63)}, FXL_NOISE, GRADE_SIZELESS, 0, 0},
         {"zeros", {0}, FXL_NOISE, GRADE_ZERO_WORD, PLAUSIBLE, 0});

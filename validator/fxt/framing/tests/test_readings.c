@@ -23,12 +23,6 @@ static void append_part(struct bytes *bytes, const struct trace *trace, uint64_t
     free(whole);
 }
 
-static void append_zeros(struct bytes *bytes, size_t length) {
-    bytes->data = resize(bytes->data, bytes->length + length);
-    memset(bytes->data + bytes->length, 0, length);
-    bytes->length += length;
-}
-
 /* Frees both. */
 static void expect_recovered(struct bytes *input, struct bytes *expected) {
     struct recovered result =
@@ -69,9 +63,8 @@ static void append_table(struct bytes *bytes, size_t kind, size_t entries) {
             {0x0000001010000028 + (i << 44), 0x6953056f0f660000, 0}, /* code that names a thread */
             {0x0003000202000024, (0x10 + 7 * i) << 48 | 0x24, 0},    /* its references resolve */
             {0x0003000000000094, 0x620000 + (i << 16), 0x6348000000000000}, /* extra words */
-            {0x0014000000030015, 0x0012000000030015, 0}, /* empty blobs with a name */
-            {0x0000001010000028 + (i << 44), 0x0028058900280588 + i,
-             0},                                                 /* switches at another time */
+            {0x0014000000030015, 0x0012000000030015, 0},         /* empty blobs with a name */
+            {0x0590001010290028, 0x0028058900280588 + i % 8, 0}, /* switches at another time */
             {FXT_MAGIC, 0x0102030405060708, 0x1112131415161718}, /* the magic as a constant */
         };
         append(bytes, rows[kind], rows[kind][2] ? 24 : 16);
@@ -79,8 +72,7 @@ static void append_table(struct bytes *bytes, size_t kind, size_t entries) {
 }
 
 enum {
-    TABLE_KINDS = 11,
-    FAR_ONLY = 9 /* near the trace, these could be its own switches after a torn time */
+    TABLE_KINDS = 11
 };
 
 static void a_table_gives_no_record(void **state) {
@@ -94,7 +86,6 @@ static void a_table_gives_no_record(void **state) {
 
         for (int side = 0; side < 2; side++) {
             append(&input, "\177ELF.........", 13);
-            append_zeros(&input, kind == FAR_ONLY ? 70000 : 0);
             append_table(&input, kind, 300);
             append_part(&input, *state, 0, side ? 0 : trace_end(*state));
         }
@@ -245,6 +236,24 @@ static void events_without_names_are_found_by_their_times(void **state) {
     append_part(&expected, trace, 0, damage);
     append_part(&expected, trace, damage + 8, trace_end(trace));
     expect_recovered(&input, &expected);
+}
+
+static void switches_whose_threads_are_lost_are_found_by_their_times(void **state) {
+    struct trace *trace = *state;
+    uint64_t first = trace_end(trace);
+    for (uint64_t i = 0; i < 200; i++) {
+        struct fxt_record change = {FXT_KIND_LEGACY_SWITCH, 0x12502a20cae + 99999 * i,
+                                    .thread.ref = 157};
+        change.as.scheduling.incoming.ref = (uint8_t)(90 + i % 3);
+        put_record(trace, &change);
+    }
+    struct bytes input = {0};
+    append_part(&input, trace, first + 3, trace_end(trace));
+    struct recovered result =
+        recover_bytes(input.data, input.length, (struct recovery_settings){0});
+    assert_int_equal(result.records, 199);
+    free_recovered(&result);
+    free(input.data);
 }
 
 static void no_flipped_size_bit_hides_16_records(void **state) {
@@ -445,6 +454,7 @@ int main(void) {
         TRACE_TEST(a_trace_in_a_blob_is_not_searched_when_damage_follows),
         TRACE_TEST(records_out_of_line_lose_to_the_real_ones),
         TRACE_TEST(events_without_names_are_found_by_their_times),
+        TRACE_TEST(switches_whose_threads_are_lost_are_found_by_their_times),
         TRACE_TEST(no_flipped_size_bit_hides_16_records),
         TRACE_TEST(a_size_in_bytes_is_set_right_even_over_few_records),
         TRACE_TEST(an_overflow_is_named_before_what_it_seems_to_hold),

@@ -109,7 +109,9 @@ static void short_padding_may_lie_over_records_if_no_time_follows(void **state) 
             put_number(*state, 0);
         }
         cover_the_rest(*state, record);
-        put_string(*state, 9, "no time");
+        for (int i = 0; i < 9; i++) {
+            put_string(*state, 9, "no time");
+        }
         put_instants(*state, 20);
         expect_verdict(*state, words == 64 ? PLAIN : DAMAGE);
     }
