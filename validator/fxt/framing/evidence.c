@@ -278,7 +278,7 @@ static void weigh_as_other_data(const struct fxl_frame *frame, struct fxl_shape 
         shape->grade = GRADE_BROKEN;
         shape->points = FXL_NOISE;
     }
-    bool is_fill = frame->words > 1 && frame->available > 1 &&
+    bool is_fill = shape->grade != GRADE_SOUND && frame->words > 1 && frame->available > 1 &&
                    fxl_load(frame->bytes + FXT_WORD_BYTES, frame->big_endian) == frame->header;
     shape->is_table = is_fill || (shape->grade > GRADE_FITTING && reads_as_table(frame));
     if (is_fill) {

@@ -128,7 +128,8 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         }
         struct fxl_shape next = fxl_shape_at(probe, at);
         if (!fxl_is_whole(&next)) {
-            return (next.grade == GRADE_END || next.consistent) && run.starts_well &&
+            bool is_cut = next.consistent && (searched == 0 || run.records >= FXL_SOME_RECORDS);
+            return (next.grade == GRADE_END || is_cut) && run.starts_well &&
                    (searched == 0 || suffices_at_the_end(&run, needed));
         }
         /* The trace that starts there must not vouch for what lies before it. */

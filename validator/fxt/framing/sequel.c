@@ -75,6 +75,10 @@ static bool are_too_odd(const struct fxl_view *view, struct oddities *oddities, 
            (oddities->has_odd_argument && oddities->arguments > 1);
 }
 
+static bool is_any_odd(const struct oddities *oddities) {
+    return oddities->numbers || oddities->arguments;
+}
+
 /* The way from a record in doubt. It leads astray once it has both an error and a doubt. */
 struct way {
     struct fxl_chain chain;
@@ -93,7 +97,13 @@ static void follow(struct fxl_probe *probe, struct way *way, const struct fxl_sh
     way->has_error |= gain < FXL_CREDIBLE &&
                       (fxl_has_error(next) || (next->lacks_definition && !way->tables_changed));
     way->has_doubt |= way->chain.points < 0;
+    if (gain > 0 && next->grade == GRADE_BROKEN && is_any_odd(&way->oddities)) {
+        /* Recovery may drop it, so it must not part the odd records on its two sides. */
+        way->chain.points = before.points;
+        return;
+    }
     if (gain > 0) {
+        way->oddities = (struct oddities){0};
         return;
     }
     if (are_too_odd(&probe->view, &way->oddities, before.header, next)) {

@@ -209,7 +209,7 @@ static void other_data_that_reads_as_a_record_counts_for_nothing(void **state) {
         {"one with an inline name", {0x80030022, 0x636261}, FXL_NOISE, GRADE_BROKEN, PLAUSIBLE, 0},
         {"that is no text", {0x80030022, 0x630161}, UNCONFIRMED + EMPTY_HEADER + ERROR, GRADE_BROKEN, PLAUSIBLE, 0},
         {"that is not padded", {0x80030022, LETTERS}, UNCONFIRMED + EMPTY_HEADER + ERROR, GRADE_BROKEN, PLAUSIBLE, 0},
-        {"a fill", {EVENT(2, 0, 1, 0, 0), EVENT(2, 0, 1, 0, 0)}, FXL_NOISE, GRADE_SOUND, TIMED, 0},
+        {"a fill", {RECORD(11, 2), RECORD(11, 2)}, FXL_NOISE, GRADE_OPEN, 0, 0},
         {"a record of one word twice", {0x120010, 0x120010}, FXL_CREDIBLE, GRADE_SOUND, PLAUSIBLE, 0},
         {"a time near the header", {EVENT(2, 0, 1, 1, 0), EVENT(2, 0, 1, 1, 0) + 8}, SOUND + THREAD + STRING, GRADE_SOUND, PLAUSIBLE | FAMILIAR, 0},
         {"a legacy switch of lost threads", {RECORD(8, 2) | AT(28, 9) | AT(36, 9), TIME}, SOUND, GRADE_SOUND, USUAL | LACKING, 0},
