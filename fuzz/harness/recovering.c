@@ -134,9 +134,8 @@ static void check_pieces(struct fxt_bytes input, struct recovery_setup setup,
 
 static void check_sound_input(struct fxt_bytes input, const struct recovered *result) {
     struct lint_result linted = lint(input, &(struct lint_setup){.no_timeline = true});
-    if (linted.errors == 0 && linted.counts[RULE_UNASSIGNED_TYPE] == 0 &&
-        !has_long_padding(input)) {
-        require_unchanged(input, result, "an error-free trace of assigned types comes back as is");
+    if (linted.errors == 0) {
+        require_unchanged(input, result, "an error-free trace comes back as is");
     }
     lint_result_free(&linted);
 }

@@ -56,19 +56,18 @@ static bool is_too_many(struct fxl_probe *probe, const struct fxl_shape *record,
     if (2 * missed.solid <= missed.records) {
         return false;
     }
-    if (!follows_content(record, start)) {
-        return missed.records >= COVERED_RECORDS;
-    }
-    if (missed.fill) {
+    if (missed.fill && follows_content(record, start)) {
         bool counts_bytes =
             record->end - record->offset == (start - record->offset) * FXT_WORD_BYTES;
         return counts_bytes || missed.records >= COVERED_RECORDS_THAT_FILL;
     }
+    if (missed.records >= COVERED_RECORDS || missed.fill || !missed.rejoin) {
+        return missed.records >= COVERED_RECORDS;
+    }
     /* Even one is too many if the size leads into its middle, where no such record starts. */
     struct fxl_shape next = fxl_shape_at(probe, record->end);
-    return missed.records >= COVERED_RECORDS ||
-           (missed.rejoin &&
-            (next.grade != GRADE_SOUND || next.is_argument || fxl_is_bare(next.header)));
+    return next.is_argument || fxl_is_bare(next.header) ||
+           (next.grade != GRADE_SOUND && follows_content(record, start));
 }
 
 /* Old records under padding are much further in time from the next record than from each other. */
@@ -78,8 +77,8 @@ static bool are_stale(struct fxl_probe *probe, const struct fxl_shape *padding, 
     for (int hops = 0; hops < UNTIMED_HOPS && next.grade == GRADE_SOUND && !next.time; hops++) {
         next = fxl_shape_at(probe, next.end);
     }
-    if (next.grade != GRADE_SOUND || !next.time || missed.last_time < missed.first_time ||
-        next.time < missed.last_time) {
+    if (next.grade != GRADE_SOUND || next.is_argument || !next.time ||
+        missed.last_time < missed.first_time || next.time < missed.last_time) {
         return padding->end - padding->offset <= FXL_SMALL_WORDS * FXT_WORD_BYTES &&
                next.grade != GRADE_OPEN;
     }

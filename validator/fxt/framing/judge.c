@@ -73,7 +73,8 @@ static bool ends_there(struct fxl_probe *probe, const struct fxl_shape *shape, u
     return sequel.holds && sequel.at_once && is_flawless(probe, shape->offset, words);
 }
 
-/* Where the record ends if its size field is ignored, provided that records go on there. */
+/* The second reading: where the record ends if its size field is ignored, provided that records go
+ * on there. */
 static uint64_t end_by_content(struct fxl_probe *probe, const struct fxl_shape *shape) {
     if (shape->header == 0 || shape->grade <= GRADE_FITTING || shape->consistent) {
         return FXL_NOWHERE;
@@ -167,39 +168,54 @@ static struct fxl_verdict find_damage(struct fxl_probe *probe, uint64_t previous
                 shape);
 }
 
+/* The first reading. */
+struct as_written {
+    bool holds;
+    bool is_certain; /* the size does not just come out right by way of the record's own last words
+                      */
+    struct fxl_covered covered;
+};
+
+static struct as_written read_as_written(struct fxl_probe *probe, const struct fxl_shape *shape,
+                                         bool has_error) {
+    struct as_written reading = {.covered.too_many = FXL_NOWHERE};
+    struct fxl_sequel sequel =
+        fxl_is_whole(shape) ? fxl_sequel_of(probe, shape, has_error) : (struct fxl_sequel){0};
+    if (!sequel.holds) {
+        return reading;
+    }
+    if (shape->grade <= GRADE_FITTING) {
+        bool time_fits = fxl_own_points(probe, shape) != shape->points;
+        reading.holds =
+            !sequel.has_error || time_fits || fxl_better_run_inside(probe, shape) == FXL_NOWHERE;
+    } else {
+        /* With an error at hand, one run that the size steps over is enough against it. */
+        struct fxl_search search = {shape->offset, fxl_unexplained_start(shape)};
+        if (!sequel.has_error || !find_run_inside(probe, &search, shape)) {
+            reading.covered = fxl_covered_records(probe, shape);
+            reading.holds = reading.covered.too_many == FXL_NOWHERE;
+        }
+    }
+    reading.is_certain = reading.holds && (sequel.at_once || !sequel.has_error);
+    return reading;
+}
+
 struct fxl_verdict fxl_judge(struct fxl_probe *probe, uint64_t previous, uint64_t offset,
                              bool has_error) {
     struct fxl_shape shape = fxl_shape_at(probe, offset);
-    int own = fxl_own_points(probe, &shape);
-    if (shape.grade == GRADE_SOUND && !has_error && own >= FXL_CREDIBLE) {
+    if (shape.grade == GRADE_SOUND && !has_error && fxl_own_points(probe, &shape) >= FXL_CREDIBLE) {
         return rule(RULING_TAKE, &shape);
     }
-    struct fxl_sequel sequel = {.has_error = true};
-    struct fxl_covered covered = {FXL_NOWHERE, false};
-    bool steps_over = false;
-    if (shape.grade <= GRADE_BROKEN) {
-        sequel = fxl_sequel_of(probe, &shape, has_error);
+    struct as_written written = read_as_written(probe, &shape, has_error);
+    if (!written.is_certain && !is_far(&shape, written.covered.too_many)) {
+        uint64_t end = end_by_content(probe, &shape);
+        if (end != FXL_NOWHERE) {
+            return (struct fxl_verdict){RULING_RESIZE, shape, {end, end}, true, false};
+        }
     }
-    if (sequel.holds && shape.grade > GRADE_FITTING) {
-        struct fxl_search search = {offset, fxl_unexplained_start(&shape)};
-        steps_over = sequel.has_error && find_run_inside(probe, &search, &shape);
-        covered = steps_over ? covered : fxl_covered_records(probe, &shape);
-        steps_over |= covered.too_many != FXL_NOWHERE;
+    if (written.holds) {
+        return (struct fxl_verdict){
+            .ruling = RULING_TAKE, shape, .hides_records = written.covered.some};
     }
-    if (sequel.holds && shape.grade <= GRADE_FITTING && sequel.has_error && own == shape.points) {
-        steps_over = fxl_better_run_inside(probe, &shape) != FXL_NOWHERE;
-    }
-    bool as_written = sequel.holds && !steps_over;
-    /* A size may lead through the record's own last words, and still come out right. */
-    uint64_t end =
-        (as_written && (sequel.at_once || !sequel.has_error)) || is_far(&shape, covered.too_many)
-            ? FXL_NOWHERE
-            : end_by_content(probe, &shape);
-    if (end != FXL_NOWHERE) {
-        return (struct fxl_verdict){RULING_RESIZE, shape, {end, end}, true, false};
-    }
-    if (as_written) {
-        return (struct fxl_verdict){.ruling = RULING_TAKE, shape, .hides_records = covered.some};
-    }
-    return find_damage(probe, previous, &shape, covered.too_many);
+    return find_damage(probe, previous, &shape, written.covered.too_many);
 }

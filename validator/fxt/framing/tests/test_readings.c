@@ -223,6 +223,23 @@ static void records_out_of_line_lose_to_the_real_ones(void **state) {
     }
 }
 
+/* A thread id of 105 reads as a log record, whose size leads to another thread id. */
+static void ids_that_read_as_sizes_hide_no_definitions(void **state) {
+    struct trace *trace = *state;
+    uint64_t first = trace_end(trace);
+    for (uint8_t index = 5; index < 9; index++) {
+        put_thread(trace, index, (struct fxt_thread){.pid = 100, .tid = 100U + index});
+    }
+    put_instants(trace, 20, 100000);
+    struct bytes input = {0};
+    struct bytes expected = {0};
+    append_part(&input, trace, 0, first);
+    append_part(&input, trace, first + WORDS(2), trace_end(trace));
+    append_part(&expected, trace, 0, first);
+    append_part(&expected, trace, first + WORDS(3), trace_end(trace));
+    expect_recovered(&input, &expected);
+}
+
 static void events_without_names_are_found_by_their_times(void **state) {
     struct trace *trace = *state;
     uint64_t damage = put_number(trace, UINT64_MAX);
@@ -453,6 +470,7 @@ int main(void) {
         TRACE_TEST(a_torn_definition_stays_for_the_records_that_need_it),
         TRACE_TEST(a_trace_in_a_blob_is_not_searched_when_damage_follows),
         TRACE_TEST(records_out_of_line_lose_to_the_real_ones),
+        TRACE_TEST(ids_that_read_as_sizes_hide_no_definitions),
         TRACE_TEST(events_without_names_are_found_by_their_times),
         TRACE_TEST(switches_whose_threads_are_lost_are_found_by_their_times),
         TRACE_TEST(no_flipped_size_bit_hides_16_records),
