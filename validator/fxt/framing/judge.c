@@ -65,8 +65,11 @@ static bool ends_there(struct fxl_probe *probe, const struct fxl_shape *shape, u
             (shape->is_argument ? RESIZED_ARGUMENT_POINTS : FXL_SOUND_HEADER)) {
         return false;
     }
-    /* A record that is cut in its extra words has all its content too. */
-    if (shape->grade == GRADE_CUT && fxl_shape_at(probe, resized.end).grade != GRADE_SOUND) {
+    /* A record that is cut in its extra words has all its content too. And near the end of the
+     * input, any word may read as a record that is cut. */
+    struct fxl_shape next = fxl_shape_at(probe, resized.end);
+    if (shape->grade == GRADE_CUT ? next.grade != GRADE_SOUND
+                                  : next.grade == GRADE_CUT && !next.consistent) {
         return false;
     }
     struct fxl_sequel sequel = fxl_sequel_of(probe, &resized, false);
