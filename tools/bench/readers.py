@@ -187,7 +187,7 @@ def given_traces(options: argparse.Namespace, folder: Path, given: Path) -> tupl
         write_output([tool, "-dc", given.resolve()], trace)
     else:
         shutil.copyfile(given, trace)
-    return generate(options.build, "dense", "1K", options.seed, folder / "1.fxt"), trace
+    return generate(options.build, "dense", "16K", options.seed, folder / "1.fxt"), trace
 
 
 def measure_given(options: argparse.Namespace, folder: Path, given: Path) -> Result:
