@@ -41,15 +41,18 @@ static bool matches_any(const struct words *patterns, const char *name) {
 
 /* A mistyped pattern would otherwise test less than was meant. */
 static bool check_pattern(struct suite *suite, const char *pattern) {
+    const struct test_case *end = suite->catalog.cases + suite->catalog.count;
+    for (const struct test_case *test = suite->catalog.cases; test < end; test++) {
+        if (is_offered(suite, test) && name_matches(pattern, test->name)) {
+            return true;
+        }
+    }
     struct nearest nearest = {.word = pattern};
-    for (size_t i = 0; i < suite->catalog.count; i++) {
-        const char *name = suite->catalog.cases[i].name;
-        if (is_offered(suite, &suite->catalog.cases[i])) {
-            if (name_matches(pattern, name)) {
-                return true;
-            }
-            nearest_offer(&nearest, name);
-            nearest_offer(&nearest, pool_copy(&suite->settings.pool, name, strcspn(name, "/")));
+    for (const struct test_case *test = suite->catalog.cases; test < end; test++) {
+        if (is_offered(suite, test)) {
+            size_t group_length = strcspn(test->name, "/");
+            nearest_offer(&nearest, test->name);
+            nearest_offer(&nearest, pool_copy(&suite->settings.pool, test->name, group_length));
         }
     }
     complain(PROGRAM, "no %s case matches '%s'; %s", side_name(suite->settings.side), pattern,
