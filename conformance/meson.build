@@ -46,6 +46,7 @@ conform_case_sources = files(
   'cases/state/combinations.c',
   'cases/state/many_providers.c',
   'cases/state/redefinitions.c',
+  'cases/state/related.c',
   'cases/state/second_traces.c',
   'cases/state/sequences.c',
   'cases/state/survival.c',

@@ -73,6 +73,7 @@ void catalog_fill(struct catalog *catalog) {
     add_sequence_cases(catalog);
     add_second_trace_cases(catalog);
     add_combination_cases(catalog);
+    add_related_cases(catalog);
     add_unusual_cases(catalog);
     add_forbidden_cases(catalog);
 }

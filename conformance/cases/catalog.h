@@ -100,6 +100,7 @@ void add_wrapping_cases(struct catalog *catalog);
 void add_sequence_cases(struct catalog *catalog);
 void add_second_trace_cases(struct catalog *catalog);
 void add_combination_cases(struct catalog *catalog);
+void add_related_cases(struct catalog *catalog);
 void add_unusual_cases(struct catalog *catalog);
 void add_forbidden_cases(struct catalog *catalog);
 

@@ -101,6 +101,22 @@ static void put_entry(struct scenario *scenario, struct fxt_string name, struct 
     put(scenario, event);
 }
 
+/* Each entry in turn, in no order of their indexes. All are used after each change. */
+static void build_among_others(struct scenario *scenario, const struct test_case *test) {
+    struct fxt_string names[7];
+    struct fxt_thread threads[COUNT_OF(names)];
+    const unsigned count = COUNT_OF(names);
+    (void)test;
+    for (unsigned i = 0; i < 2 * count; i++) {
+        unsigned at = i < count ? i : 3 * i % count;
+        names[at] = define_string(scenario, (uint16_t)(1 + at), numbered(scenario, "n", i).text);
+        threads[at] = define_thread(scenario, (uint8_t)(1 + at), 20 + i, 40 + i);
+        for (unsigned used = 0; i >= count && used < count; used++) {
+            put_entry(scenario, names[used], threads[used]);
+        }
+    }
+}
+
 static void build_in_one_provider(struct scenario *scenario, const struct test_case *test) {
     struct fxt_string names[2];
     struct fxt_thread threads[2];
@@ -175,6 +191,8 @@ static const struct single singles[] = {
      {READERS, GRADE_EXACT, build_every_place, later_replaces}},
     {"table/both/redefined-inside-duration",
      {READERS, GRADE_EXACT, build_inside_duration, later_replaces}},
+    {"table/both/redefined-among-others",
+     {READERS, GRADE_EXACT, build_among_others, later_replaces}},
     {"table/both/redefined-in-one-provider",
      {READERS, GRADE_EXACT, build_in_one_provider, later_replaces}},
     {"table/both/redefined-70000-times", {READERS, GRADE_EXACT, build_often, later_replaces}},
