@@ -20,7 +20,7 @@ COPY = ROOT / "build-mutants"
 PARTS = ["validator/fxt", "validator/format", "golden/writer"]
 NEAR_TESTS = (
     r"^(validator/(fxt|format|input)|golden/(writer|text)|tools/damage)/tests/|^corpus-"
-    r"|^fuzz-(lint|recover|long|writer|damage)\b|^fxttool-recover$"
+    r"|^fuzz-(lint|recover|long|writer|damage)\b|^fxttool-(recover|cut_model)$"
 )
 SANITIZED_TESTS = r"^fuzz-(lint|recover)(-corpus)?$|^writer-property$"
 

@@ -113,6 +113,21 @@ static void the_default_buffer_holds_256_kib(void **state) {
     assert_ok(fxtwriter_close(writer));
 }
 
+static void a_new_writer_in_the_same_memory_takes_no_event_of_the_last(void **state) {
+    static uint8_t memory[4096];
+    const struct fxtwriter_config config = {ALLOW_ALL, trace_bytes, 4096, .memory = memory,
+                                            .memory_size = sizeof memory};
+    struct fxtwriter_prepared events[2];
+    (void)state;
+    for (size_t i = 0; i < 2; i++) {
+        assert_ok(fxtwriter_new(&writer, &config));
+        assert_ok(fxtwriter_prepare(writer, &events[i], RECORD(FXT_KIND_EVENT)));
+        assert_int_equal(fxtwriter_emit(writer, &events[0], FXT_EVENT_INSTANT, 1, 0, NULL, 0),
+                         i == 0 ? FXTWRITER_OK : FXTWRITER_STALE);
+        assert_ok(fxtwriter_close(writer));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_status_has_its_own_text),
@@ -121,6 +136,7 @@ int main(void) {
         cmocka_unit_test(opening_says_why_it_fails_in_errno),
         cmocka_unit_test(each_missing_part_of_a_configuration_is_misuse),
         cmocka_unit_test(the_default_buffer_holds_256_kib),
+        cmocka_unit_test(a_new_writer_in_the_same_memory_takes_no_event_of_the_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,10 +62,23 @@ static void an_undefined_thread_is_found_in_each_type_of_event(void **state) {
     }
 }
 
+/* Complete events have their names looked up once a trace defines the name of a drop report. */
+static void an_empty_inline_name_is_no_index(void **state) {
+    struct fxt_record event = event_record(FXT_EVENT_DURATION_COMPLETE, 1, 100, 100);
+    event.name = inline_string("");
+    put_string(*state, 9, "drop_stats");
+    put_filler(*state, 1);
+    put_record(*state, &event);
+    struct outcome outcome = run_trace(*state, (struct settings){0});
+    CHECK(&outcome, outcome.status == FXTLINT_OK && outcome.count == 0);
+    free_outcome(&outcome);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(an_undefined_string_is_found_in_each_place),
         TRACE_TEST(an_undefined_thread_is_found_in_each_type_of_event),
+        TRACE_TEST(an_empty_inline_name_is_no_index),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -179,6 +179,28 @@ static void text_after_the_last_record_is_named_if_it_is_printable(void **state)
     }
 }
 
+static void a_size_without_the_inline_value_says_what_is_missing(void **state) {
+    static const struct {
+        const char *value;
+        uint64_t size;
+        const char *hint;
+    } cases[] = {
+        {"short", 1, "out the header, or part of the inline value, whose 5 bytes take 1 word |"},
+        {"ten letter", 2,
+         "out the header, or part of the inline value, whose 10 bytes take 2 words |"},
+        {"ten letter", 1, "leave out the inline value, whose 10 bytes take 2 words |"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct fxt_argument argument = {FXT_ARG_STRING, indexed_string(3),
+                                        .as.string = inline_string(cases[i].value)};
+        uint64_t record =
+            put_with_argument(*state, event_record(FXT_EVENT_INSTANT, 1, 9, 0), argument);
+        set_size(*state, record + WORDS(2), cases[i].size);
+        put_filler(*state, 20);
+        expect_hint(*state, "argument-overrun", record, cases[i].hint);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(an_overflow_points_at_the_timestamp_of_any_record),
@@ -190,6 +212,7 @@ int main(void) {
         TRACE_TEST(the_limit_of_the_tables_is_named),
         TRACE_TEST(the_end_of_a_container_is_named),
         TRACE_TEST(text_after_the_last_record_is_named_if_it_is_printable),
+        TRACE_TEST(a_size_without_the_inline_value_says_what_is_missing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

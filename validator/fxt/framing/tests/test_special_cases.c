@@ -263,6 +263,72 @@ static void a_copy_as_text_is_named_at_its_first_change(void **state) {
     expect_copied_as_text(*state, '\xe9', "\xef\xbf\xbd", "a replacement character");
 }
 
+static void the_tail_of_a_record_that_overran_holds_no_definition(void **state) {
+    for (size_t words = 32; words <= 33; words++) {
+        start(*state, "words of its tail", words);
+        uint64_t record = trace_end(*state);
+        put_instants(*state, 1);
+        set_bits(*state, record, 20, 23, 1);
+        put_text_words(*state, words);
+        expect_rule_after_gap(*state, words == 32 ? "undefined-string" : "lost-definition");
+    }
+}
+
+static void an_overflowed_blob_is_blamed_though_its_payload_goes_on_with_records(void **state) {
+    start(*state, "records in the payload", 2);
+    uint64_t blob = put_word(*state, ROLE_RECORD, 5 | 2 << 4 | BIT(35) | BIT(48), 0);
+    put_text_words(*state, 1);
+    put_instants(*state, 2);
+    put_text_words(*state, 4096 - 4);
+    put_instants(*state, 20);
+    struct outcome outcome = run_trace(*state, (struct settings){0});
+    const struct kept_finding *finding = finding_of(&outcome, "lost-framing", blob);
+    CHECK(&outcome, finding && strstr(finding->text, "a size of 4098 words overflowed"));
+    free_outcome(&outcome);
+}
+
+static void an_error_casts_no_doubt_past_the_clean_events_after_it(void **state) {
+    start(*state, "clean events", 3);
+    uint64_t faulty = put_thread(*state, 9, inline_thread(9));
+    word_at(*state, faulty)->value |= BIT(63);
+    put_instants(*state, 3);
+    uint64_t first = put_raw_record(*state, UNASSIGNED_HEADER | 1 << 4);
+    uint64_t second = put_raw_record(*state, (UNASSIGNED_HEADER + 1) | 1 << 4);
+    put_instants(*state, 20);
+    EXPECT(*state, {"reserved-bits", faulty}, {"unassigned-type", first},
+           {"unassigned-type", second});
+}
+
+static void a_wrong_size_is_mended_though_a_doubtful_record_comes_soon(void **state) {
+    start(*state, "size", 0);
+    uint64_t wrong = put_named_instant(*state, indexed_string(2));
+    set_size(*state, wrong, 0);
+    put_string(*state, 9, "a");
+    uint64_t doubtful = put_word(*state, ROLE_RECORD, UNASSIGNED_HEADER, 0);
+    put_instants(*state, 3);
+    cover_the_rest(*state, doubtful);
+    put_instants(*state, 20);
+    struct outcome outcome = run_trace(*state, (struct settings){0});
+    const struct kept_finding *finding = finding_of(&outcome, "zero-size", wrong);
+    CHECK(&outcome, finding && strstr(finding->text, "its content takes 2 words"));
+    free_outcome(&outcome);
+}
+
+static void damage_after_plain_records_leaves_the_unassigned_one_before_them(void **state) {
+    for (uint64_t words = 1; words <= 100; words += 33) {
+        start(*state, "words", (size_t)words);
+        uint64_t unassigned = put_raw_record(*state, UNASSIGNED_HEADER | words << 4);
+        put_string(*state, 8, "sixsix");
+        put_string(*state, 9, "ab");
+        put_text_words(*state, 40);
+        put_instants(*state, 20);
+        struct outcome outcome = run_trace(*state, (struct settings){0});
+        CHECK(&outcome, finding_of(&outcome, "unassigned-type", unassigned) &&
+                            total_at_least(&outcome, FXTLINT_ERROR) == 1);
+        free_outcome(&outcome);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(extra_words_may_read_as_15_records),
@@ -276,6 +342,11 @@ int main(void) {
         TRACE_TEST(a_word_that_resembles_the_magic_needs_records_after_it),
         TRACE_TEST(one_zero_word_holds_no_definition),
         TRACE_TEST(a_copy_as_text_is_named_at_its_first_change),
+        TRACE_TEST(the_tail_of_a_record_that_overran_holds_no_definition),
+        TRACE_TEST(an_overflowed_blob_is_blamed_though_its_payload_goes_on_with_records),
+        TRACE_TEST(an_error_casts_no_doubt_past_the_clean_events_after_it),
+        TRACE_TEST(a_wrong_size_is_mended_though_a_doubtful_record_comes_soon),
+        TRACE_TEST(damage_after_plain_records_leaves_the_unassigned_one_before_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

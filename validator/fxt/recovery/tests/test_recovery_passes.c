@@ -89,10 +89,28 @@ static void the_padding_of_a_huge_record_is_cleared_in_any_piece(void **state) {
     free(payload);
 }
 
+static void a_huge_record_may_come_first(void **state) {
+    struct trace *trace = *state;
+    uint8_t *payload = memset(resize(NULL, HUGE_BYTES), 'p', HUGE_BYTES);
+    struct fxt_record blob = blob_record(FXT_KIND_BARE_LARGE_BLOB, payload, HUGE_BYTES);
+    blob.name = inline_string("the first record");
+    trace->count = 0;
+    put_record(trace, &blob);
+    put_whole_provider(trace, PROVIDER, GIGAHERTZ);
+    struct recovered result = recover_trace(trace, false);
+    uint8_t *bytes = trace_bytes(trace, false);
+    assert_int_equal(result.length, WORDS(1) + trace_end(trace));
+    assert_true(memcmp(result.bytes + WORDS(1), bytes, (size_t)trace_end(trace)) == 0);
+    free_recovered(&result);
+    free(bytes);
+    free(payload);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(what_follows_a_huge_record_is_recovered_as_after_a_small_one),
         TRACE_TEST(the_padding_of_a_huge_record_is_cleared_in_any_piece),
+        TRACE_TEST(a_huge_record_may_come_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,6 +36,7 @@ static void one_misplaced_slice_gives_one_finding_that_names_both(void **state) 
         {{{COMPLETE, 1, 5}, {BEGIN, 2, 0}, {COMPLETE, 3, 7}, {END, 8, 0}}, 2, 0, 7, 5},
         {{{BEGIN, 1, 0}, {BEGIN, 2, 0}, {COMPLETE, 3, 9}, {END, 5, 0}, {END, 6, 0}}, 2, 1, 9, 5},
         {{{COMPLETE, 1, 6}, {COMPLETE, 2, 5}, {COMPLETE, 3, 9}, {COMPLETE, 4, 8}}, 2, 1, 9, 5},
+        {{{BEGIN, 1, 0}, {COMPLETE, 1, 9}, {COMPLETE, 2, 8}, {END, 5, 0}}, 2, 0, 8, 5},
         {{{COMPLETE, 1, 5}, {COMPLETE, 1, 9}, {COMPLETE, 2, 7}}, 2, 0, 7, 5},
         {{{COMPLETE, 1, 5}, {COMPLETE, 1, 5}, {COMPLETE, 2, 7}}, 2, 1, 7, 5},
     };
@@ -165,6 +166,17 @@ static void an_incomplete_timeline_names_its_cause(void **state) {
     free_outcome(&limited);
 }
 
+static void faults_that_are_certain_take_no_more_memory_as_they_go_on(void **state) {
+    const uint64_t count = 100000;
+    for (uint64_t time = 0; time < count; time++) {
+        put_event(*state, END, 1, time, 0);
+    }
+    struct outcome outcome =
+        run_trace(*state, (struct settings){.max_per_rule = 1, .timeline_memory = 4 << 20});
+    CHECK(&outcome, total_of(&outcome, "unmatched-end") == count && outcome.count == 1);
+    free_outcome(&outcome);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(one_misplaced_slice_gives_one_finding_that_names_both),
@@ -172,6 +184,7 @@ int main(void) {
         TRACE_TEST(a_missing_magic_excuses_nothing_and_a_gap_all_that_it_could),
         TRACE_TEST(an_inline_name_is_quoted_up_to_24_bytes),
         TRACE_TEST(an_incomplete_timeline_names_its_cause),
+        TRACE_TEST(faults_that_are_certain_take_no_more_memory_as_they_go_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
