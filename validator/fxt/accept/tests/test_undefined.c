@@ -21,6 +21,9 @@ static uint64_t use_string(struct trace *trace, struct fxt_record event, size_t 
     struct fxt_argument argument = {.type = FXT_ARG_STRING};
     struct fxt_string *places[STRING_PLACES] = {&event.category, &event.name, &argument.name,
                                                 &argument.as.string};
+    for (size_t i = 0; i < STRING_PLACES; i++) {
+        *places[i] = inline_string("inline");
+    }
     *places[place] = (struct fxt_string){.text = "", .ref = index};
     return put_with_argument(trace, event, argument);
 }
