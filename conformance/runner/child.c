@@ -142,6 +142,9 @@ static size_t collect(struct child *child, struct pollfd *streams, int wait_ms) 
         }
     }
     keep_end(&child->err, KEPT_ERROR_BYTES);
+    if (child->limits.output_bytes == UNLIMITED_OUTPUT) {
+        keep_end(&child->out, KEPT_ERROR_BYTES);
+    }
     return total;
 }
 

@@ -12,6 +12,9 @@ enum {
     KEPT_ERROR_BYTES = 64 << 10  /* the end of standard error, where a crash is told */
 };
 
+/* As a limit on output: there is none, and only the end of standard output is kept. */
+#define UNLIMITED_OUTPUT SIZE_MAX
+
 enum child_end {
     CHILD_EXITED,   /* `code` is the status */
     CHILD_SIGNALED, /* `code` is the signal */

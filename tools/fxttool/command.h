@@ -34,6 +34,7 @@ extern const struct command encode_command;
 extern const struct command recover_command;
 extern const struct command stats_command;
 extern const struct command cut_command;
+extern const struct command reduce_command;
 extern const struct command record_command;
 extern const struct command convert_command;
 
@@ -41,6 +42,8 @@ struct job {
     const struct command *command;
     char program[32]; /* such as "fxttool dump" */
     struct options options;
+    const char *usage; /* for the help, if the command takes more than a path; with `remark` */
+    const char *remark;
     const char *input_path;
     const char *output_path;
     const char *input_name; /* for messages */

@@ -49,8 +49,10 @@ int job_next_option(struct job *job) {
             job->output_path = job->options.value;
             break;
         case OPTION_HELP:
-            job->status = job_show_help(job, "[OPTION...] PATH",
-                                        "PATH may be compressed; - is standard input.");
+            job->status = job->usage
+                              ? job_show_help(job, job->usage, job->remark)
+                              : job_show_help(job, "[OPTION...] PATH",
+                                              "PATH may be compressed; - is standard input.");
             return JOB_DONE;
         default:
             return option;

@@ -11,6 +11,7 @@ static const struct command *const commands[] = {
     &recover_command,
     &stats_command,
     &cut_command,
+    &reduce_command,
     &convert_command,
 #if HAS_LIVE_TRACING
     &record_command,
@@ -20,7 +21,7 @@ static const struct command *const commands[] = {
 
 static void write_help(FILE *stream) {
     fputs("Usage: fxttool COMMAND [OPTION...] PATH\n"
-          "Look into, build, repair, cut, convert and record Fuchsia traces.\n\n",
+          "Look into, build, repair, cut, reduce, convert and record Fuchsia traces.\n\n",
           stream);
     for (const struct command *const *command = commands; *command; command++) {
         fprintf(stream, "  %-8s %s\n", (*command)->name, (*command)->summary);

@@ -6,6 +6,19 @@ if has_live_tracing
   )
 endif
 
+# reduce runs a command, and reads its crash, as the conformance runner does.
+conformance = '../../conformance'
+child_dep = declare_dependency(
+  sources: files(
+    conformance / 'model/pool.c',
+    conformance / 'runner/child.c',
+    conformance / 'runner/grading/crash.c',
+    conformance / 'runner/grading/symptom.c',
+  ),
+  include_directories: conformance,
+  dependencies: dependency('threads'),
+)
+
 fxttool = executable(
   'fxttool',
   'convert.c',
@@ -22,12 +35,21 @@ fxttool = executable(
   'main.c',
   'recover/command.c',
   'recover/report.c',
+  'reduce/anatomy.c',
+  'reduce/anonymize.c',
+  'reduce/command.c',
+  'reduce/inside.c',
+  'reduce/program.c',
+  'reduce/records.c',
+  'reduce/report.c',
+  'reduce/trace.c',
+  'reduce/trial.c',
   'scan.c',
   'stats/command.c',
   'stats/count.c',
   'stats/print.c',
   'times.c',
   c_args: '-DHAS_LIVE_TRACING=@0@'.format(has_live_tracing.to_int()),
-  dependencies: [text_dep, tools_common_dep, record_dep],
+  dependencies: [text_dep, tools_common_dep, record_dep, child_dep],
   install: true,
 )

@@ -1,5 +1,5 @@
 #!/bin/sh
-# describe.sh PROGRAM: its help, the help of each command, and its rules, for table.awk to read.
+# describe.sh PROGRAM FXTLINT: its help, the help of each command, and the rules, for table.awk to read.
 set -eu
 help=$("$1" --help)
 printf '@command\n%s\n' "$help"
@@ -7,8 +7,5 @@ for command in $(printf '%s\n' "$help" | awk '/^  [a-z]+  / { print $1 }'); do
     echo "@command $command"
     "$1" "$command" --help
 done
-case $help in *--list-rules*)
-    echo @rules
-    "$1" --list-rules
-    ;;
-esac
+echo @rules
+"$2" --list-rules

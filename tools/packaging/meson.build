@@ -59,7 +59,7 @@ foreach name, program : programs
   if not (scdoc.found() or has_completions)
     continue
   endif
-  table = custom_target(output: name + '.help', command: [describe, program], capture: true)
+  table = custom_target(output: name + '.help', command: [describe, program, fxtlint_exe], capture: true)
   render = [awk, '-v', 'program=' + name, '-v', 'version=' + meson.project_version()]
   render += ['-f', files('table.awk'), '-f']
   if scdoc.found()

@@ -60,7 +60,7 @@ static int spawn(struct child *child, char **argv, const posix_spawnattr_t *attr
     return error;
 }
 
-int child_start(struct child *child, char **argv, const char *manager_address) {
+int child_launch(struct child *child, char **argv, const char *manager_address) {
     posix_spawnattr_t attributes;
     if (setenv(FXTMANAGER_VARIABLE, manager_address, 1) != 0 ||
         posix_spawnattr_init(&attributes) != 0) {

@@ -186,7 +186,7 @@ static int record(struct recording *recording) {
     if (!start_tracing(recording)) {
         return STATUS_TROUBLE;
     }
-    int error = child_start(&recording->child, argv, fxtmanager_address(recording->manager));
+    int error = child_launch(&recording->child, argv, fxtmanager_address(recording->manager));
     if (error != 0) {
         complain(recording->job->program, "cannot run %s: %s", argv[0], strerror(error));
         return error == ENOENT ? NOT_FOUND : CANNOT_RUN;

@@ -50,7 +50,7 @@ struct child {
 bool child_catch_signals(struct child *child);
 
 /* Returns 0 or an errno. */
-int child_start(struct child *child, char **argv, const char *manager_address);
+int child_launch(struct child *child, char **argv, const char *manager_address);
 
 /* Notes if the child has ended. Returns a signal that asks this process to end, or 0;
  * `*is_shared` then says that the terminal has sent it to the child too. */

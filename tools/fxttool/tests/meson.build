@@ -28,6 +28,23 @@ foreach name : ['cut', 'cut_model', 'stats', 'streams']
   )
 endforeach
 
+test(
+  'fxttool-reduce',
+  executable(
+    'test_reduce',
+    'test_reduce.c',
+    c_args: [
+      stored_trace_args,
+      '-DFXTTOOL="@0@"'.format(fxttool.full_path()),
+      '-DFXTLINT="@0@"'.format(fxtlint_exe.full_path()),
+    ],
+    dependencies: [test_support_dep, text_dep],
+  ),
+  depends: [fxttool, fxtlint_exe],
+  env: ['MALLOC_PERTURB_=0'],
+  timeout: 120,
+)
+
 foreach topic : ['recover', 'recover_stored']
   program = executable(
     'test_' + topic,

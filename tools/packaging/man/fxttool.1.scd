@@ -1,6 +1,6 @@
 # NAME
 
-fxttool - look into, build, repair, cut, convert and record Fuchsia traces
+fxttool - look into, build, repair, cut, reduce, convert and record Fuchsia traces
 
 @SYNOPSIS@
 
@@ -12,6 +12,10 @@ path. gzip and zstd are told from the bytes.
 Output goes to standard output, or to the file that *-o* names, which appears
 whole or not at all. A trace or a dump whose name ends in .gz or .zst is
 compressed.
+
+*reduce* writes the smallest trace that keeps the first finding of *--rule*, or on
+which the _COMMAND_ after *--* fails in the same way: with the same status or
+signal, and the same crash or last message. Its status is 0 if it wrote a trace.
 
 *convert* takes an apitrace trace. That format records no times, so call N is
 drawn at N microseconds. It also takes a folder with CTF 1.8 traces in or under
@@ -46,7 +50,8 @@ if the program cannot be run.
 	Set by *record*, for the providers to find it.
 
 *TMPDIR*
-	Where a pipe is copied to by a command that reads it more than once, and where
+	Where a pipe is copied to by a command that reads it more than once, where
+	*reduce* keeps the trace for its command, and where
 	*record* holds streamed data for a pipe or a compressor.
 
 # EXAMPLES
@@ -54,6 +59,7 @@ if the program cannot be run.
 ```
 fxttool stats big.fxt.zst
 fxttool cut big.fxt.zst --from 1.5s --to 1.75s -o part.fxt.gz
+fxttool reduce big.fxt -o small.fxt --anonymize -- ./my-reader {}
 fxttool recover crashed.fxt -o whole.fxt
 fxttool convert app.trace -o app.fxt
 fxttool record --buffering-mode streaming -o trace.fxt -- ./server

@@ -151,4 +151,5 @@ offers '--declare' fxtconform reader --dec
 offers 'text json' fxttool stats --format ''
 offers 'fuchsia-cpp fuchsia-rust' fxtlint --target fuchsia
 offers 'undefined-string' fxtlint --ignore = undefined-s
+offers 'undefined-string' fxttool reduce --rule undefined-s
 offers '' fxttool cut -o ''
