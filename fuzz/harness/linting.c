@@ -202,7 +202,7 @@ const char *ending_detail(enum fxtlint_ending ending) {
 }
 
 static bool note_long_padding(void *context, const struct fxt_record *record) {
-    const uint64_t most_words = 64;
+    const uint64_t most_words = FXL_SOME_RECORDS;
     bool *found = context;
     *found |= record->kind == FXT_KIND_PADDING && record->source.size > most_words * FXT_WORD_BYTES;
     return true;

@@ -37,7 +37,7 @@ struct lint_result {
 struct lint_result lint(struct fxt_bytes input, const struct lint_setup *setup);
 void lint_result_free(struct lint_result *result);
 
-/* Padding of over 64 words counts as a record of unassigned type. */
+/* Padding that is long enough for its body to read as several records. */
 bool has_long_padding(struct fxt_bytes input);
 
 bool has_finding(const struct lint_result *result, enum fxl_rule rule, uint64_t record);

@@ -83,7 +83,10 @@ static void word_lost_framing(struct fxl_draft *draft, const struct fxl_gap *gap
     if (gap->bad_word == fxl_swap(FXT_MAGIC)) {
         fxl_text_add(&draft->hint, "a trace of the other byte order starts here; a file has one");
     } else if ((end - gap->suspect.offset) % FXT_WORD_BYTES == 0) {
-        fxl_add_size_hint(&draft->hint, stated, (end - gap->suspect.offset) / FXT_WORD_BYTES);
+        enum fxt_kind kind = fxl_layout_kind(fxl_record_layout(gap->suspect.header));
+        if (kind != FXT_KIND_UNKNOWN && kind != FXT_KIND_PADDING) {
+            fxl_add_size_hint(&draft->hint, stated, (end - gap->suspect.offset) / FXT_WORD_BYTES);
+        }
     } else if (!gap->ends_input) {
         fxl_text_add(&draft->hint, "what follows is out of line with the 8-byte words before it: "
                                    "bytes were lost or added, or a stream was not padded");

@@ -40,7 +40,9 @@ static struct missed count_missed(struct fxl_probe *probe, const struct fxl_shap
         missed.last_time = shape.time ? shape.time : missed.last_time;
         missed.end = at = shape.end;
         for (int hops = 0; by_size < at && hops < MOST_HOPS; hops++) {
-            by_size = fxl_shape_at(probe, by_size).end;
+            by_size += by_size + FXT_WORD_BYTES <= at
+                           ? fxl_record_words(fxl_word_at(&probe->view, by_size)) * FXT_WORD_BYTES
+                           : FXT_WORD_BYTES;
         }
         missed.rejoin = at == by_size;
     }
@@ -48,7 +50,8 @@ static struct missed count_missed(struct fxl_probe *probe, const struct fxl_shap
 }
 
 static bool follows_content(const struct fxl_shape *record, uint64_t start) {
-    return start == record->explained_end && !record->unassigned && !fxl_is_bare(record->header);
+    return start == record->explained_end && record->grade == GRADE_OPEN && !record->unassigned &&
+           !fxl_is_bare(record->header);
 }
 
 static bool is_too_many(struct fxl_probe *probe, const struct fxl_shape *record, uint64_t start,
@@ -89,13 +92,15 @@ static bool are_stale(struct fxl_probe *probe, const struct fxl_shape *padding, 
 
 static bool carries_trace(const struct fxl_probe *probe, const struct fxl_shape *shape,
                           uint64_t start) {
-    return shape->unassigned && shape->plausible &&
-           start <= shape->offset + CARRIER_WORDS * FXT_WORD_BYTES &&
+    bool is_open_event = shape->layout == LAYOUT_EVENT &&
+                         fxt_field_get(shape->header, FXT_F_EVENT_TYPE) > FXT_EVENT_FLOW_END;
+    return (is_open_event || (shape->unassigned && shape->plausible)) &&
+           start < shape->explained_end + CARRIER_WORDS * FXT_WORD_BYTES &&
            fxl_word_at(&probe->view, start) == FXT_MAGIC;
 }
 
 struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl_shape *shape) {
-    struct fxl_covered covered = {FXL_NOWHERE, false};
+    struct fxl_covered covered = {.too_many = FXL_NOWHERE};
     uint64_t end = fxl_is_huge(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
     uint64_t start = fxl_unexplained_start(shape);
     for (uint64_t at = start; at < end && !probe->view.wanted; at++) {
@@ -105,18 +110,19 @@ struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl
         struct missed missed = count_missed(probe, shape, at);
         bool too_many = is_too_many(probe, shape, at, missed);
         if (missed.records && carries_trace(probe, shape, at)) {
-            return (struct fxl_covered){FXL_NOWHERE, false};
+            return (struct fxl_covered){.too_many = FXL_NOWHERE};
         }
         if (missed.solid >= FXL_SOME_RECORDS && shape->layout == LAYOUT_PADDING &&
             are_stale(probe, shape, at, missed)) {
             continue;
         }
+        covered.any |= missed.solid > 0 && missed.solid == missed.records;
         covered.some |= missed.solid >= FXL_SOME_RECORDS;
         if (too_many) {
             covered.too_many = at;
             break;
         }
-        if (follows_content(shape, at) && missed.fill && missed.solid == missed.records) {
+        if (follows_content(shape, at) && missed.fill && 2 * missed.solid > missed.records) {
             break;
         }
     }

@@ -8,6 +8,7 @@
 struct fxl_covered {
     uint64_t too_many; /* where so many start that the size must be wrong, or FXL_NOWHERE */
     bool some;
+    bool any;
 };
 
 struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl_shape *shape);

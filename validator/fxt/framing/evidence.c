@@ -117,6 +117,11 @@ static int length_points(const struct fxl_decoded *decoded) {
     if (kind != FXT_KIND_BLOB && kind != FXT_KIND_LARGE_BLOB && kind != FXT_KIND_BARE_LARGE_BLOB) {
         return 0;
     }
+    /* Code has many zero bytes, which read as a blob of no type that yet has a name. */
+    if (kind == FXT_KIND_BLOB && decoded->record.as.blob.type == 0 &&
+        decoded->record.name.ref != 0) {
+        return 0;
+    }
     uint64_t words = decoded->frame.words;
     uint64_t payload = fxt_words_for(decoded->record.as.blob.length);
     bool roughly = words > FXL_WINDOW_WORDS && payload > words / 2 && payload / 2 < words;
@@ -155,7 +160,7 @@ static bool reads_as_argument(const struct fxl_frame *frame) {
     bool has_value_word = type != FXT_ARG_NULL && fxl_argument_layout(header) == LAYOUT_ARG_PLAIN;
     uint64_t payload = type == FXT_ARG_BLOB ? fxt_field_get(header, FXT_F_ARG_BLOB_LENGTH) : 0;
     uint64_t words = 1 + fxt_words_for(name_bytes) + has_value_word + fxt_words_for(payload);
-    return type <= FXT_ARG_BLOB && name != 0 && words == fxl_record_words(header) &&
+    return type <= FXT_ARG_BLOB && name != 0 && words == frame->words &&
            words <= frame->available &&
            (header & fxl_layouts[fxl_argument_layout(header)].reserved) == 0 &&
            text_points(frame->bytes + FXT_WORD_BYTES, (size_t)name_bytes) >= 0 &&
@@ -391,9 +396,10 @@ bool fxl_could_start_run(struct fxl_probe *probe, uint64_t offset) {
 }
 
 bool fxl_is_habit(uint64_t previous, const struct fxl_shape *shape) {
-    return fxl_record_layout(previous) == shape->layout && !fxl_is_bare(previous) &&
-           !fxl_is_bare(shape->header) && shape->plausible && !shape->is_argument &&
-           !shape->unassigned &&
+    bool alike =
+        previous == shape->header || (fxl_record_layout(previous) == shape->layout &&
+                                      !fxl_is_bare(previous) && !fxl_is_bare(shape->header));
+    return alike && shape->plausible && !shape->is_argument && !shape->unassigned &&
            (shape->grade <= GRADE_FITTING ||
             !(shape->header & fxl_layouts[shape->layout].reserved));
 }
@@ -409,11 +415,18 @@ bool fxl_opens_with(uint64_t previous, const struct fxl_shape *shape) {
                                              : before == LAYOUT_PROVIDER_SECTION && is_rate);
 }
 
+bool fxl_is_trace_time(const struct fxl_history *history, uint64_t time) {
+    return fxl_time_points(time, history->time) > 0 ||
+           fxl_time_points(time, history->first_time) > 0;
+}
+
 void fxl_add_to_chain(struct fxl_chain *chain, const struct fxl_shape *shape) {
     int points = shape->points + (shape->time ? fxl_time_points(shape->time, chain->time) : 0);
-    /* Tables in other data repeat an entry. Records do so too, but at another time. */
+    /* Tables in other data repeat an entry. Records do so too, but at another time or at the
+     * trace's. */
     bool repeats = shape->header == chain->header && !shape->is_familiar &&
-                   shape->points <= FXL_CREDIBLE && (!shape->time || shape->time == chain->time);
+                   shape->points <= FXL_CREDIBLE && (!shape->time || shape->time == chain->time) &&
+                   !fxl_is_trace_time(chain->history, shape->time);
     if (points < 0 ? fxl_is_habit(chain->header, shape) : repeats) {
         points = 0;
     }
@@ -426,7 +439,7 @@ void fxl_add_to_chain(struct fxl_chain *chain, const struct fxl_shape *shape) {
 }
 
 int fxl_own_points(const struct fxl_probe *probe, const struct fxl_shape *shape) {
-    struct fxl_chain chain = {.time = probe->history.time};
+    struct fxl_chain chain = fxl_new_chain(probe);
     fxl_add_to_chain(&chain, shape);
     return chain.points;
 }

@@ -22,15 +22,27 @@ enum {
 /* What the records so far say about those to come. */
 struct fxl_history {
     const struct fxl_tables *tables;
-    uint64_t time;             /* of the last record that has one */
+    uint64_t time;       /* of the last record that has one */
+    uint64_t first_time; /* of the latest provider to have one, since damage may change the last */
+    enum fxl_layout_id layout; /* of the last record */
+    bool sizes_count_bytes;    /* that of the last record did */
     uint32_t unassigned_types; /* one bit for each record type that has occurred unassigned */
+};
+
+/* What looking ahead has covered, so that nothing is searched again and again. Later answers depend
+ * on it, so a void question must leave no mark here. */
+struct fxl_looked {
+    uint64_t for_covered;  /* records ahead, before this offset, for those that they cover */
+    uint64_t for_overflow; /* for the end of a record that may have overflowed */
+    uint64_t table_start;  /* no run starts from here to `table_end` */
+    uint64_t table_end;
 };
 
 struct fxl_probe {
     struct fxl_view view;
     struct fxl_history history;
-    uint64_t looked_until; /* records before this that lay ahead have been searched already */
-    uint64_t work;         /* for tests of linear time: trying one byte as a header is 1 */
+    struct fxl_looked looked;
+    uint64_t work; /* for tests of linear time: trying one byte as a header is 1 */
     struct fxl_decoded scratch;
 };
 
@@ -110,7 +122,15 @@ struct fxl_chain {
     uint64_t header; /* of the last */
     uint64_t time;
     int points;
+    const struct fxl_history *history;
 };
+
+static inline struct fxl_chain fxl_new_chain(const struct fxl_probe *probe) {
+    return (struct fxl_chain){.time = probe->history.time, .history = &probe->history};
+}
+
+/* Whether a time is like those that the trace has had. */
+bool fxl_is_trace_time(const struct fxl_history *history, uint64_t time);
 
 /* Whether a record is one that is due after a magic, or after the start of a provider. */
 bool fxl_opens_with(uint64_t previous, const struct fxl_shape *shape);

@@ -9,7 +9,7 @@ enum {
 
 void fxl_framer_start(struct fxl_framer *framer) {
     framer->pass = (struct fxl_framer_pass){.stage = STAGE_START};
-    framer->probe.looked_until = 0;
+    framer->probe.looked = (struct fxl_looked){0};
     framer->probe.history = (struct fxl_history){.tables = framer->probe.history.tables};
 }
 
@@ -52,8 +52,12 @@ static struct fxl_step take_record(struct fxl_framer *framer, const struct fxl_d
     if (decoded->layout == LAYOUT_BLOB) {
         pass->last_blob = pass->previous;
     }
+    history->layout = decoded->layout;
+    history->sizes_count_bytes = fxl_record_words(frame->header) == frame->words * FXT_WORD_BYTES;
     if (decoded->timed) {
         history->time = decoded->record.timestamp;
+        /* The accept path never takes a provider's first timed record. */
+        history->first_time = history->tables->current->timed ? history->first_time : history->time;
     } else if (decoded->open_ended) {
         history->unassigned_types |= 1U << fxt_field_get(frame->header, FXT_F_RECORD_TYPE);
     }
@@ -86,13 +90,13 @@ static struct fxl_step deliberate(struct fxl_framer *framer, struct fxl_decoded 
     struct fxl_framer_pass *pass = &framer->pass;
     const struct fxl_view *view = &framer->probe.view;
     uint64_t previous = pass->previous_is_held ? pass->previous.offset : FXL_NOWHERE;
-    uint64_t looked_until = framer->probe.looked_until;
+    struct fxl_looked looked = framer->probe.looked;
     pass->deliberating = true;
     struct fxl_verdict verdict = fxl_judge(&framer->probe, previous, pass->at, has_error);
     bool is_early_damage = verdict.ruling != RULING_TAKE && pass->damages < EARLY_DAMAGES;
     struct fxl_step step = FXL_NO_STEP;
     if (view->wanted || (is_early_damage && fxl_discards_mangled(framer)) || view->wanted) {
-        framer->probe.looked_until = looked_until;
+        framer->probe.looked = looked;
         return FXL_NO_STEP;
     }
     switch (verdict.ruling) {
@@ -114,7 +118,7 @@ static struct fxl_step deliberate(struct fxl_framer *framer, struct fxl_decoded 
         break;
     }
     pass->damages += is_early_damage && !view->wanted;
-    framer->probe.looked_until = view->wanted ? looked_until : framer->probe.looked_until;
+    framer->probe.looked = view->wanted ? looked : framer->probe.looked;
     return step;
 }
 
@@ -225,5 +229,7 @@ void fxl_move_past_accepted(struct fxl_framer *framer, size_t bytes, size_t last
     pass->previous_was_faulty = false;
     pass->previous_overran = false;
     pass->at += bytes;
+    framer->probe.history.layout = LAYOUT_EVENT;
+    framer->probe.history.sizes_count_bytes = false;
     framer->probe.history.time = fxl_word_at(view, offset + FXT_WORD_BYTES);
 }

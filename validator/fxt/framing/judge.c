@@ -14,7 +14,7 @@
  *
  * No place is guessed at. An overflowed size is only named, once the search has shown where records
  * go on. And a trace without errors is read as written, unless a size covers many records
- * (covered.c) or leads through what reads better as other data (are_too_odd in sequel.c). */
+ * (covered.c) or leads through what reads better as other data (are_other_data in sequel.c). */
 #include "fxt/framing/judge.h"
 
 #include "fxt/decode/checks.h"
@@ -38,6 +38,10 @@ static struct fxl_verdict gap_until(const struct fxl_shape *shape, struct fxl_se
     return (struct fxl_verdict){RULING_GAP, *shape, search, resumes, false};
 }
 
+static struct fxl_verdict resize_to(const struct fxl_shape *shape, uint64_t end) {
+    return (struct fxl_verdict){RULING_RESIZE, *shape, {end, end}, true, false};
+}
+
 static bool speaks_of_noise(const struct fxl_fault *fault) {
     if (fault->rule == RULE_TRAILING_WORDS || fault->rule == RULE_UNASSIGNED_TYPE) {
         return fault->place.argument != FXL_IN_RECORD;
@@ -58,11 +62,36 @@ static bool is_flawless(struct fxl_probe *probe, uint64_t offset, uint64_t words
     return true;
 }
 
+static bool may_have_arguments(enum fxl_layout_id layout) {
+    enum fxt_kind kind = fxl_layout_kind(layout);
+    return !fxl_changes_tables(kind) && kind != FXT_KIND_MAGIC;
+}
+
+static bool counts_bytes(const struct fxl_shape *shape) {
+    return (shape->grade == GRADE_OPEN || shape->grade == GRADE_CUT) && !shape->unassigned &&
+           shape->end - shape->offset == (shape->explained_end - shape->offset) * FXT_WORD_BYTES;
+}
+
+/* A writer that gives every size in bytes leaves no sound record to confirm one. */
+static bool all_count_bytes(struct fxl_probe *probe, const struct fxl_shape *shape) {
+    if (!counts_bytes(shape)) {
+        return false;
+    }
+    struct fxl_shape next = fxl_shape_at(probe, shape->explained_end);
+    bool goes_on = next.grade == GRADE_END ? probe->history.sizes_count_bytes
+                                           : counts_bytes(&next) && !(fxl_is_bare(shape->header) &&
+                                                                      fxl_is_bare(next.header));
+    return goes_on && is_flawless(probe, shape->offset,
+                                  (shape->explained_end - shape->offset) / FXT_WORD_BYTES);
+}
+
 static bool ends_there(struct fxl_probe *probe, const struct fxl_shape *shape, uint64_t words) {
     struct fxl_shape resized = fxl_shape_sized(probe, shape->offset, words);
     if (resized.grade != GRADE_SOUND || resized.end == shape->end ||
         fxl_own_points(probe, &resized) <
-            (shape->is_argument ? RESIZED_ARGUMENT_POINTS : FXL_SOUND_HEADER)) {
+            (shape->is_argument && may_have_arguments(probe->history.layout)
+                 ? RESIZED_ARGUMENT_POINTS
+                 : FXL_SOUND_HEADER)) {
         return false;
     }
     /* A record that is cut in its extra words has all its content too. And near the end of the
@@ -161,10 +190,12 @@ static struct fxl_verdict find_damage(struct fxl_probe *probe, uint64_t previous
         return gap_until(shape, search, false);
     }
     /* What a record that overflowed seems to hold is misread, so that must be known first. */
-    if (shape->grade == GRADE_BROKEN &&
-        fxl_find_run(probe, &search, shape->offset + FXL_WINDOW_BYTES) &&
-        fxl_has_overflowed(shape->offset, shape->header, search.at)) {
-        return gap_until(shape, search, true);
+    if (shape->grade == GRADE_BROKEN && shape->offset >= probe->looked.for_overflow) {
+        bool found = fxl_find_run(probe, &search, shape->offset + FXL_WINDOW_BYTES);
+        probe->looked.for_overflow = search.at;
+        if (found && fxl_has_overflowed(shape->offset, shape->header, search.at)) {
+            return gap_until(shape, search, true);
+        }
     }
     return rule(shape->grade == GRADE_SOUND || shape->grade == GRADE_OPEN ? RULING_TAKE
                                                                           : RULING_LAST,
@@ -199,7 +230,7 @@ static struct as_written read_as_written(struct fxl_probe *probe, const struct f
             reading.holds = reading.covered.too_many == FXL_NOWHERE;
         }
     }
-    reading.is_certain = reading.holds && (sequel.at_once || !sequel.has_error);
+    reading.is_certain = reading.holds && (sequel.at_once || sequel.repeats || !sequel.has_error);
     return reading;
 }
 
@@ -209,11 +240,14 @@ struct fxl_verdict fxl_judge(struct fxl_probe *probe, uint64_t previous, uint64_
     if (shape.grade == GRADE_SOUND && !has_error && fxl_own_points(probe, &shape) >= FXL_CREDIBLE) {
         return rule(RULING_TAKE, &shape);
     }
+    if (all_count_bytes(probe, &shape)) {
+        return resize_to(&shape, shape.explained_end);
+    }
     struct as_written written = read_as_written(probe, &shape, has_error);
     if (!written.is_certain && !is_far(&shape, written.covered.too_many)) {
         uint64_t end = end_by_content(probe, &shape);
         if (end != FXL_NOWHERE) {
-            return (struct fxl_verdict){RULING_RESIZE, shape, {end, end}, true, false};
+            return resize_to(&shape, end);
         }
     }
     if (written.holds) {

@@ -6,7 +6,10 @@
 #include "fxt/framing/runs.h"
 
 enum {
-    SAMPLE_BYTES = 4096,
+    SAMPLE_BYTES = 16384,
+    /* Undoing one change could make up for a stray byte by chance. */
+    CHANGES_UNDONE = 2,
+    RUN_AFTER_BYTES = 4096,
     LONGEST_CHANGE = 4
 };
 
@@ -40,7 +43,7 @@ static bool reads_past(struct fxl_probe *probe, uint64_t changed) {
     while (last.grade == GRADE_SOUND && last.end <= changed) {
         last = fxl_shape_at(probe, last.end);
     }
-    return last.grade == GRADE_SOUND && fxl_run_at(probe, last.end, SAMPLE_BYTES);
+    return last.grade == GRADE_SOUND && fxl_run_at(probe, last.end, RUN_AFTER_BYTES);
 }
 
 /* Returns the offset of the first change, or FXL_NOWHERE. */
@@ -48,18 +51,25 @@ static uint64_t try_undoing(struct fxl_probe *probe, uint64_t from, undo_fn *und
     uint8_t undone[SAMPLE_BYTES];
     struct fxl_view input = probe->view;
     uint64_t changed = FXL_NOWHERE;
+    uint64_t last_undone = 0;
+    size_t changes = 0;
     size_t length = 0;
-    for (uint64_t at = from; at < input.end && at < from + SAMPLE_BYTES; length++) {
+    uint64_t at = from;
+    for (; at < input.end && at < from + SAMPLE_BYTES; length++) {
         size_t left = input.end - at < LONGEST_CHANGE ? (size_t)(input.end - at) : LONGEST_CHANGE;
         size_t size = undo(fxl_view_at(&input, at), left, &undone[length]);
         if (size == 0) {
             return FXL_NOWHERE;
         }
-        changed = size > 1 && changed == FXL_NOWHERE ? at : changed;
+        if (size > 1 && changes < CHANGES_UNDONE) {
+            changed = changes++ ? changed : at;
+            last_undone = from + length;
+        }
         at += size;
     }
     probe->view = (struct fxl_view){undone, from, from + length, true, input.big_endian, 0};
-    bool reads = changed != FXL_NOWHERE && reads_past(probe, changed);
+    bool reads = (changes == CHANGES_UNDONE || (changes && at < from + SAMPLE_BYTES)) &&
+                 reads_past(probe, last_undone);
     probe->view = input;
     return reads ? changed : FXL_NOWHERE;
 }

@@ -17,7 +17,8 @@ enum {
     /* A run that earns less than this for each record is given up. */
     POINTS_PER_RECORD = 2,
     /* So is one that has not shown itself to be more than a table after so many. */
-    UNPROVEN_RECORDS = 64,
+    UNPROVEN_RECORDS = 2048,
+    TABLE_RECORDS = 32,
     /* A sound header and a thread, which the entries of a table may have too. */
     TABLE_POINTS = 8,
     /* Two readings of the same bytes are compared over this many. */
@@ -39,8 +40,8 @@ static int points_needed(const struct fxl_shape *first, uint64_t searched) {
 /* A run while it is being followed. */
 struct run {
     struct fxl_chain chain;
-    uint64_t time_before; /* the trace's own last time */
     int records;
+    uint64_t sizes; /* one bit for each small size among its sound records */
     bool has_time;
     bool starts_well; /* its first record is credible */
     bool is_proven;
@@ -53,7 +54,21 @@ static bool is_proof(const struct run *run, const struct fxl_shape *next, int ga
                (gain >= FXL_CREDIBLE && fxl_changes_tables(fxl_layout_kind(next->layout)));
     }
     bool advances = run->has_time && next->time != run->chain.time && gain > next->points;
-    return (advances && gain > FXL_CREDIBLE) || next->points > TABLE_POINTS || next->is_familiar;
+    return (advances && gain > FXL_CREDIBLE) || next->points > TABLE_POINTS || next->is_familiar ||
+           (run->has_time && next->grade == GRADE_SOUND &&
+            fxl_is_trace_time(run->chain.history, next->time));
+}
+
+static void note_size(struct run *run, const struct fxl_shape *next) {
+    uint64_t words = fxl_record_words(next->header);
+    if (next->grade == GRADE_SOUND && next->time && words < FXL_SMALL_WORDS) {
+        run->sizes |= UINT64_C(1) << words;
+    }
+}
+
+/* The entries of a table have one size, so a long run with several is none, even at one time. */
+static bool has_many_sizes(const struct run *run) {
+    return run->records >= TABLE_RECORDS && (run->sizes & (run->sizes - 1)) != 0;
 }
 
 static void extend(struct run *run, const struct fxl_shape *next) {
@@ -69,7 +84,11 @@ static void extend(struct run *run, const struct fxl_shape *next) {
         /* In a table of small numbers, references resolve by chance. */
         chain.points -= gain > 0 ? gain : 0;
     } else {
-        run->is_proven |= is_proof(run, next, gain);
+        note_size(run, next);
+        run->is_proven |= is_proof(run, next, gain) || has_many_sizes(run);
+        /* With a coarse clock many records look alike. They keep a run alive, but prove nothing. */
+        chain.points +=
+            gain == 0 && next->time && next->grade == GRADE_SOUND ? POINTS_PER_RECORD : 0;
     }
     run->chain = chain;
     run->has_time |= next->time != 0;
@@ -78,12 +97,22 @@ static void extend(struct run *run, const struct fxl_shape *next) {
 
 static bool is_hopeless(const struct run *run) {
     return run->chain.points < POINTS_PER_RECORD * (run->records - 1) ||
-           (run->records > UNPROVEN_RECORDS && !(run->starts_well && run->is_proven));
+           (!run->starts_well && run->records > TABLE_RECORDS) ||
+           (!run->is_proven && run->records > UNPROVEN_RECORDS);
+}
+
+/* Following a long table from each of its entries would take its length squared. */
+static void note_table(struct fxl_probe *probe, const struct run *run, uint64_t start,
+                       uint64_t end) {
+    if (run->records > TABLE_RECORDS && !run->is_proven && !probe->view.wanted) {
+        probe->looked.table_start = start;
+        probe->looked.table_end = start + (end - start) / 2;
+    }
 }
 
 static bool is_at_another_time(const struct run *run) {
-    return run->has_time && run->time_before &&
-           fxl_are_far_apart(run->chain.time, run->time_before);
+    uint64_t before = run->chain.history->time;
+    return run->has_time && before && fxl_are_far_apart(run->chain.time, before);
 }
 
 static bool suffices_at_the_end(const struct run *run, int needed) {
@@ -95,7 +124,8 @@ static bool suffices_at_the_end(const struct run *run, int needed) {
 }
 
 static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64_t searched) {
-    if (!fxl_could_start_run(probe, offset)) {
+    if ((offset >= probe->looked.table_start && offset < probe->looked.table_end) ||
+        !fxl_could_start_run(probe, offset)) {
         return false;
     }
     const struct fxl_shape first = fxl_shape_at(probe, offset);
@@ -104,7 +134,7 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         return false;
     }
     int needed = points_needed(&first, searched);
-    struct run run = {.chain.time = probe->history.time, .time_before = probe->history.time};
+    struct run run = {.chain = fxl_new_chain(probe)};
     extend(&run, &first);
     int own = run.chain.points;
     /* Right after the damage, where sizes may still line up, a sound header is enough. */
@@ -124,16 +154,19 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
             return true;
         }
         if (is_hopeless(&run) || at - offset > FXL_WINDOW_BYTES) {
+            note_table(probe, &run, offset, at);
             return false;
         }
         struct fxl_shape next = fxl_shape_at(probe, at);
         if (!fxl_is_whole(&next)) {
+            note_table(probe, &run, offset, at);
             bool is_cut = next.consistent && (searched == 0 || run.records >= FXL_SOME_RECORDS);
             return (next.grade == GRADE_END || is_cut) && run.starts_well &&
                    (searched == 0 || suffices_at_the_end(&run, needed));
         }
         /* The trace that starts there must not vouch for what lies before it. */
         if (next.header == FXT_MAGIC) {
+            note_table(probe, &run, offset, at);
             return run.starts_well && run.is_proven && run.records >= FXL_SOME_RECORDS &&
                    searched / FXT_WORD_BYTES < FAR_WORDS;
         }
@@ -152,7 +185,7 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
 
 /* Of the records from `offset` that start before `end`. */
 static int points_until(struct fxl_probe *probe, uint64_t offset, uint64_t end) {
-    struct fxl_chain chain = {.time = probe->history.time};
+    struct fxl_chain chain = fxl_new_chain(probe);
     while (offset < end && !probe->view.wanted) {
         struct fxl_shape shape = fxl_shape_at(probe, offset);
         if (!fxl_is_whole(&shape) || shape.grade == GRADE_BROKEN) {

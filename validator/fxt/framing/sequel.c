@@ -10,6 +10,7 @@ enum {
     POINTS_NEEDED_ALONE = 24,
     MOST_RECORDS = 32,
     TOO_MANY_NUMBERS = 3,
+    TOO_MANY_TYPES = 6,
     LONG_EXTRA_BYTES = 256,
     /* Zeros that go on for this long are where the writer stopped. */
     ZERO_TAIL_BYTES = 512
@@ -42,37 +43,50 @@ static bool is_natural_end(struct fxl_probe *probe, const struct fxl_shape *last
     return next->grade == GRADE_END;
 }
 
-/* Valid records without evidence, which are more likely other data if several come together. */
+/* Valid records without evidence, which may be other data if several come together. */
 struct oddities {
     int numbers; /* a small number with unexplained words counts once; a long one, or a table, twice
                   */
     bool has_table;
+    uint32_t types; /* one bit for each record type among those */
+    int fills;
     int arguments;
     bool has_odd_argument; /* as a record, it leaves its value unexplained */
 };
 
-static bool are_too_odd(const struct fxl_view *view, struct oddities *oddities, uint64_t previous,
+static void note_oddity(const struct fxl_view *view, struct oddities *oddities,
                         const struct fxl_shape *shape) {
     bool has_extra_words = shape->grade == GRADE_OPEN && !shape->unassigned &&
                            shape->explained_end < shape->end &&
                            fxl_word_at(view, shape->explained_end) != 0;
     bool has_length = shape->unassigned && shape->header > UINT32_MAX &&
                       shape->end - shape->offset > 2 * FXT_WORD_BYTES;
-    /* An extension may hold small numbers, but then its type comes again. A table's types vary. */
-    bool same_extension = shape->unassigned && shape->points == 0 &&
-                          fxt_field_get(previous, FXT_F_RECORD_TYPE) ==
-                              fxt_field_get(shape->header, FXT_F_RECORD_TYPE) &&
-                          fxt_field_get(previous, FXT_F_RECORD_TYPE) != FXT_RECORD_METADATA;
-    if (shape->points <= 0 && !same_extension) {
-        bool is_number = fxl_is_bare(shape->header) && (has_extra_words || oddities->has_table);
-        bool is_long = has_extra_words && shape->end - shape->explained_end > LONG_EXTRA_BYTES;
-        oddities->numbers += shape->is_table || (is_number && is_long) ? 2 : is_number;
-        oddities->has_table |= shape->is_table;
-        oddities->arguments += shape->is_argument;
-        oddities->has_odd_argument |= shape->is_argument && (has_extra_words || has_length);
+    if (shape->points > 0) {
+        return;
     }
-    return oddities->numbers >= TOO_MANY_NUMBERS ||
-           (oddities->has_odd_argument && oddities->arguments > 1);
+    if (shape->is_table ||
+        (fxl_is_bare(shape->header) && (has_extra_words || oddities->has_table))) {
+        bool is_long = has_extra_words && shape->end - shape->explained_end > LONG_EXTRA_BYTES;
+        oddities->numbers += shape->is_table || is_long ? 2 : 1;
+        oddities->has_table |= shape->is_table;
+        oddities->types |= 1U << fxt_field_get(shape->header, FXT_F_RECORD_TYPE);
+    }
+    oddities->fills += shape->is_table && shape->points == FXL_NOISE && !shape->plausible &&
+                       fxl_word_at(view, shape->offset + FXT_WORD_BYTES) == shape->header;
+    oddities->arguments += shape->is_argument;
+    oddities->has_odd_argument |= shape->is_argument && (has_extra_words || has_length);
+}
+
+/* An extension may hold small numbers, and a writer may add them to its records. So they are a
+ * table only if their sizes step over a record, or if more types occur than padding and the
+ * unassigned ones. */
+static bool are_other_data(const struct oddities *oddities, bool covers_record) {
+    int types = 0;
+    for (uint32_t bits = oddities->types; bits; bits &= bits - 1) {
+        types++;
+    }
+    return (oddities->numbers >= TOO_MANY_NUMBERS && covers_record) || types >= TOO_MANY_TYPES ||
+           oddities->fills > 1 || (oddities->has_odd_argument && oddities->arguments > 1);
 }
 
 static bool is_any_odd(const struct oddities *oddities) {
@@ -85,6 +99,7 @@ struct way {
     struct oddities oddities;
     bool has_error;
     bool has_doubt;
+    bool covers_record;
     bool tables_changed; /* so a reference that is not defined yet may be by then */
 };
 
@@ -103,22 +118,23 @@ static void follow(struct fxl_probe *probe, struct way *way, const struct fxl_sh
         return;
     }
     if (gain > 0) {
-        way->oddities = (struct oddities){0};
+        way->oddities = fxl_is_bare(next->header) ? way->oddities : (struct oddities){0};
         return;
     }
-    if (are_too_odd(&probe->view, &way->oddities, before.header, next)) {
+    note_oddity(&probe->view, &way->oddities, next);
+    if (next->grade > GRADE_FITTING && !fxl_is_habit(before.header, next)) {
+        way->has_doubt |= way->chain.points == 0;
+        if (!next->is_known_type && next->offset >= probe->looked.for_covered) {
+            struct fxl_covered covered = fxl_covered_records(probe, next);
+            probe->looked.for_covered = next->end;
+            way->has_error |= covered.too_many != FXL_NOWHERE;
+            way->has_doubt |= covered.some || covered.too_many != FXL_NOWHERE;
+            way->covers_record |= covered.any;
+        }
+    }
+    if (are_other_data(&way->oddities, way->covers_record)) {
         way->has_error = true;
         way->has_doubt = true;
-    }
-    if (next->grade <= GRADE_FITTING || fxl_is_habit(before.header, next)) {
-        return;
-    }
-    way->has_doubt |= way->chain.points == 0;
-    if (!next->is_known_type && next->offset >= probe->looked_until) {
-        struct fxl_covered covered = fxl_covered_records(probe, next);
-        probe->looked_until = next->end;
-        way->has_error |= covered.too_many != FXL_NOWHERE;
-        way->has_doubt |= covered.some || covered.too_many != FXL_NOWHERE;
     }
 }
 
@@ -127,10 +143,12 @@ struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape 
     int own = fxl_own_points(probe, shape);
     bool is_other_data =
         shape->grade == GRADE_OPEN ? !shape->fits : shape->is_argument && shape->fits;
-    struct way way = {.chain = {shape->header, shape->time ? shape->time : probe->history.time, 0},
+    struct way way = {.chain = fxl_new_chain(probe),
                       .has_error = faulty || fxl_has_error(shape),
                       .has_doubt = own <= FXL_NOISE && is_other_data};
-    (void)are_too_odd(&probe->view, &way.oddities, 0, shape);
+    way.chain.header = shape->header;
+    way.chain.time = shape->time ? shape->time : way.chain.time;
+    note_oddity(&probe->view, &way.oddities, shape);
     struct fxl_sequel sequel = {0};
     struct fxl_shape last = *shape;
     for (int records = 0; !(way.has_error && way.has_doubt) && !probe->view.wanted; records++) {
@@ -153,6 +171,8 @@ struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape 
         }
         follow(probe, &way, &next);
         sequel.at_once |= records == 0 && next.grade == GRADE_SOUND && way.chain.points > 0;
+        sequel.repeats |=
+            records == 0 && fxl_is_habit(shape->header, &next) && next.grade == shape->grade;
         last = next;
     }
     sequel.has_error = way.has_error;

@@ -8,6 +8,7 @@ struct fxl_sequel {
     bool holds;     /* the size leads to records, or to the end of the input */
     bool has_error; /* in the record, or on the way to them */
     bool at_once;   /* the very next record is sound and has evidence, or the input ends */
+    bool repeats;   /* the very next record is of its kind, with a fault of the same kind */
 };
 
 /* `faulty` tells of errors that the shape does not show. */

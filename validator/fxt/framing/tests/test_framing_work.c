@@ -85,6 +85,26 @@ static void sizes_over_far_records(struct trace *trace, uint64_t *seed) {
     put_run(trace, 3);
 }
 
+/* No run starts anywhere, and each event could have overflowed. */
+static void overruns_between_extensions(struct trace *trace, uint64_t *seed) {
+    (void)seed;
+    uint64_t event = put_event(trace, FXT_EVENT_DURATION_COMPLETE, 1, 1000, 2000);
+    trace->count--;
+    set_size(trace, event, 2);
+    put_raw_record(trace, 11 | 1 << 4);
+}
+
+/* Each entry could start a run of records at one time. */
+static void a_table_after_noise(struct trace *trace, uint64_t *seed) {
+    put_noise(trace, seed, 1);
+    for (int i = 0; i < 3000; i++) {
+        put_number(trace, 0x0013001211020024);
+        put_number(trace, 0x4400000044);
+    }
+    put_number(trace, UINT64_MAX);
+    put_word(trace, ROLE_BINARY, 0x0706050403020100, 0);
+}
+
 static void repeat(struct trace *trace, pattern_fn *pattern, uint64_t bytes) {
     uint64_t seed = 1;
     restart_trace(trace);
@@ -121,10 +141,12 @@ static void expect_linear(struct trace *trace, pattern_fn *pattern, enum reader 
 
 static void noise_takes_linear_work(void **state) {
     expect_linear(*state, noise, CHECKING);
+    expect_linear(*state, a_table_after_noise, CHECKING);
 }
 
 static void searches_after_overruns_take_linear_work(void **state) {
     expect_linear(*state, blobs_and_overruns, CHECKING);
+    expect_linear(*state, overruns_between_extensions, CHECKING);
 }
 
 static void following_sizes_takes_linear_work(void **state) {

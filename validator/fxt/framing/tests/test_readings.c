@@ -308,6 +308,19 @@ static void a_size_in_bytes_is_set_right_even_over_few_records(void **state) {
     free_trace(&whole);
 }
 
+static void sizes_that_are_all_in_bytes_are_all_set_right(void **state) {
+    struct trace *trace = *state;
+    struct trace whole = {0};
+    restart_trace(&whole);
+    put_filler(&whole, 40);
+    put_filler(trace, 40);
+    for (uint64_t record = 8; record < trace_end(trace); record = record_after(trace, record)) {
+        set_size(trace, record, 8 * size_at(trace, record));
+    }
+    expect_recovered_as(trace, &whole);
+    free_trace(&whole);
+}
+
 static void an_overflow_is_named_before_what_it_seems_to_hold(void **state) {
     static char text[40000];
     struct trace *trace = *state;
@@ -370,31 +383,90 @@ static void put_numbers(struct trace *trace, uint64_t header, uint64_t body) {
     }
 }
 
-static void small_numbers_in_a_row_are_no_records(void **state) {
+static void small_numbers_are_records_unless_more_speaks_against_them(void **state) {
     static const struct {
-        uint64_t headers[3];
+        uint64_t headers[6];
         uint64_t body;
+        bool last_covers_record;
         uint64_t errors;
     } cases[] = {
-        {{0x57, 0x66}, 0x50, 0},       /* objects without a name, and with extra words */
-        {{0x57, 0x66, 0x77}, 0x50, 1}, /* three of them */
-        {{0xab, 0xbc}, 0xa0, 1},       /* two types, whose words are like their headers */
-        {{0xab, 0xbb, 0xcb}, 0xa0, 0}, /* one type */
-        {{0xab, 0xbc, 0xcd}, 0, 0},
-        {{0xab, 0xbc, 0xcd}, 900000, 0},
-        {{0x10025}, 0, 0},          /* a double's header */
-        {{0x10025, 0x20027}, 0, 1}, /* and a pointer's */
+        {{0x57, 0x66, 0x77}, 0x50, false, 0}, /* objects without a name, and with extra words */
+        {{0x57, 0x66, 0x77}, 0x50, true, 1},
+        {{0x57, 0x77}, 0x50, true, 0},
+        {{0xab, 0xbc}, 0xa0, false, 0}, /* their words are like their headers */
+        {{0xab, 0xbc}, 0xa0, true, 1},
+        {{0xab, 0xbc}, 900000, true, 0},
+        {{0xa0, 0xab, 0xbc, 0xcd, 0xde}, 0xa0, false, 0},
+        {{0xa0, 0xab, 0xbc, 0xcd, 0xde, 0xa7}, 0xa0, false, 1},
+        {{0x10025}, 0, false, 0},          /* a double's header */
+        {{0x10025, 0x20027}, 0, false, 1}, /* and a pointer's */
     };
     struct trace *trace = *state;
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         restart_trace(trace);
         put_filler(trace, 5);
-        for (size_t j = 0; j < 3 && cases[i].headers[j]; j++) {
+        uint64_t last = 0;
+        for (size_t j = 0; j < COUNT_OF(cases[i].headers) && cases[i].headers[j]; j++) {
+            last = trace_end(trace);
             put_numbers(trace, cases[i].headers[j], cases[i].body);
+        }
+        if (cases[i].last_covers_record) {
+            put_instants(trace, 1, 5000000);
+            set_size(trace, last, (trace_end(trace) - last) / 8);
         }
         put_filler(trace, 5);
         assert_int_equal(100 * i + errors_in(trace), 100 * i + cases[i].errors);
     }
+}
+
+static void a_coarse_clock_loses_no_records(void **state) {
+    struct trace *trace = *state;
+    uint64_t first = trace_end(trace);
+    for (uint64_t i = 0; i < 1500; i++) {
+        put_record(trace,
+                   &(struct fxt_record){FXT_KIND_THREAD_WAKEUP, 5000000000 + i / 500 * 1000000,
+                                        .thread.tid = 1 + i % 7});
+    }
+    for (uint64_t kept = 0; kept <= 600; kept += 600) {
+        struct bytes input = {0};
+        append_part(&input, trace, 0, kept ? first + kept * WORDS(3) : 0);
+        append_part(&input, trace, first + kept * WORDS(3) + 3, trace_end(trace));
+        struct recovered result =
+            recover_bytes(input.data, input.length, (struct recovery_settings){0});
+        assert_int_equal(result.length, kept ? trace_end(trace) - WORDS(3) : WORDS(1 + 1499 * 3));
+        free_recovered(&result);
+        free(input.data);
+    }
+}
+
+static void a_word_left_out_of_every_record_is_named(void **state) {
+    struct trace *trace = *state;
+    for (uint64_t i = 0; i < 50; i++) {
+        uint64_t event = put_record(
+            trace, &(struct fxt_record){FXT_KIND_EVENT, 100000 + i, .thread = inline_thread(1)});
+        trace->count--;
+        set_size(trace, event, 3);
+    }
+    struct outcome outcome = run_trace(trace, (struct settings){0});
+    CHECK(&outcome, outcome.count == 50 && total_of(&outcome, "record-overrun") == 50);
+    free_outcome(&outcome);
+}
+
+static void a_stray_byte_before_a_line_end_is_no_copy_as_text(void **state) {
+    struct trace *trace = *state;
+    uint64_t first = trace_end(trace);
+    for (uint64_t i = 0; i < 100; i++) {
+        put_string(trace, 9, "ready\r\n");
+        put_instants(trace, 20, 0x101001);
+    }
+    struct bytes input = {0};
+    append_part(&input, trace, 0, first + 9);
+    append(&input, "?", 1);
+    append_part(&input, trace, first + 9, trace_end(trace));
+    struct outcome outcome = run_bytes("stray", input.data, input.length, (struct settings){0});
+    CHECK(&outcome, total_of(&outcome, "copied-as-text") == 0 && outcome.record_count > 2000);
+    free_outcome(&outcome);
+    free(input.data);
 }
 
 static void extensions_before_a_faulty_record_are_still_records(void **state) {
@@ -475,11 +547,15 @@ int main(void) {
         TRACE_TEST(switches_whose_threads_are_lost_are_found_by_their_times),
         TRACE_TEST(no_flipped_size_bit_hides_16_records),
         TRACE_TEST(a_size_in_bytes_is_set_right_even_over_few_records),
+        TRACE_TEST(sizes_that_are_all_in_bytes_are_all_set_right),
         TRACE_TEST(an_overflow_is_named_before_what_it_seems_to_hold),
         TRACE_TEST(an_unassigned_type_may_cover_six_records),
         TRACE_TEST(padding_may_cover_old_records_only),
         TRACE_TEST(an_unassigned_type_may_carry_a_trace),
-        TRACE_TEST(small_numbers_in_a_row_are_no_records),
+        TRACE_TEST(small_numbers_are_records_unless_more_speaks_against_them),
+        TRACE_TEST(a_coarse_clock_loses_no_records),
+        TRACE_TEST(a_word_left_out_of_every_record_is_named),
+        TRACE_TEST(a_stray_byte_before_a_line_end_is_no_copy_as_text),
         TRACE_TEST(extensions_before_a_faulty_record_are_still_records),
         TRACE_TEST(a_copy_as_text_is_named_and_gives_nothing_false),
         TRACE_TEST(a_log_line_in_the_middle_is_no_copy_as_text),

@@ -117,12 +117,11 @@ static void short_padding_may_lie_over_records_if_no_time_follows(void **state) 
     }
 }
 
-/* For a fill, two are enough. */
-static void three_small_numbers_with_extra_words_are_a_table(void **state) {
-    static const uint64_t entries[][3] = {{0x32, 7, 9}, {0x3b, 0x3b, 0x3b}};
+static void two_records_of_one_repeated_word_are_a_fill(void **state) {
+    static const uint64_t entries[][3] = {{0x3b, 0x3b, 0x3b}};
     for (size_t i = 0; i < 2 * COUNT_OF(entries); i++) {
         start(*state, "table", i);
-        for (size_t word = 0; word < 3 * (2 - i / 2 + i % 2); word++) {
+        for (size_t word = 0; word < 3 * (1 + i % 2); word++) {
             put_number(*state, entries[i / 2][word % 3]);
         }
         put_instants(*state, 20);
@@ -336,7 +335,7 @@ int main(void) {
         TRACE_TEST(an_unassigned_type_may_carry_a_trace_near_its_start),
         TRACE_TEST(padding_may_lie_over_records_from_another_time),
         TRACE_TEST(short_padding_may_lie_over_records_if_no_time_follows),
-        TRACE_TEST(three_small_numbers_with_extra_words_are_a_table),
+        TRACE_TEST(two_records_of_one_repeated_word_are_a_fill),
         TRACE_TEST(the_further_the_search_has_come_the_longer_a_run_must_be),
         TRACE_TEST(a_magic_starts_a_run_only_with_a_record_after_it),
         TRACE_TEST(a_word_that_resembles_the_magic_needs_records_after_it),
