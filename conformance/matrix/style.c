@@ -58,7 +58,7 @@ static const char ROWS[] =
     ".case > small { text-align: center; }\n"
     ".row.cause { grid-template-columns: 3fr 5rem 2fr 5rem; }\n"
     ".cause > span { padding-left: 1.1rem; }\n"
-    "#causes summary { display: block; padding: .5rem 0; }\n"
+    "#causes summary { display: grid; padding: .5rem 0; }\n"
     "nav:has(:checked) ~ section :is(.group, .requirement, .case):not(.failing) {\n"
     "  display: none; }\n";
 
