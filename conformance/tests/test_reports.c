@@ -159,8 +159,9 @@ static void usage_errors_exit_with_2(void **state) {
     expect(CONFORM("reader", "-j0", "--", "true"), 2, "", "--jobs takes 1 to 128");
     expect(CONFORM("reader", "--timeout", "nan", "--", "true"), 2, "", "--timeout takes");
     expect(CONFORM("reader", "-o", "x", "--", "true"), 2, "", "--output needs --format");
-    expect(RUN(.argv = STRINGS(FXTCONFORM, "reader", "--", "true"), .out = RUN_FULL_DISK), 2, "",
-           "No space left");
+    expect(RUN(.argv = STRINGS(FXTCONFORM, "reader", "--case", "basic", "--", "true"),
+               .out = RUN_FULL_DISK),
+           2, "", "No space left");
 }
 
 int main(void) {
