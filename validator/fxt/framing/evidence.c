@@ -13,6 +13,7 @@ enum {
     MOST_TEXT_POINTS = 8, /* one for each character of a string */
     MOST_TIME_POINTS = 10,
     SAME_TIME_POINTS = 2,
+    KNOWN_HEADER_POINTS = 9,
 
     /* Against it. */
     ERROR_POINTS = -2,
@@ -432,6 +433,12 @@ void fxl_add_to_chain(struct fxl_chain *chain, const struct fxl_shape *shape) {
     }
     if (points < FXL_CREDIBLE && fxl_opens_with(chain->header, shape)) {
         points = FXL_CREDIBLE;
+    }
+    /* Where names and times say little, the header of the trace's last record is known again. */
+    if (points < KNOWN_HEADER_POINTS && shape->grade == GRADE_SOUND &&
+        shape->header == chain->history->header &&
+        (shape->layout == LAYOUT_EVENT || !fxl_is_bare(shape->header))) {
+        points = KNOWN_HEADER_POINTS;
     }
     chain->points += points;
     chain->header = shape->header;

@@ -24,7 +24,7 @@ struct fxl_history {
     const struct fxl_tables *tables;
     uint64_t time;       /* of the last record that has one */
     uint64_t first_time; /* of the latest provider to have one, since damage may change the last */
-    enum fxl_layout_id layout; /* of the last record */
+    uint64_t header;     /* of the last record */
     bool sizes_count_bytes;    /* that of the last record did */
     uint32_t unassigned_types; /* one bit for each record type that has occurred unassigned */
 };

@@ -46,13 +46,14 @@ static struct fxl_step take_record(struct fxl_framer *framer, const struct fxl_d
     const struct fxl_frame *frame = &decoded->frame;
     struct fxl_step step = fxl_record_step(decoded, standing);
     pass->previous = (struct fxl_header_at){pass->at, frame->header};
-    pass->previous_was_faulty = standing != STANDING_FRAMED || fxl_has_error_in_bytes(decoded);
-    pass->previous_is_held = step.ends_record && !pass->previous_was_faulty;
+    pass->previous_was_faulty = standing != STANDING_FRAMED || decoded->has_error;
+    pass->previous_is_held =
+        step.ends_record && standing == STANDING_FRAMED && !fxl_has_error_in_bytes(decoded);
     pass->previous_overran = decoded->overrun;
     if (decoded->layout == LAYOUT_BLOB) {
         pass->last_blob = pass->previous;
     }
-    history->layout = decoded->layout;
+    history->header = frame->header;
     history->sizes_count_bytes = fxl_record_words(frame->header) == frame->words * FXT_WORD_BYTES;
     if (decoded->timed) {
         history->time = decoded->record.timestamp;
@@ -229,7 +230,7 @@ void fxl_move_past_accepted(struct fxl_framer *framer, size_t bytes, size_t last
     pass->previous_was_faulty = false;
     pass->previous_overran = false;
     pass->at += bytes;
-    framer->probe.history.layout = LAYOUT_EVENT;
+    framer->probe.history.header = pass->previous.header;
     framer->probe.history.sizes_count_bytes = false;
     framer->probe.history.time = fxl_word_at(view, offset + FXT_WORD_BYTES);
 }

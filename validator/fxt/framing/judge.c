@@ -62,8 +62,8 @@ static bool is_flawless(struct fxl_probe *probe, uint64_t offset, uint64_t words
     return true;
 }
 
-static bool may_have_arguments(enum fxl_layout_id layout) {
-    enum fxt_kind kind = fxl_layout_kind(layout);
+static bool may_have_arguments(uint64_t header) {
+    enum fxt_kind kind = fxl_layout_kind(fxl_record_layout(header));
     return !fxl_changes_tables(kind) && kind != FXT_KIND_MAGIC;
 }
 
@@ -89,7 +89,7 @@ static bool ends_there(struct fxl_probe *probe, const struct fxl_shape *shape, u
     struct fxl_shape resized = fxl_shape_sized(probe, shape->offset, words);
     if (resized.grade != GRADE_SOUND || resized.end == shape->end ||
         fxl_own_points(probe, &resized) <
-            (shape->is_argument && may_have_arguments(probe->history.layout)
+            (shape->is_argument && may_have_arguments(probe->history.header)
                  ? RESIZED_ARGUMENT_POINTS
                  : FXL_SOUND_HEADER)) {
         return false;

@@ -160,7 +160,9 @@ struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape 
         struct fxl_shape next = fxl_shape_at(probe, last.end);
         if (!fxl_is_whole(&next)) {
             /* Damage after much evidence, or after a definition, casts no doubt back here. */
-            bool natural = is_natural_end(probe, &last, &next);
+            bool natural = way.oddities.numbers < TOO_MANY_NUMBERS
+                               ? is_natural_end(probe, &last, &next)
+                               : next.grade == GRADE_END;
             bool ends_well = way.chain.points >= 2 * POINTS_NEEDED ||
                              (records > 0 && last.points >= FXL_CREDIBLE &&
                               fxt_field_get(last.header, FXT_F_RECORD_TYPE) <= FXT_RECORD_THREAD);

@@ -439,6 +439,21 @@ static void a_coarse_clock_loses_no_records(void **state) {
     }
 }
 
+static void events_without_names_or_times_are_found_by_their_header(void **state) {
+    struct trace *trace = *state;
+    uint64_t first = trace_end(trace);
+    for (int i = 0; i < 40; i++) {
+        put_record(trace, &(struct fxt_record){FXT_KIND_EVENT, .thread = inline_thread(1)});
+    }
+    struct bytes input = {0};
+    struct bytes expected = {0};
+    append_part(&input, trace, 0, first + WORDS(40));
+    append(&input, "noise", 5);
+    append_part(&input, trace, first + WORDS(40), trace_end(trace));
+    append_part(&expected, trace, 0, trace_end(trace));
+    expect_recovered(&input, &expected);
+}
+
 static void a_word_left_out_of_every_record_is_named(void **state) {
     struct trace *trace = *state;
     for (uint64_t i = 0; i < 50; i++) {
@@ -554,6 +569,7 @@ int main(void) {
         TRACE_TEST(an_unassigned_type_may_carry_a_trace),
         TRACE_TEST(small_numbers_are_records_unless_more_speaks_against_them),
         TRACE_TEST(a_coarse_clock_loses_no_records),
+        TRACE_TEST(events_without_names_or_times_are_found_by_their_header),
         TRACE_TEST(a_word_left_out_of_every_record_is_named),
         TRACE_TEST(a_stray_byte_before_a_line_end_is_no_copy_as_text),
         TRACE_TEST(extensions_before_a_faulty_record_are_still_records),
