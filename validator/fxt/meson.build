@@ -15,6 +15,7 @@ validator_sources += files(
   'explain/describe.c',
   'explain/explain.c',
   'explain/hints.c',
+  'framing/chain.c',
   'framing/covered.c',
   'framing/evidence.c',
   'framing/framer.c',

@@ -13,11 +13,11 @@ static void show_size_field(struct fxl_draft *draft, uint64_t header) {
 
 void fxl_report_wrong_size(struct fxl_reporter *reporter, const struct fxl_decoded *decoded,
                            uint64_t stated_end) {
-    uint64_t offset = decoded->record.source.offset;
+    uint64_t record = decoded->record.source.offset;
     uint64_t stated = fxl_record_words(decoded->frame.header);
     uint64_t needed = decoded->frame.words;
     struct fxl_draft *draft =
-        fxl_report_begin(reporter, stated ? RULE_LOST_FRAMING : RULE_ZERO_SIZE, offset, stated_end);
+        fxl_report_begin(reporter, stated ? RULE_LOST_FRAMING : RULE_ZERO_SIZE, record, stated_end);
     if (!draft) {
         return;
     }
@@ -26,7 +26,7 @@ void fxl_report_wrong_size(struct fxl_reporter *reporter, const struct fxl_decod
                  stated);
     fxl_text_count(&draft->message, needed, "word");
     fxl_text_add(&draft->message, " and the trace goes on after that, at byte %" PRIu64,
-                 fxl_locate(draft, offset + needed * FXT_WORD_BYTES));
+                 fxl_locate(draft, record + needed * FXT_WORD_BYTES));
     show_size_field(draft, decoded->frame.header);
     fxl_text_add(&draft->expected, "a size of ");
     fxl_text_count(&draft->expected, needed, "word");

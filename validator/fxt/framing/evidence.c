@@ -13,7 +13,6 @@ enum {
     MOST_TEXT_POINTS = 8, /* one for each character of a string */
     MOST_TIME_POINTS = 10,
     SAME_TIME_POINTS = 2,
-    KNOWN_HEADER_POINTS = 9,
 
     /* Against it. */
     ERROR_POINTS = -2,
@@ -394,59 +393,4 @@ bool fxl_could_start_run(struct fxl_probe *probe, uint64_t offset) {
     return layout == LAYOUT_EVENT
                ? event_could_fit(probe, offset, header)
                : layout != LAYOUT_LEGACY_SWITCH || fxl_record_words(header) <= FXL_SMALL_WORDS;
-}
-
-bool fxl_is_habit(uint64_t previous, const struct fxl_shape *shape) {
-    bool alike =
-        previous == shape->header || (fxl_record_layout(previous) == shape->layout &&
-                                      !fxl_is_bare(previous) && !fxl_is_bare(shape->header));
-    return alike && shape->plausible && !shape->is_argument && !shape->unassigned &&
-           (shape->grade <= GRADE_FITTING ||
-            !(shape->header & fxl_layouts[shape->layout].reserved));
-}
-
-bool fxl_opens_with(uint64_t previous, const struct fxl_shape *shape) {
-    enum fxl_layout_id before = fxl_record_layout(previous);
-    bool is_provider =
-        shape->layout == LAYOUT_PROVIDER_INFO || shape->layout == LAYOUT_PROVIDER_SECTION;
-    bool is_rate = shape->layout == LAYOUT_INITIALIZATION;
-    return shape->grade == GRADE_SOUND &&
-           (before == LAYOUT_MAGIC           ? is_provider || is_rate
-            : before == LAYOUT_PROVIDER_INFO ? shape->layout == LAYOUT_PROVIDER_SECTION || is_rate
-                                             : before == LAYOUT_PROVIDER_SECTION && is_rate);
-}
-
-bool fxl_is_trace_time(const struct fxl_history *history, uint64_t time) {
-    return fxl_time_points(time, history->time) > 0 ||
-           fxl_time_points(time, history->first_time) > 0;
-}
-
-void fxl_add_to_chain(struct fxl_chain *chain, const struct fxl_shape *shape) {
-    int points = shape->points + (shape->time ? fxl_time_points(shape->time, chain->time) : 0);
-    /* Tables in other data repeat an entry. Records do so too, but at another time or at the
-     * trace's. */
-    bool repeats = shape->header == chain->header && !shape->is_familiar &&
-                   shape->points <= FXL_CREDIBLE && (!shape->time || shape->time == chain->time) &&
-                   !fxl_is_trace_time(chain->history, shape->time);
-    if (points < 0 ? fxl_is_habit(chain->header, shape) : repeats) {
-        points = 0;
-    }
-    if (points < FXL_CREDIBLE && fxl_opens_with(chain->header, shape)) {
-        points = FXL_CREDIBLE;
-    }
-    /* Where names and times say little, the header of the trace's last record is known again. */
-    if (points < KNOWN_HEADER_POINTS && shape->grade == GRADE_SOUND &&
-        shape->header == chain->history->header &&
-        (shape->layout == LAYOUT_EVENT || !fxl_is_bare(shape->header))) {
-        points = KNOWN_HEADER_POINTS;
-    }
-    chain->points += points;
-    chain->header = shape->header;
-    chain->time = shape->time ? shape->time : chain->time;
-}
-
-int fxl_own_points(const struct fxl_probe *probe, const struct fxl_shape *shape) {
-    struct fxl_chain chain = fxl_new_chain(probe);
-    fxl_add_to_chain(&chain, shape);
-    return chain.points;
 }

@@ -86,6 +86,26 @@ static struct fxl_step take_resized(struct fxl_framer *framer, struct fxl_decode
     return step;
 }
 
+static struct fxl_step carry_out(struct fxl_framer *framer, struct fxl_decoded *decoded,
+                                 const struct fxl_verdict *verdict) {
+    switch (verdict->ruling) {
+    case RULING_TAKE: {
+        struct fxl_step step = take_record(framer, decoded, STANDING_FRAMED);
+        step.hides_records = verdict->hides_records;
+        return step;
+    }
+    case RULING_LAST:
+        return take_record(framer, decoded, STANDING_LAST);
+    case RULING_RESIZE:
+        return take_resized(framer, decoded, verdict);
+    case RULING_TRUNCATED:
+        return fxl_truncation_step(framer, &verdict->shape);
+    case RULING_GAP:
+        return fxl_open_gap(framer, verdict);
+    }
+    return FXL_NO_STEP;
+}
+
 static struct fxl_step deliberate(struct fxl_framer *framer, struct fxl_decoded *decoded,
                                   bool has_error) {
     struct fxl_framer_pass *pass = &framer->pass;
@@ -95,29 +115,11 @@ static struct fxl_step deliberate(struct fxl_framer *framer, struct fxl_decoded 
     pass->deliberating = true;
     struct fxl_verdict verdict = fxl_judge(&framer->probe, previous, pass->at, has_error);
     bool is_early_damage = verdict.ruling != RULING_TAKE && pass->damages < EARLY_DAMAGES;
-    struct fxl_step step = FXL_NO_STEP;
     if (view->wanted || (is_early_damage && fxl_discards_mangled(framer)) || view->wanted) {
         framer->probe.looked = looked;
         return FXL_NO_STEP;
     }
-    switch (verdict.ruling) {
-    case RULING_TAKE:
-        step = take_record(framer, decoded, STANDING_FRAMED);
-        step.hides_records = verdict.hides_records;
-        break;
-    case RULING_LAST:
-        step = take_record(framer, decoded, STANDING_LAST);
-        break;
-    case RULING_RESIZE:
-        step = take_resized(framer, decoded, &verdict);
-        break;
-    case RULING_TRUNCATED:
-        step = fxl_truncation_step(framer, &verdict.shape);
-        break;
-    case RULING_GAP:
-        step = fxl_open_gap(framer, &verdict);
-        break;
-    }
+    struct fxl_step step = carry_out(framer, decoded, &verdict);
     pass->damages += is_early_damage && !view->wanted;
     framer->probe.looked = view->wanted ? looked : framer->probe.looked;
     return step;

@@ -8,9 +8,9 @@
  * 3. As damage: records go on at the first run, which may start at any byte from the record before.
  *
  * evidence.c gives each record points: for a magic, a size that its content confirms, references
- * that resolve, text, and a time that fits its neighbours. sequel.c adds them up along a size, and
- * runs.c in a search. The further a search has come, the more points a run needs, so that chance
- * finds none in other data.
+ * that resolve, text, and a time that fits its neighbours. chain.c adds them up, for sequel.c
+ * along a size and for runs.c in a search. The further a search has come, the more points a run
+ * needs, so that chance finds none in other data.
  *
  * No place is guessed at. An overflowed size is only named, once the search has shown where records
  * go on. And a trace without errors is read as written, unless a size covers many records

@@ -123,52 +123,70 @@ static bool suffices_at_the_end(const struct run *run, int needed) {
     return run->is_proven && run->chain.points >= needed / SHARE_AT_THE_END;
 }
 
-static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64_t searched) {
+static bool can_start_run(struct fxl_probe *probe, uint64_t offset, struct fxl_shape *first) {
     if ((offset >= probe->looked.table_start && offset < probe->looked.table_end) ||
         !fxl_could_start_run(probe, offset)) {
         return false;
     }
-    const struct fxl_shape first = fxl_shape_at(probe, offset);
-    if (first.grade > GRADE_FITTING &&
-        (first.grade != GRADE_OPEN || first.layout != LAYOUT_EVENT)) {
+    *first = fxl_shape_at(probe, offset);
+    return first->grade <= GRADE_FITTING ||
+           (first->grade == GRADE_OPEN && first->layout == LAYOUT_EVENT);
+}
+
+static struct run start_run(struct fxl_probe *probe, const struct fxl_shape *first,
+                            uint64_t searched) {
+    struct run run = {.chain = fxl_new_chain(probe)};
+    extend(&run, first);
+    /* Right after the damage, where sizes may still line up, a sound header is enough. */
+    run.starts_well = run.chain.points >= (searched == 0 ? FXL_SOUND_HEADER : FXL_CREDIBLE);
+    if (!run.starts_well && first->grade == GRADE_SOUND &&
+        fxt_field_get(first->header, FXT_F_RECORD_TYPE) == FXT_RECORD_METADATA) {
+        struct fxl_shape next = fxl_shape_at(probe, first->end);
+        run.starts_well = fxl_opens_with(first->header, &next);
+    }
+    return run;
+}
+
+/* For a run that stops short of the points that it needs, at `next`. */
+static bool suffices_before(const struct run *run, const struct fxl_shape *next, uint64_t searched,
+                            int needed) {
+    bool several = run->records >= FXL_SOME_RECORDS;
+    /* The trace that starts at a magic must not vouch for what lies before it. */
+    if (next->header == FXT_MAGIC) {
+        return run->is_proven && several && searched / FXT_WORD_BYTES < FAR_WORDS;
+    }
+    bool is_cut = next->consistent && (searched == 0 || several);
+    return (next->grade == GRADE_END || is_cut) &&
+           (searched == 0 || suffices_at_the_end(run, needed));
+}
+
+static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64_t searched) {
+    struct fxl_shape first;
+    if (!can_start_run(probe, offset, &first)) {
         return false;
     }
     int needed = points_needed(&first, searched);
-    struct run run = {.chain = fxl_new_chain(probe)};
-    extend(&run, &first);
+    struct run run = start_run(probe, &first, searched);
     int own = run.chain.points;
-    /* Right after the damage, where sizes may still line up, a sound header is enough. */
-    run.starts_well = own >= (searched == 0 ? FXL_SOUND_HEADER : FXL_CREDIBLE);
-    if (!run.starts_well && first.grade == GRADE_SOUND &&
-        fxt_field_get(first.header, FXT_F_RECORD_TYPE) == FXT_RECORD_METADATA) {
-        struct fxl_shape next = fxl_shape_at(probe, first.end);
-        run.starts_well = fxl_opens_with(first.header, &next);
-    }
     /* Any other first record may be chance or a constant, unless the very next one bears it out. */
     bool stands_alone =
         own >= 2 * FXL_CREDIBLE && first.header != FXT_MAGIC && !is_at_another_time(&run);
     bool awaits_time = !run.starts_well && first.time;
-    for (uint64_t at = first.end; (run.starts_well || awaits_time) && !probe->view.wanted;) {
+    uint64_t at = first.end;
+    while ((run.starts_well || awaits_time) && !probe->view.wanted) {
         bool confirmed = run.records > 1 || fxl_is_huge(&first);
         if (run.starts_well && run.is_proven && confirmed && run.chain.points >= needed) {
             return true;
         }
         if (is_hopeless(&run) || at - offset > FXL_WINDOW_BYTES) {
-            note_table(probe, &run, offset, at);
-            return false;
+            break;
         }
         struct fxl_shape next = fxl_shape_at(probe, at);
-        if (!fxl_is_whole(&next)) {
-            note_table(probe, &run, offset, at);
-            bool is_cut = next.consistent && (searched == 0 || run.records >= FXL_SOME_RECORDS);
-            return (next.grade == GRADE_END || is_cut) && run.starts_well &&
-                   (searched == 0 || suffices_at_the_end(&run, needed));
-        }
-        /* The trace that starts there must not vouch for what lies before it. */
-        if (next.header == FXT_MAGIC) {
-            note_table(probe, &run, offset, at);
-            return run.starts_well && run.is_proven && run.records >= FXL_SOME_RECORDS &&
-                   searched / FXT_WORD_BYTES < FAR_WORDS;
+        if (!fxl_is_whole(&next) || next.header == FXT_MAGIC) {
+            if (run.starts_well && suffices_before(&run, &next, searched, needed)) {
+                return true;
+            }
+            break;
         }
         if (awaits_time && next.time) {
             run.starts_well = first.points + fxl_time_points(first.time, next.time) >= FXL_CREDIBLE;
@@ -176,10 +194,11 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
         }
         extend(&run, &next);
         if (run.records == 2 && run.chain.points <= own && !stands_alone) {
-            return false;
+            break;
         }
         at = next.end;
     }
+    note_table(probe, &run, offset, at);
     return false;
 }
 

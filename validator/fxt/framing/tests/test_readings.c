@@ -28,7 +28,7 @@ static void expect_recovered(struct bytes *input, struct bytes *expected) {
     struct recovered result =
         recover_and_verify(input->data, input->length, (struct recovery_settings){0});
     assert_int_equal(result.length, expected->length);
-    assert_true(!result.length || memcmp(result.bytes, expected->data, result.length) == 0);
+    assert_true(!expected->data || memcmp(result.bytes, expected->data, result.length) == 0);
     free_recovered(&result);
     free(input->data);
     free(expected->data);
