@@ -303,6 +303,19 @@ static void only_a_record_with_text_or_a_payload_overflows(void **state) {
     assert_false(fxl_has_overflowed(WORDS(1), NAMED(5, 1), end + lost + WORDS(1)));
 }
 
+static void an_entry_that_is_repeated_counts_only_at_another_time(void **state) {
+    struct fxl_shape shape = {.header = EVENT(4, 0, 0, 0, 9), .points = FXL_CREDIBLE};
+    (void)state;
+    for (uint64_t time = 0; time <= 2; time++) {
+        struct fxl_chain chain = fxl_new_chain(&parser->framer.probe);
+        chain.header = shape.header;
+        chain.time = 1;
+        shape.time = time;
+        fxl_add_to_chain(&chain, &shape);
+        assert_int_equal(chain.points, time == 2 ? FXL_CREDIBLE : 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(references_count_if_they_resolve),
@@ -317,6 +330,7 @@ int main(void) {
         cmocka_unit_test(times_count_by_the_leading_bits_that_they_share),
         cmocka_unit_test(a_run_starts_only_at_a_header_that_could_be_sound),
         cmocka_unit_test(only_a_record_with_text_or_a_payload_overflows),
+        cmocka_unit_test(an_entry_that_is_repeated_counts_only_at_another_time),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }

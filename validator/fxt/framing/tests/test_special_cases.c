@@ -328,6 +328,33 @@ static void damage_after_plain_records_leaves_the_unassigned_one_before_them(voi
     }
 }
 
+static void damage_past_the_first_window_is_worded_as_before_it(void **state) {
+    start(*state, "instants before the damage", 70000);
+    put_instants(*state, 70000);
+    uint64_t damage = trace_end(*state);
+    put_text_words(*state, 4);
+    put_instants(*state, 20);
+    struct outcome outcome = run_trace(*state, (struct settings){0});
+    const struct kept_finding *finding = finding_of(&outcome, "lost-framing", damage - WORDS(2));
+    CHECK(&outcome, finding && finding->offset == damage &&
+                        strstr(finding->text, "found: 0xfffefdfcfbfaf9f8"));
+    free_outcome(&outcome);
+}
+
+static void the_time_after_padding_is_looked_for_past_8_definitions(void **state) {
+    for (size_t count = 8; count <= 9; count++) {
+        start(*state, "definitions", count);
+        uint64_t record = put_word(*state, ROLE_RECORD, 0, 0);
+        put_instants(*state, 10);
+        cover_the_rest(*state, record);
+        for (size_t i = 0; i < count; i++) {
+            put_string(*state, 9, "no time");
+        }
+        put_instants(*state, 20);
+        expect_verdict(*state, count == 8 ? DAMAGE : PLAIN);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(extra_words_may_read_as_15_records),
@@ -346,6 +373,8 @@ int main(void) {
         TRACE_TEST(an_error_casts_no_doubt_past_the_clean_events_after_it),
         TRACE_TEST(a_wrong_size_is_mended_though_a_doubtful_record_comes_soon),
         TRACE_TEST(damage_after_plain_records_leaves_the_unassigned_one_before_them),
+        TRACE_TEST(damage_past_the_first_window_is_worded_as_before_it),
+        TRACE_TEST(the_time_after_padding_is_looked_for_past_8_definitions),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
