@@ -45,6 +45,8 @@ libfuzz_mutator = static_library(
   dependencies: fuzz_base_dep,
 )
 
+subdir('mutator')
+
 libfuzz_ctf = static_library('fuzz-ctf', ctf_test_sources, c_args: unobserved, dependencies: fuzz_base_dep)
 
 # afl-fuzz loads this itself, so it comes from a build without instrumentation.

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/random.h"
 #include "core/utf8.h"
 
 enum {
@@ -16,18 +15,6 @@ enum {
 _Noreturn void property_failed(const char *property, const char *detail) {
     fprintf(stderr, "property failed: %s\n%s\n", property, detail ? detail : "");
     abort();
-}
-
-uint64_t choose_word(struct choices *choices) {
-    return fxl_random(&choices->state);
-}
-
-size_t choose_below(struct choices *choices, size_t bound) {
-    return bound ? (size_t)(choose_word(choices) % bound) : 0;
-}
-
-bool choose_one_in(struct choices *choices, size_t bound) {
-    return choose_below(choices, bound) == 0;
 }
 
 bool buffer_add(void *context, const uint8_t *bytes, size_t length) {

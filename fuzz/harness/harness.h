@@ -8,6 +8,7 @@
 
 #include <fxtlint/record.h>
 
+#include "harness/choices.h"
 #include "text/buffer.h"
 
 /* Ends the process. A campaign groups crashes by the property, so it must be constant text. */
@@ -15,20 +16,12 @@ _Noreturn void property_failed(const char *property, const char *detail);
 
 #define REQUIRE(condition, property) ((condition) ? (void)0 : property_failed(property, NULL))
 
-/* Options, piece sizes and cuts come from a hash of the input, so the input stays a plain trace. */
-struct choices {
-    uint64_t state;
-};
-
-/* Each target defines this. */
+/* Each target defines this. Its options, piece sizes and cuts come from a hash of the input, so the
+ * input stays a plain trace. */
 void check_input(struct fxt_bytes input, struct choices *choices);
 
 /* What an engine calls. With FUZZ_VARIANTS=N, it checks the input under N sets of choices. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
-uint64_t choose_word(struct choices *choices);
-size_t choose_below(struct choices *choices, size_t bound);
-bool choose_one_in(struct choices *choices, size_t bound);
 
 /* Its context is a buffer. Always returns true. */
 bool buffer_add(void *context, const uint8_t *bytes, size_t length);

@@ -2,7 +2,10 @@
 #ifndef FUZZ_MUTATOR_EDIT_H
 #define FUZZ_MUTATOR_EDIT_H
 
-#include "harness/harness.h"
+#include <fxtlint/record.h>
+
+#include "harness/choices.h"
+#include "text/buffer.h"
 
 struct edit {
     uint8_t *data;

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/harness.h"
+#include "harness/choices.h"
 #include "mutator/mutator.h"
 
 struct afl_mutator {

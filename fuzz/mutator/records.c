@@ -1,4 +1,5 @@
 /* Mutations of whole records, and the damage that a crash or a bad copy does. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "format/encoder.h"
@@ -56,12 +57,12 @@ static struct fxt_record draw_any_record(struct edit *edit) {
 
 static void insert_encoded(struct edit *edit, size_t at, const struct fxt_record *record) {
     struct fxt_text_buffer bytes = {0};
-    struct fxl_sink sink = {buffer_add, &bytes, edit->big_endian};
+    struct fxl_sink sink = {fxt_text_append, &bytes, edit->big_endian};
     struct fxl_misfit misfit;
     if (fxl_encode(record, &sink, &misfit) == FXL_ENCODED) {
         insert(edit, at, bytes.data, bytes.length);
     }
-    buffer_free(&bytes);
+    free(bytes.data);
 }
 
 void insert_new_record(struct edit *edit, struct span record) {

@@ -7,7 +7,18 @@ if has_live_tracing
   libraries += {'fxttrace': [libfxttrace, fxttrace_dep, 'Trace a running program']}
   libraries += {'fxtmanager': [libfxtmanager, fxtmanager_dep, 'Control a trace of running programs']}
 endif
+libraries += {'fxtfuzz': [libfxtfuzz, fxtfuzz_dep, 'Mutate Fuchsia traces, for libFuzzer and AFL++']}
 programs = {'fxtlint': fxtlint_exe, 'fxttool': fxttool, 'fxtconform': fxtconform_exe}
+
+# A fuzz target is often run where it was not built, so it gets the static library.
+pkgconfig_libs = {'fxtfuzz': fxtfuzz_link_args + ['-l:libfxtfuzz.a']}
+pkgconfig_variables = {
+  'fxtfuzz': [
+    'dictionary=' + '${prefix}' / fxtfuzz_data / 'fxt.dict',
+    'seeds=' + '${prefix}' / fxtfuzz_data / 'seeds',
+    'library=${libdir}/libfxtfuzz.so.0',
+  ],
+}
 
 installed = []
 foreach name, library : libraries
@@ -16,7 +27,8 @@ foreach name, library : libraries
   import('pkgconfig').generate(
     name: name,
     description: library[2],
-    libraries: ['-L${libdir}', '-l' + name],
+    libraries: ['-L${libdir}', pkgconfig_libs.get(name, '-l' + name)],
+    variables: pkgconfig_variables.get(name, []),
     libraries_private: link_args,
   )
   if get_option('default_library') != 'static'
@@ -27,6 +39,8 @@ foreach name, library : libraries
       link_whole: library[0],
       link_args: host_machine.system() == 'darwin' ? [] : [exports_flag, link_args],
       link_depends: exports,
+      # libFuzzer's own mutator is left for the program to bring.
+      override_options: name == 'fxtfuzz' ? ['b_lundef=false'] : [],
       version: meson.project_version(),
       soversion: 0,
       install: true,

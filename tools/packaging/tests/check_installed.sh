@@ -32,8 +32,10 @@ compile() {
     $compiler -Wall -Wextra -Wpedantic -Werror ${CFLAGS-} "$@" ${LDFLAGS-}
 }
 
-# The functions that a library's headers declare without a body must be all that it exports.
+# check_symbols LIBRARY PREFIXES [HOOK...]: it exports the hooks, the functions that its headers declare
+# without a body, and nothing else.
 check_symbols() {
+    hooks=$(shift 2 && echo "$@")
     for header in "$prefix/include/$1"/*.h; do
         echo "#include <$1/${header##*/}>" | tee alone.c
         for language in c cpp; do
@@ -46,12 +48,12 @@ check_symbols() {
         grep -oE "$1_[a-z_]+\\(" | tr -d '(' | sort >declared
     [ -s declared ] || fail "found no function in the headers of $1"
     nm -D --defined-only "$libdir/lib$1.so.0" | sed -n 's/^.* [^A] \([^@]*\).*/\1/p' | sort >exported
-    diff declared exported || fail "lib$1.so does not export exactly its API"
+    printf '%s\n' $hooks $(cat declared) | sort | diff - exported || fail "lib$1.so does not export exactly its API"
     cp declared "$1.functions"
     readelf -d "$libdir/lib$1.so" >dynamic
     has "soname: [lib$1.so.0]" dynamic
     ! grep -E 'libz|libjson' dynamic || fail "lib$1.so needs more than libc"
-    ! nm -g --defined-only "$libdir/lib$1.a" | grep -E ' [A-Z] ' | grep -vE " ($1_|$2_|_)" ||
+    ! nm -g --defined-only "$libdir/lib$1.a" | grep -E ' [A-Z] ' | grep -vE " ($1_|$2_|_|LLVMFuzzerCustom)" ||
         fail "lib$1.a has names without its prefix"
 }
 
@@ -93,6 +95,31 @@ check_examples() {
         compile "${example##*.}" "$example" $(pkg-config --cflags $libraries) $link ||
             fail "an example of the manual does not build: $(head -n 20 "$example")"
     done
+}
+
+# The manual's target, built as the manual says.
+check_fuzzing() {
+    data=$prefix/share/fxtlint/fuzz
+    for variable in dictionary seeds library; do
+        path=$(PKG_CONFIG_SYSROOT_DIR='' pkg-config --variable=$variable fxtfuzz)
+        [ -e "${PKG_CONFIG_SYSROOT_DIR-}$path" ] || fail "fxtfuzz.pc names $path, which is not there"
+    done
+    fxtlint "$data/seeds"
+    case ${CC-}:${CFLAGS-}${LDFLAGS-} in
+    *clang*:* | *:) ;;
+    *) return ;; # the library was built for another compiler's runtime
+    esac
+    awk '/^```/ { on = 0 } on; /^```c$/ { on = 1 }' "$docs/fuzzing-engines.md" >target.c
+    printf '#include <stddef.h>\nvoid read_trace(const unsigned char *d, size_t n) {}\n' >reader.c
+    if ! clang -fsanitize=fuzzer target.c reader.c -o plain 2>/dev/null; then
+        echo 'skipped the libFuzzer target: no clang with libFuzzer'
+        return
+    fi
+    clang -fsanitize=fuzzer ${CFLAGS-} target.c reader.c $(pkg-config --libs fxtfuzz) -o fuzz ${LDFLAGS-}
+    mkdir corpus
+    LD_LIBRARY_PATH='' ./fuzz -seed=1 -runs=2000 -dict="$data/fxt.dict" corpus "$data/seeds" 2>log ||
+        fail "the libFuzzer target failed: $(tail log)"
+    has 'found LLVMFuzzerCustomMutator' log
 }
 
 check_programs() {
@@ -138,9 +165,12 @@ check_symbols fxtlint fxl
 check_symbols fxtwriter fxw
 check_symbols fxttrace 'fx[bp]'
 check_symbols fxtmanager 'fx[blm]_|fxtlint'
+check_symbols fxtfuzz afl_custom LLVMFuzzerCustomCrossOver LLVMFuzzerCustomMutator \
+    afl_custom_deinit afl_custom_fuzz afl_custom_init
 check_consumers
 check_static_pairs
 check_examples
+check_fuzzing
 check_programs
 for program in $programs; do
     [ "$(command -v "$program")" = "$prefix/bin/$program" ] || fail "$program is not installed"
