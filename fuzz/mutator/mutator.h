@@ -1,4 +1,4 @@
-/* Mutations that know FXT's records and fields, all of which come from fxt/layout.h. */
+/* Mutations that know FXT's records and fields, all of which come from format/layout.h. */
 #ifndef FUZZ_MUTATOR_H
 #define FUZZ_MUTATOR_H
 

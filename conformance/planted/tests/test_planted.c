@@ -27,7 +27,7 @@ static void counts_the_causes_of_a_report(void **state) {
     (void)state;
     struct run run = COUNT_BASIC("--causes", "reader", "switch-threads-swapped");
     assert_contains(run.out, "reader switch-threads-swapped: failures 1, causes 1, lines ");
-    expect(run, 0, "reader: 1 of 1 reports have at most 4 causes and 70 lines\n", "");
+    expect(run, 0, "reader: 1 of 1 reports have at most 4 causes and 70 lines;", "");
 }
 
 static void plants_several_bugs_at_once(void **state) {
