@@ -32,6 +32,7 @@ void *pool_copy(struct pool *pool, const void *bytes, size_t length) {
 char *pool_vformat(struct pool *pool, const char *format, va_list arguments) {
     va_list again;
     va_copy(again, arguments);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it misses the line above. */
     int length = vsnprintf(NULL, 0, format, again);
     va_end(again);
     size_t size = length > 0 ? (size_t)length + 1 : 1;

@@ -150,9 +150,10 @@ static void a_reader_that_lacks_arguments_must_step_over_them(void **state) {
 
 /* The script edits the scenario on its way to a sound writer. */
 static struct run written(const char *declaration, const char *name, const char *script) {
+    const char *command = "sed -E \"$0\" | '" WRITER "'";
     write_text("declared.json", declaration);
     return CONFORM("writer", "--declare", "declared.json", "--case", name, "--", "sh", "-c",
-                   "sed -E \"$0\" | '" WRITER "'", script);
+                   command, script);
 }
 
 #define RATE(hz) \

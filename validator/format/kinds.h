@@ -74,7 +74,8 @@ struct fxl_kind {
 };
 
 /* By enum fxt_kind. Each kind's header is described in fxl_layouts, at the same position. */
-extern const struct fxl_kind fxl_kinds[FXL_KIND_COUNT];
+/* Hidden, since a program and its plugins may each link a copy. */
+extern const struct fxl_kind fxl_kinds[FXL_KIND_COUNT] __attribute__((visibility("hidden")));
 
 /* A caller of the writer may give any number as a kind. */
 static inline const struct fxl_kind *fxl_kind_row(enum fxt_kind kind) {

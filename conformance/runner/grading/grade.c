@@ -237,6 +237,12 @@ static const char *allowed_loss(const struct grader *grader) {
                : NULL;
 }
 
+/* Then it is the cut that matters, not the type of the record. */
+static bool miscounts_at_cut(const struct grader *grader) {
+    return grader->grading == GRADE_CUT && !grader->observed.problem &&
+           (grader->difference.is_spare || grader->difference.row >= grader->observed.count);
+}
+
 static void grade_reader(struct grader *grader) {
     struct pool *pool = &grader->result->pool;
     grader->observed = meaning_of_text(grader->scenario, grader->output);
@@ -257,9 +263,7 @@ static void grade_reader(struct grader *grader) {
         decide(grader, VERDICT_OBSERVED, "the record was silently %s", loss);
     } else if (doubt) {
         decide(grader, VERDICT_OBSERVED, "%s; not graded because of %s", difference, doubt);
-    } else if (difference && grader->grading == GRADE_CUT && !grader->observed.problem &&
-               (grader->difference.is_spare || grader->difference.row >= grader->observed.count)) {
-        /* It is the cut that matters, not the type of the record. */
+    } else if (difference && miscounts_at_cut(grader)) {
         fail(grader,
              difference_symptom(pool, "cut trace",
                                 grader->difference.is_spare ? "a record too many"

@@ -155,10 +155,8 @@ static void a_command_must_fail_in_the_same_way(void **state) {
 static void only_what_the_failure_needs_is_left(void **state) {
     (void)state;
     make_needle();
-    expect(REDUCE("--anonymize", "--", "sh", "-c",
-                  FXTTOOL " dump | grep -q args.*needle && exit 1"
-                          "; exit 0"),
-           0, "text, 6 bytes: needle\n", "");
+    const char *command = FXTTOOL " dump | grep -q args.*needle && exit 1; exit 0";
+    expect(REDUCE("--anonymize", "--", "sh", "-c", command), 0, "text, 6 bytes: needle\n", "");
     check_output(1, "needle", "secret");
     expect(TOOL("dump", "out.fxt"), 0, "\"xxxxxxxneedlexxxxxx", "");
 }

@@ -132,9 +132,13 @@ static void a_bad_byte_is_shown_wherever_it_lies_in_a_string(void **state) {
 
 static void the_limit_of_the_tables_is_named(void **state) {
     struct outcome outcome = run_trace(*state, (struct settings){.table_memory = 2048});
-    assert_string_equal(outcome.failure,
-                        "the trace's providers, strings and threads need more than "
-                        "the table memory limit of 2048 bytes, at byte 40");
+    /* Which record passes the limit depends on the size of a pointer. */
+    char expected[160];
+    (void)snprintf(expected, sizeof expected,
+                   "the trace's providers, strings and threads need more than "
+                   "the table memory limit of 2048 bytes, at byte %d",
+                   sizeof(void *) == 8 ? 40 : 112);
+    assert_string_equal(outcome.failure, expected);
     free_outcome(&outcome);
 }
 

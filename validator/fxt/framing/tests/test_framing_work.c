@@ -87,8 +87,8 @@ static void sizes_over_far_records(struct trace *trace, uint64_t *seed) {
 
 /* No run starts anywhere, and each event could have overflowed. */
 static void overruns_between_extensions(struct trace *trace, uint64_t *seed) {
-    (void)seed;
-    uint64_t event = put_event(trace, FXT_EVENT_DURATION_COMPLETE, 1, 1000, 2000);
+    uint64_t start = 1000 + random_below(seed, 1000);
+    uint64_t event = put_event(trace, FXT_EVENT_DURATION_COMPLETE, 1, start, 2000);
     trace->count--;
     set_size(trace, event, 2);
     put_raw_record(trace, 11 | 1 << 4);
