@@ -14,7 +14,7 @@ static void accept_clean_events(struct fxtlint_parser *parser) {
     if (parser->on_record && input.length > FXL_HAND_ON_BYTES) {
         input.length = FXL_HAND_ON_BYTES;
     }
-    struct fxl_accepted accepted = fxl_accept(&parser->acceptor, &checker->timeline, &input);
+    struct fxl_accepted accepted = fxl_accept(parser->acceptor, &checker->timeline, &input);
     if (accepted.records == 0) {
         return;
     }

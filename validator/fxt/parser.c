@@ -75,6 +75,7 @@ void fxtlint_parser_free(struct fxtlint_parser *parser) {
         fxl_timeline_free(&parser->checker.timeline);
         fxl_tables_free(&parser->checker.tables);
         fxl_backlog_free(&parser->backlog);
+        free(parser->acceptor);
         free(parser);
     }
 }
@@ -178,7 +179,9 @@ static void start_second_pass(struct fxtlint_parser *parser) {
     parser->on_rest = NULL;
     parser->checker.reporter.muted = true;
     parser->checker.reporter.notes = false;
-    parser->acceptor.all_clean = has_only_notes(parser);
+    if (parser->acceptor) {
+        parser->acceptor->all_clean = has_only_notes(parser);
+    }
     parser->checker.losses = (struct fxl_losses){0};
     fxl_framer_start(&parser->framer);
     fxl_tables_rewind(&parser->checker.tables);
@@ -191,8 +194,11 @@ static enum fxtlint_status enter_pass(struct fxtlint_parser *parser) {
         parser->phase = PHASE_FIRST_PASS;
         fxl_timeline_start(&parser->checker.timeline,
                            parser->checker.check_timeline ? ORDER_STREAMING : ORDER_OFF);
+        parser->acceptor = parser->accept_path ? calloc(1, sizeof *parser->acceptor) : NULL;
         if (!fxl_tables_open(&parser->checker.tables)) {
             fxl_fail_on_tables(parser);
+        } else if (parser->accept_path && !parser->acceptor) {
+            fxl_fail(parser, FXTLINT_NO_MEMORY);
         }
     } else if (parser->phase == PHASE_BETWEEN_PASSES) {
         parser->phase = PHASE_SECOND_PASS;

@@ -43,8 +43,11 @@ struct fxtlint_parser {
 
     struct fxl_framer framer;
     struct fxl_checker checker;
-    struct fxl_acceptor acceptor;
+    struct fxl_acceptor *acceptor; /* from the first pass on, if the accept path is used */
 };
+
+/* From 128 KiB, allocators map and unmap each block, which costs more than a small trace does. */
+_Static_assert(sizeof(struct fxtlint_parser) < 124 << 10, "a parser is no mapping of its own");
 
 /* Deals with as much of the framer's view as can be. */
 void fxl_advance(struct fxtlint_parser *parser);

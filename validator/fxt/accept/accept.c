@@ -7,6 +7,10 @@
 
 static void follow_provider(struct fxl_acceptor *acceptor, const struct fxl_tables *tables) {
     if (acceptor->provider != tables->current || acceptor->clearings != tables->clearings) {
+        if (acceptor->learned_count > FXL_LISTED_REFERENCES) {
+            memset(acceptor->known, 0, (FXT_MAX_STRING_INDEX + 1) * sizeof *acceptor->known);
+            acceptor->learned_count = 0;
+        }
         while (acceptor->learned_count) {
             acceptor->known[acceptor->learned[--acceptor->learned_count]] = false;
         }

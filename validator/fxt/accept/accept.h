@@ -10,7 +10,8 @@ enum {
     /* The checks read this far past an event before they hold it against its size: two words, a
      * thread, two short strings, and four arguments with two each. */
     FXL_ACCEPT_SLACK = 32 + 2 * FXL_SHORT_TEXT_BYTES + 4 * (8 + 2 * FXL_SHORT_TEXT_BYTES),
-    FXL_ACCEPT_TAIL = 1024
+    FXL_ACCEPT_TAIL = 1024,
+    FXL_LISTED_REFERENCES = 512
 };
 
 struct fxl_accepted {
@@ -45,7 +46,7 @@ struct fxl_acceptor {
     const struct fxl_provider *provider;
     uint64_t clearings;
     bool known[UINT16_MAX + 1];
-    uint16_t learned[FXT_MAX_STRING_INDEX]; /* the same as a list, to forget them quickly */
+    uint16_t learned[FXL_LISTED_REFERENCES]; /* the same as a list while few, to forget them fast */
     size_t learned_count;
 
     /* The end of an input has no slack, so it is checked in a copy. */

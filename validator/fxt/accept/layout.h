@@ -88,7 +88,7 @@ ACCEPT_CALLED const uint8_t *any_string_end(struct fxl_acceptor *acceptor, const
         return NULL;
     }
     acceptor->known[ref] = true;
-    acceptor->learned[acceptor->learned_count++] = (uint16_t)ref;
+    acceptor->learned[acceptor->learned_count++ % FXL_LISTED_REFERENCES] = (uint16_t)ref;
     return at;
 }
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fxt/accept/accept.h"
 #include "fxt/accept/hand_on.h"
 #include "support/check.h"
 
@@ -123,6 +124,20 @@ static void a_known_string_stays_with_its_provider(void **state) {
     put_whole_provider(trace, 2, GIGAHERTZ);
     use_string(trace, 0x7fff, &use);
     EXPECT(trace, {"undefined-string", use});
+}
+
+static void more_known_strings_than_are_listed_stay_with_their_provider(void **state) {
+    struct trace *trace = *state;
+    const uint16_t lowest = FXT_MAX_STRING_INDEX - FXL_LISTED_REFERENCES;
+    uint64_t uses[2] = {0};
+    for (uint16_t index = FXT_MAX_STRING_INDEX; index >= lowest; index--) {
+        put_string(trace, index, "one of many");
+        use_string(trace, index, &uses[0]);
+    }
+    put_whole_provider(trace, 2, GIGAHERTZ);
+    use_string(trace, FXT_MAX_STRING_INDEX, &uses[0]);
+    use_string(trace, lowest, &uses[1]);
+    EXPECT(trace, {"undefined-string", uses[0]}, {"undefined-string", uses[1]});
 }
 
 static void a_known_string_goes_with_the_tables(void **state) {
@@ -247,6 +262,7 @@ int main(void) {
         TRACE_TEST(each_argument_of_each_form_counts),
         TRACE_TEST(content_beyond_an_event_s_size_is_not_followed_out_of_the_input),
         TRACE_TEST(a_known_string_stays_with_its_provider),
+        TRACE_TEST(more_known_strings_than_are_listed_stay_with_their_provider),
         TRACE_TEST(a_known_string_goes_with_the_tables),
         TRACE_TEST(a_known_string_can_become_the_name_of_a_drop_report),
         TRACE_TEST(a_counter_s_number_may_come_last),
