@@ -10,6 +10,7 @@ libtools_common = static_library(
   'program.c',
   'system.c',
   'terminal.c',
+  'time_text.c',
   c_args: validator_args,
   dependencies: [zlib_dep, zstd_dep],
   include_directories: [tools_include, validator_include],

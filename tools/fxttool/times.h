@@ -1,10 +1,10 @@
-/* The times of records, and times as people write them. */
+/* The times of records. */
 #ifndef TOOLS_FXTTOOL_TIMES_H
 #define TOOLS_FXTTOOL_TIMES_H
 
 #include <fxtlint/record.h>
 
-#include "common/options.h"
+#include "common/time_text.h"
 
 bool record_has_time(const struct fxt_record *record);
 
@@ -28,15 +28,5 @@ void time_span_add(struct time_span *span, const struct fxt_record *record);
 
 void time_span_add_ticks(struct time_span *span, uint64_t first_tick, uint64_t last_tick,
                          uint64_t rate);
-
-struct time_text {
-    char text[32];
-};
-
-/* Exact, in the largest unit that leaves a whole part, as options_time reads it: "1.25ms". */
-struct time_text time_text(uint64_t ns);
-
-/* Reads the value of the current option. */
-bool options_time(const struct options *options, uint64_t *ns);
 
 #endif
