@@ -7,12 +7,6 @@
 #include "core/bytes.h"
 #include "core/utf8.h"
 
-/* GitHub Actions and Azure Pipelines obey these anywhere in a line of a log. */
-static bool starts_log_command(const char *text, size_t length) {
-    return text[0] == '#' &&
-           (fxl_starts_with(text, length, "##[") || fxl_starts_with(text, length, "##vso["));
-}
-
 static const char *short_escape(uint32_t code_point) {
     switch (code_point) {
     case '\n':
@@ -32,7 +26,8 @@ static size_t plain_prefix(const char *text, size_t length, bool json) {
     while (at < length) {
         uint32_t code_point = 0;
         size_t size = fxl_utf8_decode((const uint8_t *)text + at, length - at, &code_point);
-        if (size == 0 || fxl_is_control(code_point) || starts_log_command(text + at, length - at) ||
+        if (size == 0 || fxl_is_control(code_point) ||
+            fxl_starts_log_command(text + at, length - at) ||
             (json && (code_point == '"' || code_point == '\\'))) {
             break;
         }

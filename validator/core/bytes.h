@@ -23,6 +23,13 @@ static inline bool fxl_contains(const uint8_t *bytes, size_t length, const char 
     return false;
 }
 
+/* GitHub Actions, Azure Pipelines and TeamCity obey these anywhere in a line of a log. */
+static inline bool fxl_starts_log_command(const void *bytes, size_t length) {
+    return fxl_starts_with(bytes, length, "##") &&
+           (fxl_starts_with(bytes, length, "##[") || fxl_starts_with(bytes, length, "##vso[") ||
+            fxl_starts_with(bytes, length, "##teamcity["));
+}
+
 static inline bool fxl_is_zeros(const uint8_t *bytes, size_t length) {
     return length == 0 || (bytes[0] == 0 && memcmp(bytes, bytes + 1, length - 1) == 0);
 }

@@ -1,5 +1,6 @@
 #include "json/output.h"
 
+#include "core/bytes.h"
 #include "core/utf8.h"
 #include "core/words.h"
 
@@ -36,12 +37,12 @@ static inline bool is_plain_word(uint64_t word) {
     const uint64_t each = UINT64_C(0x0101010101010101);
     uint64_t controls = word - each * ' ';
     uint64_t past_tilde = word | (word + each);
-    uint64_t quotes = (word ^ each * '"') - each;
+    uint64_t quotes_or_hashes = ((word | each) ^ each * '#') - each;
     uint64_t backslashes = (word ^ each * '\\') - each;
-    return !((controls | past_tilde | quotes | backslashes) & each << 7);
+    return !((controls | past_tilde | quotes_or_hashes | backslashes) & each << 7);
 }
 
-/* How many bytes at the start are ASCII that needs no escape, up to a buffer's worth. */
+/* How many bytes at the start are ASCII that never needs an escape, up to a buffer's worth. */
 static size_t plain_run(const uint8_t *bytes, size_t length) {
     size_t most = length < TEXT_OUTPUT_BYTES ? length : TEXT_OUTPUT_BYTES;
     size_t run = 0;
@@ -49,7 +50,7 @@ static size_t plain_run(const uint8_t *bytes, size_t length) {
         run += 8;
     }
     while (run < most && bytes[run] >= ' ' && bytes[run] < 0x7f && bytes[run] != '"' &&
-           bytes[run] != '\\') {
+           bytes[run] != '#' && bytes[run] != '\\') {
         run++;
     }
     return run;
@@ -61,7 +62,7 @@ static size_t put_character(struct text_output *out, const uint8_t *bytes, size_
     size_t size = fxl_utf8_decode(bytes, length, &code_point);
     if (code_point == '\n' || code_point == '\t') {
         fxt_text_puts(out, code_point == '\n' ? "\\n" : "\\t");
-    } else if (fxl_is_control(code_point)) {
+    } else if (fxl_is_control(code_point) || fxl_starts_log_command(bytes, length)) {
         fxt_text_puts(out, "\\u");
         put_hex_digits(out, code_point, 4);
     } else {
@@ -116,7 +117,7 @@ static inline uint64_t copy_word(char *to, const char *text) {
     return word;
 }
 
-/* Returns false, with the copy unfinished, if a byte is not ASCII or needs an escape. */
+/* Returns false, with the copy unfinished, if a byte is not ASCII or may need an escape. */
 static inline bool copy_plain(char *to, const char *text, size_t length) {
     if (length < 8) {
         return length == 0 || is_plain_word(copy_part_of_word(to, text, length));

@@ -114,7 +114,7 @@ static void doubles_have_the_fewest_digits_from_15_that_read_back(void **state) 
 
 static void a_byte_is_escaped_alike_wherever_it_stands(void **state) {
     (void)state;
-    static const char plain[] = " !#[]}~abcdefghijklm";
+    static const char plain[] = " !#$[]}~abcdefghijkl";
     for (int code = 0; code < 0x80; code++) {
         const char byte = (char)code;
         char alone[16];
@@ -133,6 +133,23 @@ static void a_byte_is_escaped_alike_wherever_it_stands(void **state) {
                 fxt_text_put_text(&out, text, (size_t)length);
                 expect_printed(expected);
             }
+        }
+    }
+}
+
+static void a_log_command_is_broken_up_wherever_it_stands(void **state) {
+    (void)state;
+    static const char *const commands[] = {"##[error]", "##vso[task.complete]", "##teamcity[x]"};
+    static const char filler[] = "a#c ##e#[ijklmnop#";
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        for (int at = 0; at < (int)sizeof filler; at++) {
+            char text[64];
+            char expected[80];
+            int length = snprintf(text, sizeof text, "%.*s%s", at, filler, commands[i]);
+            (void)snprintf(expected, sizeof expected, "\"%.*s\\u0023%s\"", at, filler,
+                           commands[i] + 1);
+            fxt_text_put_text(&out, text, (size_t)length);
+            expect_printed(expected);
         }
     }
 }
@@ -157,6 +174,7 @@ int main(void) {
         cmocka_unit_test(a_value_is_whole_at_the_end_of_the_buffer),
         cmocka_unit_test(doubles_have_the_fewest_digits_from_15_that_read_back),
         cmocka_unit_test(a_byte_is_escaped_alike_wherever_it_stands),
+        cmocka_unit_test(a_log_command_is_broken_up_wherever_it_stands),
         cmocka_unit_test(a_byte_past_ascii_is_noticed_wherever_it_stands),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
