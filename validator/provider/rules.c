@@ -44,8 +44,8 @@ const struct fxtlint_rule fxl_buffer_rules[BUFFER_RULE_COUNT] = {
         .id = "buffer-metadata",
         .severity = FXTLINT_ERROR,
         .summary = "a provider wrote a metadata record",
-        .check = "A buffer holds no magic, provider info, provider section or other metadata "
-                 "record.",
+        .check = "A buffer holds no provider info, provider section or other metadata record. "
+                 "A magic record is allowed, as Fuchsia's kernel provider writes one.",
         .harm = "Fuchsia's manager copies it, so the records after it can pass for another "
                 "provider's.",
         .fix = "Leave metadata to the manager. A buffer starts with an initialization record.",

@@ -98,12 +98,13 @@ static bool is_filler(uint64_t header) {
            fxt_field_get(header, FXT_F_BLOB_NAME) == FXL_FILLER_INDEX;
 }
 
-/* The record at `at`, which is in the window. */
+/* The record at `at`, which is in the window. Fuchsia's kernel provider copies the kernel's own
+ * trace into its buffer, with the magic that starts it. That changes nothing, so it is no fault. */
 static void take(struct walk *walk, uint64_t header, size_t size) {
-    if (fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_METADATA) {
-        skip(walk, FXL_SKIP_METADATA, header, walk->at + size);
-    } else if (walk->strips_fillers && is_filler(header)) {
+    if (header == FXT_MAGIC || (walk->strips_fillers && is_filler(header))) {
         pass_over(walk, walk->at + size);
+    } else if (fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_METADATA) {
+        skip(walk, FXL_SKIP_METADATA, header, walk->at + size);
     } else {
         walk->at += size;
         walk->run_count++;

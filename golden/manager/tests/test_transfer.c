@@ -323,7 +323,7 @@ static void no_provider_can_pose_as_another_or_break_the_framing(void **state) {
     const uint64_t words[] = {
         fxt_field_put(FXT_F_RECORD_SIZE, 1) | fxt_field_put(FXT_F_PROVIDER_ID, 2) |
             fxt_field_put(FXT_F_METADATA_TYPE, FXT_METADATA_PROVIDER_SECTION),
-        FXT_MAGIC,
+        FXT_MAGIC ^ UINT64_C(1) << 40,
         0,
         FXT_RECORD_EVENT,
         FXT_RECORD_EVENT | fxt_field_put(FXT_F_RECORD_SIZE, 4000),
@@ -342,6 +342,16 @@ static void no_provider_can_pose_as_another_or_break_the_framing(void **state) {
         expect_events(rig, "a", 1, liar->serial);
         expect_events(rig, "b", 1, other->serial);
     }
+}
+
+static void a_magic_as_the_kernel_provider_writes_it_is_no_fault(void **state) {
+    struct rig *rig = *state;
+    struct mock *kernel = begin_with_one(rig, FXTMANAGER_STREAMING);
+    mock_append(kernel, (uint64_t[]){FXT_MAGIC}, 1);
+    stream(rig, kernel, HALF_EVENTS + 5);
+    finish(rig);
+    assert_string_equal(rig->faults, "");
+    expect_events(rig, "a", 1, kernel->serial);
 }
 
 static void a_buffer_of_nothing_but_rubbish_is_a_fault(void **state) {
@@ -390,6 +400,7 @@ int main(void) {
         rig_test(a_wrong_header_costs_only_that_providers_data),
         rig_test(an_impossible_end_is_found_anew),
         rig_test(no_provider_can_pose_as_another_or_break_the_framing),
+        rig_test(a_magic_as_the_kernel_provider_writes_it_is_no_fault),
         rig_test(a_buffer_of_nothing_but_rubbish_is_a_fault),
         rig_test(only_a_provider_with_news_is_declared),
     };
