@@ -103,6 +103,7 @@ static struct fxl_check_options options_of(const struct settings *settings) {
         .table_memory = settings->table_memory,
         .timeline_memory = settings->timeline_memory,
         .timeline = policy_needs_timeline(&settings->policy),
+        .windowed = settings->windowed,
         .accept_path = settings->accept_path,
         .targets = policy_target_rules(&settings->policy),
     };

@@ -15,6 +15,7 @@ enum option {
     FORMAT,
     TARGET,
     STRICT,
+    WINDOWED,
     IGNORE,
     WARN,
     ERROR,
@@ -37,6 +38,7 @@ static const struct option_spec specs[OPTION_COUNT + 1] = {
     [TARGET] = {"target", "perfetto|fuchsia-cpp|fuchsia-rust",
                 "also check what this reader would lose", 0},
     [STRICT] = {"strict", NULL, "warnings fail too", 0},
+    [WINDOWED] = {"windowed", NULL, "excuse spans that the trace's start or end cuts", 0},
     [IGNORE] = {"ignore", "RULE", "neither show nor count this rule", 0},
     [WARN] = {"warn", "RULE", "make this rule a warning", 0},
     [ERROR] = {"error", "RULE", "make this rule an error", 0},
@@ -189,6 +191,9 @@ static bool apply(struct settings *settings, const struct options *options, int 
         return settings->explained != NULL;
     case STRICT:
         settings->policy.strict = true;
+        return true;
+    case WINDOWED:
+        settings->windowed = true;
         return true;
     case NOTES:
         settings->policy.notes = true;

@@ -31,6 +31,7 @@ struct settings {
     uint64_t table_memory; /* both are 0 for the library's default */
     uint64_t timeline_memory;
     size_t jobs;
+    bool windowed;
     bool accept_path;
     bool quiet;
     const char **paths;

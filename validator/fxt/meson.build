@@ -46,4 +46,5 @@ validator_sources += files(
   'timeline/spans.c',
   'timeline/timeline.c',
   'timeline/tracks.c',
+  'timeline/window.c',
 )

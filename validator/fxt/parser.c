@@ -54,6 +54,11 @@ void fxl_parser_locate_with(struct fxtlint_parser *parser, struct fxl_locator lo
     parser->checker.reporter.draft.locator = locator;
 }
 
+void fxl_parser_stop_records(struct fxtlint_parser *parser) {
+    parser->on_record = NULL;
+    parser->on_rest = NULL;
+}
+
 const struct fxl_view *fxl_parser_view(const struct fxtlint_parser *parser) {
     return &parser->framer.probe.view;
 }
@@ -82,7 +87,8 @@ void fxtlint_parser_free(struct fxtlint_parser *parser) {
 
 enum fxtlint_status fxtlint_parser_set(struct fxtlint_parser *parser, enum fxtlint_option option,
                                        uint64_t value) {
-    if (parser->phase != PHASE_NEW || (option <= FXTLINT_OPTION_ACCEPT_PATH && value > 1)) {
+    bool is_switch = option <= FXTLINT_OPTION_ACCEPT_PATH || option == FXTLINT_OPTION_WINDOWED;
+    if (parser->phase != PHASE_NEW || (is_switch && value > 1)) {
         return FXTLINT_MISUSE;
     }
     switch (option) {
@@ -108,6 +114,9 @@ enum fxtlint_status fxtlint_parser_set(struct fxtlint_parser *parser, enum fxtli
         return FXTLINT_OK;
     case FXTLINT_OPTION_TIMELINE_MEMORY:
         parser->checker.timeline.budget.limit = value;
+        return FXTLINT_OK;
+    case FXTLINT_OPTION_WINDOWED:
+        parser->checker.timeline.windowed = value;
         return FXTLINT_OK;
     }
     return FXTLINT_MISUSE;
@@ -175,8 +184,7 @@ static bool has_only_notes(const struct fxtlint_parser *parser) {
 
 static void start_second_pass(struct fxtlint_parser *parser) {
     parser->pass = (struct fxl_pass){0};
-    parser->on_record = NULL;
-    parser->on_rest = NULL;
+    fxl_parser_stop_records(parser);
     parser->checker.reporter.muted = true;
     parser->checker.reporter.notes = false;
     if (parser->acceptor) {

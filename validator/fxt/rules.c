@@ -333,7 +333,8 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .check = "In time order, each duration begin has an end on its thread. Names play no "
                  "part.",
         .harm = "The slice runs to the end of the trace, and later slices nest under it.",
-        .fix = "End every duration on every path, on the thread that began it.",
+        .fix = "End every duration on every path, on the thread that began it. "
+               "For a window on a running system, use --windowed.",
     },
     [RULE_UNMATCHED_END] = {
         .id = "unmatched-end",
@@ -341,7 +342,8 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .summary = "a duration ends that has not begun",
         .check = "In time order, a duration is open on the thread of each duration end.",
         .harm = "Viewers drop the end, and an earlier end may have closed the wrong slice.",
-        .fix = "Write the begin, on the same thread and with a time that is no later.",
+        .fix = "Write the begin, on the same thread and with a time that is no later. "
+               "For a window on a running system, use --windowed.",
     },
     [RULE_OVERLAPPING_SLICES] = {
         .id = "overlapping-slices",
@@ -359,7 +361,7 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .check = "In time order, each async begin has an end with its id, and instants and "
                  "ends come while the id is open. An id may be open several times.",
         .harm = "Viewers drop the event, or draw a slice that never ends.",
-        .fix = "Use one id from begin to end.",
+        .fix = "Use one id from begin to end. For a window on a running system, use --windowed.",
     },
     [RULE_UNMATCHED_FLOW] = {
         .id = "unmatched-flow",
@@ -368,7 +370,7 @@ const struct fxtlint_rule fxl_rules[RULE_COUNT] = {
         .check = "In time order, each flow begin has an end with its id, and steps and ends "
                  "come while the id is open. An id may be open several times.",
         .harm = "The arrow is not drawn.",
-        .fix = "Use one id from begin to end.",
+        .fix = "Use one id from begin to end. For a window on a running system, use --windowed.",
     },
     [RULE_FLOW_OUTSIDE_DURATION] = {
         .id = "flow-outside-duration",

@@ -26,6 +26,7 @@ static bool set(struct fxtlint_parser *parser, enum fxtlint_option option, uint6
 static bool configure(struct fxtlint_parser *parser, const struct fxl_check_options *options) {
     return set(parser, FXTLINT_OPTION_NOTES, options->notes) &&
            set(parser, FXTLINT_OPTION_TIMELINE, options->timeline) &&
+           set(parser, FXTLINT_OPTION_WINDOWED, options->windowed) &&
            set(parser, FXTLINT_OPTION_ACCEPT_PATH, options->accept_path) &&
            set(parser, FXTLINT_OPTION_MAX_PER_RULE, options->max_per_rule) &&
            (options->table_memory == 0 ||

@@ -17,6 +17,7 @@ struct fxl_check_options {
     uint64_t timeline_memory;
     /* For FXT records alone. */
     bool timeline;
+    bool windowed;
     bool accept_path;
     fxl_rule_set targets;
 };

@@ -26,7 +26,7 @@ fxt_tests = {
   'explain': ['hints', 'wording'],
   'framing': ['readings', 'evidence', 'special_cases', 'framing', 'framing_work', 'start', 'truncation', 'huge_records'],
   'recovery': ['recovery_edges', 'recovery_losses', 'recovery_passes', 'recovery_repairs'],
-  'timeline': ['span_edges', 'spans', 'timeline', 'timeline_blame', 'timeline_oracle', 'timeline_prelude', 'timeline_scale'],
+  'timeline': ['span_edges', 'spans', 'timeline', 'timeline_blame', 'timeline_oracle', 'timeline_prelude', 'timeline_scale', 'window'],
 }
 foreach stage, topics : fxt_tests
   foreach topic : topics

@@ -7,9 +7,27 @@
 
 #include "fxt/explain/describe.h"
 
-/* Whether the missing partner may be among events that another finding reports as lost. */
+static bool lies_at_edge(const struct fxl_timeline *timeline,
+                         const struct fxl_timeline_fault *fault) {
+    switch (fault->rule) {
+    case RULE_UNMATCHED_ASYNC:
+    case RULE_UNMATCHED_FLOW:
+        return fault->at_edge || fxl_window_id_stacks(&timeline->window, fault->type, fault->id);
+    case RULE_FLOW_OUTSIDE_DURATION:
+        return fxl_window_encloses(&timeline->window, fault->pid, fault->tid, fault->start,
+                                   fault->in_ns);
+    default:
+        return fault->at_edge;
+    }
+}
+
+/* Whether the missing partner may lie outside the window, or be among events that another finding
+ * reports as lost. */
 static bool is_explained(const struct fxl_timeline *timeline,
                          const struct fxl_timeline_fault *fault) {
+    if (timeline->windowed && lies_at_edge(timeline, fault)) {
+        return true;
+    }
     unsigned losses = timeline->losses;
     if (fxl_label_provider(timeline->tables, fault->origin.label)->dropped) {
         losses = LOSS_ALL;
@@ -29,10 +47,12 @@ static bool is_explained(const struct fxl_timeline *timeline,
 }
 
 void fxl_hold(struct fxl_timeline *timeline, struct fxl_timeline_fault fault) {
+    fault.in_ns = timeline->in_ns;
     if (timeline->silent || is_explained(timeline, &fault)) {
         return;
     }
-    if (timeline->held_count == FXL_MAX_HELD_FAULTS) {
+    /* In a window, any later event may still excuse a fault, so all are held to the end. */
+    if (timeline->held_count == FXL_MAX_HELD_FAULTS && !timeline->windowed) {
         if (!timeline->final) {
             timeline->overflowed = true;
             return;
@@ -46,7 +66,6 @@ void fxl_hold(struct fxl_timeline *timeline, struct fxl_timeline_fault fault) {
         fxl_timeline_fail(timeline);
         return;
     }
-    fault.in_ns = timeline->in_ns;
     timeline->held = held;
     held[timeline->held_count++] = fault;
 }
@@ -90,6 +109,14 @@ static void word_fault(struct fxl_draft *draft, const struct fxl_timeline_fault 
     }
 }
 
+static void mention_window(struct fxl_text *hint, const struct fxl_timeline_fault *fault) {
+    bool begins = fault->type == FXT_EVENT_DURATION_BEGIN || fault->type == FXT_EVENT_ASYNC_BEGIN ||
+                  fault->type == FXT_EVENT_FLOW_BEGIN;
+    fxl_text_add(hint, "%sif tracing %s while the system ran, --windowed excuses this",
+                 hint->length ? "; " : "",
+                 begins && fault->rule != RULE_FLOW_OUTSIDE_DURATION ? "stopped" : "started");
+}
+
 static void report_fault(struct fxl_timeline *timeline, const struct fxl_timeline_fault *fault) {
     uint64_t offset = fault->origin.offset;
     struct fxl_draft *draft = fxl_report_begin(timeline->reporter, fault->rule, offset, offset);
@@ -104,6 +131,9 @@ static void report_fault(struct fxl_timeline *timeline, const struct fxl_timelin
                      fault->pid, fault->tid, fault->start, fault->in_ns ? "ns" : "ticks");
     }
     word_fault(draft, fault);
+    if (lies_at_edge(timeline, fault)) {
+        mention_window(&draft->hint, fault);
+    }
     fxl_report_send(timeline->reporter);
 }
 

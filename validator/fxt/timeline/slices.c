@@ -63,12 +63,21 @@ void fxl_judge_begin(struct fxl_timeline *timeline, struct fxl_track *track,
     update_plain_capacity(track);
 }
 
+static FXL_COLD void hold_spare_end(struct fxl_timeline *timeline, struct fxl_track *track,
+                                    struct fxl_origin origin) {
+    struct fxl_mark end = {.time = timeline->order.now, .label = origin.label};
+    struct fxl_timeline_fault fault =
+        fault_on(track, RULE_UNMATCHED_END, FXT_EVENT_DURATION_END, end.time, origin);
+    fault.at_edge =
+        fxl_window_explains_end(&timeline->window, track, &end, innermost(track, end.time));
+    fxl_hold(timeline, fault);
+}
+
 void fxl_judge_end(struct fxl_timeline *timeline, struct fxl_track *track,
                    struct fxl_origin origin) {
     uint64_t now = timeline->order.now;
     if (track->depth == 0) {
-        fxl_hold(timeline,
-                 fault_on(track, RULE_UNMATCHED_END, FXT_EVENT_DURATION_END, now, origin));
+        hold_spare_end(timeline, track, origin);
         return;
     }
     struct fxl_span *span = &track->spans[--track->depth];
@@ -171,7 +180,21 @@ static bool follows_from_open_span(const struct fxl_timeline *timeline,
            (fault->in_ns != timeline->in_ns || track->spans[0].start <= fault->start);
 }
 
+/* A span that the edge has cut lacks no end, so it must not account for an overlap. */
+static void forget_cut_spans(const struct fxl_timeline *timeline, struct fxl_track *track) {
+    size_t kept = 0;
+    for (size_t depth = 0; depth < track->depth; depth++) {
+        if (!fxl_window_explains_begin(&timeline->window, &track->spans[depth])) {
+            track->spans[kept++] = track->spans[depth];
+        }
+    }
+    track->depth = kept;
+}
+
 void fxl_hold_open_spans(struct fxl_timeline *timeline) {
+    for (size_t i = 0; timeline->windowed && i < timeline->tracks.count; i++) {
+        forget_cut_spans(timeline, timeline->tracks.items[i]);
+    }
     size_t kept = 0;
     for (size_t i = 0; i < timeline->held_count; i++) {
         if (!follows_from_open_span(timeline, &timeline->held[i])) {
@@ -183,9 +206,11 @@ void fxl_hold_open_spans(struct fxl_timeline *timeline) {
         const struct fxl_track *track = timeline->tracks.items[i];
         for (size_t depth = 0; depth < track->depth; depth++) {
             const struct fxl_span *span = &track->spans[depth];
-            fxl_hold(timeline,
-                     fault_on(track, RULE_UNMATCHED_BEGIN, FXT_EVENT_DURATION_BEGIN, span->start,
-                              (struct fxl_origin){span->offset, span->label}));
+            struct fxl_timeline_fault fault =
+                fault_on(track, RULE_UNMATCHED_BEGIN, FXT_EVENT_DURATION_BEGIN, span->start,
+                         (struct fxl_origin){span->offset, span->label});
+            fault.at_edge = fxl_window_explains_begin(&timeline->window, span);
+            fxl_hold(timeline, fault);
         }
     }
 }

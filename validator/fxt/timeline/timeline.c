@@ -12,8 +12,34 @@ static FXL_NEVER_INLINE void judge_mark(struct fxl_timeline *timeline,
                     (struct fxl_origin){mark->offset, mark->label});
 }
 
+static void show_to_window(struct fxl_timeline *timeline, const struct fxl_mark *mark) {
+    struct fxl_window *window = &timeline->window;
+    struct fxl_id_set *open =
+        mark->type >= FXT_EVENT_FLOW_BEGIN ? &timeline->flows : &timeline->async;
+    bool seen = (!fxl_event_needs_track(mark->type) ||
+                 fxl_window_watch_thread(window, timeline->tracks.items[mark->track], mark)) &&
+                (mark->type < FXT_EVENT_ASYNC_BEGIN || fxl_window_watch_id(window, open, mark));
+    if (!seen) {
+        fxl_timeline_fail(timeline);
+    }
+}
+
+static void judge_watched_marks(struct fxl_timeline *timeline, const struct fxl_mark *marks,
+                                size_t count) {
+    for (size_t i = 0; i < count && timeline->order.mode == ORDER_STREAMING; i++) {
+        timeline->order.now = marks[i].time;
+        show_to_window(timeline, &marks[i]);
+        judge_mark(timeline, &marks[i]);
+    }
+}
+
 static void judge_marks(void *context, const struct fxl_mark *marks, size_t count) {
     struct fxl_timeline *timeline = context;
+    /* Otherwise the window only makes the hints more apt, which is worth it for a short trace. */
+    if (timeline->windowed || (count < FXL_PRELUDE_EVENTS && !timeline->silent)) {
+        judge_watched_marks(timeline, marks, count);
+        return;
+    }
     for (size_t i = 0; i < count && timeline->order.mode == ORDER_STREAMING; i++) {
         const struct fxl_mark *mark = &marks[i];
         struct fxl_origin origin = {mark->offset, mark->label};
@@ -40,6 +66,8 @@ void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_order_mode mode)
     timeline->tracks = FXL_TRACKS_OF(struct fxl_track, &timeline->budget);
     timeline->async = (struct fxl_id_set){.budget = &timeline->budget};
     timeline->flows = timeline->async;
+    fxl_window_start(&timeline->window, timeline->tables,
+                     timeline->windowed ? &timeline->budget : NULL);
     if (mode != ORDER_OFF) {
         fxl_order_start(&timeline->order);
     }
@@ -52,6 +80,7 @@ void fxl_timeline_free(struct fxl_timeline *timeline) {
     memset(timeline->by_index, 0, sizeof timeline->by_index);
     fxl_ids_free(&timeline->async);
     fxl_ids_free(&timeline->flows);
+    fxl_window_free(&timeline->window);
     fxl_release(&timeline->budget, timeline->waiting,
                 timeline->waiting_capacity * sizeof *timeline->waiting);
     timeline->waiting = NULL;
@@ -72,7 +101,8 @@ void fxl_timeline_fail(struct fxl_timeline *timeline) {
 static void update_route(struct fxl_timeline *timeline) {
     if (timeline->order.mode != ORDER_STREAMING && timeline->order.mode != ORDER_COLLECTING) {
         timeline->route = ROUTE_IGNORE;
-    } else if (timeline->rate != timeline->tables->current->ticks_per_second) {
+    } else if (timeline->windowed ||
+               timeline->rate != timeline->tables->current->ticks_per_second) {
         timeline->route = ROUTE_ADMIT;
     } else {
         timeline->route = timeline->order.mode == ORDER_STREAMING ? ROUTE_JUDGE : ROUTE_COLLECT;
@@ -135,6 +165,7 @@ static void switch_to_ns(struct fxl_timeline *timeline) {
     for (size_t i = 0; i < timeline->tracks.count; i++) {
         rescale_track(timeline->tracks.items[i], timeline->rate);
     }
+    fxl_window_rescale(&timeline->window, timeline->rate);
     timeline->in_ns = true;
     timeline->rate = FXT_DEFAULT_TICKS_PER_SECOND;
 }
@@ -163,6 +194,9 @@ void fxl_timeline_admit(struct fxl_timeline *timeline, struct fxl_track *track, 
     }
     struct fxl_mark mark = fxl_mark_of(track, type, time, value, origin);
     if (admit(timeline, &mark)) {
+        if (timeline->windowed) {
+            show_to_window(timeline, &mark);
+        }
         fxl_judge_event(timeline, track, type, mark.value, origin);
     }
 }

@@ -9,6 +9,7 @@
 #include "fxt/timeline/ids.h"
 #include "fxt/timeline/labels.h"
 #include "fxt/timeline/tracks.h"
+#include "fxt/timeline/window.h"
 
 enum {
     FXL_MAX_HELD_FAULTS = 16384,
@@ -30,6 +31,7 @@ struct fxl_timeline_fault {
     unsigned type;
     bool in_ns;
     bool with_span; /* an overlap that depends on how begins and ends pair */
+    bool at_edge;   /* the partner may lie before the trace or after it */
     uint64_t pid;
     uint64_t tid;
     uint64_t id;
@@ -50,7 +52,7 @@ enum fxl_loss {
 
 /* What becomes of the current provider's events, as far as that is known beforehand. */
 enum fxl_route {
-    ROUTE_ADMIT, /* their ticks may need converting */
+    ROUTE_ADMIT, /* their ticks may need converting, or the window has to see them */
     ROUTE_JUDGE,
     ROUTE_COLLECT,
     ROUTE_IGNORE
@@ -63,6 +65,7 @@ struct fxl_timeline {
     bool overflowed; /* there were more faults than can be held */
     bool in_ns;      /* rates differ; until then times stay in ticks, which lose no precision */
     bool silent;     /* it only tracks what is open, and labels mean nothing to it */
+    bool windowed;   /* what the edges explain is no fault */
     unsigned losses;
     uint64_t rate; /* of the events so far; 0 before the first */
     struct fxl_budget budget;
@@ -83,6 +86,7 @@ struct fxl_timeline {
     size_t held_count;
     size_t held_capacity;
     struct fxl_labels labels;
+    struct fxl_window window;
 };
 
 void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_order_mode mode);

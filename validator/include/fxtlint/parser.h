@@ -32,12 +32,13 @@ typedef bool fxtlint_record_fn(void *context, const struct fxt_record *record);
 typedef bool fxtlint_bytes_fn(void *context, const uint8_t *bytes, size_t length);
 
 enum fxtlint_option {
-    FXTLINT_OPTION_NOTES,          /* 1 reports notes too. Default 0. */
-    FXTLINT_OPTION_TIMELINE,       /* 0 skips the rules that pair events: one pass. Default 1. */
-    FXTLINT_OPTION_ACCEPT_PATH,    /* 0 leaves all to the reference parser: slower. Default 1. */
-    FXTLINT_OPTION_MAX_PER_RULE,   /* findings past this are only counted. Default 0: no cap. */
-    FXTLINT_OPTION_TABLE_MEMORY,   /* bytes for providers, strings and threads. Default 256 MiB. */
-    FXTLINT_OPTION_TIMELINE_MEMORY /* bytes for open spans and for sorting. Default 2 GiB. */
+    FXTLINT_OPTION_NOTES,           /* 1 reports notes too. Default 0. */
+    FXTLINT_OPTION_TIMELINE,        /* 0 skips the rules that pair events: one pass. Default 1. */
+    FXTLINT_OPTION_ACCEPT_PATH,     /* 0 leaves all to the reference parser: slower. Default 1. */
+    FXTLINT_OPTION_MAX_PER_RULE,    /* findings past this are only counted. Default 0: no cap. */
+    FXTLINT_OPTION_TABLE_MEMORY,    /* bytes for providers, strings and threads. Default 256 MiB. */
+    FXTLINT_OPTION_TIMELINE_MEMORY, /* bytes for open spans and for sorting. Default 2 GiB. */
+    FXTLINT_OPTION_WINDOWED         /* 1 excuses spans that the trace's edges cut. Default 0. */
 };
 
 /* Why the input ended. */

@@ -98,6 +98,7 @@ static struct fxtlint_parser *new_parser(struct run *run) {
     struct fxtlint_parser *parser = with_prelude(fxtlint_parser_new(keep_finding, run), s->prelude);
     set_if(parser, s->notes, FXTLINT_OPTION_NOTES, 1);
     set_if(parser, s->no_timeline, FXTLINT_OPTION_TIMELINE, 0);
+    set_if(parser, s->windowed, FXTLINT_OPTION_WINDOWED, 1);
     set_if(parser, s->reference_only, FXTLINT_OPTION_ACCEPT_PATH, 0);
     set_if(parser, s->max_per_rule != 0, FXTLINT_OPTION_MAX_PER_RULE, s->max_per_rule);
     set_if(parser, s->table_memory != 0, FXTLINT_OPTION_TABLE_MEMORY, s->table_memory);

@@ -20,6 +20,7 @@ struct settings {
     size_t stop_after; /* this many kept records, the callback stops the parser */
     bool notes;
     bool no_timeline;
+    bool windowed;
     bool decline; /* refuses a second pass */
     enum fxtlint_ending ending;
     uint64_t max_per_rule;
