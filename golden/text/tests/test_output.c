@@ -114,7 +114,7 @@ static void doubles_have_the_fewest_digits_from_15_that_read_back(void **state) 
 
 static void a_byte_is_escaped_alike_wherever_it_stands(void **state) {
     (void)state;
-    static const char plain[] = " !#$[]}~abcdefghijkl";
+    static const char plain[] = " [!#]}~abcdefghijklm";
     for (int code = 0; code < 0x80; code++) {
         const char byte = (char)code;
         char alone[16];
