@@ -178,8 +178,8 @@ static void match_up_to_anchor(struct comparison *comparison) {
     while (comparison->at < anchor_at) {
         struct fxt_bytes record = output_record(comparison, comparison->at);
         struct place place = find(comparison, record);
-
-        if (is_before(place, anchor)) {
+        /* A magic that recovery has added equals that of an appended trace. */
+        if (is_before(place, anchor) && !is_addition(comparison, record)) {
             keep(comparison, place, 1);
         } else {
             reject(comparison, record);

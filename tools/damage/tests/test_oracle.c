@@ -124,6 +124,20 @@ static void an_appended_copy_counts_for_itself(void **state) {
     assert_score(2, 0, 0);
 }
 
+static void an_added_magic_is_not_that_of_the_appended_trace(void **state) {
+    (void)state;
+    start(SOURCE_DENSE);
+    damaged_remove(&trial.damaged, 0, source->starts[source->count - 2]);
+    damaged_append(&trial.damaged, source);
+    put_records(0, 1);
+    put_records(source->count - 2, source->count - 1);
+    put_with_text(FXT_RECORD_STRING, "[lost string 1]");
+    put_records(source->count - 1, source->count);
+    put_with_text(FXT_RECORD_STRING, "[lost string 2]");
+    put_records(0, source->count);
+    assert_score(0, 0, 0);
+}
+
 static void only_the_stated_additions_are_free(void **state) {
     (void)state;
     start(SOURCE_DENSE);
@@ -328,6 +342,7 @@ int main(void) {
         cmocka_unit_test(a_true_record_out_of_its_place_is_invented),
         cmocka_unit_test(a_repeated_block_may_come_once_or_twice),
         cmocka_unit_test(an_appended_copy_counts_for_itself),
+        cmocka_unit_test(an_added_magic_is_not_that_of_the_appended_trace),
         cmocka_unit_test(only_the_stated_additions_are_free),
         cmocka_unit_test(the_wrong_byte_order_keeps_nothing),
         cmocka_unit_test(a_payload_holds_no_records_while_its_blob_stands),

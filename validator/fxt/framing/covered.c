@@ -73,13 +73,18 @@ static bool is_too_many(struct fxl_probe *probe, const struct fxl_shape *record,
            (next.grade != GRADE_SOUND && follows_content(record, start));
 }
 
-/* Old records under padding are much further in time from the next record than from each other. */
-static bool are_stale(struct fxl_probe *probe, const struct fxl_shape *padding, uint64_t start,
-                      struct missed missed) {
-    struct fxl_shape next = fxl_shape_at(probe, padding->end);
+static struct fxl_shape next_with_time(struct fxl_probe *probe, const struct fxl_shape *record) {
+    struct fxl_shape next = fxl_shape_at(probe, record->end);
     for (int hops = 0; hops < UNTIMED_HOPS && next.grade == GRADE_SOUND && !next.time; hops++) {
         next = fxl_shape_at(probe, next.end);
     }
+    return next;
+}
+
+/* Old records under padding are much further in time from the next record than from each other. */
+static bool are_stale(struct fxl_probe *probe, const struct fxl_shape *padding, uint64_t start,
+                      struct missed missed) {
+    struct fxl_shape next = next_with_time(probe, padding);
     if (next.grade != GRADE_SOUND || next.is_argument || !next.time ||
         missed.last_time < missed.first_time || next.time < missed.last_time) {
         return padding->end - padding->offset <= FXL_SMALL_WORDS * FXT_WORD_BYTES &&
@@ -103,6 +108,7 @@ struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl
     struct fxl_covered covered = {.too_many = FXL_NOWHERE};
     uint64_t end = fxl_is_huge(shape) ? shape->offset + FXL_WINDOW_BYTES : shape->end;
     uint64_t start = fxl_unexplained_start(shape);
+    uint64_t first_stale = FXL_NOWHERE;
     for (uint64_t at = start; at < end && !probe->view.wanted; at++) {
         if (!follows_content(shape, at) && !fxl_could_start_run(probe, at)) {
             continue;
@@ -114,12 +120,14 @@ struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl
         }
         if (missed.solid >= FXL_SOME_RECORDS && shape->layout == LAYOUT_PADDING &&
             are_stale(probe, shape, at, missed)) {
+            first_stale = at < first_stale ? at : first_stale;
             continue;
         }
         covered.any |= missed.solid > 0 && missed.solid == missed.records;
         covered.some |= missed.solid >= FXL_SOME_RECORDS;
         if (too_many) {
-            covered.too_many = at;
+            /* It is no padding, so nothing under it is stale. */
+            covered.too_many = at < first_stale ? at : first_stale;
             break;
         }
         if (follows_content(shape, at) && missed.fill && 2 * missed.solid > missed.records) {
@@ -127,4 +135,44 @@ struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl
         }
     }
     return covered;
+}
+
+static bool is_solid(const struct fxl_shape *shape) {
+    return shape->grade == GRADE_SOUND && !fxl_is_bare(shape->header);
+}
+
+/* Finds a small record that lies between these offsets, and ends at the second. */
+static bool find_last(struct fxl_probe *probe, uint64_t start, uint64_t end,
+                      struct fxl_shape *last) {
+    for (uint64_t words = 1; words <= FXL_SMALL_WORDS && words * FXT_WORD_BYTES <= end - start;
+         words++) {
+        uint64_t offset = end - words * FXT_WORD_BYTES;
+        probe->work++;
+        if (fxl_record_words(fxl_word_at(&probe->view, offset)) == words) {
+            *last = fxl_shape_at(probe, offset);
+            if (is_solid(last)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool fxl_payload_covers_records(struct fxl_probe *probe, const struct fxl_shape *shape) {
+    if (shape->payload == shape->explained_end || fxl_is_huge(shape)) {
+        return false;
+    }
+    struct fxl_shape inside = fxl_shape_at(probe, shape->payload);
+    if (is_solid(&inside)) {
+        return false;
+    }
+    uint64_t time = 0;
+    inside.offset = shape->end;
+    for (int records = 0; records < FXL_SOME_RECORDS; records++) {
+        if (!find_last(probe, shape->payload, inside.offset, &inside)) {
+            return false;
+        }
+        time = time ? time : inside.time;
+    }
+    return fxl_time_points(time, next_with_time(probe, shape).time) > 0;
 }

@@ -13,4 +13,8 @@ struct fxl_covered {
 
 struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl_shape *shape);
 
+/* Other data can read as a blob's header, whose length then reaches over the damage. Such a payload
+ * starts with no record, but ends with some that are in time with the next. */
+bool fxl_payload_covers_records(struct fxl_probe *probe, const struct fxl_shape *shape);
+
 #endif

@@ -13,7 +13,7 @@
  * needs, so that chance finds none in other data.
  *
  * No place is guessed at. An overflowed size is only named, once the search has shown where records
- * go on. And a trace without errors is read as written, unless a size covers many records
+ * go on. And a trace without errors is read as written, unless a size covers too many records
  * (covered.c) or leads through what reads better as other data (are_other_data in sequel.c). */
 #include "fxt/framing/judge.h"
 
@@ -85,13 +85,21 @@ static bool all_count_bytes(struct fxl_probe *probe, const struct fxl_shape *sha
                                   (shape->explained_end - shape->offset) / FXT_WORD_BYTES);
 }
 
+/* Any content fits the size that is taken from it, so that alone is not always enough. */
+static int points_to_resize(const struct fxl_probe *probe, const struct fxl_shape *shape,
+                            uint64_t time) {
+    if (shape->is_argument && may_have_arguments(probe->history.header)) {
+        return RESIZED_ARGUMENT_POINTS;
+    }
+    uint64_t before = probe->history.time;
+    return time && before && fxl_are_far_apart(time, before) ? FXL_CREDIBLE : FXL_SOUND_HEADER;
+}
+
 static bool ends_there(struct fxl_probe *probe, const struct fxl_shape *shape, uint64_t words) {
     struct fxl_shape resized = fxl_shape_sized(probe, shape->offset, words);
     if (resized.grade != GRADE_SOUND || resized.end == shape->end ||
-        fxl_own_points(probe, &resized) <
-            (shape->is_argument && may_have_arguments(probe->history.header)
-                 ? RESIZED_ARGUMENT_POINTS
-                 : FXL_SOUND_HEADER)) {
+        fxl_own_points(probe, &resized) < points_to_resize(probe, shape, resized.time) ||
+        fxl_payload_covers_records(probe, &resized)) {
         return false;
     }
     /* A record that is cut in its extra words has all its content too. And near the end of the
@@ -158,19 +166,26 @@ static bool is_far(const struct fxl_shape *shape, uint64_t covered) {
     return covered != FXL_NOWHERE && covered > shape->explained_end + NEAR_BYTES;
 }
 
+/* Finds a run that starts inside the record before, and goes on past its end. */
+static bool tears_previous(struct fxl_probe *probe, uint64_t previous, struct fxl_search *search) {
+    if (previous == FXL_NOWHERE) {
+        return false;
+    }
+    struct fxl_shape before = fxl_shape_at(probe, previous);
+    *search = (struct fxl_search){previous, previous + 1};
+    return fxl_find_crossing_run(probe, search, &before);
+}
+
 /* The third reading. `covered` is where records are known to start inside this one. */
 static struct fxl_verdict find_damage(struct fxl_probe *probe, uint64_t previous,
                                       const struct fxl_shape *shape, uint64_t covered) {
     bool credible = fxl_own_points(probe, shape) >= FXL_CREDIBLE;
     struct fxl_search search = {shape->offset, shape->offset + 1};
+    struct fxl_search back;
     if (is_far(shape, covered)) {
         search.at = covered;
-    } else if (!credible && !shape->consistent && previous != FXL_NOWHERE) {
-        struct fxl_shape before = fxl_shape_at(probe, previous);
-        struct fxl_search back = {previous, previous + 1};
-        if (fxl_find_crossing_run(probe, &back, &before)) {
-            return gap_until(shape, back, true);
-        }
+    } else if (!credible && !shape->consistent && tears_previous(probe, previous, &back)) {
+        return gap_until(shape, back, true);
     }
     if (find_run_inside(probe, &search, shape)) {
         return gap_until(shape, search, true);
@@ -218,17 +233,18 @@ static struct as_written read_as_written(struct fxl_probe *probe, const struct f
     if (!sequel.holds) {
         return reading;
     }
+    bool time_fits = shape->time && fxl_time_points(shape->time, probe->history.time) > 0;
+    if (sequel.has_error && !time_fits && shape->grade != GRADE_OPEN &&
+        fxl_better_run_inside(probe, shape) != FXL_NOWHERE) {
+        return reading;
+    }
+    /* With an error at hand, one run that the size steps over is enough against it. */
+    struct fxl_search search = {shape->offset, fxl_unexplained_start(shape)};
     if (shape->grade <= GRADE_FITTING) {
-        bool time_fits = fxl_own_points(probe, shape) != shape->points;
-        reading.holds =
-            !sequel.has_error || time_fits || fxl_better_run_inside(probe, shape) == FXL_NOWHERE;
-    } else {
-        /* With an error at hand, one run that the size steps over is enough against it. */
-        struct fxl_search search = {shape->offset, fxl_unexplained_start(shape)};
-        if (!sequel.has_error || !find_run_inside(probe, &search, shape)) {
-            reading.covered = fxl_covered_records(probe, shape);
-            reading.holds = reading.covered.too_many == FXL_NOWHERE;
-        }
+        reading.holds = true;
+    } else if (!sequel.has_error || !find_run_inside(probe, &search, shape)) {
+        reading.covered = fxl_covered_records(probe, shape);
+        reading.holds = reading.covered.too_many == FXL_NOWHERE;
     }
     reading.is_certain = reading.holds && (sequel.at_once || sequel.repeats || !sequel.has_error);
     return reading;
@@ -249,6 +265,11 @@ struct fxl_verdict fxl_judge(struct fxl_probe *probe, uint64_t previous, uint64_
         if (end != FXL_NOWHERE) {
             return resize_to(&shape, end);
         }
+    }
+    /* Even one covered record is too many, if the header is part of the record before that one. */
+    struct fxl_search back;
+    if (written.holds && written.covered.any && tears_previous(probe, previous, &back)) {
+        return gap_until(&shape, back, true);
     }
     if (written.holds) {
         return (struct fxl_verdict){

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "fxt/decode/checks.h"
+#include "fxt/framing/covered.h"
 #include "fxt/framing/sequel.h"
 
 enum {
@@ -236,7 +237,8 @@ bool fxl_run_at(struct fxl_probe *probe, uint64_t offset, uint64_t searched) {
         return false;
     }
     struct fxl_shape first = fxl_shape_at(probe, offset);
-    return first.is_familiar || fxl_better_run_inside(probe, &first) == FXL_NOWHERE;
+    return !fxl_payload_covers_records(probe, &first) &&
+           (first.is_familiar || fxl_better_run_inside(probe, &first) == FXL_NOWHERE);
 }
 
 bool fxl_find_run(struct fxl_probe *probe, struct fxl_search *search, uint64_t before) {

@@ -48,6 +48,8 @@ struct oddities {
     int numbers; /* a small number with unexplained words counts once; a long one, or a table, twice
                   */
     bool has_table;
+    bool has_assigned_table;
+    int pairs;      /* records of unassigned type whose header is two small numbers */
     uint32_t types; /* one bit for each record type among those */
     int fills;
     int arguments;
@@ -69,8 +71,11 @@ static void note_oddity(const struct fxl_view *view, struct oddities *oddities,
         bool is_long = has_extra_words && shape->end - shape->explained_end > LONG_EXTRA_BYTES;
         oddities->numbers += shape->is_table || is_long ? 2 : 1;
         oddities->has_table |= shape->is_table;
+        oddities->has_assigned_table |= shape->is_table && has_extra_words;
         oddities->types |= 1U << fxt_field_get(shape->header, FXT_F_RECORD_TYPE);
     }
+    oddities->pairs +=
+        shape->unassigned && fxl_is_bare(shape->header) && shape->header > UINT32_MAX;
     oddities->fills += shape->is_table && shape->points == FXL_NOISE && !shape->plausible &&
                        fxl_word_at(view, shape->offset + FXT_WORD_BYTES) == shape->header;
     oddities->arguments += shape->is_argument;
@@ -78,14 +83,15 @@ static void note_oddity(const struct fxl_view *view, struct oddities *oddities,
 }
 
 /* An extension may hold small numbers, and a writer may add them to its records. So they are a
- * table only if their sizes step over a record, or if more types occur than padding and the
- * unassigned ones. */
+ * table only if their sizes step over a record, or if they have more types than those two would
+ * give. */
 static bool are_other_data(const struct oddities *oddities, bool covers_record) {
     int types = 0;
     for (uint32_t bits = oddities->types; bits; bits &= bits - 1) {
         types++;
     }
-    return (oddities->numbers >= TOO_MANY_NUMBERS && covers_record) || types >= TOO_MANY_TYPES ||
+    return (oddities->numbers >= TOO_MANY_NUMBERS && covers_record) ||
+           types >= (oddities->has_assigned_table ? TOO_MANY_NUMBERS : TOO_MANY_TYPES) ||
            oddities->fills > 1 || (oddities->has_odd_argument && oddities->arguments > 1);
 }
 
@@ -160,7 +166,7 @@ struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape 
         struct fxl_shape next = fxl_shape_at(probe, last.end);
         if (!fxl_is_whole(&next)) {
             /* Damage after much evidence, or after a definition, casts no doubt back here. */
-            bool natural = way.oddities.numbers < TOO_MANY_NUMBERS
+            bool natural = way.oddities.numbers + way.oddities.pairs < TOO_MANY_NUMBERS
                                ? is_natural_end(probe, &last, &next)
                                : next.grade == GRADE_END;
             bool ends_well = way.chain.points >= 2 * POINTS_NEEDED ||

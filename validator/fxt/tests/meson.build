@@ -24,7 +24,7 @@ fxt_tests = {
   'accept': ['accept', 'equivalence', 'undefined'],
   'decode': ['bounds', 'decoding', 'fields', 'references', 'sizes', 'text', 'zero_bits'],
   'explain': ['hints', 'wording'],
-  'framing': ['readings', 'evidence', 'special_cases', 'framing', 'framing_work', 'start', 'truncation', 'huge_records'],
+  'framing': ['readings', 'evidence', 'special_cases', 'chance_headers', 'framing', 'framing_work', 'start', 'truncation', 'huge_records'],
   'recovery': ['recovery_edges', 'recovery_losses', 'recovery_passes', 'recovery_repairs'],
   'timeline': ['span_edges', 'spans', 'timeline', 'timeline_blame', 'timeline_oracle', 'timeline_prelude', 'timeline_scale', 'window'],
 }

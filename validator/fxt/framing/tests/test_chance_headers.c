@@ -1,0 +1,171 @@
+/* Words at the edge of damage that read as a header, and whose size leads to true records. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/check.h"
+#include "support/recoverer.h"
+
+#define NOISE UINT64_C(0xfffefdfcfbfaf9f8)
+
+/* The damaged trace, and what recovery must make of it. */
+static struct trace *damaged;
+static struct trace expected;
+static uint64_t clock_ticks;
+
+static void put_instants(size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        clock_ticks += 100;
+        put_event(damaged, FXT_EVENT_INSTANT, 1, clock_ticks, 0);
+        put_event(&expected, FXT_EVENT_INSTANT, 1, clock_ticks, 0);
+    }
+}
+
+static void start(void **state, const char *name, size_t number) {
+    damaged = *state;
+    restart_trace(damaged);
+    restart_trace(&expected);
+    label_trace(damaged, "%s %zu", name, number);
+    clock_ticks = 5000000;
+    put_instants(20);
+}
+
+static void put_noise(size_t words) {
+    for (size_t i = 0; i < words; i++) {
+        put_number(damaged, NOISE - i);
+    }
+}
+
+static uint64_t words_from(uint64_t offset) {
+    return (trace_end(damaged) - offset) / WORDS(1);
+}
+
+static uint64_t records_kept(const struct trace *trace) {
+    uint8_t *bytes = trace_bytes(trace, false);
+    struct recovered recovered =
+        recover_and_verify(bytes, (size_t)trace_end(trace), (struct recovery_settings){0});
+    free_recovered(&recovered);
+    free(bytes);
+    return recovered.records;
+}
+
+static void a_payload_that_ends_with_the_next_records_is_none(void **state) {
+    static const struct {
+        size_t noise_words;
+        size_t records;
+        uint64_t pause;
+        bool is_blob;
+    } payloads[] = {{2, 3, 0, false},
+                    {2, 200, 0, false},
+                    {2, 2, 0, true},
+                    {0, 200, 0, true},
+                    {2, 200, BIT(30), true}};
+    for (size_t i = 0; i < 2 * COUNT_OF(payloads); i++) {
+        bool has_size = i % 2;
+        start(state, "payload", i);
+        put_noise(has_size ? 4 : 0);
+        uint64_t blob = put_word(damaged, ROLE_RECORD, FXT_RECORD_BLOB | BIT(16) | BIT(48), 0);
+        put_noise(payloads[i / 2].noise_words);
+        put_instants(payloads[i / 2].records);
+        set_bits(damaged, blob, 32, 46, WORDS(words_from(blob) - 1));
+        set_size(damaged, blob, has_size ? words_from(blob) : 0);
+        clock_ticks += payloads[i / 2].pause;
+        put_instants(20);
+        assert_int_equal(records_kept(damaged) +
+                             (payloads[i / 2].is_blob ? payloads[i / 2].records - 1 : 0),
+                         records_kept(&expected));
+    }
+}
+
+static void a_nameless_event_gets_its_size_only_if_its_time_is_near(void **state) {
+    for (size_t is_near = 0; is_near <= 1; is_near++) {
+        start(state, "near", is_near);
+        struct fxt_record record =
+            event_record(FXT_EVENT_COUNTER, 1, is_near ? BIT(35) : BIT(40), 7);
+        record.thread = inline_thread(1);
+        record.name = record.category = indexed_string(0);
+        set_size(damaged, put_record(damaged, &record), 0x7fe);
+        put_instants(20);
+        assert_int_equal(records_kept(damaged), records_kept(&expected) + is_near);
+    }
+}
+
+static void a_time_after_a_torn_record_is_no_header(void **state) {
+    start(state, "torn", 0);
+    uint64_t torn = put_event(damaged, FXT_EVENT_INSTANT, 1, 0, 0);
+    remove_words(damaged, torn + WORDS(1), 1);
+    /* The next time reads as an unassigned type of three words, which covers one event. */
+    clock_ticks = 0x4d003b - 100;
+    put_instants(20);
+    expect_recovered_as(damaged, &expected);
+}
+
+static void records_under_false_padding_are_not_stale(void **state) {
+    start(state, "padding", 0);
+    uint64_t padding = put_word(damaged, ROLE_RECORD, 0, 0);
+    put_instants(100);
+    clock_ticks += BIT(30);
+    put_instants(20);
+    set_size(damaged, padding, words_from(padding));
+    put_instants(20);
+    expect_recovered_as(damaged, &expected);
+}
+
+static void a_broken_record_does_not_swallow_the_magic_in_its_fields(void **state) {
+    start(state, "magic", 0);
+    /* An instant with an inline category of two words, and an argument. */
+    uint64_t torn = put_word(damaged, ROLE_RECORD, UINT64_C(0x0001801001100004), 0);
+    struct trace *traces[] = {damaged, &expected};
+    for (size_t i = 0; i < COUNT_OF(traces); i++) {
+        put_magic(traces[i]);
+        put_provider(traces[i], 9);
+        put_string(traces[i], 1, "an argument of extra words");
+    }
+    set_size(damaged, torn, words_from(torn));
+    for (size_t i = 0; i < COUNT_OF(traces); i++) {
+        put_whole_provider(traces[i], 9, GIGAHERTZ);
+    }
+    put_instants(20);
+    expect_recovered_as(damaged, &expected);
+}
+
+static void a_table_of_three_types_is_other_data_if_one_is_assigned(void **state) {
+    static const uint64_t types[][3] = {{11, 12, 13}, {3, 11, 11}, {3, 11, 12}};
+    for (size_t i = 0; i < COUNT_OF(types); i++) {
+        start(state, "types", i);
+        for (size_t record = 0; record < 3; record++) {
+            put_number(damaged, 0x100 | types[i][record]);
+            for (uint64_t word = 1; word < 0x10; word++) {
+                put_number(damaged, 0x10f + 0x10 * word);
+            }
+        }
+        put_instants(20);
+        assert_int_equal(records_kept(damaged), records_kept(&expected) + (i == 2 ? 0 : 3));
+    }
+}
+
+static void three_pairs_of_numbers_before_a_cut_are_other_data(void **state) {
+    for (size_t count = 2; count <= 3; count++) {
+        start(state, "pairs", count);
+        for (uint64_t record = 0; record < count; record++) {
+            put_number(damaged, (record + 1) << 32 | 0x2b);
+            put_noise(1);
+        }
+        put_number(damaged, BIT(32) | 0x4b);
+        assert_int_equal(records_kept(damaged), records_kept(&expected) + (count == 2 ? 2 : 0));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        TRACE_TEST(a_payload_that_ends_with_the_next_records_is_none),
+        TRACE_TEST(a_nameless_event_gets_its_size_only_if_its_time_is_near),
+        TRACE_TEST(a_time_after_a_torn_record_is_no_header),
+        TRACE_TEST(records_under_false_padding_are_not_stale),
+        TRACE_TEST(a_broken_record_does_not_swallow_the_magic_in_its_fields),
+        TRACE_TEST(a_table_of_three_types_is_other_data_if_one_is_assigned),
+        TRACE_TEST(three_pairs_of_numbers_before_a_cut_are_other_data),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    free_trace(&expected);
+    return failures;
+}
