@@ -133,8 +133,9 @@ static void an_added_magic_is_not_that_of_the_appended_trace(void **state) {
     put_records(source->count - 2, source->count - 1);
     put_with_text(FXT_RECORD_STRING, "[lost string 1]");
     put_records(source->count - 1, source->count);
+    put_records(0, 1);
     put_with_text(FXT_RECORD_STRING, "[lost string 2]");
-    put_records(0, source->count);
+    put_records(1, source->count);
     assert_score(0, 0, 0);
 }
 

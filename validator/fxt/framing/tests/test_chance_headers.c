@@ -112,17 +112,12 @@ static void records_under_false_padding_are_not_stale(void **state) {
 
 static void a_broken_record_does_not_swallow_the_magic_in_its_fields(void **state) {
     start(state, "magic", 0);
-    /* An instant with an inline category of two words, and an argument. */
-    uint64_t torn = put_word(damaged, ROLE_RECORD, UINT64_C(0x0001801001100004), 0);
+    /* A flow begin of 21 words. What follows reads as its inline thread, texts and 4 arguments. */
+    put_word(damaged, ROLE_RECORD, UINT64_C(0x800a800a00480154), 0);
     struct trace *traces[] = {damaged, &expected};
     for (size_t i = 0; i < COUNT_OF(traces); i++) {
         put_magic(traces[i]);
-        put_provider(traces[i], 9);
-        put_string(traces[i], 1, "an argument of extra words");
-    }
-    set_size(damaged, torn, words_from(torn));
-    for (size_t i = 0; i < COUNT_OF(traces); i++) {
-        put_whole_provider(traces[i], 9, GIGAHERTZ);
+        put_whole_provider(traces[i], PROVIDER, GIGAHERTZ);
     }
     put_instants(20);
     expect_recovered_as(damaged, &expected);
