@@ -37,7 +37,12 @@ BUDGETS = (
         {"dense": 250, "mixed": 700},
         "16M",
     ),
-    Budget("`fxttool stats`", (FXTTOOL, "stats"), {"dense": 350, "mixed": 700}),
+    Budget("`fxttool stats`", (FXTTOOL, "stats"), {"dense": 450, "mixed": 700}),
+    Budget(
+        "`fxttool stats --no-durations`",
+        (FXTTOOL, "stats", "--no-durations"),
+        {"dense": 250, "mixed": 550},
+    ),
     Budget("`fxttool dump`", (FXTTOOL, "dump"), {"dense": 900, "mixed": 2000}),
     Budget(
         "`fxttool cut`, a small window",

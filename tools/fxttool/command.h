@@ -33,6 +33,7 @@ extern const struct command dump_command;
 extern const struct command encode_command;
 extern const struct command recover_command;
 extern const struct command stats_command;
+extern const struct command diff_command;
 extern const struct command cut_command;
 extern const struct command reduce_command;
 extern const struct command record_command;
@@ -48,6 +49,7 @@ struct job {
     const char *output_path;
     const char *input_name; /* for messages */
     bool may_read_twice;    /* set before job_open, so that a pipe is spooled */
+    bool has_many_inputs;   /* so the command takes each path as a JOB_OPERAND */
     struct fxl_input *input;
     struct output output;
     struct progress progress;
@@ -55,8 +57,9 @@ struct job {
 };
 
 enum {
-    JOB_READY = -1, /* the command line is read */
-    JOB_DONE = -2   /* it was wrong, or asked for help: return the job's status */
+    JOB_READY = -1,  /* the command line is read */
+    JOB_DONE = -2,   /* it was wrong, or asked for help: return the job's status */
+    JOB_OPERAND = -3 /* the options' value is a path */
 };
 
 /* `remark` is a line to follow the summary. */
@@ -65,11 +68,20 @@ enum exit_status job_show_help(const struct job *job, const char *usage, const c
 /* The position of the command's next own option, or one of the above. */
 int job_next_option(struct job *job);
 
+/* Sets the input's path and name. */
+void job_name_input(struct job *job, const char *path);
+
+/* False, with a message, if -o asks for compression. */
+bool job_writes_plain_text(const struct job *job);
+
 /* False, with a message, if -o names the input. */
 bool job_spares_input(const struct job *job);
 
 /* Opens the input and the output, or says why not. If it succeeds, end with job_close. */
 bool job_open(struct job *job);
+
+/* Closes the input and opens this one, or says why not. End with job_close in either case. */
+bool job_next_input(struct job *job, const char *path);
 
 /* False, with a message, if the output is a terminal. */
 bool job_can_write_trace(const struct job *job);

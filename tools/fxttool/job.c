@@ -16,14 +16,18 @@ enum exit_status job_show_help(const struct job *job, const char *usage, const c
     return output_commit(&output) ? STATUS_CLEAN : STATUS_TROUBLE;
 }
 
+void job_name_input(struct job *job, const char *path) {
+    job->input_path = path;
+    job->input_name = strcmp(path, "-") == 0 ? "standard input" : path;
+}
+
 /* Without a path, a pipe or a file on standard input is read, but not a terminal. */
 static int finish_options(struct job *job) {
     if (!job->input_path && isatty(STDIN_FILENO)) {
         usage_error(job->program, "no input; give a path, or - for standard input");
         return JOB_DONE;
     }
-    job->input_path = job->input_path ? job->input_path : "-";
-    job->input_name = strcmp(job->input_path, "-") == 0 ? "standard input" : job->input_path;
+    job_name_input(job, job->input_path ? job->input_path : "-");
     return JOB_READY;
 }
 
@@ -33,10 +37,13 @@ int job_next_option(struct job *job) {
         int option = options_next(&job->options);
         switch (option) {
         case OPTIONS_END:
-            return finish_options(job);
+            return job->has_many_inputs ? JOB_READY : finish_options(job);
         case OPTIONS_ERROR:
             return JOB_DONE;
         case OPTIONS_OPERAND:
+            if (job->has_many_inputs) {
+                return JOB_OPERAND;
+            }
             if (job->input_path) {
                 usage_error(job->program,
                             "more than one input: '%s' and '%s'; name the output with -o",
@@ -74,10 +81,30 @@ bool job_spares_input(const struct job *job) {
     return true;
 }
 
-bool job_open(struct job *job) {
+bool job_writes_plain_text(const struct job *job) {
+    if (job->output_path && compression_for(job->output_path)) {
+        usage_error(job->program, "the summary is never compressed; give it another name");
+        return false;
+    }
+    return true;
+}
+
+static bool open_input(struct job *job) {
     job->input = fxl_input_open(job->input_path, job->may_read_twice);
     if (!job->input) {
         job_complain(job, "%s", strerror(errno));
+    }
+    return job->input != NULL;
+}
+
+bool job_next_input(struct job *job, const char *path) {
+    fxl_input_close(job->input);
+    job_name_input(job, path);
+    return open_input(job);
+}
+
+bool job_open(struct job *job) {
+    if (!open_input(job)) {
         return false;
     }
     if (!output_open_compressing(&job->output, job->program, job->output_path)) {

@@ -10,6 +10,7 @@ static const struct command *const commands[] = {
     &encode_command,
     &recover_command,
     &stats_command,
+    &diff_command,
     &cut_command,
     &reduce_command,
     &convert_command,
@@ -21,7 +22,7 @@ static const struct command *const commands[] = {
 
 static void write_help(FILE *stream) {
     fputs("Usage: fxttool COMMAND [OPTION...] PATH\n"
-          "Look into, build, repair, cut, reduce, convert and record Fuchsia traces.\n\n",
+          "Look into, compare, build, repair, cut, reduce, convert and record Fuchsia traces.\n\n",
           stream);
     for (const struct command *const *command = commands; *command; command++) {
         fprintf(stream, "  %-8s %s\n", (*command)->name, (*command)->summary);

@@ -4,14 +4,15 @@
 #include "fxttool/stats/stats.h"
 
 enum {
-    DEFAULT_TEXT_TOP = 10,
-    DEFAULT_MEMORY = 256 << 20
+    DEFAULT_TEXT_TOP = 10
 };
 
 enum {
     OPTION_FORMAT = OPTION_FIRST_OWN,
     OPTION_TOP,
-    OPTION_MEMORY
+    OPTION_MEMORY,
+    OPTION_TIMELINE_MEMORY,
+    OPTION_NO_DURATIONS
 };
 
 static const struct option_spec specs[] = {
@@ -19,6 +20,8 @@ static const struct option_spec specs[] = {
     [OPTION_FORMAT] = {"format", "text|json", "of the tables (default text)", 0},
     [OPTION_TOP] = {"top", "N", "rows of each table (default 10 in text, all in json; 0: all)", 0},
     [OPTION_MEMORY] = {"memory", "SIZE", "limit for the tables (default 256M)", 0},
+    [OPTION_TIMELINE_MEMORY] = TIMELINE_MEMORY_OPTION,
+    [OPTION_NO_DURATIONS] = {"no-durations", NULL, "only records and bytes, always in one pass", 0},
     {0},
 };
 
@@ -27,15 +30,24 @@ struct request {
     bool has_top;
     uint64_t top;
     uint64_t memory;
+    uint64_t timeline_memory;
+    bool no_durations;
 };
 
 static bool read_option(struct request *request, const struct options *options, int option) {
-    if (option == OPTION_FORMAT) {
+    switch (option) {
+    case OPTION_FORMAT:
         return options_wants_json(options, &request->json);
+    case OPTION_TOP:
+        request->has_top = true;
+        return options_number(options, &request->top);
+    case OPTION_NO_DURATIONS:
+        request->no_durations = true;
+        return true;
+    default:
+        return options_size(options,
+                            option == OPTION_MEMORY ? &request->memory : &request->timeline_memory);
     }
-    request->has_top |= option == OPTION_TOP;
-    return option == OPTION_TOP ? options_number(options, &request->top)
-                                : options_size(options, &request->memory);
 }
 
 static enum exit_status report(struct job *job, const struct request *request,
@@ -48,6 +60,9 @@ static enum exit_status report(struct job *job, const struct request *request,
         return STATUS_FAULTY;
     }
     stats->errors = scan.first.errors;
+    if (stats->timings) {
+        (void)timings_finish(stats->timings, &scan); /* the other tables stand without them */
+    }
     if (!stats_finish(stats, request->has_top || request->json ? request->top : DEFAULT_TEXT_TOP)) {
         job_complain(job, "out of memory");
         return STATUS_TROUBLE;
@@ -59,7 +74,7 @@ static enum exit_status report(struct job *job, const struct request *request,
     } else {
         stats_print_text(stats, stream, isatty(fileno(stream)));
     }
-    if (stats->incomplete) {
+    if (stats->incomplete || (stats->timings && stats->timings->full)) {
         job_complain(job, "the tables are full, so what came later is counted among the others; "
                           "raise --memory");
     }
@@ -67,27 +82,28 @@ static enum exit_status report(struct job *job, const struct request *request,
 }
 
 static enum exit_status run(struct job *job) {
-    struct request request = {.memory = DEFAULT_MEMORY};
+    struct request request = {.memory = DEFAULT_NAME_MEMORY,
+                              .timeline_memory = FXL_DEFAULT_TIMELINE_MEMORY};
     for (int option = job_next_option(job); option != JOB_READY; option = job_next_option(job)) {
         if (option == JOB_DONE || !read_option(&request, &job->options, option)) {
             return job->status;
         }
     }
-    if (job->output_path && compression_for(job->output_path)) {
-        usage_error(job->program, "the summary is never compressed; give it another name");
-        return STATUS_TROUBLE;
-    }
-    if (!job_spares_input(job) || !job_open(job)) {
+    job->may_read_twice = !request.no_durations;
+    if (!job_writes_plain_text(job) || !job_spares_input(job) || !job_open(job)) {
         return STATUS_TROUBLE;
     }
     progress_start(&job->progress); /* also beside a terminal: nothing is printed until the end */
+    struct timings timings;
+    timings_start(&timings, request.memory, request.timeline_memory);
     struct stats stats;
-    stats_start(&stats, request.memory);
+    stats_start(&stats, request.memory, request.no_durations ? NULL : &timings);
     enum exit_status status = report(job, &request, &stats);
     bool printed = status != STATUS_TROUBLE && stats.total.records > 0;
     stats_free(&stats);
+    timings_free(&timings);
     return job_close(job, status, printed);
 }
 
-const struct command stats_command = {"stats", "Show what a trace holds and where its bytes go",
-                                      specs, run};
+const struct command stats_command = {"stats", "Show where a trace's bytes and time go", specs,
+                                      run};

@@ -6,6 +6,7 @@
 #include "common/order.h"
 #include "core/compiler.h"
 #include "format/kinds.h"
+#include "fxttool/timing/add.h"
 #include "text/keys.h"
 
 enum {
@@ -17,8 +18,10 @@ struct name {
     size_t length;
 };
 
-void stats_start(struct stats *stats, uint64_t memory) {
+void stats_start(struct stats *stats, uint64_t memory, struct timings *timings) {
     memset(stats, 0, sizeof *stats);
+    stats->timings = timings;
+    stats->recent.era = ERA_STEP;
     stats->budget.limit = memory;
     stats->names = FXL_MAP_OF(struct name, &stats->budget);
     for (size_t i = 0; i < BREAKDOWN_COUNT; i++) {
@@ -78,35 +81,55 @@ static FXL_ALWAYS_INLINE void count_by_ids(struct stats *stats, enum breakdown_k
     count_in(stats, kind, recent->row, entry);
 }
 
-static FXL_ALWAYS_INLINE void count_by_string(struct stats *stats, enum breakdown_kind kind,
-                                              struct recent_text *slots,
-                                              const struct fxt_string *string, struct entry entry) {
-    /* An inline reference holds the length. Those count down from the last slot. */
-    size_t slot = string->ref & FXT_INLINE_STRING ? ~(size_t)string->ref : string->ref;
-    struct recent_text *recent = &slots[slot % RECENT_STRINGS];
-    if (FXL_UNLIKELY(!recent->row || recent->text.length != string->length ||
-                     memcmp(recent->text.data, string->text, string->length) != 0)) {
+static FXL_NEVER_INLINE void compare_string(struct stats *stats, enum breakdown_kind kind,
+                                            struct recent_string *recent,
+                                            const struct fxt_string *string) {
+    struct recent_text *known = &recent->known;
+    if (!known->row || known->text.length != string->length ||
+        (string->length > 0 && memcmp(known->text.data, string->text, string->length) != 0)) {
         struct fxt_bytes text = {(const uint8_t *)string->text, string->length};
-        recent->row = row_of(stats, kind, (struct fxl_pair){0}, text);
-        if (recent->row) {
-            recent->text = fxl_map_bytes(&stats->by[kind].rows, recent->row);
+        known->row = row_of(stats, kind, (struct fxl_pair){0}, text);
+        if (known->row) {
+            known->text = fxl_map_bytes(&stats->by[kind].rows, known->row);
         }
     }
-    count_in(stats, kind, recent->row, entry);
+    bool is_index = string->ref != 0 && !(string->ref & FXT_INLINE_STRING);
+    recent->stamp = is_index ? stats->recent.era + string->ref : 0;
 }
 
-/* The names of kinds are constants, so their addresses tell them apart. */
-static FXL_ALWAYS_INLINE void count_by_kind(struct stats *stats, const struct fxt_record *record,
-                                            struct entry entry) {
-    const struct text_type *type = fxt_text_record_type(record);
-    const uint8_t *name = (const uint8_t *)type->name;
-    struct recent_text *recent =
-        &stats->recent.kinds[(size_t)(type - fxt_text_line_types) % RECENT_KINDS];
-    if (FXL_UNLIKELY(recent->text.data != name)) {
-        recent->text = (struct fxt_bytes){name, strlen(type->name)};
-        recent->row = row_of(stats, BY_KIND, (struct fxl_pair){0}, recent->text);
+/* Texts of one length mostly differ in one of these bytes. */
+static FXL_ALWAYS_INLINE size_t inline_slot(const struct fxt_string *string) {
+    const uint8_t *text = (const uint8_t *)string->text;
+    size_t length = string->length;
+    size_t sum = (size_t)text[0] * 9 + text[length / 2];
+    return ((sum * 9 + text[length - 1]) * 33 + length) % RECENT_STRINGS;
+}
+
+static FXL_ALWAYS_INLINE struct row *count_by_string(struct stats *stats, enum breakdown_kind kind,
+                                                     struct recent_string *slots,
+                                                     const struct fxt_string *string,
+                                                     struct entry entry) {
+    struct recent_string *recent = &slots[string->ref % RECENT_STRINGS];
+    if (FXL_UNLIKELY(recent->stamp != stats->recent.era + string->ref)) {
+        if (string->ref & FXT_INLINE_STRING && string->length > 0) {
+            recent = &slots[inline_slot(string)];
+        }
+        compare_string(stats, kind, recent, string);
     }
-    count_in(stats, BY_KIND, recent->row, entry);
+    count_in(stats, kind, recent->known.row, entry);
+    return recent->known.row;
+}
+
+static FXL_ALWAYS_INLINE void count_by_kind(struct stats *stats, const struct fxt_record *record,
+                                            bool is_event, struct entry entry) {
+    struct row **row = is_event ? &stats->recent.event_types[record->as.event.type]
+                                : &stats->recent.kinds[record->kind];
+    if (FXL_UNLIKELY(!*row)) {
+        const char *name = fxt_text_record_type(record)->name;
+        *row = row_of(stats, BY_KIND, (struct fxl_pair){0},
+                      (struct fxt_bytes){(const uint8_t *)name, strlen(name)});
+    }
+    count_in(stats, BY_KIND, *row, entry);
 }
 
 static void set_name(struct stats *stats, uint64_t type, uint64_t id, struct fxt_string given) {
@@ -147,8 +170,9 @@ static FXL_ALWAYS_INLINE void count_time(struct stats *stats, const struct fxt_r
 }
 
 static FXL_ALWAYS_INLINE void count_content(struct stats *stats, const struct fxt_record *record,
-                                            struct entry entry) {
-    unsigned members = fxl_members(record->kind);
+                                            bool is_event, struct entry entry) {
+    unsigned members = is_event ? FXL_HAS_TIMESTAMP | FXL_HAS_THREAD_REF | FXL_HAS_CATEGORY_REF
+                                : fxl_members(record->kind);
     if (members & FXL_HAS_TIMESTAMP) {
         count_time(stats, record);
     }
@@ -159,10 +183,15 @@ static FXL_ALWAYS_INLINE void count_content(struct stats *stats, const struct fx
     if (members & FXL_HAS_CATEGORY_REF && !record->category.undefined) {
         count_by_string(stats, BY_CATEGORY, stats->recent.categories, &record->category, entry);
     }
+    struct row *name = NULL;
     if (members & (FXL_HAS_CATEGORY_REF | FXL_HAS_PAYLOAD) && !record->name.undefined) {
-        count_by_string(stats, BY_NAME, stats->recent.names, &record->name, entry);
+        name = count_by_string(stats, BY_NAME, stats->recent.names, &record->name, entry);
     }
-    if (record->kind == FXT_KIND_PROVIDER_INFO) {
+    if (is_event) {
+        if (stats->timings) {
+            timings_add(stats->timings, record, name ? &name->labels : NULL);
+        }
+    } else if (record->kind == FXT_KIND_PROVIDER_INFO) {
         set_name(stats, PROVIDER_NAME, record->as.provider.id, record->name);
     } else if (record->kind == FXT_KIND_KERNEL_OBJECT) {
         uint8_t type = record->as.kernel_object.type;
@@ -174,12 +203,15 @@ static FXL_ALWAYS_INLINE void count_content(struct stats *stats, const struct fx
 
 /* Only the bytes that have come count: a huge record may be cut short. */
 static FXL_ALWAYS_INLINE void count_record(struct stats *stats, const struct fxt_record *record,
-                                           bool has_rest) {
+                                           bool is_event, bool has_rest) {
     struct entry entry = {{1, record->source.bytes.length}, has_rest};
     add_share(&stats->total, entry.share);
-    count_by_kind(stats, record, entry);
-    if (record->kind != FXT_KIND_MAGIC) {
+    count_by_kind(stats, record, is_event, entry);
+    if (is_event || record->kind != FXT_KIND_MAGIC) {
         struct recent_ids *provider = &stats->recent.provider;
+        if (!is_event || provider->ids.first != record->source.provider) {
+            stats->recent.era += ERA_STEP;
+        }
         count_by_ids(stats, BY_PROVIDER, provider, (struct fxl_pair){record->source.provider, 0},
                      entry);
         if (provider->row) {
@@ -187,17 +219,25 @@ static FXL_ALWAYS_INLINE void count_record(struct stats *stats, const struct fxt
         }
     }
     if (record->source.condition != FXT_UNREADABLE) {
-        count_content(stats, record, entry);
+        count_content(stats, record, is_event, entry);
     }
 }
 
-bool stats_count(void *context, const struct fxt_record *record) {
-    struct stats *stats = context;
-    if (FXL_UNLIKELY(record->source.bytes.length < record->source.size)) {
+static FXL_NEVER_INLINE void count_other_record(struct stats *stats,
+                                                const struct fxt_record *record) {
+    bool has_rest = record->source.bytes.length < record->source.size;
+    if (has_rest) {
         memset((void *)stats->current, 0, sizeof stats->current);
-        count_record(stats, record, true);
+    }
+    count_record(stats, record, false, has_rest);
+}
+
+/* An event is never too large to hold. */
+bool stats_count(void *context, const struct fxt_record *record) {
+    if (FXL_LIKELY(record->kind == FXT_KIND_EVENT)) {
+        count_record(context, record, true, false);
     } else {
-        count_record(stats, record, false);
+        count_other_record(context, record);
     }
     return true;
 }
@@ -227,6 +267,7 @@ static int most_bytes_first(const void *left, const void *right) {
 }
 
 bool stats_finish(struct stats *stats, uint64_t top) {
+    stats->top = top;
     convert_ticks(stats);
     for (enum breakdown_kind kind = 0; kind < BREAKDOWN_COUNT; kind++) {
         struct breakdown *by = &stats->by[kind];

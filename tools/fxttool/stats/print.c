@@ -3,12 +3,13 @@
 #include <inttypes.h>
 
 #include "common/emitter.h"
-#include "common/escape.h"
+#include "common/plural.h"
 #include "core/array.h"
+#include "core/numbers.h"
+#include "fxttool/timing/show.h"
 
 enum {
-    BAR_CELLS = 20,
-    LONGEST_LABEL = 120
+    BAR_CELLS = 20
 };
 
 static const struct heading {
@@ -43,16 +44,10 @@ static void print_share(FILE *stream, struct share share, uint64_t total, bool b
 }
 
 static void print_label(FILE *stream, const char *before, struct fxt_bytes label) {
-    if (label.length == 0) {
-        return;
+    if (label.length > 0) {
+        fputs(before, stream);
+        show_name(stream, label, false);
     }
-    size_t length = label.length < LONGEST_LABEL ? label.length : LONGEST_LABEL;
-    for (int back = 0; back < 3 && length < label.length && label.data[length] >> 6 == 2; back++) {
-        length--; /* to the start of a character */
-    }
-    fputs(before, stream);
-    write_terminal_text(stream, (const char *)label.data, length);
-    fputs(length < label.length ? "..." : "", stream);
 }
 
 static void print_subject(FILE *stream, enum breakdown_kind kind, const struct line *line) {
@@ -66,10 +61,62 @@ static void print_subject(FILE *stream, enum breakdown_kind kind, const struct l
         fprintf(stream, ", pid %" PRIu64, line->ids[0]);
         print_label(stream, " ", line->process);
     } else {
-        print_label(stream, "", line->name);
-        fputs(line->name.length == 0 ? "(empty)" : "", stream);
+        show_name(stream, line->name, false);
     }
     fputc('\n', stream);
+}
+
+static bool has_durations(const struct stats *stats) {
+    return stats->timings && !stats->timings->failed;
+}
+
+static size_t shown_durations(const struct stats *stats) {
+    size_t count = stats->timings->row_count;
+    return stats->top > 0 ? (size_t)fxl_min(stats->top, count) : count;
+}
+
+/* Only the count, the total and the self time add up. */
+static struct timing other_durations(const struct stats *stats) {
+    struct timing sum = stats->timings->other;
+    for (size_t i = shown_durations(stats); i < stats->timings->row_count; i++) {
+        const struct timing *row = stats->timings->rows[i];
+        sum.durations.count += row->durations.count;
+        sum.durations.total = add_up_to_max(sum.durations.total, row->durations.total);
+        sum.self = add_up_to_max(sum.self, row->self);
+    }
+    return sum;
+}
+
+static void print_sums(FILE *stream, const struct timing *row) {
+    fprintf(stream, "%12s %8s %10" PRIu64, rounded_time(row->durations.total).text,
+            row->kind == TIMING_SLICE ? rounded_time(row->self).text : "", row->durations.count);
+}
+
+static void print_durations(const struct stats *stats, FILE *stream) {
+    const struct timings *timings = stats->timings;
+    struct timing other = other_durations(stats);
+    if (timings->row_count > 0 || other.durations.count > 0) {
+        fprintf(stream, "\n%12s %8s %10s %8s %8s %8s  Durations (%zu%s)\n", "Total", "Self",
+                "Count", "Median", "99%", "Max", timings->row_count,
+                timings->full ? " or more" : "");
+    }
+    for (size_t i = 0; i < shown_durations(stats); i++) {
+        const struct distribution *durations = &timings->rows[i]->durations;
+        print_sums(stream, timings->rows[i]);
+        fprintf(stream, " %8s %8s %8s  ", rounded_time(distribution_percentile(durations, 50)).text,
+                rounded_time(distribution_percentile(durations, 99)).text,
+                rounded_time(durations->max).text);
+        show_timing_name(stream, timings->rows[i], false);
+        fputc('\n', stream);
+    }
+    if (other.durations.count > 0) {
+        print_sums(stream, &other);
+        fprintf(stream, " %26s  (all others)\n", "");
+    }
+    if (timings->unfinished > 0) {
+        fprintf(stream, "\nThe durations leave out %" PRIu64 " begin%s without an end.\n",
+                timings->unfinished, plural(timings->unfinished));
+    }
 }
 
 void stats_print_text(const struct stats *stats, FILE *stream, bool bars) {
@@ -100,6 +147,9 @@ void stats_print_text(const struct stats *stats, FILE *stream, bool bars) {
             fputs("(all others)\n", stream);
         }
     }
+    if (has_durations(stats)) {
+        print_durations(stats, stream);
+    }
 }
 
 static void add_share(struct emitter *json, struct share share) {
@@ -122,6 +172,28 @@ static void add_row(struct emitter *json, enum breakdown_kind kind, const struct
     emit_end_object(json);
 }
 
+static void add_durations(struct emitter *json, const struct stats *stats) {
+    const struct timings *timings = stats->timings;
+    struct timing other = other_durations(stats);
+    emit_object(json, "durations");
+    emit_number(json, "count", timings->row_count);
+    emit_number(json, "unfinished", timings->unfinished);
+    emit_object(json, "other");
+    emit_number(json, "count", other.durations.count);
+    emit_quoted(json, "total_ns", "%" PRIu64, other.durations.total);
+    emit_quoted(json, "self_ns", "%" PRIu64, other.self);
+    emit_end_object(json);
+    emit_array(json, "rows");
+    for (size_t i = 0; i < shown_durations(stats); i++) {
+        emit_object_line(json, 2);
+        emit_timing_name(json, timings->rows[i]);
+        emit_timing_figures(json, timings->rows[i]);
+        emit_end_object(json);
+    }
+    emit_end_array(json);
+    emit_end_object(json);
+}
+
 void stats_print_json(const struct stats *stats, FILE *stream) {
     const struct time_span *span = &stats->span;
     struct emitter *json = &(struct emitter){.stream = stream};
@@ -129,7 +201,9 @@ void stats_print_json(const struct stats *stats, FILE *stream) {
     emit_number(json, "version", 1);
     add_share(json, stats->total);
     emit_number(json, "errors", stats->errors);
-    emit_bool(json, "incomplete", stats->incomplete);
+    emit_bool(json, "incomplete",
+              stats->incomplete ||
+                  (stats->timings && (stats->timings->full || stats->timings->failed)));
     emit_line_break(json, 1);
     if (span->known) {
         emit_object(json, "time");
@@ -154,6 +228,12 @@ void stats_print_json(const struct stats *stats, FILE *stream) {
         }
         emit_end_array(json);
         emit_end_object(json);
+    }
+    emit_line_break(json, 1);
+    if (has_durations(stats)) {
+        add_durations(json, stats);
+    } else {
+        emit_null(json, "durations");
     }
     emit_end_document(json);
 }

@@ -1,11 +1,13 @@
-/* What a trace holds, and where its bytes go. */
+/* What a trace holds, and where its bytes and its time go. */
 #ifndef TOOLS_FXTTOOL_STATS_H
 #define TOOLS_FXTTOOL_STATS_H
 
 #include <stdio.h>
 
 #include "core/map.h"
+#include "format/kinds.h"
 #include "fxttool/times.h"
+#include "fxttool/timing/timings.h"
 
 enum breakdown_kind {
     BY_PROVIDER, /* the key is the id */
@@ -23,7 +25,10 @@ struct share {
 
 struct row {
     struct share share;
-    uint64_t ticks_per_second; /* of a provider: the last that it had */
+    union {
+        uint64_t ticks_per_second;   /* of a provider: the last that it had */
+        struct timing_labels labels; /* of a name */
+    };
 };
 
 /* A row with what describes it. The ids are 0 and the texts NULL where they do not apply. */
@@ -42,9 +47,9 @@ struct breakdown {
 };
 
 enum {
-    RECENT_KINDS = 64,
     RECENT_THREADS = 1024,
-    RECENT_STRINGS = 4096
+    RECENT_STRINGS = 4096,
+    ERA_STEP = 1 << 16 /* above every string reference */
 };
 
 /* A row with its key, so that most records need no look-up in a map. A slot is only a guess: the
@@ -59,12 +64,20 @@ struct recent_text {
     struct fxt_bytes text;
 };
 
+/* While the era lasts, an index keeps its text, which then need not be compared. */
+struct recent_string {
+    struct recent_text known;
+    uint64_t stamp; /* the era plus the index, when it was last compared */
+};
+
 struct recent_rows {
+    uint64_t era; /* grows by ERA_STEP with each record that is no event, and each new provider */
     struct recent_ids provider;
     struct recent_ids threads[RECENT_THREADS];
-    struct recent_text kinds[RECENT_KINDS];
-    struct recent_text categories[RECENT_STRINGS];
-    struct recent_text names[RECENT_STRINGS];
+    struct row *kinds[FXL_KIND_COUNT];
+    struct row *event_types[UINT8_MAX + 1];
+    struct recent_string categories[RECENT_STRINGS];
+    struct recent_string names[RECENT_STRINGS];
 };
 
 /* The times since the tick rate last changed. They are converted together, which saves divisions.
@@ -86,10 +99,12 @@ struct stats {
     struct breakdown by[BREAKDOWN_COUNT];
     struct fxl_map names;                   /* of providers, processes and threads */
     struct share *current[BREAKDOWN_COUNT]; /* what the latest huge record counts in, or NULL */
+    struct timings *timings;                /* NULL if they are not wanted */
+    uint64_t top;
     struct recent_rows recent;
 };
 
-void stats_start(struct stats *stats, uint64_t memory);
+void stats_start(struct stats *stats, uint64_t memory, struct timings *timings);
 
 /* A fxtlint_record_fn, and the fxtlint_bytes_fn that goes with it. */
 bool stats_count(void *context, const struct fxt_record *record);

@@ -9,7 +9,7 @@ test(
   depends: fxttool,
 )
 
-foreach name : ['cut', 'cut_model', 'stats', 'streams']
+foreach name : ['cut', 'cut_model', 'diff', 'durations', 'stats', 'streams']
   test(
     'fxttool-' + name,
     executable(

@@ -66,14 +66,35 @@ static void keys_that_look_alike_have_their_own_rows(void **state) {
     make_input(LINE("raw", "'byte_order': 'little'") "{'type': 'magic'}\n"
                LINE("string", "'index': 1, 'text': 'aa'") RAW_INSTANT(2, "{'ref': 1}")
                LINE("string", "'index': 1, 'text': 'ab'") RAW_INSTANT(1026, "{'ref': 1}")
-               RAW_INSTANT(2, "'ac'") RAW_INSTANT(2, "'aa'"));
+               RAW_INSTANT(2, "'acaa'") RAW_INSTANT(2, "'adaa'") RAW_INSTANT(2, "'aa'"));
     /* clang-format on */
     struct run run = TOOL("stats", "--format=json", "in.fxt");
     assert_status(run, 0);
     assert_contains(run.out, "{\"name\": \"aa\", \"records\": 2, \"bytes\": 72}");
     assert_contains(run.out, "{\"name\": \"ab\", \"records\": 1, \"bytes\": 32}");
-    assert_contains(run.out, "{\"name\": \"ac\", \"records\": 1, \"bytes\": 40}");
+    assert_contains(run.out, "{\"name\": \"acaa\", \"records\": 1, \"bytes\": 40}");
     assert_contains(run.out, "\"1026\", \"process\": null, \"name\": null, \"records\": 1,");
+    run_free(&run);
+}
+
+static void an_index_follows_its_definition_and_its_provider(void **state) {
+    (void)state;
+    /* clang-format off */
+    make_input(LINE("raw", "'byte_order': 'little'") "{'type': 'magic'}\n"
+               LINE("provider_info", "'provider': 1, 'name': 'p'")
+               LINE("string", "'index': 1, 'text': 'aa'") RAW_INSTANT(2, "{'ref': 1}")
+               LINE("string", "'index': 1, 'text': 'ab'") RAW_INSTANT(2, "{'ref': 1}")
+               LINE("provider_info", "'provider': 2, 'name': 'q'")
+               LINE("string", "'index': 1, 'text': 'ac'") LINE("string", "'index': 4097, 'text': 'ad'")
+               RAW_INSTANT(2, "{'ref': 1}") RAW_INSTANT(2, "{'ref': 4097}") RAW_INSTANT(2, "{'ref': 1}")
+               LINE("provider_section", "'provider': 1") RAW_INSTANT(2, "{'ref': 1}"));
+    /* clang-format on */
+    struct run run = TOOL("stats", "--format=json", "in.fxt");
+    assert_status(run, 0);
+    assert_contains(run.out, "\"aa\", \"records\": 1,");
+    assert_contains(run.out, "\"ab\", \"records\": 2,");
+    assert_contains(run.out, "\"ac\", \"records\": 2,");
+    assert_contains(run.out, "\"ad\", \"records\": 1,");
     run_free(&run);
 }
 
@@ -150,6 +171,7 @@ int main(void) {
         scratch_test(only_a_terminal_gets_bars_and_never_an_escape),
         scratch_test(each_provider_has_its_rate_and_each_index_its_latest_text),
         scratch_test(keys_that_look_alike_have_their_own_rows),
+        scratch_test(an_index_follows_its_definition_and_its_provider),
         scratch_test(the_kinds_add_up_to_the_file_at_any_memory_limit),
         scratch_test(a_huge_record_counts_the_bytes_that_are_there),
         scratch_test(an_undefined_string_is_not_an_empty_one),

@@ -1,17 +1,25 @@
 # NAME
 
-fxttool - look into, build, repair, cut, reduce, convert and record Fuchsia traces
+fxttool - look into, compare, build, repair, cut, reduce, convert and record Fuchsia traces
 
 @SYNOPSIS@
 
 # DESCRIPTION
 
-Each command but *record* reads one _PATH_, or standard input for - or no
+Each command but *diff* and *record* reads one _PATH_, or standard input for - or no
 path. gzip and zstd are told from the bytes.
 
 Output goes to standard output, or to the file that *-o* names, which appears
 whole or not at all. A trace or a dump whose name ends in .gz or .zst is
 compressed.
+
+*stats* gives the records and bytes of each provider, thread, kind, category and
+name, and the durations of each name. A median or a 99th percentile of over 256
+durations is within 0.8%; the other figures are exact.
+
+*diff* compares the durations of two traces by name. With *--max-increase*, it
+fails if a name's median rose by more than that and by more than its own
+scatter explains, or if _NEW_ has no duration under any name of _OLD_.
 
 *reduce* writes the smallest trace that keeps the first finding of *--rule*, or on
 which the _COMMAND_ after *--* fails in the same way: with the same status or
@@ -36,7 +44,7 @@ A _SIZE_ is in bytes, or ends in K, M or G. A _TIME_ ends in s, ms, us or ns.
 
 *1*
 	The input is at fault. *dump*, *stats*, *cut*, *convert* and *recover* still
-	write what they could read.
+	write what they could read. For *diff*, also a slowdown past the limit.
 
 *2*
 	The job was not done: usage, I/O or a limit.
@@ -58,6 +66,7 @@ if the program cannot be run.
 
 ```
 fxttool stats big.fxt.zst
+fxttool diff main.fxt branch.fxt --max-increase 10 --format markdown
 fxttool cut big.fxt.zst --from 1.5s --to 1.75s -o part.fxt.gz
 fxttool reduce big.fxt -o small.fxt --anonymize -- ./my-reader {}
 fxttool recover crashed.fxt -o whole.fxt

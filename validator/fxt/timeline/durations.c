@@ -22,7 +22,8 @@ static struct fxl_budget *budget_of(const struct fxl_durations *durations) {
 }
 
 /* With room for one more; or NULL. */
-static struct fxl_children *children_of(struct fxl_durations *durations, size_t position) {
+static FXL_NEVER_INLINE struct fxl_children *grow_children(struct fxl_durations *durations,
+                                                           size_t position) {
     size_t old = durations->children_capacity;
     if (position >= old) {
         struct fxl_children *all =
@@ -41,9 +42,17 @@ static struct fxl_children *children_of(struct fxl_durations *durations, size_t 
     return items ? children : NULL;
 }
 
+static inline struct fxl_children *children_of(struct fxl_durations *durations, size_t position) {
+    bool has_room = position < durations->children_capacity &&
+                    durations->children[position].count < durations->children[position].capacity;
+    return FXL_LIKELY(has_room) ? &durations->children[position]
+                                : grow_children(durations, position);
+}
+
 /* The latest start of an open slice that is not after `time`, or 0. */
-static uint64_t parent_start(const struct fxl_track *track, uint64_t time) {
-    size_t low = 0;
+static inline uint64_t parent_start(const struct fxl_track *track, uint64_t time) {
+    /* Mostly it is that of the innermost span. */
+    size_t low = track->depth && track->spans[track->depth - 1].start <= time ? track->depth : 0;
     for (size_t high = track->depth; low < high;) {
         size_t middle = low + (high - low) / 2;
         if (track->spans[middle].start <= time) {
@@ -67,19 +76,19 @@ static struct siblings claim(struct fxl_children *children, uint64_t start, stru
 }
 
 /* The slice is no longer among the track's open ones. */
-static bool finish_slice(struct fxl_durations *durations, const struct fxl_track *track,
-                         struct fxl_slice slice) {
+static FXL_ALWAYS_INLINE bool finish_slice(struct fxl_durations *durations,
+                                           const struct fxl_track *track,
+                                           const struct fxl_slice *slice) {
     struct fxl_children *children = children_of(durations, track->position);
     if (!children) {
         return false;
     }
-    uint64_t length = slice.end - slice.start;
-    uint64_t inside = claim(children, slice.start, (struct siblings){0}).time;
+    uint64_t length = slice->end - slice->start;
+    uint64_t inside = claim(children, slice->start, (struct siblings){0}).time;
     struct siblings joined =
-        claim(children, parent_start(track, slice.start), (struct siblings){slice.start, length});
+        claim(children, parent_start(track, slice->start), (struct siblings){slice->start, length});
     children->items[children->count++] = joined;
-    return durations->on_duration(durations->context, &slice,
-                                  length > inside ? length - inside : 0);
+    return durations->on_duration(durations->context, slice, length > inside ? length - inside : 0);
 }
 
 /* Finishes the older complete events that lie within these times. */
@@ -90,7 +99,7 @@ static bool finish_within(struct fxl_durations *durations, struct fxl_track *tra
            track->slices[track->older - 1].end <= end) {
         struct fxl_slice slice = track->slices[track->older - 1];
         (void)fxl_drop_innermost(track);
-        ok = finish_slice(durations, track, slice);
+        ok = finish_slice(durations, track, &slice);
     }
     return ok;
 }
@@ -108,19 +117,31 @@ static bool pass_time(struct fxl_durations *durations, struct fxl_track *track, 
     return finish_within(durations, track, 0, time);
 }
 
+/* The span counts as open while the complete events before its end are finished. */
+static FXL_NEVER_INLINE bool finish_before_end(struct fxl_durations *durations,
+                                               struct fxl_track *track,
+                                               const struct fxl_slice *span) {
+    track->depth++;
+    bool ok = (span->end == 0 || pass_time(durations, track, span->end - 1)) &&
+              finish_within(durations, track, span->start, span->end);
+    track->depth--;
+    return ok;
+}
+
 static bool take_pair(void *context, const struct fxl_mark *begin, const struct fxl_mark *end) {
     struct fxl_durations *durations = context;
-    if (!end || begin->type != FXT_EVENT_DURATION_BEGIN) {
+    if (!end) {
+        durations->unfinished++;
         return true;
     }
+    struct fxl_slice slice = {begin->time, end->time, fxl_origin_of(begin)};
+    if (begin->type != FXT_EVENT_DURATION_BEGIN) {
+        return end->type != FXT_EVENT_ASYNC_END || !durations->on_operation ||
+               durations->on_operation(durations->context, &slice);
+    }
     struct fxl_track *track = durations->spans.tracks.items[begin->track];
-    /* It counts as open while the complete events before its end are finished. */
-    track->depth++;
-    bool ok = (end->time == 0 || pass_time(durations, track, end->time - 1)) &&
-              finish_within(durations, track, begin->time, end->time);
-    track->depth--;
-    return ok && finish_slice(durations, track,
-                              (struct fxl_slice){begin->time, end->time, fxl_origin_of(begin)});
+    return (track->slice_count == 0 || finish_before_end(durations, track, &slice)) &&
+           finish_slice(durations, track, &slice);
 }
 
 static bool take_complete(void *context, const struct fxl_mark *mark) {

@@ -14,7 +14,10 @@ typedef bool fxl_duration_fn(void *context, const struct fxl_slice *slice, uint6
 struct fxl_durations {
     struct fxl_spans spans;
     fxl_duration_fn *on_duration;
+    /* May be set after the start, for the async events that go to fxl_spans_add_async. */
+    bool (*on_operation)(void *context, const struct fxl_slice *operation);
     void *context;
+    uint64_t unfinished;           /* after the last pass: the begins that have no end */
     struct fxl_children *children; /* by track */
     size_t children_capacity;
 };
