@@ -24,6 +24,10 @@ static void read_settings(struct settings *settings, const char *format, struct 
                                         "--ignore=undefined-string",
                                         "--table-memory=2K",
                                         "--target=perfetto",
+                                        "--windowed",
+                                        "--require=f*e",
+                                        "--forbid=[a-m]*",
+                                        "--max-duration=*=5ns",
                                         "--target=perfetto,fuchsia-cpp,fuchsia-rust"};
     const char *arguments[COUNT_OF(flags) + 5] = {PROGRAM, "--format", format, "-"};
     int count = 4;

@@ -2,10 +2,12 @@
 
 #include <ctype.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <string.h>
 
 enum {
     LONGEST_WORD = 64,
+    LONGEST_NAME = 256,
     SHORTEST_PART = 3
 };
 
@@ -17,28 +19,38 @@ static bool alike(char a, char b) {
     return tolower((unsigned char)a) == tolower((unsigned char)b) || (a == '_' && b == '-');
 }
 
-/* Insertions, deletions, replacements and swaps of neighbours. */
-static size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length) {
-    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
-    for (size_t i = 0; i <= a_length; i++) {
-        for (size_t j = 0; j <= b_length; j++) {
-            if (i == 0 || j == 0) {
-                cost[i][j] = i + j;
-                continue;
-            }
-            cost[i][j] = smaller(smaller(cost[i - 1][j], cost[i][j - 1]) + 1,
-                                 cost[i - 1][j - 1] + !alike(a[i - 1], b[j - 1]));
+/* Insertions, deletions, replacements and swaps of neighbours; or at least `bound`. */
+static size_t edit_distance(const char *a, size_t a_length, bool a_is_glob, const char *b,
+                            size_t b_length, size_t bound) {
+    size_t rows[3][LONGEST_NAME + 1];
+    for (size_t j = 0; j <= b_length; j++) {
+        rows[0][j] = j;
+    }
+    for (size_t i = 1; i <= a_length; i++) {
+        size_t *cost = rows[i % 3];
+        const size_t *above = rows[(i + 2) % 3];
+        const size_t *two_above = rows[(i + 1) % 3];
+        size_t step = a_is_glob && a[i - 1] == '*' ? 0 : 1;
+        bool any = a_is_glob && a[i - 1] == '?';
+        size_t least = cost[0] = above[0] + step;
+        for (size_t j = 1; j <= b_length; j++) {
+            cost[j] = smaller(smaller(above[j], cost[j - 1]) + step,
+                              above[j - 1] + !(any || alike(a[i - 1], b[j - 1])));
             if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1])) {
-                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[j] = smaller(cost[j], two_above[j - 2] + 1);
             }
+            least = smaller(least, cost[j]);
+        }
+        if (least >= bound) {
+            return least;
         }
     }
-    return cost[a_length][b_length];
+    return rows[a_length % 3][b_length];
 }
 
-static bool contains(const char *whole, size_t whole_length, const char *part, size_t length) {
-    for (size_t at = 0; length >= SHORTEST_PART && at + length <= whole_length; at++) {
-        if (memcmp(whole + at, part, length) == 0) {
+static bool contains(const char *whole, size_t whole_length, const char *part, size_t part_length) {
+    for (size_t at = 0; part_length >= SHORTEST_PART && at + part_length <= whole_length; at++) {
+        if (memcmp(whole + at, part, part_length) == 0) {
             return true;
         }
     }
@@ -52,7 +64,7 @@ void nearest_offer(struct nearest *nearest, const char *candidate) {
     if (length > LONGEST_WORD || candidate_length > LONGEST_WORD) {
         return;
     }
-    size_t distance = edit_distance(word, length, candidate, candidate_length);
+    size_t distance = edit_distance(word, length, false, candidate, candidate_length, SIZE_MAX);
     if (contains(candidate, candidate_length, word, length)) {
         distance = smaller(distance, 2); /* counts as a near match: "utf8" for "invalid-utf8" */
     } else if (distance > (length + 1) / 2) {
@@ -61,5 +73,19 @@ void nearest_offer(struct nearest *nearest, const char *candidate) {
     if (nearest->best == NULL || distance < nearest->distance) {
         nearest->best = candidate;
         nearest->distance = distance;
+    }
+}
+
+void nearest_offer_name(struct nearest_name *nearest, const char *name, size_t length) {
+    size_t glob_length = strlen(nearest->glob);
+    size_t bound = nearest->best == NULL ? SIZE_MAX : nearest->distance / 2 + 1;
+    /* In half edits, so that a name that holds the whole glob ranks between one edit and two. */
+    size_t distance = 2 * edit_distance(nearest->glob, glob_length, true, name,
+                                        smaller(length, LONGEST_NAME), bound);
+    if (contains(name, length, nearest->glob, glob_length)) {
+        distance = smaller(distance, 3);
+    }
+    if (nearest->best == NULL || distance < nearest->distance) {
+        *nearest = (struct nearest_name){nearest->glob, name, length, distance};
     }
 }

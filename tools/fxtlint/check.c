@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "expectations/watch.h"
 #include "fxt/rules.h"
 
 enum {
@@ -26,17 +27,17 @@ struct check {
 };
 
 /* The library's hint cannot name this program's options, so this one replaces it. */
-static const char *limit_advice(const struct fxtlint_finding *finding) {
-    if (strstr(finding->message, "TMPDIR") != NULL) {
+static const char *limit_advice(const char *message, const char *otherwise) {
+    if (strstr(message, "TMPDIR") != NULL) {
         return "name a file instead of a pipe, or set TMPDIR to a folder with room for the trace";
     }
-    if (strstr(finding->message, "table memory limit") != NULL) {
+    if (strstr(message, "table memory limit") != NULL) {
         return "raise the limit with --table-memory SIZE";
     }
-    if (strstr(finding->message, "memory limit") != NULL) {
+    if (strstr(message, "memory limit") != NULL) {
         return "raise the limit with --timeline-memory SIZE";
     }
-    return finding->hint;
+    return otherwise;
 }
 
 static bool on_finding(void *context, const struct fxtlint_finding *finding) {
@@ -49,7 +50,7 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     struct fxtlint_finding advised = *finding;
     if (finding->rule == &fxl_rules[RULE_TIMELINE_INCOMPLETE] ||
         finding->rule == &fxl_target_rules[TARGET_INCOMPLETE]) {
-        advised.hint = limit_advice(finding);
+        advised.hint = limit_advice(finding->message, finding->hint);
     }
     progress_clear(&check->progress);
     check->settings->format->finding(&check->findings, &check->file, &advised, grade);
@@ -75,7 +76,8 @@ static void on_progress(void *context, unsigned pass, uint64_t done, uint64_t to
 }
 
 static void fail(struct check *check, const char *cause, const char *advice) {
-    snprintf(check->failure, sizeof check->failure, "%s%s", cause, advice);
+    snprintf(check->failure, sizeof check->failure, "%s%s%s", cause, advice != NULL ? "; " : "",
+             advice != NULL ? advice : "");
     check->file.failure = check->failure;
 }
 
@@ -109,6 +111,28 @@ static struct fxl_check_options options_of(const struct settings *settings) {
     };
 }
 
+/* `watch` may be NULL. */
+static void run_job(struct check *check, const struct fxl_reader *folder_reader,
+                    struct fxl_check *job, const struct watch *watch) {
+    if (check->shows_progress) {
+        progress_start(&check->progress);
+    }
+    job->observer = watch != NULL ? &watch->observer : NULL;
+    const struct fxl_reader *reader = fxl_run_check(folder_reader, job);
+    progress_clear(&check->progress);
+    if (job->failure.length != 0) {
+        bool adjustable = strstr(job->failure.data, "memory limit") != NULL;
+        fail(check, job->failure.data,
+             adjustable ? "raise the limit with --table-memory SIZE" : NULL);
+    } else if (watch != NULL && watch->failure.length != 0) {
+        fail(check, watch->failure.data, limit_advice(watch->failure.data, NULL));
+    }
+    check->file.format = job->foreign ? "unknown" : reader->name;
+    check->file.counted = reader->counted;
+    check->file.counts.records = job->records;
+    count_findings(check);
+}
+
 static void check_path(struct check *check, const struct check_order *order) {
     struct fxl_check job = {
         .path = order->path,
@@ -118,29 +142,26 @@ static void check_path(struct check *check, const struct check_order *order) {
         .on_progress = on_progress,
         .context = check,
     };
+    const struct expectations *expectations = &check->settings->expectations;
+    bool expects = expectations->count != 0;
     if (order->folder_reader == NULL) {
-        job.input = fxl_input_open(order->path, job.options.timeline ||
+        job.input = fxl_input_open(order->path, expects || job.options.timeline ||
                                                     job.options.targets & FXL_TIME_ORDER_RULES);
         if (job.input == NULL) {
-            fail(check, "cannot open it: ", strerror(errno));
+            char cause[TEXT_SIZE];
+            snprintf(cause, sizeof cause, "cannot open it: %s", strerror(errno));
+            fail(check, cause, NULL);
             return;
         }
     }
-    if (check->shows_progress) {
-        progress_start(&check->progress);
+    struct watch *watch = expects ? watch_new(expectations, &job) : NULL;
+    if (expects && watch == NULL) {
+        fail(check, "out of memory", NULL);
+    } else {
+        run_job(check, order->folder_reader, &job, watch);
     }
-    const struct fxl_reader *reader = fxl_run_check(order->folder_reader, &job);
-    progress_clear(&check->progress);
+    watch_free(watch);
     fxl_input_close(job.input);
-    if (job.failure.length != 0) {
-        bool adjustable = strstr(job.failure.data, "memory limit") != NULL;
-        fail(check, job.failure.data,
-             adjustable ? "; raise the limit with --table-memory SIZE" : "");
-    }
-    check->file.format = job.foreign ? "unknown" : reader->name;
-    check->file.counted = reader->counted;
-    check->file.counts.records = job.records;
-    count_findings(check);
 }
 
 static enum exit_status judge(const struct file_result *file, const struct policy *policy) {
@@ -154,7 +175,7 @@ static enum exit_status judge(const struct file_result *file, const struct polic
 static void hold_findings(struct check *check) {
     check->held_stream = open_memstream(&check->held, &check->held_length);
     if (check->held_stream == NULL) {
-        fail(check, "out of memory", "");
+        fail(check, "out of memory", NULL);
         return;
     }
     check->findings.stream = check->held_stream;
@@ -164,7 +185,7 @@ static void hold_findings(struct check *check) {
 static void finish_holding(struct check *check) {
     bool whole = !ferror(check->held_stream);
     if (fclose(check->held_stream) != 0 || !whole || check->held == NULL) {
-        fail(check, "out of memory", "");
+        fail(check, "out of memory", NULL);
     } else {
         check->file.held = check->held;
     }

@@ -1,6 +1,12 @@
 libfxtlint_command = static_library(
   'fxtlint-command',
   'check.c',
+  'expectations/breaches.c',
+  'expectations/findings.c',
+  'expectations/list.c',
+  'expectations/names.c',
+  'expectations/rules.c',
+  'expectations/watch.c',
   'folder.c',
   'policy.c',
   'report_github.c',

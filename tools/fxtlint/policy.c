@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/array.h"
+#include "expectations/rules.h"
 #include "fxt/rules.h"
 #include "readers/reader.h"
 
@@ -28,6 +29,7 @@ static const struct catalog *the_catalog(void) {
         for (size_t i = 1; fxl_reader_at(i) != NULL; i++) {
             add_rules(&catalog, fxl_reader_at(i)->rules, fxl_reader_at(i)->rule_count);
         }
+        add_rules(&catalog, expectation_rules, EXPECTATION_RULE_COUNT);
     }
     return &catalog;
 }
@@ -59,6 +61,12 @@ bool reader_has_rule(const struct fxl_reader *reader, const struct fxtlint_rule 
     for (size_t i = 0; i < reader->rule_count; i++) {
         if (strcmp(reader->rules[i].id, rule->id) == 0) {
             return true;
+        }
+    }
+    for (size_t i = 0; i < EXPECTATION_RULE_COUNT; i++) {
+        if (rule == &expectation_rules[i]) {
+            return i == MISSING_EVENT || ((reader->holds_fxt || reader->give_records != NULL) &&
+                                          (i != SLOW_SLICE || reader->ns_per_call == 0));
         }
     }
     return reader->holds_fxt && rule_position(rule) < RULE_COUNT + TARGET_RULE_COUNT;

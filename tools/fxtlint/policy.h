@@ -26,7 +26,7 @@ struct policy {
     enum grade chosen[MOST_RULES]; /* by the rule's position */
 };
 
-/* FXT's rules, the targets', then those of the other formats. NULL past the last. */
+/* FXT's rules, the targets', the other formats', then the expectations'. NULL past the last. */
 const struct fxtlint_rule *rule_at(size_t position);
 size_t rule_position(const struct fxtlint_rule *rule);
 

@@ -41,7 +41,8 @@ static void write_page(FILE *stream) {
           "loss.\nA **note** is a known dialect, shown with `--notes`. "
           "[The options](fxtlint.md#options) can regrade or\nignore any rule, and "
           "`fxtlint --explain RULE` prints its entry. Rules that are named after a\n"
-          "reader are off without its [target](targets.md).\n\n",
+          "reader are off without its [target](targets.md), and the last three need an\n"
+          "[expectation](fxtlint.md#expectations).\n\n",
           stream);
     write_index(stream);
     for (size_t i = 0; rule_at(i) != NULL; i++) {

@@ -16,6 +16,9 @@ enum option {
     TARGET,
     STRICT,
     WINDOWED,
+    REQUIRE,
+    FORBID,
+    MAX_DURATION,
     IGNORE,
     WARN,
     ERROR,
@@ -39,6 +42,10 @@ static const struct option_spec specs[OPTION_COUNT + 1] = {
                 "also check what this reader would lose", 0},
     [STRICT] = {"strict", NULL, "warnings fail too", 0},
     [WINDOWED] = {"windowed", NULL, "excuse spans that the trace's start or end cuts", 0},
+    [REQUIRE] = {"require", "GLOB", "some event must have such a name", 0},
+    [FORBID] = {"forbid", "GLOB", "no event may have such a name", 0},
+    [MAX_DURATION] = {"max-duration", "GLOB=TIME", "no such slice may be longer, as in frame=16ms",
+                      0},
     [IGNORE] = {"ignore", "RULE", "neither show nor count this rule", 0},
     [WARN] = {"warn", "RULE", "make this rule a warning", 0},
     [ERROR] = {"error", "RULE", "make this rule an error", 0},
@@ -63,6 +70,7 @@ void write_help(FILE *stream) {
           stream);
     options_write_help(stream, specs);
     fputs("\n--target, --ignore, --warn and --error may be repeated, and take lists: A,B.\n"
+          "--require, --forbid and --max-duration may be repeated, and hold for each trace.\n"
           "Exit status: 0 nothing wrong, 1 a trace is at fault, 2 the check could not be done.\n",
           stream);
 }
@@ -173,6 +181,12 @@ static bool apply(struct settings *settings, const struct options *options, int 
         return add_targets(&settings->policy, options);
     case JOBS:
         return read_jobs(settings, options);
+    case REQUIRE:
+        return expectations_add(&settings->expectations, MISSING_EVENT, options);
+    case FORBID:
+        return expectations_add(&settings->expectations, FORBIDDEN_EVENT, options);
+    case MAX_DURATION:
+        return expectations_add(&settings->expectations, SLOW_SLICE, options);
     case IGNORE:
         return regrade(&settings->policy, options->value, GRADE_IGNORED);
     case WARN:
@@ -258,4 +272,5 @@ bool settings_read(struct settings *settings, int argc, char **argv) {
 
 void settings_release(struct settings *settings) {
     free((void *)settings->paths);
+    expectations_free(&settings->expectations);
 }

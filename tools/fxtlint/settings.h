@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 
+#include "expectations/list.h"
 #include "policy.h"
 
 #define PROGRAM "fxtlint"
@@ -27,6 +28,7 @@ struct settings {
     const struct fxtlint_rule *explained;
     const struct report_format *format;
     struct policy policy;
+    struct expectations expectations;
     uint64_t max_per_rule;
     uint64_t table_memory; /* both are 0 for the library's default */
     uint64_t timeline_memory;

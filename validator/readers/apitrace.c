@@ -41,4 +41,6 @@ const struct fxl_reader fxl_apitrace_reader = {
     .recognises = fxl_apitrace_recognises,
     .check = check_calls,
     .give_records = fxl_apitrace_give_records,
+    .remarks = APITRACE_NOTE_CATEGORY,
+    .ns_per_call = APITRACE_NS_PER_CALL,
 };

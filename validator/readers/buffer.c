@@ -48,6 +48,7 @@ static void check_image(struct fxl_check *outer) {
     struct image_check check = {
         .outer = outer,
         .inner = {.options = outer->options,
+                  .observer = outer->observer,
                   .on_finding = on_finding,
                   .on_count = on_count,
                   .context = &check},

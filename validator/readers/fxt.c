@@ -8,6 +8,10 @@ struct records {
     struct fxl_check *check;
     struct fxl_locator locator;
     struct fxl_targets *targets;
+    struct fxtlint_parser *parser; /* of the present pass */
+    /* Who needs the records of this pass. */
+    bool for_targets;
+    bool for_observer;
 };
 
 static bool on_finding(void *context, const struct fxtlint_finding *finding) {
@@ -17,6 +21,22 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
 
 static bool on_record(void *context, const struct fxt_record *record) {
     return fxl_targets_add(((struct records *)context)->targets, record);
+}
+
+static void observe(struct records *records, const struct fxt_record *record) {
+    const struct fxl_observer *observer = records->check->observer;
+    if (records->for_observer && !observer->add(observer->context, record)) {
+        records->for_observer = false;
+        if (!records->for_targets) {
+            fxl_parser_stop_records(records->parser);
+        }
+    }
+}
+
+static bool on_observed_record(void *context, const struct fxt_record *record) {
+    struct records *records = context;
+    observe(records, record);
+    return !records->for_targets || fxl_targets_add(records->targets, record);
 }
 
 static bool set(struct fxtlint_parser *parser, enum fxtlint_option option, uint64_t value) {
@@ -68,36 +88,69 @@ static void count_findings(const struct records *records, const struct fxtlint_p
     check->foreign = fxtlint_parser_finding_count(parser, &fxl_rules[RULE_NOT_A_TRACE]) != 0;
 }
 
-static bool on_record_again(void *targets, const struct fxt_record *record) {
-    fxl_targets_add_again(targets, record);
+static bool on_record_again(void *context, const struct fxt_record *record) {
+    struct records *records = context;
+    observe(records, record);
+    if (records->for_targets) {
+        fxl_targets_add_again(records->targets, record);
+    }
     return true;
 }
 
-/* The first parser has made its findings, so this one only reads. */
-static void read_again(const struct records *records, fxl_feed_fn *feed, void *context,
-                       uint64_t record_count) {
+/* The first parser has made its findings, so this one only reads. Returns why it fell short, or
+ * NULL. */
+static const char *read_again(struct records *records, fxl_feed_fn *feed, void *context,
+                              uint64_t record_count) {
     struct fxl_check_options options = records->check->options;
     options.timeline = false;
-    struct fxtlint_parser *parser = fxtlint_parser_new(NULL, records->targets);
-    const char *excuse = "memory ran out";
-    if (parser != NULL && configure(parser, &options) &&
-        fxtlint_parser_on_record(parser, on_record_again, NULL) == FXTLINT_OK) {
-        struct fxl_outcome outcome = feed(context, parser, true);
-        excuse = outcome.failure;
-        if (excuse == NULL &&
-            (outcome.status != FXTLINT_OK || fxtlint_parser_record_count(parser) != record_count)) {
-            excuse = "the input changed after the first";
-        }
+    if (records->parser == NULL || !configure(records->parser, &options) ||
+        fxtlint_parser_on_record(records->parser, on_record_again, NULL) != FXTLINT_OK) {
+        return "memory ran out";
     }
-    fxl_targets_finish_again(records->targets, excuse);
-    fxtlint_parser_free(parser);
+    struct fxl_outcome outcome = feed(context, records->parser, true);
+    bool same = outcome.status == FXTLINT_OK &&
+                fxtlint_parser_record_count(records->parser) == record_count;
+    return outcome.failure != NULL || same ? outcome.failure : "the input changed after the first";
+}
+
+/* The targets and the observer share one more pass, if either needs it. */
+static void finish_listeners(struct records *records, fxl_feed_fn *feed, void *context,
+                             uint64_t record_count) {
+    const struct fxl_observer *observer = records->check->observer;
+    bool observer_again = observer != NULL && observer->wants_again(observer->context);
+    records->for_observer = observer_again;
+    records->for_targets = records->targets != NULL && !fxl_targets_finish(records->targets);
+    records->parser = NULL;
+    const char *excuse = NULL;
+    if (records->for_targets || records->for_observer) {
+        records->parser = fxtlint_parser_new(NULL, records);
+        excuse = read_again(records, feed, context, record_count);
+    }
+    if (records->for_targets) {
+        fxl_targets_finish_again(records->targets, excuse);
+    }
+    if (observer != NULL) {
+        observer->finish(observer->context,
+                         &(struct fxl_observed){.locator = records->locator,
+                                                .excuse = observer_again ? excuse : NULL});
+    }
+    fxtlint_parser_free(records->parser);
+}
+
+static bool attach_observer(struct records *records, struct fxtlint_parser *parser) {
+    records->parser = parser;
+    records->for_targets = records->targets != NULL;
+    records->for_observer = records->check->observer != NULL;
+    return !records->for_observer ||
+           fxtlint_parser_on_record(parser, on_observed_record, NULL) == FXTLINT_OK;
 }
 
 void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context,
                        struct fxl_locator locator) {
-    struct records records = {check, locator, NULL};
+    struct records records = {.check = check, .locator = locator};
     struct fxtlint_parser *parser = fxtlint_parser_new(on_finding, &records);
-    bool ready = parser != NULL && attach_targets(&records, parser);
+    bool ready =
+        parser != NULL && attach_targets(&records, parser) && attach_observer(&records, parser);
     if (!ready || !configure(parser, &check->options)) {
         fxl_text_add(&check->failure, "%s", !ready ? "out of memory" : "a limit is out of range");
     } else {
@@ -106,9 +159,8 @@ void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context
         if (outcome.failure != NULL) {
             fxl_text_add(&check->failure, "%s", outcome.failure);
         }
-        if (records.targets != NULL && outcome.status == FXTLINT_OK &&
-            !fxl_targets_finish(records.targets)) {
-            read_again(&records, feed, context, fxtlint_parser_record_count(parser));
+        if (outcome.status == FXTLINT_OK) {
+            finish_listeners(&records, feed, context, fxtlint_parser_record_count(parser));
         }
         count_findings(&records, parser);
     }

@@ -1,1 +1,1 @@
-reader_sources = files('apitrace.c', 'buffer.c', 'ctf.c', 'fifo.c', 'fxt.c', 'readers.c')
+reader_sources = files('apitrace.c', 'buffer.c', 'ctf.c', 'fifo.c', 'fxt.c', 'observer.c', 'readers.c')

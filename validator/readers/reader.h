@@ -3,6 +3,7 @@
 #define FXL_READERS_READER_H
 
 #include "core/reporter.h"
+#include "readers/observer.h"
 #include "records/reading.h"
 #include "targets/rules.h"
 
@@ -27,6 +28,8 @@ struct fxl_check {
     const char *path;
     struct fxl_input *input; /* at its start; NULL for a folder */
     struct fxl_check_options options;
+    /* May be NULL. A pipe has to be replayable for it. */
+    const struct fxl_observer *observer;
     fxtlint_finding_fn *on_finding;
     /* Adds to a rule's total, printed or not. fxl_run_check does so for the reporter's. */
     void (*on_count)(void *context, const struct fxtlint_rule *rule, uint64_t count);
@@ -59,6 +62,10 @@ struct fxl_reader {
     /* May be NULL. It returns false if a callback did, and otherwise after a message that says why.
      * A damaged input is no such case: its errors are listed and counted. */
     bool (*give_records)(struct fxl_reading *reading);
+    /* The category of the events that it adds as remarks, or NULL. */
+    const char *remarks;
+    /* If the format has no times: how far apart it lays the calls. Otherwise 0. */
+    uint64_t ns_per_call;
 };
 
 extern const struct fxl_reader fxl_apitrace_reader;
@@ -82,6 +89,9 @@ const struct fxl_reader *fxl_reader_of(const char *path, struct fxl_input *input
  * recognised; FXT's reader takes what is not, as it finds records without a magic or says what
  * the input is instead. Returns the reader. */
 const struct fxl_reader *fxl_run_check(const struct fxl_reader *reader, struct fxl_check *check);
+
+/* For fxl_run_check: reads a format that does not hold FXT once more, for the check's observer. */
+void fxl_observe_converted(const struct fxl_reader *reader, struct fxl_check *check);
 
 static inline bool fxl_is_shared_rule(const struct fxtlint_rule *rule) {
     return rule->summary == NULL;

@@ -44,7 +44,8 @@ const struct fxl_reader *fxl_reader_of(const char *path, struct fxl_input *input
 const struct fxl_reader *fxl_run_check(const struct fxl_reader *reader, struct fxl_check *check) {
     reader = reader != NULL ? reader : fxl_reader_of_input(check->input);
     reader = reader != NULL ? reader : &fxl_fxt_reader;
-    if (check->input != NULL && !reader->rewinds) {
+    bool converts = check->observer != NULL && !reader->holds_fxt;
+    if (check->input != NULL && !reader->rewinds && !converts) {
         fxl_input_read_once(check->input);
     }
     check->reporter.rules = reader->rules;
@@ -54,6 +55,9 @@ const struct fxl_reader *fxl_run_check(const struct fxl_reader *reader, struct f
     check->reporter.max_per_rule = check->options.max_per_rule;
     check->reporter.notes = check->options.notes;
     reader->check(check);
+    if (converts && check->failure.length == 0 && !check->reporter.stopped) {
+        fxl_observe_converted(reader, check);
+    }
     for (size_t i = 0; i < reader->rule_count; i++) {
         if (check->counts[i] != 0) {
             check->on_count(check->context, &reader->rules[i], check->counts[i]);

@@ -9,7 +9,7 @@ endif
 
 harness_deps = [test_support_dep, fxtlint_command_dep, json_dep]
 harness = static_library('harness', 'harness.c', dependencies: harness_deps)
-foreach name : ['command', 'paths', 'samples', 'streams', 'targets']
+foreach name : ['command', 'expectations', 'paths', 'samples', 'streams', 'targets']
   test(
     'fxtlint-' + name,
     executable(

@@ -21,6 +21,10 @@ almost surely a bug or a loss. A *note* is a known dialect.
 *--target*, *--ignore*, *--warn* and *--error* may be repeated, and take lists
 with commas. A _SIZE_ is in bytes, or ends in K, M or G.
 
+*--require*, *--forbid* and *--max-duration* may be repeated, and hold for each
+trace. A _GLOB_ matches a whole event name, with \*, ? and [...] as in the shell.
+A _TIME_ ends in s, ms, us or ns.
+
 *--table-memory* limits what a trace defines: FXT's providers, strings and
 threads, apitrace's signatures and open calls, the chunks of an image, the
 providers of a transcript, and all that a CTF trace takes.
@@ -53,6 +57,7 @@ With several paths, every one is checked and the highest status wins.
 ```
 fxtlint --strict trace.fxt.gz
 fxtlint --target perfetto --format sarif -j 0 traces
+fxtlint --require '*' --forbid 'retry*' --max-duration frame=16ms trace.fxt
 fxtlint --explain undefined-string
 ```
 

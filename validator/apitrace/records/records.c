@@ -15,8 +15,7 @@
 #define TIME_AXIS "time is call order"
 
 enum {
-    TICKS_PER_CALL = 1000,
-    TICKS_IN_CALL = 900,
+    NS_IN_CALL = 900,
     PROCESS_ID = 1,
     FIRST_THREAD_ID = 1000,
     FRAME_ID = 1,
@@ -183,7 +182,7 @@ static bool end_frame(struct layout *layout, struct fxt_thread thread) {
     struct fxt_record end = begin;
     end.as.event.type = FXT_EVENT_ASYNC_END;
     end.timestamp = layout->now;
-    layout->frame_start = layout->now - TICKS_IN_CALL + TICKS_PER_CALL;
+    layout->frame_start = layout->now - NS_IN_CALL + APITRACE_NS_PER_CALL;
     flatten_key(conversion->flat, "frame");
     flatten_unsigned(conversion->flat, layout->frames++);
     return conversion_write(conversion, begin) && conversion_write(conversion, end);
@@ -206,7 +205,7 @@ static bool find_mark(struct layout *layout, const struct apitrace_call *call,
 
 static bool on_enter(void *context, const struct apitrace_call *call) {
     struct layout *layout = context;
-    uint64_t start = call->number * TICKS_PER_CALL;
+    uint64_t start = call->number * APITRACE_NS_PER_CALL;
     enum apitrace_mark mark = MARK_NONE;
     struct track *track = track_of(layout, call->thread);
     if (!track || !find_mark(layout, call, &mark) ||
@@ -218,7 +217,7 @@ static bool on_enter(void *context, const struct apitrace_call *call) {
         return no_memory(layout);
     }
     begin_span(span, track, start);
-    layout->now = start + TICKS_IN_CALL;
+    layout->now = start + NS_IN_CALL;
     return true;
 }
 
@@ -248,9 +247,9 @@ static void add_fact(struct flattener *flat, const char *name, const char *text)
 
 static bool write_note(struct layout *layout, const char *name, uint64_t time) {
     const struct track *track = track_of(layout, 0);
-    return track &&
-           conversion_write(layout->conversion, event(FXT_EVENT_INSTANT, track->thread, "note",
-                                                      conversion_string(name), time));
+    return track && conversion_write(layout->conversion,
+                                     event(FXT_EVENT_INSTANT, track->thread, APITRACE_NOTE_CATEGORY,
+                                           conversion_string(name), time));
 }
 
 static bool name_process(struct layout *layout, struct apitrace_text path) {
