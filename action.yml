@@ -6,7 +6,7 @@ inputs:
     description: Traces or folders of traces, one on each line. Wildcards are not expanded.
     required: true
   target:
-    description: Readers to check for too, as a comma list of perfetto, fuchsia-cpp and fuchsia-rust.
+    description: Readers to check for too, as a comma list of perfetto (or perfetto@RELEASE), fuchsia-cpp and fuchsia-rust.
     default: ""
   strict:
     description: Whether warnings fail too (true or false).

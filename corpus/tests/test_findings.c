@@ -91,9 +91,13 @@ static struct fxl_check_options options_for(struct json_object *entry, bool acce
                                         .accept_path = accept_path,
                                         .timeline_memory = number_of(entry, "timeline_memory") +
                                                            number_of(entry, "target_memory")};
-    for (size_t i = 0; fxl_target_at(i); i++) {
-        if (strcmp(fxl_target_at(i)->name, text_of(entry, "target")) == 0) {
-            options.targets = fxl_target_at(i)->rules | FXL_RULE_BIT(TARGET_INCOMPLETE);
+    const char *name = text_of(entry, "target");
+    size_t length = strcspn(name, "@");
+    options.perfetto_release = name[length] ? (unsigned)strtoul(name + length + 1, NULL, 10) : 0;
+    for (size_t i = 0; length > 0 && fxl_target_at(i); i++) {
+        if (strncmp(fxl_target_at(i)->name, name, length) == 0) {
+            options.targets = fxl_rules_of_release(fxl_target_at(i), options.perfetto_release) |
+                              FXL_RULE_BIT(TARGET_INCOMPLETE);
         }
     }
     return options;

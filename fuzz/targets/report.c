@@ -28,7 +28,7 @@ static void read_settings(struct settings *settings, const char *format, struct 
                                         "--require=f*e",
                                         "--forbid=[a-m]*",
                                         "--max-duration=*=5ns",
-                                        "--target=perfetto,fuchsia-cpp,fuchsia-rust"};
+                                        "--target=perfetto@47,fuchsia-cpp,fuchsia-rust"};
     const char *arguments[COUNT_OF(flags) + 5] = {PROGRAM, "--format", format, "-"};
     int count = 4;
     for (size_t i = 0; i < COUNT_OF(flags); i++) {

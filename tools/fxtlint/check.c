@@ -108,6 +108,7 @@ static struct fxl_check_options options_of(const struct settings *settings) {
         .windowed = settings->windowed,
         .accept_path = settings->accept_path,
         .targets = policy_target_rules(&settings->policy),
+        .perfetto_release = settings->policy.perfetto_release,
     };
 }
 

@@ -82,6 +82,10 @@ const char *rule_target(const struct fxtlint_rule *rule) {
     return NULL;
 }
 
+struct fxl_releases rule_releases(const struct fxtlint_rule *rule) {
+    return fxl_releases_of(target_rule_number(rule));
+}
+
 enum grade default_grade(const struct fxtlint_rule *rule) {
     if (rule->severity == FXTLINT_NOTE) {
         return GRADE_NOTE;

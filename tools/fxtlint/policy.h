@@ -23,6 +23,8 @@ struct policy {
     bool notes;
     bool strict;
     fxl_rule_set targeted;
+    /* The oldest that was named, which fails on all that the later ones do; 0 for the newest. */
+    unsigned perfetto_release;
     enum grade chosen[MOST_RULES]; /* by the rule's position */
 };
 
@@ -34,6 +36,7 @@ bool reader_has_rule(const struct fxl_reader *reader, const struct fxtlint_rule 
 
 /* The name of the target that turns the rule on, or NULL. */
 const char *rule_target(const struct fxtlint_rule *rule);
+struct fxl_releases rule_releases(const struct fxtlint_rule *rule);
 
 /* Never GRADE_DEFAULT. */
 enum grade default_grade(const struct fxtlint_rule *rule);

@@ -124,6 +124,11 @@ static void add_rule(struct emitter *json, const struct fxtlint_rule *rule) {
     write_formats(json->stream, rule, "\"");
     emit_end_array(json);
     add_optional(json, "target", rule_target(rule));
+    struct fxl_releases releases = rule_releases(rule);
+    if (releases.last > 0) {
+        emit_number(json, "first_release", releases.first);
+        emit_number(json, "last_release", releases.last);
+    }
     add_optional(json, "summary", rule->summary);
     add_optional(json, "check", rule->check);
     add_optional(json, "harm", rule->harm);

@@ -191,7 +191,12 @@ static void write_rules(const struct report *report, const struct fxtlint_rule *
     write_formats(report->stream, rule, "");
     fputs(".\n", report->stream);
     if (rule_target(rule) != NULL) {
-        fprintf(report->stream, "Checked with --target %s.\n", rule_target(rule));
+        struct fxl_releases releases = rule_releases(rule);
+        fprintf(report->stream, "Checked with --target %s", rule_target(rule));
+        if (releases.last > 0) {
+            fprintf(report->stream, ", for releases @%u to @%u", releases.first, releases.last);
+        }
+        fputs(".\n", report->stream);
     }
     write_paragraph(report, "What is checked", rule->check);
     write_paragraph(report, "Why it matters", rule->harm);

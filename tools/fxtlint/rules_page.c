@@ -53,7 +53,12 @@ static void write_page(FILE *stream) {
         write_formats(stream, rule, "`");
         fputc('\n', stream);
         if (rule_target(rule) != NULL) {
-            fprintf(stream, "- **Checked with:** [`--target %s`](targets.md)\n", rule_target(rule));
+            struct fxl_releases releases = rule_releases(rule);
+            fprintf(stream, "- **Checked with:** [`--target %s`](targets.md)", rule_target(rule));
+            if (releases.last > 0) {
+                fprintf(stream, ", for releases `@%u` to `@%u`", releases.first, releases.last);
+            }
+            fputc('\n', stream);
         }
         write_item(stream, "What is checked", rule->check);
         write_item(stream, "Why it matters", rule->harm);

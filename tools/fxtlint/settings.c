@@ -71,6 +71,7 @@ void write_help(FILE *stream) {
     options_write_help(stream, specs);
     fputs("\n--target, --ignore, --warn and --error may be repeated, and take lists: A,B.\n"
           "--require, --forbid and --max-duration may be repeated, and hold for each trace.\n"
+          "--target perfetto is its newest known release; perfetto@N is release N.\n"
           "Exit status: 0 nothing wrong, 1 a trace is at fault, 2 the check could not be done.\n",
           stream);
 }
@@ -108,19 +109,42 @@ static bool regrade(struct policy *policy, const char *ids, enum grade grade) {
     }
 }
 
+/* `text` is what follows the target's name: nothing, or @ and a number. */
+static bool add_release(struct policy *policy, const struct fxl_target *target, const char *text,
+                        size_t length) {
+    const struct fxl_releases *known = &target->releases;
+    uint64_t release = known->last;
+    if (length > 0 && known->last == 0) {
+        usage_error(PROGRAM, "--target %s takes no release", target->name);
+        return false;
+    }
+    if (length > 0 && (options_read_digits(text + 1, &release) != text + length ||
+                       release < known->first || release > known->last)) {
+        usage_error(PROGRAM, "--target %s takes a release from @%u to @%u, not '%.*s'",
+                    target->name, known->first, known->last, (int)length, text);
+        return false;
+    }
+    policy->targeted |= fxl_rules_of_release(target, (unsigned)release);
+    if (release > 0 && (policy->perfetto_release == 0 || release < policy->perfetto_release)) {
+        policy->perfetto_release = (unsigned)release;
+    }
+    return true;
+}
+
 /* The choices of --target are in the order of fxl_target_at. */
 static bool add_targets(struct policy *policy, const struct options *options) {
     for (const char *names = options->value;; names++) {
         char name[64];
         size_t length = strcspn(names, ",");
-        snprintf(name, sizeof name, "%.*s", (int)length, names);
+        size_t name_length = strcspn(names, ",@");
+        snprintf(name, sizeof name, "%.*s", (int)name_length, names);
         struct options item = *options;
         item.value = name;
         int choice = options_choice(&item);
-        if (choice < 0) {
+        if (choice < 0 || !add_release(policy, fxl_target_at((size_t)choice), names + name_length,
+                                       length - name_length)) {
             return false;
         }
-        policy->targeted |= fxl_target_at((size_t)choice)->rules;
         names += length;
         if (*names == '\0') {
             return true;

@@ -1,5 +1,7 @@
 #include "readers/fxt.h"
 
+#include <string.h>
+
 #include "core/words.h"
 #include "fxt/parser.h"
 #include "targets/targets.h"
@@ -59,6 +61,8 @@ static bool attach_targets(struct records *records, struct fxtlint_parser *parse
     const struct fxl_check_options *options = &records->check->options;
     const struct fxl_targets_setup setup = {
         .rules = options->targets,
+        .perfetto_release = options->perfetto_release,
+        .zstd = records->check->zstd,
         .max_per_rule = options->max_per_rule,
         .table_memory = options->table_memory,
         .timeline_memory = options->timeline_memory,
@@ -190,7 +194,15 @@ static struct fxl_outcome feed_input(void *context, struct fxtlint_parser *parse
     return fxl_parse_input(parser, check->input, show_later_pass, context);
 }
 
+static bool is_zstd(struct fxl_input *input) {
+    const uint8_t *bytes = NULL;
+    (void)fxl_input_peek(input, 1, &bytes);
+    const char *compression = fxl_input_compression(input);
+    return compression != NULL && strcmp(compression, "zstd") == 0;
+}
+
 static void check_archive(struct fxl_check *check) {
+    check->zstd = is_zstd(check->input);
     fxl_check_records(check, feed_input, check, (struct fxl_locator){0});
     check->foreign |= check->failure.length != 0 && check->records == 0;
 }

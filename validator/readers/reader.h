@@ -21,6 +21,7 @@ struct fxl_check_options {
     bool windowed;
     bool accept_path;
     fxl_rule_set targets;
+    unsigned perfetto_release; /* 0 for the newest */
 };
 
 /* One input being checked. */
@@ -39,6 +40,7 @@ struct fxl_check {
     /* For the reader: ready for its rules. It should give up once this is `stopped`. */
     struct fxl_reporter reporter;
     uint64_t counts[FXL_MAX_READER_RULES];
+    bool zstd; /* FXT's reader sets it for an archive that is compressed with that */
 
     /* From the reader. */
     uint64_t records;

@@ -5,6 +5,7 @@ validator_sources += files(
   'perfetto_events.c',
   'record_parts.c',
   'replay.c',
+  'replay_flows.c',
   'replay_ids.c',
   'replay_report.c',
   'replay_slices.c',

@@ -136,6 +136,12 @@ bool fxl_is_too_large_for_perfetto(const struct fxt_record *record) {
 
 void fxl_check_perfetto(struct fxl_targets *targets) {
     const struct fxt_record *record = targets->record;
+    if (targets->zstd && fxl_target_unreported(targets, PERFETTO_ZSTD)) {
+        fxl_target_warn(targets, PERFETTO_ZSTD,
+                        "the trace is compressed with zstd: Perfetto does not recognise the file "
+                        "before release %d",
+                        FXL_PERFETTO_READS_ZSTD);
+    }
     const char *ignored = ignored_as(record);
     if (fxl_is_too_large_for_perfetto(record)) {
         fxl_target_warn(targets, PERFETTO_LARGE_RECORD,

@@ -19,8 +19,10 @@ static FXL_ALWAYS_INLINE void take(struct fxl_replay *replay, struct fxl_lane *l
         fxl_replay_async_end(replay, mark);
     } else {
         fxl_replay_bind_flow(replay, lane, mark);
-        if (type != FXT_EVENT_FLOW_STEP) {
-            fxl_replay_flow_id(replay, mark);
+        if (type == FXT_EVENT_FLOW_BEGIN) {
+            fxl_replay_flow_begin(replay, mark);
+        } else if (type == FXT_EVENT_FLOW_END || replay->private_flows.count) {
+            fxl_replay_flow_step_or_end(replay, mark);
         }
     }
 }
@@ -46,7 +48,10 @@ void fxl_replay_start(struct fxl_targets *targets, uint64_t memory_limit) {
     replay->operations.budget = budget;
     replay->flows.budget = budget;
     replay->covered = FXL_MAP_OF(struct fxl_covered, budget);
+    replay->private_flows = FXL_MAP_OF(struct fxl_private_flow, budget);
     replay->rules = targets->rules;
+    replay->release = targets->perfetto_release;
+    replay->deepest = replay->release < FXL_PERFETTO_512_LEVELS ? 255 : 512;
     replay->most_held = targets->most_shown;
     if (targets->rules & FXL_TIME_ORDER_RULES) {
         fxl_order_start(&replay->order);
@@ -62,6 +67,7 @@ static void forget_pairing(struct fxl_replay *replay) {
     }
     fxl_ids_free(&replay->operations);
     fxl_ids_free(&replay->flows);
+    fxl_map_free(&replay->private_flows);
     fxl_map_free(&replay->covered);
     memset(replay->mishaps, 0, sizeof replay->mishaps);
     fxl_release(&replay->budget, replay->held, replay->held_capacity * sizeof *replay->held);

@@ -11,7 +11,6 @@
 #include "targets/rules.h"
 
 enum {
-    FXL_PERFETTO_DEPTH = 255,
     FXL_NO_TITLE = 0
 };
 
@@ -54,6 +53,12 @@ struct fxl_covered {
     uint64_t cut; /* already reported, so their own ends need no finding */
 };
 
+/* An open flow that only its own process can continue; or the count of an id's, with the latest. */
+struct fxl_private_flow {
+    struct fxl_origin begin;
+    uint64_t count;
+};
+
 /* The findings on a thread's slices come first, and those on ids are reported after them. */
 enum fxl_mishap {
     MISHAP_LATE_PARENT,
@@ -66,6 +71,7 @@ enum fxl_mishap {
     MISHAP_OUTER_NAME,
     MISHAP_FLOW_ID,
     MISHAP_SHARED_FLOW_ID,
+    MISHAP_AMBIGUOUS_FLOW,
     MISHAP_COUNT
 };
 
@@ -82,10 +88,13 @@ struct fxl_replay {
     struct fxl_titles titles;
     struct fxl_tracks lanes;
     struct fxl_id_set operations;
-    struct fxl_id_set flows;
-    struct fxl_map covered; /* id, label: struct fxl_covered */
+    struct fxl_id_set flows;      /* at most one of each id */
+    struct fxl_map private_flows; /* id, process: struct fxl_private_flow */
+    struct fxl_map covered;       /* id, label: struct fxl_covered */
 
     fxl_rule_set rules;
+    unsigned release;
+    unsigned deepest;   /* the most slices that it nests */
     uint64_t most_held; /* of each mishap; the others are only counted */
     uint64_t mishaps[MISHAP_COUNT];
     struct fxl_held_mishap *held;
@@ -140,7 +149,10 @@ void fxl_replay_bind_flow(struct fxl_replay *replay, struct fxl_lane *lane,
                           const struct fxl_mark *flow);
 void fxl_replay_async_begin(struct fxl_replay *replay, const struct fxl_mark *begin);
 void fxl_replay_async_end(struct fxl_replay *replay, const struct fxl_mark *end);
-void fxl_replay_flow_id(struct fxl_replay *replay, const struct fxl_mark *mark); /* no step */
+
+/* replay_flows.c. A step matters only while there are private flows. */
+void fxl_replay_flow_begin(struct fxl_replay *replay, const struct fxl_mark *begin);
+void fxl_replay_flow_step_or_end(struct fxl_replay *replay, const struct fxl_mark *mark);
 
 /* replay_titles.c. The label of the current record, or FXL_NO_TITLE without memory. */
 fxl_label fxl_find_title(struct fxl_targets *targets, uint64_t category_digest);

@@ -1,4 +1,4 @@
-/* Follows the async operations and the flows that Perfetto holds open, by id. */
+/* Follows the async operations that Perfetto holds open, by id. */
 #include "targets/replay.h"
 
 static struct fxl_origin origin_of(const struct fxl_open_id *begin) {
@@ -15,7 +15,7 @@ static FXL_NEVER_INLINE void cover(struct fxl_replay *replay, const struct fxl_o
     if (!in_one_process(replay, outer, begin)) {
         fxl_hold_mishap(replay, MISHAP_SHARED_ASYNC_ID, begin, origin_of(outer));
     }
-    if (outer->depth == FXL_PERFETTO_DEPTH) {
+    if (outer->depth == replay->deepest) {
         fxl_hold_mishap(replay, MISHAP_DEEP_OPERATION, begin, origin_of(outer));
     }
     struct fxl_covered *covered = fxl_map_at(&replay->covered, outer->id, outer->label);
@@ -95,21 +95,5 @@ void fxl_replay_async_end(struct fxl_replay *replay, const struct fxl_mark *end)
         end_out_of_turn(replay, link, end);
     } else {
         (void)close_innermost(replay, link);
-    }
-}
-
-void fxl_replay_flow_id(struct fxl_replay *replay, const struct fxl_mark *mark) {
-    uint32_t *link = fxl_find_id(&replay->flows, mark->value);
-    if (mark->type == FXT_EVENT_FLOW_END) {
-        if (*link) {
-            fxl_close_id(&replay->flows, link);
-        }
-    } else if (*link) {
-        const struct fxl_open_id *open = &replay->flows.items[*link];
-        fxl_hold_mishap(replay,
-                        in_one_process(replay, open, mark) ? MISHAP_FLOW_ID : MISHAP_SHARED_FLOW_ID,
-                        mark, origin_of(open));
-    } else if (!fxl_open_mark(&replay->flows, mark)) {
-        fxl_replay_fail(replay);
     }
 }

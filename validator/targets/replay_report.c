@@ -5,11 +5,10 @@
 
 #include "fxt/explain/describe.h"
 
-_Static_assert(FXL_PERFETTO_DEPTH == 255, "the message states the depth");
-#define TOO_DEEP                                                                          \
-    {                                                                                     \
-        PERFETTO_DEEP_STACK, "this is the 256th nested slice, under",                     \
-            "Perfetto 47 misplaces it and all below it; later versions do from the 513th" \
+#define TOO_DEEP                                              \
+    {                                                         \
+        PERFETTO_DEEP_STACK, "nested slice, under",           \
+            "Perfetto misplaces or drops it and all below it" \
     }
 
 /* A message is `before`, the name and place of the other event, and `after`. */
@@ -37,9 +36,11 @@ static const struct wording {
                            "Perfetto cuts the inner slice short"},
     [MISHAP_FLOW_ID] = {PERFETTO_FLOW_ID, "the id is still in use by the flow",
                         "Perfetto drops this begin, and its arrow"},
-    [MISHAP_SHARED_FLOW_ID] = {PERFETTO_FLOW_ID, "the id is still in use by the flow",
-                               "Perfetto 47 drops this begin, and its arrow; later versions drop "
-                               "the steps and ends in a third process"},
+    [MISHAP_SHARED_FLOW_ID] = {PERFETTO_FLOW_ID, "another process has this id open, as the flow",
+                               "before release 57, Perfetto drops this begin, and its arrow"},
+    [MISHAP_AMBIGUOUS_FLOW] =
+        {PERFETTO_FLOW_ID, "several processes had this id open at once, one as the flow",
+         "Perfetto drops this event, and its arrow, since its own process has no such flow"},
 };
 
 static FXL_NEVER_INLINE void hold(struct fxl_replay *replay, enum fxl_mishap mishap,
@@ -83,6 +84,9 @@ static void report(struct fxl_targets *targets, const struct fxl_held_mishap *he
     }
     fxl_text_add(&draft->subject, " on thread %" PRIu64 "/%" PRIu64 " at %" PRIu64 " ns",
                  track->pid, track->tid, mark->time);
+    if (wording->rule == PERFETTO_DEEP_STACK) {
+        fxl_text_add(&draft->message, "this is the %uth ", replay->deepest + 1);
+    }
     fxl_text_add(&draft->message, "%s ", wording->before);
     add_name(&draft->message, replay, held->other.label);
     fxl_text_add(&draft->message, " (byte %" PRIu64 "): %s", fxl_locate(draft, held->other.offset),
@@ -103,7 +107,7 @@ static void report_between(struct fxl_targets *targets, enum fxl_mishap first,
 void fxl_report_mishaps(struct fxl_targets *targets) {
     const struct fxl_replay *replay = &targets->replay;
     report_between(targets, MISHAP_LATE_PARENT, MISHAP_DEEP_SLICE);
-    report_between(targets, MISHAP_DEEP_OPERATION, MISHAP_SHARED_FLOW_ID);
+    report_between(targets, MISHAP_DEEP_OPERATION, MISHAP_AMBIGUOUS_FLOW);
     for (size_t i = 0; i < MISHAP_COUNT && !targets->reporter.stopped; i++) {
         if (replay->mishaps[i] > replay->most_held) {
             targets->counts[wordings[i].rule] += replay->mishaps[i] - replay->most_held;

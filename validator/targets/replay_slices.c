@@ -1,5 +1,5 @@
-/* Follows the stack of slices that Perfetto keeps for each thread. It is never deeper than
- * FXL_PERFETTO_DEPTH, which bounds the work for an event. */
+/* Follows the stack of slices that Perfetto keeps for each thread. Its limit on the depth
+ * bounds the work for an event. */
 #include "targets/replay.h"
 
 static bool is_open_span(const struct fxl_mark *slice) {
@@ -29,13 +29,12 @@ static inline void leave_plain_steps(struct fxl_lane *lane) {
     }
 }
 
-static inline void resume_plain_steps(struct fxl_lane *lane) {
+static inline void resume_plain_steps(const struct fxl_replay *replay, struct fxl_lane *lane) {
     while (lane->outer_spans < lane->depth && is_open_span(&lane->stack[lane->outer_spans])) {
         lane->outer_spans++;
     }
     if (lane->outer_spans == lane->depth && !lane->has_early_flow && !lane->too_deep) {
-        lane->plain_depth =
-            lane->capacity < FXL_PERFETTO_DEPTH ? lane->capacity : FXL_PERFETTO_DEPTH;
+        lane->plain_depth = lane->capacity < replay->deepest ? lane->capacity : replay->deepest;
     }
 }
 
@@ -73,14 +72,14 @@ void fxl_replay_start_slice(struct fxl_replay *replay, struct fxl_lane *lane,
     leave_plain_steps(lane);
     drop_ended(lane, slice->time);
     check_start(replay, lane, slice);
-    if (lane->depth == FXL_PERFETTO_DEPTH) {
+    if (lane->depth == replay->deepest) {
         lane->too_deep = true;
         fxl_hold_mishap(replay, MISHAP_DEEP_SLICE, slice,
                         fxl_origin_of(&lane->stack[lane->depth - 1]));
     } else if (lane->depth < lane->capacity || grow_stack(replay, lane)) {
         lane->stack[lane->depth++] = *slice;
     }
-    resume_plain_steps(lane);
+    resume_plain_steps(replay, lane);
 }
 
 static void close_span(struct fxl_replay *replay, struct fxl_lane *lane, size_t at, uint64_t now) {
@@ -112,7 +111,7 @@ void fxl_replay_end_span(struct fxl_replay *replay, struct fxl_lane *lane, uint6
     if (at > 0) {
         close_span(replay, lane, at - 1, now);
     }
-    resume_plain_steps(lane);
+    resume_plain_steps(replay, lane);
 }
 
 /* Perfetto takes the top of the stack without first removing what has ended. */

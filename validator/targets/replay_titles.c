@@ -42,11 +42,16 @@ static size_t spare_all_in_use(const struct fxl_replay *replay) {
     for (const void *covered = NULL; (covered = fxl_map_next(&replay->covered, covered));) {
         titles[fxl_map_words(covered).second].in_use = true;
     }
+    for (const struct fxl_private_flow *flow = NULL;
+         (flow = fxl_map_next(&replay->private_flows, flow));) {
+        titles[flow->begin.label].in_use = true;
+    }
     for (size_t i = 0; i < replay->held_count; i++) {
         titles[replay->held[i].mark.label].in_use = true;
         titles[replay->held[i].other.label].in_use = true;
     }
-    return places + replay->covered.bucket_count + replay->held_count;
+    return places + replay->private_flows.bucket_count + replay->covered.bucket_count +
+           replay->held_count;
 }
 
 /* The next waits for as many new titles as this one had places to look at. */

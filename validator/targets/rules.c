@@ -11,6 +11,14 @@ const struct fxtlint_rule fxl_target_rules[TARGET_RULE_COUNT] = {
         .fix = "Write little-endian words, or convert the trace: `fxttool dump IN | fxttool "
                "encode - -o OUT`.",
     },
+    [PERFETTO_ZSTD] = {
+        .id = "perfetto-zstd",
+        .severity = FXTLINT_WARNING,
+        .summary = "Perfetto before release 58 does not open a trace in zstd",
+        .check = "The file is not compressed with zstd.",
+        .harm = "Perfetto does not recognise the file.",
+        .fix = "Compress it with gzip, which every release reads, or not at all.",
+    },
     [PERFETTO_LARGE_RECORD] = {
         .id = "perfetto-large-record",
         .severity = FXTLINT_WARNING,
@@ -125,10 +133,10 @@ const struct fxtlint_rule fxl_target_rules[TARGET_RULE_COUNT] = {
         .id = "perfetto-deep-stack",
         .severity = FXTLINT_WARNING,
         .summary = "slices nest deeper than Perfetto follows",
-        .check = "In time order, at most 255 slices are open on one thread or one async id. Each "
-                 "thread is reported once, and not followed further.",
-        .harm = "Perfetto 47 leaves deeper slices unfinished, and their ends close outer slices "
-                "early. Later versions have the limit at 512.",
+        .check = "In time order, at most 512 slices are open on one thread or one async id, or "
+                 "255 before release 49. Each thread is reported once, and not followed further.",
+        .harm = "Perfetto misplaces deeper slices, or from release 58 drops them, and their ends "
+                "close outer slices early.",
         .fix = "Stop tracing a recursion past some depth. If the depth is not real, look for "
                "missing ends.",
     },
@@ -167,11 +175,13 @@ const struct fxtlint_rule fxl_target_rules[TARGET_RULE_COUNT] = {
     [PERFETTO_FLOW_ID] = {
         .id = "perfetto-flow-id",
         .severity = FXTLINT_WARNING,
-        .summary = "a flow begins while another with its id is open",
-        .check = "In time order, a flow's id is not begun again before its end.",
+        .summary = "two flows with one id are open at once",
+        .check = "In time order, a flow's id is not begun again before its end. From release 57, "
+                 "another process may begin it, if each step and end is then in a process that has"
+                 " it open.",
         .harm = "Perfetto drops the second begin and counts `flow_duplicate_id`, so arrows are "
-                "missing or join the wrong slices. Versions after 47 keep the flows of different "
-                "processes apart, but drop their steps and ends in a third process.",
+                "missing or join the wrong slices. From release 57 it keeps the flows of different "
+                "processes apart, but silently drops a step or an end that is in none of them.",
         .fix = "Make flow ids unique across the trace.",
     },
     [PERFETTO_FLOW_SLICE] = {
@@ -359,9 +369,31 @@ const struct fxtlint_rule fxl_target_rules[TARGET_RULE_COUNT] = {
 
 const struct fxl_target *fxl_target_at(size_t index) {
     static const struct fxl_target targets[FXL_TARGET_COUNT] = {
-        {"perfetto", FXL_PERFETTO_RULES},
-        {"fuchsia-cpp", FXL_CPP_RULES},
-        {"fuchsia-rust", FXL_RUST_RULES},
+        {"perfetto", FXL_PERFETTO_RULES, {FXL_PERFETTO_OLDEST, FXL_PERFETTO_NEWEST}},
+        {"fuchsia-cpp", FXL_CPP_RULES, {0}},
+        {"fuchsia-rust", FXL_RUST_RULES, {0}},
     };
     return index < FXL_TARGET_COUNT ? &targets[index] : NULL;
+}
+
+struct fxl_releases fxl_releases_of(enum fxl_target_rule rule) {
+    if (rule == PERFETTO_ZSTD) {
+        return (struct fxl_releases){FXL_PERFETTO_OLDEST, FXL_PERFETTO_READS_ZSTD - 1};
+    }
+    for (size_t i = 0; fxl_target_at(i); i++) {
+        if (fxl_target_at(i)->rules & FXL_RULE_BIT(rule)) {
+            return fxl_target_at(i)->releases;
+        }
+    }
+    return (struct fxl_releases){0};
+}
+
+fxl_rule_set fxl_rules_of_release(const struct fxl_target *target, unsigned release) {
+    release = release ? release : target->releases.last;
+    fxl_rule_set rules = 0;
+    for (unsigned rule = 0; rule < TARGET_RULE_COUNT; rule++) {
+        struct fxl_releases releases = fxl_releases_of((enum fxl_target_rule)rule);
+        rules |= release >= releases.first && release <= releases.last ? FXL_RULE_BIT(rule) : 0;
+    }
+    return rules & target->rules;
 }

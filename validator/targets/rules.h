@@ -6,6 +6,7 @@
 
 enum fxl_target_rule {
     PERFETTO_BIG_ENDIAN,
+    PERFETTO_ZSTD,
     PERFETTO_LARGE_RECORD,
     PERFETTO_CPU_NUMBER,
     PERFETTO_PROTOBUF_BLOB,
@@ -63,16 +64,38 @@ _Static_assert(TARGET_RULE_COUNT < 64, "a rule set has room for every rule");
 #define FXL_CPP_RULES FXL_RULE_RANGE(CPP_BIG_ENDIAN, CPP_OBJECT_NAME)
 #define FXL_RUST_RULES FXL_RULE_RANGE(RUST_BIG_ENDIAN, RUST_TICK_RATE)
 
+/* The releases of Perfetto that are known, and those in which its behaviour changed. */
+enum {
+    FXL_PERFETTO_OLDEST = 47,
+    FXL_PERFETTO_512_LEVELS = 49,
+    FXL_PERFETTO_FLOWS_BY_PROCESS = 57,
+    FXL_PERFETTO_READS_ZSTD = 58,
+    FXL_PERFETTO_NEWEST = 58
+};
+
+/* All zeros for a reader whose releases are not told apart. */
+struct fxl_releases {
+    unsigned first;
+    unsigned last;
+};
+
 enum {
     FXL_TARGET_COUNT = 3
 };
 
 struct fxl_target {
     const char *name;
-    fxl_rule_set rules;
+    fxl_rule_set rules; /* of all its releases */
+    struct fxl_releases releases;
 };
 
 /* The target at this position, or NULL past the last. */
 const struct fxl_target *fxl_target_at(size_t index);
+
+/* Those of its reader that the rule holds for. */
+struct fxl_releases fxl_releases_of(enum fxl_target_rule rule);
+
+/* The target's rules that hold for this release, or for 0 the newest. */
+fxl_rule_set fxl_rules_of_release(const struct fxl_target *target, unsigned release);
 
 #endif

@@ -71,6 +71,8 @@ struct fxl_timed_record {
 struct fxl_targets {
     fxl_rule_set rules;
     fxl_rule_set reported;
+    unsigned perfetto_release;
+    bool zstd;
     struct fxl_reporter reporter;
     uint64_t counts[TARGET_RULE_COUNT];
     uint64_t most_shown;             /* of each rule */

@@ -14,6 +14,9 @@ struct fxl_targets *fxl_targets_new(const struct fxl_targets_setup *setup) {
         return NULL;
     }
     targets->rules = setup->rules;
+    targets->perfetto_release =
+        setup->perfetto_release ? setup->perfetto_release : FXL_PERFETTO_NEWEST;
+    targets->zstd = setup->zstd;
     targets->reporter.rules = fxl_target_rules;
     targets->reporter.counts = targets->counts;
     targets->reporter.on_finding = setup->on_finding;

@@ -9,7 +9,9 @@
 
 struct fxl_targets_setup {
     fxl_rule_set rules;
-    uint64_t max_per_rule; /* these three are as the parser's options, and 0 is the default */
+    unsigned perfetto_release; /* 0 for the newest */
+    bool zstd;                 /* the records come from a file that is compressed with it */
+    uint64_t max_per_rule;     /* these three are as the parser's options, and 0 is the default */
     uint64_t table_memory;
     uint64_t timeline_memory;
     fxtlint_finding_fn *on_finding;

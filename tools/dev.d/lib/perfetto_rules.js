@@ -1,4 +1,4 @@
-// perfetto_rules.js ENGINE_FOLDER CORPUS_FOLDER: see docs/targets.md.
+// perfetto_rules.js RELEASE ENGINE_FOLDER CORPUS_FOLDER: see docs/targets.md.
 'use strict';
 const fs = require('node:fs');
 const path = require('node:path');
@@ -16,18 +16,19 @@ async function observe(engineFolder, trace, query) {
   return engine.query(query).map((row) => Object.values(row).join(' ')).join('; ');
 }
 
-async function main([engineFolder, folder]) {
+async function main([release, engineFolder, folder]) {
   const { cases } = JSON.parse(fs.readFileSync(path.join(folder, 'manifest.json'), 'utf8'));
   const ours = cases.filter((entry) => (entry.triggers ?? entry.near_miss_of).startsWith('perfetto-'));
   let failed = 0;
   for (const { name, trace, perfetto } of ours) {
     if (!perfetto) throw new Error(`${name} predicts nothing`);
     const shown = await observe(engineFolder, path.join(folder, trace), perfetto.query);
-    const agrees = shown === perfetto.shows;
+    const predicted = perfetto[`shows_${release}`] ?? perfetto.shows;
+    const agrees = shown === predicted;
     failed += !agrees;
-    console.log(agrees ? `ok    ${name}: "${shown}"` : `FAIL  ${name}: "${shown}", not "${perfetto.shows}"`);
+    console.log(agrees ? `ok    ${name}: "${shown}"` : `FAIL  ${name}: "${shown}", not "${predicted}"`);
   }
-  console.log(`${ours.length - failed} passed, ${failed} failed`);
+  console.log(`Perfetto ${release}: ${ours.length - failed} passed, ${failed} failed`);
   process.exitCode = failed > 0 || ours.length === 0 ? 1 : 0;
 }
 

@@ -1,11 +1,13 @@
 /* The rules of targets are options like any others. */
+#include <stdio.h>
+
 #include "fxt/timeline/order.h"
 #include "harness.h"
 #include "policy.h"
 
 static const char big_endian[] = DOCS "/../corpus/targets/warning-perfetto-big-endian.fxt";
 static const char overflowed[] = DOCS "/../corpus/fxt/error-writer-two-long-strings.fxt";
-static const char deep[] = DOCS "/../corpus/targets/warning-perfetto-deep-stack.fxt";
+static const char deep[] = DOCS "/../corpus/targets/warning-perfetto-deep-stack-513.fxt";
 static const char ignored[] = DOCS "/../corpus/targets/warning-perfetto-ignored-record.fxt";
 
 static void targets_add_warnings(void **state) {
@@ -25,6 +27,39 @@ static void their_rules_can_be_regraded_and_capped(void **state) {
     expect(LINT("--error=perfetto-deep-stack", deep), 1, "error[perfetto-deep-stack]", "");
     expect(LINT("--warn=perfetto-flow-id", deep), 0, "0 warnings", "");
     expect(LINT("--target=perfetto", ignored), 0, "[perfetto-ignored-record]: 5 more not", "");
+}
+
+static void check_last_release(const char *name, int last) {
+    char path[512];
+    snprintf(path, sizeof path, "%s/../corpus/targets/warning-perfetto-%s.fxt", DOCS, name);
+    for (int release = last; release <= last + 1; release++) {
+        char target[32];
+        snprintf(target, sizeof target, "perfetto@%d", release);
+        expect(LINT("--strict", "--target", target, path), release == last,
+               release == last ? " 1 warning" : " 0 warnings", "");
+    }
+    expect(LINT("--strict", "--target=perfetto", path), 0, " 0 warnings", "");
+    expect(LINT("--strict", "--target=perfetto,perfetto@47", "--target=perfetto@58", path), 1,
+           " 1 warning", "");
+}
+
+static void a_release_has_its_own_faults(void **state) {
+    (void)state;
+    check_last_release("deep-stack", 48);
+    check_last_release("flow-id-processes", 56);
+#ifdef FXL_HAVE_ZSTD
+    check_last_release("zstd", 57);
+#endif
+    expect(LINT("--target=perfetto@48", deep), 0, "the 256th nested", "");
+    expect(LINT("--target=perfetto@49", deep), 0, "the 513th nested", "");
+    expect(LINT("--explain=perfetto-zstd"), 0, "perfetto, for releases @47 to @57.", "");
+    expect(LINT("--explain=perfetto-flow-id", "--format=json"), 0, "\"last_release\": 58", "");
+    for (const char *const *target = STRINGS("perfetto@46", "perfetto@59", "perfetto@",
+                                             "perfetto@v52", "perfetto@52.0,perfetto");
+         *target; target++) {
+        expect(LINT("--target", *target, deep), 2, "", "takes a release from @47 to @58, not '@");
+    }
+    expect(LINT("--target=fuchsia-cpp@52", deep), 2, "", "fuchsia-cpp takes no release");
 }
 
 static void a_limit_names_its_option(void **state) {
@@ -79,6 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(targets_add_warnings),
         cmocka_unit_test(their_rules_can_be_regraded_and_capped),
+        cmocka_unit_test(a_release_has_its_own_faults),
         cmocka_unit_test(a_limit_names_its_option),
         cmocka_unit_test(late_disorder_has_a_pipe_read_again),
         cmocka_unit_test(their_rules_are_described),

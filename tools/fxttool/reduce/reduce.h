@@ -21,6 +21,7 @@ struct reduction {
     struct fxl_budget budget;
     uint64_t table_memory;
     uint64_t timeline_memory;
+    unsigned perfetto_release; /* 0 for the newest */
 
     struct trace best;
     uint64_t counts[RULE_COUNT]; /* of its findings */

@@ -70,7 +70,8 @@ static struct findings check_trace(const struct reduction *reduction, struct tra
                     .table_memory = reduction->table_memory,
                     .timeline_memory = reduction->timeline_memory,
                     .accept_path = true,
-                    .targets = targets},
+                    .targets = targets,
+                    .perfetto_release = reduction->perfetto_release},
         .on_finding = take_finding,
         .on_count = take_count,
         .context = &findings};
@@ -119,6 +120,11 @@ static bool frame_best(struct reduction *reduction, const struct findings *findi
 bool trial_first(struct reduction *reduction) {
     struct trace *input = &reduction->best;
     struct findings findings = check_trace(reduction, input);
+    /* The oldest release fails on all that a later one does. */
+    if (!findings.found && targets_for(reduction->rule) & FXL_PERFETTO_RULES) {
+        reduction->perfetto_release = FXL_PERFETTO_OLDEST;
+        findings = check_trace(reduction, input);
+    }
     if (findings.failure.length > 0) {
         job_complain(reduction->job, "%s", findings.failure.data);
         return false;

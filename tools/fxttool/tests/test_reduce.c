@@ -92,6 +92,15 @@ static void every_rule_survives_with_filler(void **state) {
     globfree(&cases);
 }
 
+static void a_finding_of_an_older_perfetto_is_kept_too(void **state) {
+    (void)state;
+    const char *path = SOURCE_ROOT "/corpus/targets/warning-perfetto-flow-id-processes.fxt";
+    assert_false(lints_with(path, "perfetto-flow-id"));
+    expect(TOOL("reduce", path, "--rule", "perfetto-flow-id", "-o", "out.fxt"), 0, "Reduced", "");
+    expect(RUN(.argv = STRINGS(FXTLINT, "--target=perfetto@52", "out.fxt")), 0,
+           "[perfetto-flow-id]", "");
+}
+
 static void the_finding_stays_on_its_own_record(void **state) {
     (void)state;
     make_haystack(
@@ -209,6 +218,7 @@ static void refusals_name_their_cause_and_write_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_rule_survives_with_filler),
+        scratch_test(a_finding_of_an_older_perfetto_is_kept_too),
         scratch_test(the_finding_stays_on_its_own_record),
         scratch_test(a_distant_cause_is_kept),
         scratch_test(a_wrong_size_is_kept),

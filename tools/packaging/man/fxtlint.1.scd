@@ -21,6 +21,9 @@ almost surely a bug or a loss. A *note* is a known dialect.
 *--target*, *--ignore*, *--warn* and *--error* may be repeated, and take lists
 with commas. A _SIZE_ is in bytes, or ends in K, M or G.
 
+*--target perfetto* is the newest known release of Perfetto, and *perfetto@*_N_
+is release _N_, from 47 on.
+
 *--require*, *--forbid* and *--max-duration* may be repeated, and hold for each
 trace. A _GLOB_ matches a whole event name, with \*, ? and [...] as in the shell.
 A _TIME_ ends in s, ms, us or ns.

@@ -15,7 +15,7 @@
 enum {
     MOST_EVENTS = 20000,
     SHUFFLES = 10,
-    DEEPEST = 255
+    DEEPEST = 512
 };
 
 struct event {
@@ -73,6 +73,11 @@ static void add_faults(void) {
     add(FXT_EVENT_INSTANT, 1, 0, "tick");
     add(FXT_EVENT_FLOW_END, 1, 1, "after the instant");
     add(FXT_EVENT_DURATION_END, 1, 0, "work");
+    add(FXT_EVENT_FLOW_BEGIN, 3, 2, "one process");
+    add(FXT_EVENT_FLOW_BEGIN, 4, 2, "another");
+    add(FXT_EVENT_FLOW_STEP, 5, 2, "a third");
+    add(FXT_EVENT_FLOW_END, 4, 2, "another");
+    add(FXT_EVENT_FLOW_END, 3, 2, "one process");
     add(FXT_EVENT_ASYNC_BEGIN, 1, 1, "first");
     add(FXT_EVENT_ASYNC_BEGIN, 2, 1, "second");
     add(FXT_EVENT_ASYNC_END, 1, 1, "first");
@@ -83,7 +88,7 @@ static void add_faults(void) {
 
 static const uint64_t none[TARGET_RULE_COUNT];
 static const uint64_t faults[TARGET_RULE_COUNT] = {
-    [PERFETTO_FLOW_ID] = 1,    [PERFETTO_FLOW_SLICE] = 1, [PERFETTO_ASYNC_ID] = 1,
+    [PERFETTO_FLOW_ID] = 2,    [PERFETTO_FLOW_SLICE] = 1, [PERFETTO_ASYNC_ID] = 1,
     [PERFETTO_ASYNC_NAME] = 1, [PERFETTO_DEEP_STACK] = 2,
 };
 
@@ -182,9 +187,51 @@ static void late_disorder_takes_a_second_pass_and_counts_each_fault_once(void **
     }
 }
 
+/* Each word is a flow event of one id: b, s or e for its type, and a digit for its process. */
+static uint64_t flow_findings(const char *words, unsigned release) {
+    event_count = 0;
+    for (; *words; words += words[2] ? 3 : 2) {
+        uint64_t pid = (uint64_t)(words[1] - '0');
+        add(FXT_EVENT_DURATION_BEGIN, pid, 0, "work");
+        add(*words == 'b'   ? FXT_EVENT_FLOW_BEGIN
+            : *words == 's' ? FXT_EVENT_FLOW_STEP
+                            : FXT_EVENT_FLOW_END,
+            pid, 1, "flow");
+        add(FXT_EVENT_DURATION_END, pid, 0, "work");
+    }
+    shuffle(release, 0);
+    uint64_t counts[TARGET_RULE_COUNT];
+    check((struct fxl_targets_setup){.perfetto_release = release}, counts);
+    return counts[PERFETTO_FLOW_ID];
+}
+
+static void from_release_57_each_process_has_its_own_flow(void **state) {
+    (void)state;
+    static const struct {
+        const char *events;
+        uint64_t before;
+        uint64_t after;
+    } cases[] = {
+        {"b1 s2 e3 b2 e1", 0, 0},
+        {"s1 e1", 0, 0},
+        {"b1 b1 e1", 1, 1},
+        {"b1 b2 s1 s2 e1 e2 b3 e1", 1, 0},
+        {"b1 b2 e2 s1 e1 b3 e1 s2", 1, 0},
+        {"b1 b2 b2 e1 e2", 2, 1},
+        {"b1 b2 s3 e3 e1 e2", 1, 2},
+        {"b1 b2 e1 s3 e2", 1, 1},
+        {"b1 b2 e2 e3 b1", 1, 2}, /* the dropped end leaves the first flow open */
+        {"b1 b2 e1 b3 s4 e4 e2 s4", 1, 0},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        assert_int_equal(flow_findings(cases[i].events, 56), cases[i].before);
+        assert_int_equal(flow_findings(cases[i].events, 57), cases[i].after);
+    }
+}
+
 static bool note_message(void *context, const struct fxtlint_finding *finding) {
-    fxl_text_add(context, "%s ",
-                 strchr(finding->message, '"') ? strchr(finding->message, '"') : finding->message);
+    const char *quote = strchr(finding->message, '"');
+    fxl_text_add(context, "%.30s ", quote ? quote : finding->message);
     return true;
 }
 
@@ -199,7 +246,7 @@ static void a_sorted_trace_keeps_only_the_names_and_ids_in_use(void **state) {
     struct fxl_text messages = {0};
     struct fxl_targets *targets = fxl_targets_new(
         &(struct fxl_targets_setup){.rules = FXL_TIME_ORDER_RULES | FXL_RULE_BIT(TARGET_INCOMPLETE),
-                                    .max_per_rule = 1,
+                                    .max_per_rule = 2,
                                     .timeline_memory = 4 << 20,
                                     .on_finding = note_message,
                                     .context = &messages});
@@ -208,6 +255,9 @@ static void a_sorted_trace_keeps_only_the_names_and_ids_in_use(void **state) {
     feed(targets, time++, FXT_EVENT_ASYNC_BEGIN, 0, "operation");
     feed(targets, time++, FXT_EVENT_FLOW_BEGIN, 0, "flow");
     feed(targets, time++, FXT_EVENT_DURATION_BEGIN, 0, "work");
+    const struct fxt_record second =
+        record_of(&(struct event){time, 2, 0, "private", FXT_EVENT_FLOW_BEGIN}, 1000);
+    assert_true(fxl_targets_add(targets, &second));
     const uint64_t rounds = 100000;
     for (uint64_t id = 1; id <= rounds; id++) {
         char name[32];
@@ -219,12 +269,16 @@ static void a_sorted_trace_keeps_only_the_names_and_ids_in_use(void **state) {
     }
     feed(targets, time++, FXT_EVENT_ASYNC_END, 0, "other");
     feed(targets, time, FXT_EVENT_FLOW_BEGIN, 0, "again");
+    const struct fxt_record third =
+        record_of(&(struct event){time, 3, 0, "step", FXT_EVENT_FLOW_STEP}, time + 1);
+    assert_true(fxl_targets_add(targets, &third));
     assert_true(fxl_targets_finish(targets));
     assert_int_equal(fxl_targets_count(targets, TARGET_INCOMPLETE), 0);
     assert_int_equal(fxl_targets_count(targets, PERFETTO_FLOW_SLICE), rounds + 1);
     assert_non_null(strstr(messages.data, "\"n1\" (byte 4)"));
     assert_non_null(strstr(messages.data, "\"operation\" (byte 0)"));
     assert_non_null(strstr(messages.data, "\"flow\" (byte 1)"));
+    assert_non_null(strstr(messages.data, "\"private\" (byte 1000)"));
     fxl_targets_free(targets);
 }
 
@@ -258,6 +312,7 @@ int main(void) {
         cmocka_unit_test(file_order_makes_no_warning),
         cmocka_unit_test(file_order_hides_no_warning),
         cmocka_unit_test(late_disorder_takes_a_second_pass_and_counts_each_fault_once),
+        cmocka_unit_test(from_release_57_each_process_has_its_own_flow),
         cmocka_unit_test(a_sorted_trace_keeps_only_the_names_and_ids_in_use),
         cmocka_unit_test(a_limit_is_reported_and_invents_nothing),
     };
