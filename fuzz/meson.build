@@ -47,7 +47,14 @@ libfuzz_mutator = static_library(
 
 subdir('mutator')
 
-libfuzz_ctf = static_library('fuzz-ctf', ctf_test_sources, c_args: unobserved, dependencies: fuzz_base_dep)
+libfuzz_ctf = static_library(
+  'fuzz-ctf',
+  'harness/ctf_properties.c',
+  ctf_test_sources,
+  c_args: unobserved,
+  dependencies: fuzz_base_dep,
+)
+ctf_dep = declare_dependency(link_with: libfuzz_ctf)
 
 # afl-fuzz loads this itself, so it comes from a build without instrumentation.
 shared_module(
@@ -63,9 +70,11 @@ make_dictionary = executable('make-dictionary', 'mutator/make_dictionary.c', dep
 available = {'libc': true, 'json': json_dep.found(), 'zlib,zstd': zlib_dep.found() and zstd_dep.found()}
 own_deps = {
   'compressed': [zlib_dep, zstd_dep, snappy_dep],
-  'ctf': declare_dependency(link_with: libfuzz_ctf),
+  'ctf': ctf_dep,
+  'ctf2': ctf_dep,
   'damage': damage_dep,
   'report': fxtlint_command_dep,
+  'tsdl': ctf_dep,
   'writer': declare_dependency(sources: files(writer_tests / 'calls.c', writer_tests / 'draw.c')),
 }
 available += {'linux': has_live_tracing}

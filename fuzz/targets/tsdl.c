@@ -1,7 +1,6 @@
 /* The parser of CTF metadata. */
-#include "ctf/bounds.h"
 #include "ctf/metadata.h"
-#include "harness/harness.h"
+#include "harness/ctf_properties.h"
 
 enum {
     MEMORY = 2 << 20, /* far below the real limit, since types that double fill any */
@@ -34,75 +33,6 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     return true;
 }
 
-static void check_ranges(const struct ctf_field *field) {
-    const struct ctf_ranges *ranges = field->ranges;
-    for (size_t i = 0; ranges && i < ranges->count; i++) {
-        const struct ctf_range *range = &ranges->items[i];
-        REQUIRE(range->low <= range->high && (i == 0 || range[-1].high < range->low),
-                "ranges are sorted and apart");
-        REQUIRE(ctf_range_of(ranges, ctf_key(range->high, ranges->is_signed)) == range,
-                "a range is found by its values");
-        REQUIRE(field->kind != CTF_VARIANT || (range->option > 0 && range->option < field->span),
-                "an option lies within its variant");
-    }
-}
-
-/* All that the decoder takes on trust. `seen` has a byte for each slot. */
-static void check_scope(struct reading *reading, const struct ctf_field *scope, uint8_t *seen) {
-    uint32_t ends[CTF_MAX_DEPTH];
-    size_t depth = 0;
-    for (uint32_t i = 0; scope && i < scope->span; i++) {
-        const struct ctf_field *field = &scope[i];
-        while (depth > 0 && ends[depth - 1] == i) {
-            depth--;
-        }
-        REQUIRE(depth < CTF_MAX_DEPTH, "fields nest within the limit");
-        REQUIRE(field->span > 0 && (depth == 0 || i + field->span <= ends[depth - 1]),
-                "a field lies within its parent");
-        ends[depth++] = i + field->span;
-        REQUIRE(field->alignment > 0 && (field->alignment & (field->alignment - 1)) == 0,
-                "an alignment is a power of two");
-        REQUIRE(field->kind > CTF_FLOAT || field->bits > 0 || field->unit > 0,
-                "a number has a size");
-        REQUIRE(field->kind < CTF_ARRAY || field->span == field[1].span + 1,
-                "an array has one element");
-        if (field->kind == CTF_VARIANT || field->kind == CTF_SEQUENCE) {
-            REQUIRE(field->source <= reading->schema.last_slot && seen[field->source],
-                    "a length or a tag is an earlier field");
-        }
-        if (field->slot || (field->role && field->role != CTF_ROLE_UUID)) {
-            REQUIRE(field->kind == CTF_INTEGER && field->bits <= 64,
-                    "only a word has a slot or a role");
-            seen[field->slot] = field->slot != 0;
-        }
-        check_ranges(field);
-        uint64_t facts[] = {field->kind,   field->role, field->span,   field->alignment,
-                            field->length, field->bits, field->source, field->big_endian};
-        buffer_add(&reading->layout, (const uint8_t *)facts, sizeof facts);
-    }
-}
-
-static void check_schema(struct reading *reading) {
-    const struct ctf_schema *schema = &reading->schema;
-    uint8_t *seen = fxl_allocate(NULL, schema->last_slot + (size_t)1);
-    REQUIRE(seen, "the harness has memory");
-    check_scope(reading, schema->packet_header, seen);
-    for (size_t i = 0; i < schema->stream_count; i++) {
-        const struct ctf_stream_class *stream = &schema->streams[i];
-        REQUIRE(ctf_stream_class_of(schema, stream->id) == stream, "a stream has its own id");
-        check_scope(reading, stream->packet_context, seen);
-        check_scope(reading, stream->event_header, seen);
-        check_scope(reading, stream->event_context, seen);
-        for (size_t k = 0; k < stream->event_count; k++) {
-            const struct ctf_event_class *event = &stream->events[k];
-            REQUIRE(ctf_event_class_of(stream, event->id) == event, "an event has its own id");
-            check_scope(reading, event->context, seen);
-            check_scope(reading, event->payload, seen);
-        }
-    }
-    fxl_release(NULL, seen, schema->last_slot + (size_t)1);
-}
-
 static void read_metadata(struct reading *reading, struct fxt_bytes input, uint64_t memory) {
     *reading = (struct reading){.input = input, .schema.arena.budget = &reading->report.budget};
     ctf_report_start(&reading->report, on_finding, reading);
@@ -111,7 +41,7 @@ static void read_metadata(struct reading *reading, struct fxt_bytes input, uint6
         ctf_read_metadata(&reading->schema, "metadata", input.data, input.length, &reading->report);
     require_plain_line(reading->report.failure.data, "a refusal is one plain line");
     if (reading->usable) {
-        check_schema(reading);
+        check_ctf_schema(&reading->schema, &reading->layout);
     } else {
         REQUIRE(ctf_given_up(&reading->report) || ctf_error_count(&reading->report) > 0,
                 "metadata that cannot be used has an error or a refusal");

@@ -1,10 +1,12 @@
-"""Times fxtlint beside Babeltrace on CTF traces: ctf_speed.py FXTLINT [FOLDER...]
+"""Times fxtlint beside Babeltrace on CTF traces: ctf_speed.py FXTLINT [FOLDER... | --versions]
 
-Without a folder it writes two workloads, laid out as LTTng-UST and barectf do it.
+Without a folder it writes two workloads, laid out as LTTng-UST and barectf do it. With --versions
+it counts the instructions for their streams under the metadata of CTF 1.8, and then of CTF 2.
 """
 
 import json
 import random
+import re
 import resource
 import statistics
 import struct
@@ -13,8 +15,10 @@ import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 EVENTS = 4_000_000
+COUNTED_EVENTS = 400_000
 ROUNDS = 5
 METADATA = """/* CTF 1.8 */
 typealias integer { size = 8; encoding = UTF8; } := char;
@@ -38,10 +42,67 @@ LTTNG = """event.header := struct {
             struct { u32 timestamp; } compact; struct { u32 id; u64 timestamp; } extended; } v; };
     event.context := struct { u32 vpid; u32 vtid; char procname[17]; };"""
 BARECTF = "event.header := struct { u64 id; u64 timestamp; };"
+Json = dict[str, Any]
+
+
+def unsigned(bits: int, *roles: str) -> Json:
+    layout = {"length": bits, "alignment": 8, "byte-order": "little-endian"}
+    return {"type": "fixed-length-unsigned-integer", **layout, "roles": roles}
+
+
+def structure(**members: Json) -> Json:
+    listed = [{"name": name, "field-class": member} for name, member in members.items()]
+    return {"type": "structure", "member-classes": listed}
+
+
+def in_ctf_2(workload: str) -> str:
+    """What METADATA says."""
+    time, number = "default-clock-timestamp", "event-record-class-id"
+    long_header = structure(id=unsigned(64, number), timestamp=unsigned(64, time))
+    scopes = {"event-record-header-field-class": long_header}
+    if workload == "lttng":
+        compact = structure(timestamp=unsigned(32, time))
+        extended = structure(id=unsigned(32, number), timestamp=unsigned(64, time))
+        options = [
+            {"selector-field-ranges": [[0, 65534]], "field-class": compact},
+            {"selector-field-ranges": [[65535, 65535]], "field-class": extended},
+        ]
+        rest = {"type": "variant", "selector-field-location": {"path": ["id"]}, "options": options}
+        name = {"type": "static-length-string", "length": 17}
+        scopes = {
+            "event-record-header-field-class": structure(id=unsigned(16, number), v=rest),
+            "event-record-common-context-field-class": structure(
+                vpid=unsigned(32), vtid=unsigned(32), procname=name
+            ),
+        }
+    scopes["packet-context-field-class"] = structure(
+        timestamp_begin=unsigned(64, time),
+        timestamp_end=unsigned(64, "packet-end-default-clock-timestamp"),
+        content_size=unsigned(64, "packet-content-length"),
+        packet_size=unsigned(64, "packet-total-length"),
+    )
+    counted = {"length-field-location": {"path": ["count"]}, "element-field-class": unsigned(16)}
+    payloads = {
+        "begin": structure(item=unsigned(32), label={"type": "null-terminated-string"}),
+        "end": structure(item=unsigned(32), result=unsigned(64)),
+        "sample": structure(count=unsigned(32), values={"type": "dynamic-length-array", **counted}),
+    }
+    header = structure(magic=unsigned(32, "packet-magic-number"))
+    fragments: list[Json] = [
+        {"type": "preamble", "version": 2},
+        {"type": "trace-class", "packet-header-field-class": header},
+        {"type": "clock-class", "id": "c", "frequency": 1000000000},
+        {"type": "data-stream-class", "default-clock-class-id": "c", **scopes},
+    ]
+    fragments += [
+        {"type": "event-record-class", "id": index, "name": event, "payload-field-class": payload}
+        for index, (event, payload) in enumerate(payloads.items())
+    ]
+    return "".join(f"\x1e{json.dumps(fragment, indent=2)}\n" for fragment in fragments)
 
 
 def write_workload(
-    folder: Path, scopes: str, header: Callable[[int, int], bytes], packet_bytes: int
+    folder: Path, scopes: str, header: Callable[[int, int], bytes], packet_bytes: int, events: int
 ) -> Path:
     draw = random.Random(1)
     payloads = [(0, b"item" + b"label"[:length] * 3 + b"\0") for length in range(4)]
@@ -51,9 +112,9 @@ def write_workload(
     (folder / "metadata").write_text(METADATA % scopes, encoding="utf-8")
     with (folder / "stream").open("wb") as stream:
         time = 0
-        while time < EVENTS:
+        while time < events:
             begin, content = time, bytearray()
-            while len(content) < packet_bytes - 100 and time < EVENTS:
+            while len(content) < packet_bytes - 100 and time < events:
                 time += 1
                 number, payload = draw.choice(payloads)
                 content += header(number, time) + payload
@@ -82,12 +143,37 @@ def compare(fxtlint: str, folder: Path) -> None:
     print(f"| {folder.name} | {events} | {ours:.3f} s | {theirs:.2f} s | {theirs / ours:.1f} |")
 
 
+def write_workloads(scratch: str, events: int) -> list[Path]:
+    short, long = struct.Struct("<HI25x"), struct.Struct("<QQ")
+    return [
+        write_workload(Path(scratch, "lttng"), LTTNG, short.pack, 1 << 19, events),
+        write_workload(Path(scratch, "barectf"), BARECTF, long.pack, 512, events),
+    ]
+
+
+def instructions(fxtlint: str, folder: Path) -> int:
+    counter = ["valgrind", "--tool=callgrind", "--callgrind-out-file=/dev/null"]
+    done = subprocess.run([*counter, fxtlint, folder], check=True, capture_output=True, text=True)
+    if f"ok: {COUNTED_EVENTS} events" not in done.stdout:
+        raise SystemExit(done.stdout)
+    return int(re.findall(r"Collected : (\d+)", done.stderr)[0])
+
+
+def compare_versions(fxtlint: str, scratch: str) -> None:
+    print("| Layout | CTF 1.8 | CTF 2 |\n| --- | --- | --- |")
+    for folder in write_workloads(scratch, COUNTED_EVENTS):
+        old = instructions(fxtlint, folder) / COUNTED_EVENTS
+        (folder / "metadata").write_text(in_ctf_2(folder.name), encoding="utf-8")
+        new = instructions(fxtlint, folder) / COUNTED_EVENTS
+        print(f"| {folder.name} | {old:.1f} | {new:.1f} |")
+
+
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        folders = [Path(name) for name in sys.argv[2:]] or [
-            write_workload(Path(scratch, "lttng"), LTTNG, struct.Struct("<HI25x").pack, 1 << 19),
-            write_workload(Path(scratch, "barectf"), BARECTF, struct.Struct("<QQ").pack, 512),
-        ]
+        if sys.argv[2:] == ["--versions"]:
+            compare_versions(sys.argv[1], scratch)
+            return
+        folders = [Path(name) for name in sys.argv[2:]] or write_workloads(scratch, EVENTS)
         print("| Trace | Events | fxtlint | Babeltrace | Ratio |\n| --- | --- | --- | --- | --- |")
         for folder in folders:
             compare(sys.argv[1], folder)

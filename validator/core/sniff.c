@@ -146,6 +146,7 @@ struct fxl_guess fxl_sniff(const uint8_t *bytes, size_t length) {
                                   false};
     }
     if (fxl_starts_with(bytes, length, "/* CTF") ||
+        (fxl_starts_with(bytes, length, "\x1e") && fxl_contains(bytes, length, "\"preamble\"")) ||
         fxl_starts_with(bytes, length, "\x57\x1d\xd1\x75") ||
         fxl_starts_with(bytes, length, "\x75\xd1\x1d\x57") ||
         fxl_starts_with(bytes, length, "\xc1\x1f\xfc\xc1") ||

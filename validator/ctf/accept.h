@@ -14,6 +14,9 @@ enum ctf_action {
     CTF_DO_SEQUENCE,
     CTF_DO_CHOOSE,
     CTF_DO_JUMP,
+    CTF_DO_VARIABLE,
+    CTF_DO_UNITS, /* text in UTF-16 or UTF-32 */
+    CTF_DO_IF,    /* jumps unless an optional field is there */
     CTF_DO_GIVE_UP
 };
 

@@ -11,6 +11,11 @@ enum {
     CTF_MAX_EVENT_BYTES = 256 << 20,
     CTF_MAX_MEMORY = 1 << 30,
 
+    /* Of CTF 2. */
+    CTF_MAX_FLAGS = 1024,              /* of one bit map */
+    CTF_MAX_LOCATION_STEPS = 32 << 20, /* names, fields and ranges, for each use of a location */
+    CTF_MAX_FRAGMENT_FINDINGS = 100,
+
     /* Fields of no bits still take time, so their number is limited by the file's size. */
     CTF_STEPS_PER_BYTE = 256,
     CTF_MAX_FOLDER_DEPTH = 64

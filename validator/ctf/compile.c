@@ -13,6 +13,7 @@ struct compiler {
     uint32_t count;
     uint64_t alignment; /* these two wait for the next step */
     uint64_t skip;
+    bool whole_bytes; /* every field starts a byte, whatever its alignment */
     bool too_long;
     bool out_of_memory;
 };
@@ -48,8 +49,8 @@ static void skip(struct compiler *compiler, uint64_t bits) {
 }
 
 static void compile_number(struct compiler *compiler, const struct ctf_field *field) {
-    bool is_word =
-        !field->big_endian && !field->is_signed && (field->bits <= 56 || field->alignment >= 8);
+    bool is_word = !field->big_endian && !field->is_signed && !field->is_reversed &&
+                   (field->bits <= 56 || field->alignment >= 8 || compiler->whole_bytes);
     struct ctf_step *step = emit(compiler, is_word ? CTF_DO_WORD : CTF_DO_NUMBER, field);
     step->mask = UINT64_MAX >> (64 - field->bits);
     step->time_mask = field->role == CTF_ROLE_TIME ? step->mask : 0;
@@ -86,12 +87,26 @@ static void compile_variant(struct compiler *compiler, const struct ctf_field *v
     }
 }
 
+static void compile_optional(struct compiler *compiler, const struct ctf_field *optional) {
+    struct ctf_step *test = emit(compiler, CTF_DO_IF, optional);
+    compile_field(compiler, optional + 1);
+    /* The field's last skip must not wait for a step that both ways reach. */
+    emit(compiler, CTF_DO_NOTHING, NULL);
+    test->jump = compiler->count;
+}
+
 static void compile_field(struct compiler *compiler, const struct ctf_field *field) {
     align(compiler, field->alignment);
     if (ctf_is_plain_number(field)) {
         skip(compiler, field->bits);
-    } else if (field->kind == CTF_INTEGER && !field->unit) {
+    } else if (field->kind == CTF_INTEGER && !field->unit && !field->more_roles) {
         compile_number(compiler, field);
+    } else if (field->kind == CTF_VARIABLE && !field->more_roles) {
+        emit(compiler, CTF_DO_VARIABLE, field);
+    } else if (field->code_unit) {
+        emit(compiler, CTF_DO_UNITS, field);
+    } else if (field->kind == CTF_OPTIONAL) {
+        compile_optional(compiler, field);
     } else if (field->kind == CTF_STRING) {
         emit(compiler, CTF_DO_STRING, field);
     } else if (field->kind == CTF_STRUCTURE) {
@@ -135,15 +150,37 @@ static const struct ctf_step *compile_scopes(struct compiler *compiler,
     return steps ? memcpy(steps, compiler->steps, compiler->count * sizeof *steps) : NULL;
 }
 
-/* A bit for each byte order in which some number can start or end inside a byte. */
-static unsigned orders_within_bytes(const struct ctf_field *scope) {
-    unsigned orders = 0;
+enum {
+    LITTLE_WITHIN = 1, /* a number of this byte order can start or end inside a byte, */
+    BIG_WITHIN = 2,
+    PART_BYTES = 4 /* provided that any is not whole bytes */
+};
+
+static unsigned survey_scope(const struct ctf_field *scope) {
+    unsigned found = 0;
     for (uint32_t i = 0; scope && i < scope->span; i++) {
-        if (scope[i].kind <= CTF_FLOAT && (scope[i].alignment < 8 || scope[i].bits % 8 != 0)) {
-            orders |= 1U << scope[i].big_endian;
+        const struct ctf_field *field = &scope[i];
+        if (field->kind <= CTF_FLOAT && (field->alignment < 8 || field->bits % 8 != 0)) {
+            found |= field->big_endian ? BIG_WITHIN : LITTLE_WITHIN;
+            found |= field->bits % 8 != 0 || field->unit ? PART_BYTES : 0;
         }
     }
-    return orders;
+    return found;
+}
+
+/* The byte orders of the numbers that can share a byte. */
+static unsigned orders_within_bytes(const struct ctf_schema *schema) {
+    unsigned found = survey_scope(schema->packet_header);
+    for (size_t i = 0; i < schema->stream_count; i++) {
+        const struct ctf_stream_class *stream = &schema->streams[i];
+        found |= survey_scope(stream->packet_context) | survey_scope(stream->event_header) |
+                 survey_scope(stream->event_context);
+        for (size_t k = 0; k < stream->event_count; k++) {
+            found |=
+                survey_scope(stream->events[k].context) | survey_scope(stream->events[k].payload);
+        }
+    }
+    return found & PART_BYTES ? found - PART_BYTES : 0;
 }
 
 bool ctf_compile(struct ctf_schema *schema, struct ctf_programs *programs) {
@@ -153,8 +190,8 @@ bool ctf_compile(struct ctf_schema *schema, struct ctf_programs *programs) {
     if (!headers || !bodies) {
         return false;
     }
-    struct compiler compiler = {.arena = arena, .alignment = 1};
-    unsigned orders = orders_within_bytes(schema->packet_header);
+    unsigned orders = orders_within_bytes(schema);
+    struct compiler compiler = {.arena = arena, .alignment = 1, .whole_bytes = orders == 0};
     for (size_t i = 0; i < schema->stream_count; i++) {
         const struct ctf_stream_class *stream = &schema->streams[i];
         /* An event has the time of its header, which a later timestamp would hide. */
@@ -162,17 +199,13 @@ bool ctf_compile(struct ctf_schema *schema, struct ctf_programs *programs) {
         if (ctf_field_with_role(stream->event_context, CTF_ROLE_TIME)) {
             headers[i] = NULL;
         }
-        orders |= orders_within_bytes(stream->packet_context) |
-                  orders_within_bytes(stream->event_header) |
-                  orders_within_bytes(stream->event_context);
         for (size_t k = 0; k < stream->event_count; k++) {
             const struct ctf_event_class *event = &stream->events[k];
             bodies[event->index] = compile_scopes(&compiler, event->context, event->payload);
-            orders |= orders_within_bytes(event->context) | orders_within_bytes(event->payload);
         }
     }
-    if (orders != 3) {
-        *programs = (struct ctf_programs){headers, bodies, orders == 2};
+    if (orders != (LITTLE_WITHIN | BIG_WITHIN)) {
+        *programs = (struct ctf_programs){headers, bodies, orders == BIG_WITHIN};
     }
     return !compiler.out_of_memory;
 }

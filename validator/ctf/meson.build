@@ -13,6 +13,15 @@ ctf_sources = files(
   'trace.c',
   'walk.c',
   'window.c',
+  'ctf2/classes.c',
+  'ctf2/fields.c',
+  'ctf2/fragments.c',
+  'ctf2/locations.c',
+  'ctf2/parser.c',
+  'ctf2/properties.c',
+  'ctf2/ranges.c',
+  'ctf2/types.c',
+  'records/arguments.c',
   'records/losses.c',
   'records/names.c',
   'records/pairs.c',
@@ -31,4 +40,4 @@ ctf_sources = files(
   'tsdl/scalars.c',
   'tsdl/values.c',
 )
-ctf_test_sources = files('tests/generator.c', 'tests/reading.c')
+ctf_test_sources = files('tests/generator.c', 'tests/generator_ctf2.c', 'tests/reading.c')

@@ -3,11 +3,12 @@
 #include "core/array.h"
 #include "core/bytes.h"
 #include "core/words.h"
+#include "ctf/ctf2/ctf2.h"
 #include "ctf/tsdl/tsdl.h"
 
 #define METADATA_MAGIC UINT32_C(0x75d11d57)
 
-/* The header of a metadata packet (section 7.1). */
+/* The header of a metadata packet (section 7.1), which CTF2-PMETA-1.0 lengthens. */
 enum {
     UUID_AT = 4,
     CONTENT_BITS_AT = 24,
@@ -16,20 +17,20 @@ enum {
     ENCRYPTION_AT = 33,
     MAJOR_AT = 35,
     MINOR_AT = 36,
-    HEADER_BYTES = 37
-};
-
-enum {
-    CTF2_SEPARATOR = 0x1e
+    HEADER_BYTES = 37,
+    HEADER_BITS_AT = 40,
+    CTF2_HEADER_BYTES = 44
 };
 
 struct unwrapper {
     struct ctf_report *report;
     const uint8_t *bytes;
     size_t length;
+    bool is_ctf2;
+    size_t header_bytes;
     char *text;
-    struct tsdl_piece *pieces;
-    struct tsdl_source source;
+    struct ctf_text_piece *pieces;
+    struct ctf_text source;
 };
 
 static uint32_t load32(const uint8_t *bytes, bool big_endian) {
@@ -65,21 +66,26 @@ static bool is_proposal(const uint8_t *bytes, size_t length) {
     return false;
 }
 
+/* Text that does not start with a separator is meant as CTF 2 if it has a preamble. */
+static bool is_ctf2(const uint8_t *bytes, size_t length) {
+    if (length == 0 || has_signature(bytes, length) ||
+        starts_with_magic(bytes, length, METADATA_MAGIC)) {
+        return false;
+    }
+    return bytes[0] == CTF2_SEPARATOR ||
+           ((bytes[0] == '{' || bytes[0] == '[' || memchr(bytes, CTF2_SEPARATOR, length)) &&
+            fxl_contains(bytes, length, "\"preamble\""));
+}
+
 bool ctf_is_packet(const uint8_t *bytes, size_t length) {
     return starts_with_magic(bytes, length, CTF_PACKET_MAGIC);
 }
 
 bool ctf_is_metadata(const uint8_t *bytes, size_t length) {
-    return length == 0 || bytes[0] == CTF2_SEPARATOR ||
+    return length == 0 || is_ctf2(bytes, length) ||
            starts_with_magic(bytes, length, METADATA_MAGIC) ||
            fxl_contains(bytes, length, "/* CTF") || fxl_contains(bytes, length, "typealias") ||
            fxl_contains(bytes, length, "trace {") || is_proposal(bytes, length);
-}
-
-static bool refuse_ctf2(struct ctf_report *report, const char *file) {
-    return ctf_fail(report, file,
-                    "this is CTF 2, and only CTF 1.8 is supported; LTTng writes that after "
-                    "`lttng create --trace-format=ctf-1.8`");
 }
 
 static bool is_blank(const uint8_t *bytes, size_t length) {
@@ -95,16 +101,23 @@ static bool is_blank(const uint8_t *bytes, size_t length) {
 static const char *header_fault(const struct unwrapper *self, size_t at, size_t *field) {
     const uint8_t *header = self->bytes + at;
     bool big_endian = self->source.big_endian;
-    if (self->length - at < HEADER_BYTES) {
+    if (self->length - at < self->header_bytes) {
         return "the file ends inside the header of a metadata packet";
     }
     if (load32(header, big_endian) != METADATA_MAGIC) {
         return "a metadata packet does not start with the magic number 0x75d11d57";
     }
     *field = MAJOR_AT;
-    if (header[MAJOR_AT] != 1 || header[MINOR_AT] != 8) {
+    if (self->is_ctf2 && (header[MAJOR_AT] != 2 || header[MINOR_AT] != 0)) {
+        return "a metadata packet of CTF 2 does not give version 2.0";
+    }
+    if (!self->is_ctf2 && (header[MAJOR_AT] != 1 || header[MINOR_AT] != 8)) {
         return "a metadata packet does not give version 1.8; tracers older than that wrote a "
                "header without a version";
+    }
+    *field = HEADER_BITS_AT;
+    if (self->is_ctf2 && load32(header + HEADER_BITS_AT, big_endian) != 8 * CTF2_HEADER_BYTES) {
+        return "a metadata packet of CTF 2 does not give its header's size as 352 bits";
     }
     *field = UUID_AT;
     if (memcmp(header + UUID_AT, self->bytes + UUID_AT, CTF_UUID_BYTES) != 0) {
@@ -116,7 +129,7 @@ static const char *header_fault(const struct unwrapper *self, size_t at, size_t 
     if (content % 8 != 0 || size % 8 != 0) {
         return "the sizes of a metadata packet, which count bits, are not whole bytes";
     }
-    if (content < 8 * HEADER_BYTES) {
+    if (content < 8 * self->header_bytes) {
         return "the content of a metadata packet is smaller than its header";
     }
     return content > size ? "the content of a metadata packet is larger than the packet" : NULL;
@@ -124,7 +137,7 @@ static const char *header_fault(const struct unwrapper *self, size_t at, size_t 
 
 /* Adds the text of the packet at `at`. Returns the packet's size, or 0 if none can follow. */
 static size_t unwrap_packet(struct unwrapper *self, size_t at) {
-    struct tsdl_source *source = &self->source;
+    struct ctf_text *source = &self->source;
     const uint8_t *header = self->bytes + at;
     size_t left = self->length - at;
     struct ctf_place place = {.file = source->file, .record = at, .offset = at};
@@ -148,9 +161,10 @@ static size_t unwrap_packet(struct unwrapper *self, size_t at) {
     size_t content = load32(header + CONTENT_BITS_AT, source->big_endian) / 8;
     size_t size = load32(header + PACKET_BITS_AT, source->big_endian) / 8;
     source->is_cut = content > left;
-    size_t taken = (source->is_cut ? left : content) - HEADER_BYTES;
-    self->pieces[source->piece_count++] = (struct tsdl_piece){source->length, at + HEADER_BYTES};
-    memcpy(self->text + source->length, header + HEADER_BYTES, taken);
+    size_t taken = (source->is_cut ? left : content) - self->header_bytes;
+    self->pieces[source->piece_count++] =
+        (struct ctf_text_piece){source->length, at + self->header_bytes};
+    memcpy(self->text + source->length, header + self->header_bytes, taken);
     source->length += taken;
     if (size > left) {
         ctf_report(self->report, CTF_RULE_METADATA_PACKET, place,
@@ -168,13 +182,17 @@ static bool read_packets(struct ctf_schema *schema, struct unwrapper *self) {
     self->source.pieces = self->pieces;
     self->source.uuid = self->bytes + UUID_AT;
     self->source.big_endian = load32(self->bytes, true) == METADATA_MAGIC;
+    self->is_ctf2 =
+        (self->length > MINOR_AT && self->bytes[MAJOR_AT] == 2 && self->bytes[MINOR_AT] == 0) ||
+        (self->length > CTF2_HEADER_BYTES && self->bytes[CTF2_HEADER_BYTES] == CTF2_SEPARATOR);
+    self->header_bytes = self->is_ctf2 ? CTF2_HEADER_BYTES : HEADER_BYTES;
     bool usable = false;
     if (self->text && self->pieces) {
         for (size_t at = 0, size = 1; size > 0 && at < self->length; at += size) {
             size = unwrap_packet(self, at);
         }
         usable = self->source.piece_count > 0 && !ctf_given_up(self->report) &&
-                 tsdl_parse(schema, &self->source, self->report);
+                 (self->is_ctf2 ? ctf2_parse : tsdl_parse)(schema, &self->source, self->report);
     } else {
         ctf_fail_memory(self->report, self->source.file);
     }
@@ -190,7 +208,7 @@ static bool read_text(struct ctf_schema *schema, const char *file, const uint8_t
                    length == 0 ? "is empty" : "holds only zeros");
         return false;
     }
-    struct tsdl_source source = {.file = file, .text = (const char *)bytes, .length = length};
+    struct ctf_text source = {.file = file, .text = (const char *)bytes, .length = length};
     bool usable = tsdl_parse(schema, &source, report);
     if (has_signature(bytes, length) || ctf_given_up(report)) {
         return usable;
@@ -208,13 +226,11 @@ static bool read_text(struct ctf_schema *schema, const char *file, const uint8_t
 
 bool ctf_read_metadata(struct ctf_schema *schema, const char *file, const uint8_t *bytes,
                        size_t length, struct ctf_report *report) {
-    if (length > 0 && bytes[0] == CTF2_SEPARATOR) {
-        return refuse_ctf2(report, file);
+    if (is_ctf2(bytes, length)) {
+        struct ctf_text source = {.file = file, .text = (const char *)bytes, .length = length};
+        return ctf2_parse(schema, &source, report);
     }
     if (starts_with_magic(bytes, length, METADATA_MAGIC)) {
-        if (length >= HEADER_BYTES && bytes[MAJOR_AT] == 2) {
-            return refuse_ctf2(report, file);
-        }
         struct unwrapper unwrapper = {
             .report = report, .bytes = bytes, .length = length, .source.file = file};
         return read_packets(schema, &unwrapper);
@@ -222,7 +238,7 @@ bool ctf_read_metadata(struct ctf_schema *schema, const char *file, const uint8_
     if (is_proposal(bytes, length)) {
         return ctf_fail(report, file,
                         "this is the syntax of the CTF proposal of 2011, which no tracer wrote; "
-                        "only CTF 1.8 is supported");
+                        "only CTF 1.8 and 2 are supported");
     }
     return read_text(schema, file, bytes, length, report);
 }

@@ -228,6 +228,7 @@ static void frame(struct ctf_stream *stream, struct ctf_packet *packet) {
 static bool follows_unsized_packet(struct ctf_stream *stream, uint64_t offset) {
     const struct ctf_file *file = stream->window.file;
     if (offset == 0 || !stream->packet || stream->follows_damage ||
+        stream->decoder->schema->content_ends_packet ||
         ctf_has_role(&stream->packet->roles, CTF_ROLE_PACKET_BITS)) {
         return false;
     }

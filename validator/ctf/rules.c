@@ -5,27 +5,30 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
     [CTF_RULE_METADATA_SIGNATURE] = {
         .id = "ctf-metadata-signature",
         .severity = FXTLINT_ERROR,
-        .summary = "the metadata does not say that it is CTF 1.8",
+        .summary = "the metadata does not start as CTF 1.8 or 2 does",
         .check = "Streams have a file named `metadata` beside them. In plain text it starts with "
-                 "`/* CTF 1.8`.",
+                 "`/* CTF 1.8`, or in CTF 2 with the byte 0x1e.",
         .harm = "Readers do not recognise the trace.",
-        .fix = "Make `/* CTF 1.8 */` the first line. If the file is lost, copy it from the tracer.",
+        .fix = "Make `/* CTF 1.8 */` the first line, or put 0x1e before each fragment of CTF 2. "
+               "If the file is lost, copy it from the tracer.",
     },
     [CTF_RULE_METADATA_PACKET] = {
         .id = "ctf-metadata-packet",
         .severity = FXTLINT_ERROR,
         .summary = "a packet of the metadata is malformed or cut",
-        .check = "Each metadata packet is whole, and has the magic number, version 1.8, sizes "
-                 "that fit, and the trace's UUID and byte order.",
+        .check = "Each metadata packet is whole, and has the magic number, version 1.8 or 2.0, "
+                 "sizes that fit, and the trace's UUID and byte order.",
         .harm = "The declarations from there on are lost, and with them the events that they "
                 "describe.",
-        .fix = "Write the 37-byte header of section 7.1, with both sizes in bits.",
+        .fix = "Write the 37-byte header of section 7.1, or the 44 bytes of CTF 2, with the sizes "
+               "in bits.",
     },
     [CTF_RULE_SYNTAX] = {
         .id = "ctf-syntax",
         .severity = FXTLINT_ERROR,
-        .summary = "the metadata breaks the grammar of TSDL",
-        .check = "The metadata follows the grammar in appendix C of the specification.",
+        .summary = "the metadata breaks the grammar of TSDL or JSON",
+        .check = "The metadata follows the grammar in appendix C of the specification. In CTF 2, "
+                 "each fragment is one JSON object.",
         .harm = "No reader can decode the trace.",
         .fix = "Correct the text at the line and column given.",
     },
@@ -43,7 +46,8 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .severity = FXTLINT_ERROR,
         .summary = "the metadata declares something twice",
         .check = "No scope has two types, fields or attributes of one name. No two clocks share a "
-                 "name, and no two classes an id. There is one `trace` block.",
+                 "name, and no two classes an id. There is one `trace` block or trace "
+                 "class.",
         .harm = "Readers refuse the trace, or differ in which one they take.",
         .fix = "Rename or remove one of the two.",
     },
@@ -61,7 +65,8 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .severity = FXTLINT_ERROR,
         .summary = "an attribute has a value that it cannot take",
         .check = "Sizes and frequencies are positive, alignments are powers of two, UUIDs are "
-                 "well formed, and numbers and words such as `true` and `le` are not quoted.",
+                 "well formed, and numbers and words such as `true` and `le` are not quoted. "
+                 "Each property of CTF 2 has its JSON type.",
         .harm = "Readers refuse the metadata, or guess the layout.",
         .fix = "Use one of the values that the finding lists.",
     },
@@ -71,7 +76,7 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .summary = "a required attribute or block is missing",
         .check = "There is a `trace` block with a byte order. Integers have a size, floats both "
                  "digit counts, and clocks and events a name. Classes have ids where there are "
-                 "several.",
+                 "several. CTF 2 has a data stream class, and each required property.",
         .harm = "The streams cannot be decoded.",
         .fix = "Add what the finding names.",
     },
@@ -96,7 +101,8 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .severity = FXTLINT_ERROR,
         .summary = "an enumeration is malformed",
         .check = "An enumeration has an integer type and at least one entry. Each value is a "
-                 "number that the type can hold, and no range ends before it starts.",
+                 "number that the type can hold, and no range ends before it starts. In CTF 2, "
+                 "the ranges of a mapping have its sign, and those of a flag lie within its bits.",
         .harm = "A label can never appear, or stands for another value.",
         .fix = "Widen the type, or correct the value.",
     },
@@ -105,7 +111,8 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .severity = FXTLINT_ERROR,
         .summary = "a length or a tag does not name a suitable field",
         .check = "The length of a sequence is an earlier unsigned integer. The tag of a variant "
-                 "is an earlier enumeration with a label for at least one option.",
+                 "is an earlier enumeration with a label for at least one option. In CTF 2, a "
+                 "selector is an earlier integer, or the boolean of an optional field.",
         .harm = "The size of the field is unknown, and so is the place of all that follows.",
         .fix = "Declare the field first. Reach another scope by its prefix, as in "
                "`stream.event.header.id`.",
@@ -134,9 +141,65 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .summary = "a header or a context cannot do its job",
         .check = "Each scope is a structure. `magic` comes first and has 32 bits, `uuid` has 16 "
                  "bytes, and sizes and ids are integers. Where there are several classes, a "
-                 "header has a field that tells them apart.",
+                 "header has a field that tells them apart. In CTF 2, each role is in its own "
+                 "scope, and has the clock or the UUID that it needs.",
         .harm = "Packets or events cannot be framed or identified.",
         .fix = "Declare the field as sections 5 and 6 do.",
+    },
+    [CTF_RULE_FRAGMENT_ORDER] = {
+        .id = "ctf-fragment-order",
+        .severity = FXTLINT_ERROR,
+        .summary = "a fragment of CTF 2 is out of place",
+        .check = "The first fragment is the preamble, and no other is. The trace class comes "
+                 "before each data stream class.",
+        .harm = "Readers refuse the metadata.",
+        .fix = "Write the preamble, then the trace class, and each other fragment before its use.",
+    },
+    [CTF_RULE_UNKNOWN_PROPERTY] = {
+        .id = "ctf-unknown-property",
+        .severity = FXTLINT_ERROR,
+        .summary = "a property is not one of CTF 2",
+        .check = "Outside `attributes` and `environment`, each object has only the properties of "
+                 "its type.",
+        .harm = "Babeltrace refuses the metadata. Other readers leave the default of a misspelt "
+                "property in force.",
+        .fix = "Correct the spelling, or move it to `attributes`.",
+    },
+    [CTF_RULE_EXTENSION] = {
+        .id = "ctf-extension",
+        .severity = FXTLINT_ERROR,
+        .summary = "an extension of CTF 2 is used but not declared",
+        .check = "The preamble declares each extension that another object uses.",
+        .harm = "An extension can change the layout, and readers look for it in the preamble.",
+        .fix = "Declare it there. If readers may ignore it, move it to `attributes`.",
+    },
+    [CTF_RULE_SELECTOR_RANGES] = {
+        .id = "ctf-selector-ranges",
+        .severity = FXTLINT_ERROR,
+        .summary = "the ranges that select an option of CTF 2 are malformed",
+        .check = "There is at least one range, and none ends before it starts. One integer of 64 "
+                 "bits can hold all the bounds of a set. No two options share a value.",
+        .harm = "Readers refuse the metadata, or differ in the option that they take.",
+        .fix = "Give each value of the selector to one option at most.",
+    },
+    [CTF_RULE_WIDE_NUMBER] = {
+        .id = "ctf-wide-number",
+        .severity = FXTLINT_ERROR,
+        .summary = "a number of CTF 2 has more than 64 bits",
+        .check = "Each fixed-length field has at most 64 bits. So has the value of each "
+                 "variable-length integer, in at most 10 bytes.",
+        .harm = "Babeltrace, yactfr and actf refuse it. After such a variable-length integer, the "
+                "rest of the packet is lost.",
+        .fix = "Use a blob, or several fields.",
+    },
+    [CTF_RULE_STRING_LENGTH] = {
+        .id = "ctf-string-length",
+        .severity = FXTLINT_ERROR,
+        .summary = "the length of a string splits a code unit",
+        .check = "Unless a NUL ends it sooner, a string of CTF 2 has a multiple of 2 bytes in "
+                 "UTF-16, and of 4 in UTF-32.",
+        .harm = "The end of the text is lost, and some readers stop.",
+        .fix = "Count bytes, not characters.",
     },
     [CTF_RULE_PACKET_MAGIC] = {
         .id = "ctf-packet-magic",
@@ -212,7 +275,8 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .id = "ctf-variant-tag",
         .severity = FXTLINT_ERROR,
         .summary = "the tag of a variant selects no option",
-        .check = "Each tag in a stream has a label, and the variant has an option of that name.",
+        .check = "Each tag in a stream has a label, and the variant has an option of that name. "
+                 "In CTF 2, the ranges of an option hold it.",
         .harm = "The size of the variant is unknown, so the rest of the packet is lost.",
         .fix = "Add the option, or correct the value.",
     },
@@ -246,8 +310,9 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
     [CTF_RULE_STRING_ENCODING] = {
         .id = "ctf-string-encoding",
         .severity = FXTLINT_WARNING,
-        .summary = "a string is not valid UTF-8",
-        .check = "Each NUL-terminated string is UTF-8, of which ASCII is a part.",
+        .summary = "a string is not valid in its encoding",
+        .check = "Each NUL-terminated string is UTF-8, of which ASCII is a part. Each string "
+                 "that CTF 2 declares as UTF-16 or UTF-32 is that.",
         .harm = "Readers show other characters, or fail.",
         .fix = "Write other bytes as a sequence of integers.",
     },

@@ -45,7 +45,7 @@ const struct ctf_event_class *ctf_search_event_class(const struct ctf_stream_cla
 
 const struct ctf_field *ctf_field_with_role(const struct ctf_field *scope, enum ctf_role role) {
     for (uint32_t i = 0; scope && i < scope->span; i++) {
-        if (scope[i].role == role) {
+        if (ctf_plays(&scope[i], role)) {
             return &scope[i];
         }
     }

@@ -16,9 +16,11 @@ enum {
 enum ctf_kind {
     CTF_INTEGER,
     CTF_FLOAT,
+    CTF_VARIABLE, /* an integer in LEB128 */
     CTF_STRING,
     CTF_STRUCTURE,
     CTF_VARIANT,
+    CTF_OPTIONAL, /* the field within it has the same name */
     CTF_ARRAY,
     CTF_SEQUENCE
 };
@@ -44,6 +46,8 @@ enum ctf_role {
     CTF_ROLE_COUNT
 };
 
+_Static_assert(CTF_ROLE_COUNT <= 16, "more_roles has a bit for each role");
+
 /* The bounds are keys: see ctf_key. */
 struct ctf_range {
     uint64_t low;
@@ -59,10 +63,17 @@ struct ctf_ranges {
     bool is_signed;
 };
 
+/* A flag of a bit map is set if any of its bits is. */
+struct ctf_flag {
+    const char *name; /* NULL ends the list */
+    uint64_t mask;
+};
+
 /* The fields of a scope lie in one array. Each is followed by its members, options or element. */
 struct ctf_field {
     const char *name;                /* NULL for a scope and for an element */
-    const struct ctf_ranges *ranges; /* an integer's labels, if any, or a variant's options */
+    const struct ctf_ranges *ranges; /* an integer's labels, if any, or the tags that select */
+    const struct ctf_flag *flags;    /* of a bit map */
     uint64_t length;                 /* of an array */
     uint32_t span;                   /* this field and all within it */
     uint32_t alignment;              /* in bits */
@@ -70,11 +81,16 @@ struct ctf_field {
     uint32_t exponent_bits;
     uint32_t unit;   /* of a C bit-field, which does not cross a multiple of it; else 0 */
     uint32_t slot;   /* where an integer is kept for later fields; 0 if none needs it */
-    uint32_t source; /* the slot of a sequence's length or a variant's tag */
+    uint32_t source; /* the slot of a length or a tag */
     enum ctf_kind kind;
     enum ctf_role role;
+    uint16_t more_roles; /* a bit for each role beside `role` */
+    uint8_t code_unit;   /* 2 or 4 for a string, array or sequence in UTF-16 or UTF-32; else 0 */
     bool is_signed;
     bool big_endian;
+    bool is_reversed; /* the bits of a number */
+    bool is_boolean;
+    bool is_blob; /* an array or a sequence of bytes that is one value */
     bool is_hexadecimal;
     bool is_character; /* a byte with an encoding: an array of them is text */
 };
@@ -83,6 +99,7 @@ struct ctf_clock {
     uint64_t frequency;
     int64_t offset_seconds;
     uint64_t offset_cycles; /* less than the frequency */
+    const char *origin;     /* the same for clocks that can be compared; NULL for 1970 */
 };
 
 /* A scope that the metadata leaves out is NULL. */
@@ -114,6 +131,7 @@ struct ctf_setting {
 /* Start with {.arena.budget = BUDGET}. The arena owns everything. */
 struct ctf_schema {
     struct fxl_arena arena;
+    bool content_ends_packet; /* where a packet gives only the size of its content */
     bool has_uuid;
     uint8_t uuid[CTF_UUID_BYTES];
     struct ctf_field *packet_header;
@@ -128,6 +146,10 @@ struct ctf_schema {
 /* Maps an integer, sign-extended if it is signed, to a word that sorts as it does; and back. */
 static inline uint64_t ctf_key(uint64_t value, bool is_signed) {
     return value ^ (uint64_t)is_signed << 63;
+}
+
+static inline bool ctf_plays(const struct ctf_field *field, enum ctf_role role) {
+    return field->role == role || (field->more_roles >> role & 1);
 }
 
 /* Sorts ranges. Of two that overlap, the one that starts lower keeps the shared values. */

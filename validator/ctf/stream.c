@@ -113,6 +113,10 @@ void ctf_report_walk_fault(struct ctf_stream *stream, enum ctf_walk_fault fault,
         ctf_report(report, CTF_RULE_BYTE_ORDER, place,
                    "the field %s starts in a byte that a field of the other byte order ends in",
                    field_name(stream, walk->field));
+    } else if (fault == CTF_WALK_OVERSIZED) {
+        ctf_report(report, CTF_RULE_WIDE_NUMBER, place,
+                   "the variable-length integer %s has more than 64 bits",
+                   field_name(stream, walk->field));
     } else if (fault == CTF_WALK_TAG) {
         bool negative = walk->tag_is_signed && walk->detail > INT64_MAX;
         ctf_report(report, CTF_RULE_VARIANT_TAG, place,
@@ -234,11 +238,13 @@ static bool look_closer(struct ctf_stream *stream) {
         return false;
     }
     if (walk->bad_text) {
-        ctf_report(stream->decoder->report, CTF_RULE_STRING_ENCODING,
+        ctf_report(stream->decoder->report,
+                   walk->bad_text_is_split ? CTF_RULE_STRING_LENGTH : CTF_RULE_STRING_ENCODING,
                    ctf_place_in(stream, packet, event.at, walk->bad_text_at),
-                   "the string %s of the event %s is not valid UTF-8",
-                   field_name(stream, walk->bad_text),
-                   ctf_quote(stream->decoder->report, event.class->name));
+                   "the string %s of the event %s %s UTF-%d", field_name(stream, walk->bad_text),
+                   ctf_quote(stream->decoder->report, event.class->name),
+                   walk->bad_text_is_split ? "ends inside a code unit of" : "is not valid",
+                   walk->bad_text->code_unit ? 8 * walk->bad_text->code_unit : 8);
     }
     stream->event = event;
     stream->earliest = event.time;

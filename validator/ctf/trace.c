@@ -154,6 +154,7 @@ enum {
 struct sorted_file {
     uint64_t keys[KEY_COUNT];
     struct ctf_file file;
+    uint64_t end_time; /* of its first packet if that has a number and both times; else 0 */
 };
 
 static int compare_files(const void *first, const void *second) {
@@ -181,8 +182,21 @@ static struct sorted_file with_keys(struct ctf_trace *trace, struct ctf_file fil
                               roles->of[CTF_ROLE_BEGIN_TIME].bits < 64;
         sorted.keys[BY_BEGIN_TIME] = goes_by_number ? 0 : roles->of[CTF_ROLE_BEGIN_TIME].value;
         sorted.keys[BY_NUMBER] = roles->of[CTF_ROLE_PACKET_NUMBER].value;
+        if (ctf_has_role(roles, CTF_ROLE_PACKET_NUMBER) && sorted.keys[BY_BEGIN_TIME] > 0 &&
+            ctf_has_role(roles, CTF_ROLE_END_TIME)) {
+            sorted.end_time = roles->of[CTF_ROLE_END_TIME].value;
+        }
     }
     return sorted;
+}
+
+/* Two packets of one number that were open at once belong to streams that only share an id. */
+static bool continues(const struct sorted_file *file, const struct sorted_file *before) {
+    bool is_parallel = file->keys[BY_NUMBER] == before->keys[BY_NUMBER] &&
+                       file->keys[BY_BEGIN_TIME] > before->keys[BY_BEGIN_TIME] &&
+                       file->keys[BY_BEGIN_TIME] < before->end_time;
+    return file->keys[BY_INSTANCE_KNOWN] && !is_parallel &&
+           memcmp(file->keys, before->keys, BY_BEGIN_TIME * sizeof(uint64_t)) == 0;
 }
 
 static bool group_streams(struct ctf_trace *trace, const struct ctf_listing *listing,
@@ -208,8 +222,7 @@ static bool group_streams(struct ctf_trace *trace, const struct ctf_listing *lis
     qsort(sorted, count, sizeof *sorted, compare_files);
     for (size_t i = 0; i < count; i++) {
         files[i] = sorted[i].file;
-        if (i == 0 || !sorted[i].keys[BY_INSTANCE_KNOWN] ||
-            memcmp(sorted[i].keys, sorted[i - 1].keys, BY_BEGIN_TIME * sizeof(uint64_t)) != 0) {
+        if (i == 0 || !continues(&sorted[i], &sorted[i - 1])) {
             trace->streams[trace->stream_count++].files = &files[i];
         }
         trace->streams[trace->stream_count - 1].count++;

@@ -1,6 +1,7 @@
 #include "ctf/walk.h"
 
 #include "core/compiler.h"
+#include "core/utf16.h"
 #include "core/utf8.h"
 
 /* NOLINTBEGIN(misc-no-recursion): no field of a schema is deeper than CTF_MAX_DEPTH. */
@@ -38,22 +39,64 @@ static enum ctf_walk_fault admit(struct ctf_walk *walk, const struct ctf_field *
     return CTF_WALK_OK;
 }
 
+static FXL_ALWAYS_INLINE void take_role(struct ctf_walk *walk, enum ctf_role role, uint64_t value,
+                                        uint32_t bits) {
+    if (role == CTF_ROLE_TIME) {
+        walk->cursor.clock = ctf_advance_clock(walk->cursor.clock, value, bits);
+    }
+    walk->roles->seen |= 1U << role;
+    walk->roles->of[role].value = value;
+    walk->roles->of[role].at = walk->cursor.at;
+    walk->roles->of[role].bits = bits;
+}
+
+/* A counter of variable length grows where a fixed one would wrap. */
+static FXL_NEVER_INLINE void take_roles(struct ctf_walk *walk, const struct ctf_field *field,
+                                        uint64_t value, uint32_t bits) {
+    for (enum ctf_role role = CTF_ROLE_MAGIC; role < CTF_ROLE_COUNT; role++) {
+        bool counts = role == CTF_ROLE_DISCARDED || role == CTF_ROLE_PACKET_NUMBER;
+        if (ctf_plays(field, role)) {
+            take_role(walk, role, value, counts && field->kind == CTF_VARIABLE ? 64 : bits);
+        }
+    }
+}
+
 static FXL_ALWAYS_INLINE uint64_t take_word(struct ctf_walk *walk, const struct ctf_field *field) {
     struct ctf_cursor *cursor = &walk->cursor;
     uint64_t value =
         ctf_bits(ctf_byte_at(cursor, cursor->at), cursor->at % 8, field->bits, field->big_endian);
-    if (field->role == CTF_ROLE_TIME) {
-        cursor->clock = ctf_advance_clock(cursor->clock, value, field->bits);
-    }
-    if (field->role) {
-        walk->roles->seen |= 1U << field->role;
-        walk->roles->of[field->role].value = value;
-        walk->roles->of[field->role].at = cursor->at;
-        walk->roles->of[field->role].bits = field->bits;
+    value = field->is_reversed ? ctf_reverse_bits(value, field->bits) : value;
+    if (field->more_roles) {
+        take_roles(walk, field, value, field->bits);
+    } else if (field->role) {
+        take_role(walk, field->role, value, field->bits);
     }
     value = field->is_signed ? ctf_extend_sign(value, field->bits) : value;
     cursor->slots[field->slot] = value;
     return value;
+}
+
+static FXL_NEVER_INLINE enum ctf_walk_fault walk_variable(struct ctf_walk *walk,
+                                                          const struct ctf_field *field) {
+    struct ctf_cursor *cursor = &walk->cursor;
+    struct ctf_variable number =
+        ctf_read_variable(ctf_byte_at(cursor, cursor->at), field->is_signed);
+    uint64_t end = cursor->at + 8 * (uint64_t)number.bytes;
+    if (end > cursor->end) {
+        /* What lies past the end is no data, so only one more byte is sure to be needed. */
+        return fail(walk, CTF_WALK_SHORT, (cursor->end | 7) + 1);
+    }
+    if (number.bits == 0) {
+        return fail(walk, CTF_WALK_OVERSIZED, 0);
+    }
+    if (field->role) {
+        take_roles(walk, field, number.value, number.bits);
+    }
+    uint64_t value = field->is_signed ? ctf_extend_sign(number.value, number.bits) : number.value;
+    cursor->slots[field->slot] = value;
+    show(walk, (struct ctf_value){CTF_VALUE_NUMBER, field, value, NULL, 0});
+    cursor->at = end;
+    return CTF_WALK_OK;
 }
 
 static FXL_ALWAYS_INLINE enum ctf_walk_fault walk_number(struct ctf_walk *walk,
@@ -82,8 +125,40 @@ unsigned ctf_wide_digit(const struct ctf_value *value, uint32_t digit) {
     const struct ctf_field *field = value->field;
     uint32_t low = 4 * digit;
     uint32_t bits = field->bits - low < 4 ? field->bits - low : 4;
-    uint64_t at = value->number + (field->big_endian ? field->bits - low - bits : low);
-    return (unsigned)ctf_bits(value->bytes + at / 8, at % 8, bits, field->big_endian);
+    bool high_first = field->big_endian != field->is_reversed;
+    uint64_t at = value->number + (high_first ? field->bits - low - bits : low);
+    uint64_t found = ctf_bits(value->bytes + at / 8, at % 8, bits, field->big_endian);
+    return (unsigned)(field->is_reversed ? ctf_reverse_bits(found, bits) : found);
+}
+
+static void note_bad_text(struct ctf_walk *walk, const struct ctf_field *field, size_t valid,
+                          bool is_split) {
+    if (!walk->bad_text || (is_split && !walk->bad_text_is_split)) {
+        walk->bad_text_is_split = is_split;
+        walk->bad_text = field;
+        walk->bad_text_at = walk->cursor.at + 8 * (uint64_t)valid;
+    }
+}
+
+/* Text in UTF-16 or UTF-32, which has `room` bytes unless a NUL must end it. */
+static FXL_NEVER_INLINE enum ctf_walk_fault walk_units(struct ctf_walk *walk,
+                                                       const struct ctf_field *field, size_t room) {
+    struct ctf_cursor *cursor = &walk->cursor;
+    const uint8_t *start = ctf_byte_at(cursor, cursor->at);
+    size_t valid = 0;
+    size_t length = fxl_units_length(start, room, field->code_unit, field->big_endian, &valid);
+    ctf_pay_for_search(walk, length);
+    uint64_t size = field->kind == CTF_STRING ? (uint64_t)length + field->code_unit : room;
+    if (size > room) {
+        return fail(walk, CTF_WALK_SHORT, cursor->at + 8 * size);
+    }
+    bool is_split = length < room && room - length < field->code_unit;
+    if (valid < length || is_split) {
+        note_bad_text(walk, field, is_split ? length : valid, is_split);
+    }
+    show(walk, (struct ctf_value){CTF_VALUE_UNITS, field, 0, start, length});
+    cursor->at += 8 * size;
+    return CTF_WALK_OK;
 }
 
 static FXL_NEVER_INLINE enum ctf_walk_fault walk_string(struct ctf_walk *walk,
@@ -91,6 +166,9 @@ static FXL_NEVER_INLINE enum ctf_walk_fault walk_string(struct ctf_walk *walk,
     struct ctf_cursor *cursor = &walk->cursor;
     const uint8_t *start = ctf_byte_at(cursor, cursor->at);
     size_t room = (size_t)((cursor->end - cursor->at) / 8);
+    if (field->code_unit) {
+        return walk_units(walk, field, room);
+    }
     const uint8_t *nul = memchr(start, 0, room);
     size_t length = nul ? (size_t)(nul - start) : room;
     ctf_pay_for_search(walk, length);
@@ -98,9 +176,8 @@ static FXL_NEVER_INLINE enum ctf_walk_fault walk_string(struct ctf_walk *walk,
         return fail(walk, CTF_WALK_SHORT, cursor->at + 8 * ((uint64_t)room + 1));
     }
     size_t valid = field->is_character ? fxl_utf8_valid_prefix(start, length) : length;
-    if (valid < length && !walk->bad_text) {
-        walk->bad_text = field;
-        walk->bad_text_at = cursor->at + 8 * (uint64_t)valid;
+    if (valid < length) {
+        note_bad_text(walk, field, valid, false);
     }
     show(walk, (struct ctf_value){CTF_VALUE_TEXT, field, 0, start, length});
     cursor->at += 8 * ((uint64_t)length + 1);
@@ -138,6 +215,19 @@ static void take_uuid(struct ctf_walk *walk, const struct ctf_field *element) {
     }
 }
 
+/* False if the array is neither text nor a blob. */
+static bool show_bytes(const struct ctf_walk *walk, const struct ctf_field *array, size_t count) {
+    const uint8_t *bytes = ctf_byte_at(&walk->cursor, walk->cursor.at);
+    bool is_text = array[1].is_character && array[1].alignment <= 8 && walk->cursor.at % 8 == 0;
+    if (is_text) {
+        show(walk, (struct ctf_value){CTF_VALUE_TEXT, array, 0, bytes,
+                                      strnlen((const char *)bytes, count)});
+    } else if (array->is_blob) {
+        show(walk, (struct ctf_value){CTF_VALUE_BLOB, array, 0, bytes, count});
+    }
+    return is_text || array->is_blob;
+}
+
 static FXL_NEVER_INLINE enum ctf_walk_fault walk_array(struct ctf_walk *walk,
                                                        const struct ctf_field *field) {
     struct ctf_cursor *cursor = &walk->cursor;
@@ -152,13 +242,10 @@ static FXL_NEVER_INLINE enum ctf_walk_fault walk_array(struct ctf_walk *walk,
         if (field->role == CTF_ROLE_UUID) {
             take_uuid(walk, element);
         }
-        bool is_text = element->is_character && element->alignment <= 8 && cursor->at % 8 == 0;
-        if (is_text && walk->on_value) {
-            const uint8_t *text = ctf_byte_at(cursor, cursor->at);
-            show(walk, (struct ctf_value){CTF_VALUE_TEXT, field, 0, text,
-                                          strnlen((const char *)text, (size_t)count)});
+        if (field->code_unit) {
+            return walk_units(walk, field, (size_t)count);
         }
-        if (is_text || !walk->on_value) {
+        if (!walk->on_value || show_bytes(walk, field, (size_t)count)) {
             cursor->at += bits;
             return CTF_WALK_OK;
         }
@@ -192,6 +279,15 @@ static FXL_NEVER_INLINE enum ctf_walk_fault walk_members(struct ctf_walk *walk,
     return fault;
 }
 
+static FXL_NEVER_INLINE enum ctf_walk_fault walk_optional(struct ctf_walk *walk,
+                                                          const struct ctf_field *field) {
+    if (ctf_range_of(field->ranges, walk->cursor.slots[field->source])) {
+        return walk_field(walk, field + 1);
+    }
+    show(walk, (struct ctf_value){.kind = CTF_VALUE_ABSENT, .field = field});
+    return CTF_WALK_OK;
+}
+
 static FXL_ALWAYS_INLINE enum ctf_walk_fault walk_aligned(struct ctf_walk *walk,
                                                           const struct ctf_field *field) {
     if (walk->steps == 0) {
@@ -203,17 +299,21 @@ static FXL_ALWAYS_INLINE enum ctf_walk_fault walk_aligned(struct ctf_walk *walk,
         return fail(walk, CTF_WALK_SHORT, at);
     }
     walk->cursor.at = at;
+    if (field->kind <= CTF_FLOAT) {
+        return walk_number(walk, field);
+    }
     switch (field->kind) {
+    case CTF_VARIABLE:
+        return walk_variable(walk, field);
+    case CTF_OPTIONAL:
+        return walk_optional(walk, field);
     case CTF_STRING:
         return walk_string(walk, field);
     case CTF_STRUCTURE:
     case CTF_VARIANT:
         return walk_members(walk, field);
-    case CTF_ARRAY:
-    case CTF_SEQUENCE:
-        return walk_array(walk, field);
     default:
-        return walk_number(walk, field);
+        return walk_array(walk, field);
     }
 }
 

@@ -19,6 +19,9 @@ enum ctf_value_kind {
     CTF_VALUE_NUMBER, /* an integer, sign-extended if it is signed, or the bits of a float */
     CTF_VALUE_WIDE,   /* a number of more than 64 bits: see ctf_wide_digit */
     CTF_VALUE_TEXT,   /* a string, or an array of characters up to its first NUL */
+    CTF_VALUE_UNITS,  /* the same in UTF-16 or UTF-32 */
+    CTF_VALUE_BLOB,
+    CTF_VALUE_ABSENT, /* an optional field */
     CTF_VALUE_OPEN,
     CTF_VALUE_CLOSE,
     CTF_VALUE_REPEATS /* `number` more elements that take no room, like the one before */
@@ -39,7 +42,8 @@ enum ctf_walk_fault {
     CTF_WALK_SHORT, /* `detail` is the position that the field reaches at least */
     CTF_WALK_TAG,   /* `detail` is the tag */
     CTF_WALK_BYTE_ORDER,
-    CTF_WALK_TOO_LONG /* the steps are used up */
+    CTF_WALK_OVERSIZED, /* an integer of variable length */
+    CTF_WALK_TOO_LONG   /* the steps are used up */
 };
 
 /* What the fields with a role held. */
@@ -70,9 +74,10 @@ struct ctf_walk {
     uint64_t detail;
     bool tag_is_signed;
 
-    /* The first string that is not UTF-8, which stops nothing. */
+    /* The first string that breaks its encoding, which stops nothing. */
     const struct ctf_field *bad_text;
     uint64_t bad_text_at;
+    bool bad_text_is_split; /* its length ends it inside a code unit, which outranks the rest */
 };
 
 /* `scope` may be NULL. */
@@ -113,6 +118,41 @@ static inline uint64_t ctf_bits(const uint8_t *bytes, unsigned shift, unsigned b
 static inline uint64_t ctf_extend_sign(uint64_t value, unsigned bits) {
     uint64_t sign = UINT64_C(1) << (bits - 1);
     return (value ^ sign) - sign;
+}
+
+static inline uint64_t ctf_reverse_bits(uint64_t value, unsigned bits) {
+    static const uint64_t masks[] = {UINT64_C(0x5555555555555555), UINT64_C(0x3333333333333333),
+                                     UINT64_C(0x0f0f0f0f0f0f0f0f)};
+    for (unsigned i = 0; i < 3; i++) {
+        value = (value & masks[i]) << (1U << i) | (value >> (1U << i) & masks[i]);
+    }
+    return fxl_swap(value) >> (64 - bits);
+}
+
+enum {
+    CTF_VARIABLE_BYTES = 10 /* the most that 64 bits take */
+};
+
+struct ctf_variable {
+    uint64_t value;
+    unsigned bytes; /* that were read, which the caller holds against the cursor's end */
+    unsigned bits;  /* of the value; 0 if it has more than 64 */
+};
+
+/* Reads an integer of variable length, and does not extend its sign. */
+static inline struct ctf_variable ctf_read_variable(const uint8_t *bytes, bool is_signed) {
+    struct ctf_variable number = {0};
+    uint8_t last = 0x80;
+    for (; last >= 0x80 && number.bytes < CTF_VARIABLE_BYTES; number.bytes++) {
+        last = bytes[number.bytes];
+        number.value |= (uint64_t)(last & 0x7f) << 7 * number.bytes;
+    }
+    if (number.bytes < CTF_VARIABLE_BYTES) {
+        number.bits = 7 * number.bytes;
+    } else if (last == 0 || last == (is_signed ? 0x7f : 1)) {
+        number.bits = 64;
+    }
+    return number;
 }
 
 /* A short timestamp replaces the low bits of the clock, and has wrapped if it is less (section 8).

@@ -35,7 +35,7 @@ def build_text(case: Case, name: str, lines: list[str], parts: Parts) -> bytes:
             place = {"file": name, "line": len(kept), "column": line.index("^") + 1}
             case.findings.append({"rule": rule, "severity": severity, **place})
         else:
-            kept.append(line)
+            kept.append(line.replace("~", "\x1e", 1) if line.startswith("~") else line)
     return "".join(line + "\n" for line in kept).encode()
 
 
@@ -99,14 +99,15 @@ def entry_for(case: Case, source: Path) -> Json:
 
 
 def build_ctf_corpus(folder: Path, seeds: Path) -> Files:
-    files: Files = dict.fromkeys([*folder.glob("*/*"), *seeds.glob("ctf-*.bin")])
+    files: Files = dict.fromkeys([*folder.glob("*/*"), *seeds.glob("ctf*-*.bin")])
     entries = []
     for source in sorted(folder.glob("*.txt")):
         for case in read_cases(source):
             entries.append(entry_for(case, source))
             files.update({folder / case.name / name: data for name, data in case.files.items()})
             if "seed" in case.options:
-                seed = case.files["metadata"] + b"\0" + case.files["stream"]
-                files[seeds / f"ctf-{case.name}.bin"] = seed
+                seed = case.files["metadata"] + b"\0" + case.files.get("stream", b"")
+                target = "ctf2" if seed.startswith(b"\x1e") else "ctf"
+                files[seeds / f"{target}-{case.name}.bin"] = seed
     add_manifest(folder, entries, files)
     return files

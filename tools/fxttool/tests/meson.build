@@ -126,7 +126,7 @@ test(
   timeout: 120,
 )
 
-foreach group : ['Conversion', 'Samples', 'Babeltrace']
+foreach group : ['Conversion', 'Version2', 'Samples', 'Babeltrace']
   test(
     'ctf-' + group.to_lower(),
     find_program('python3'),

@@ -365,7 +365,7 @@ class Conversion(Case):
 
     def test_what_cannot_be_read_gives_status_2_and_no_output(self) -> None:
         for text, reason in (
-            ('\x1e{"type": "preamble"}', "CTF 2"),
+            ('\x1e{"type": "preamble", "extensions": {"a": {"b": 1}}}', "extension"),
             ("enum <8> e {a};", "proposal"),
         ):
             (self.scratch / reason).mkdir()
@@ -373,7 +373,7 @@ class Conversion(Case):
             for command in ([FXTLINT], [FXTTOOL, "convert", "-o", str(self.output)]):
                 done = run(*command, self.scratch / reason)
                 self.assertEqual(done.returncode, 2)
-                self.assertRegex(done.stderr, f"metadata: this is .*{reason}")
+                self.assertRegex(done.stderr, f"metadata: .* the .*{reason}")
         (self.scratch / "empty").mkdir()
         done = run(FXTTOOL, "convert", self.scratch / "empty", "-o", self.output)
         self.assertEqual(done.returncode, 2)
@@ -424,23 +424,148 @@ class Conversion(Case):
         self.assertEqual((folder / "stream").read_bytes(), pack(1, 0))
 
 
-def sample_rows() -> Iterator[tuple[Path, str, str]]:
+def number(kind: str, length: int, **more: Any) -> Record:
+    return {"type": f"fixed-length-{kind}", "length": length, "byte-order": "big-endian", **more}
+
+
+def structure(**members: Record) -> Record:
+    listed = [{"name": name, "field-class": member} for name, member in members.items()]
+    return {"type": "structure", "member-classes": listed}
+
+
+class Version2(Case):
+    def make(self, name: str, *fragments: Record, **streams: bytes) -> Path:
+        folder = self.scratch / name
+        folder.mkdir(parents=True)
+        whole = [{"type": "preamble", "version": 2}, *fragments]
+        (folder / "metadata").write_text("".join(f"\x1e{json.dumps(each)}\n" for each in whole))
+        for stream, content in streams.items():
+            (folder / stream).write_bytes(content)
+        return folder
+
+    def test_each_type_becomes_its_argument(self) -> None:
+        def optional(selector: str) -> Record:
+            inner = number("signed-integer", 8)
+            location = {"path": [selector]}
+            return {"type": "optional", "selector-field-location": location, "field-class": inner}
+
+        flags = {"R": [[2, 2]], "W": [[1, 1]], "ANY": [[0, 2]]}
+        option = {"selector-field-ranges": [[-1, -1]], "field-class": number("bit-array", 8)}
+        payload = structure(
+            yes=number("boolean", 7),
+            no=number("boolean", 1),
+            there=optional("yes"),
+            absent=optional("no"),
+            mode=number("bit-map", 4, flags=flags),
+            none=number("bit-map", 4, flags=flags),
+            half=number("floating-point-number", 16),
+            tag={"type": "variable-length-signed-integer", "mappings": {"LOST": [[-1, -1]]}},
+            v={
+                "type": "variant",
+                "selector-field-location": {"path": ["tag"]},
+                "options": [option],
+            },
+            blob={"type": "static-length-blob", "length": 3},
+            text={"type": "null-terminated-string", "encoding": "utf-16le"},
+            bad={"type": "static-length-string", "length": 8, "encoding": "utf-32be"},
+        )
+        data = bytes.fromhex("04 fe 58 c100 7f 09 00ff10")
+        data += "é\U0001f600\0".encode("utf-16le") + struct.pack(">2I", 0xD800, ord("a"))
+        event = {"type": "event-record-class", "id": 3, "payload-field-class": payload}
+        folder = self.make("trace", {"type": "data-stream-class"}, event, stream=data)
+        (record,) = events_of(self.convert(folder))
+        self.assertEqual(record["name"], "(event 3)")
+        self.assertEqual(
+            {argument["name"]: argument.get("value") for argument in record["args"]},
+            {
+                "yes": True,
+                "no": False,
+                "there": -2,
+                "absent": None,
+                "mode": "R|ANY (0x5)",
+                "none": "0x8",
+                "half": -2.5,
+                "tag": "LOST (-1)",
+                "v": 9,
+                "blob": "00ff10",
+                "text": "é\U0001f600",
+                "bad": "\\ud800a",
+            },
+        )
+
+    def test_clocks_without_a_common_origin_are_pointed_out(self) -> None:
+        boot = {"name": "boot", "uid": "1"}
+        header = structure(t=number("unsigned-integer", 8, roles=["default-clock-timestamp"]))
+        stream = {"default-clock-class-id": "c", "event-record-header-field-class": header}
+        cases: list[tuple[Record, Record, bool]] = [
+            ({"origin": "unix-epoch"}, {"origin": "unix-epoch", "uid": "2"}, False),
+            ({"origin": boot}, {"origin": boot, "uid": "2"}, False),
+            ({"uid": "1"}, {"uid": "1"}, False),
+            ({"uid": "1"}, {"uid": "2"}, True),
+            ({"origin": boot}, {"origin": {**boot, "uid": "2"}}, True),
+            ({"origin": boot}, {"origin": "unix-epoch"}, True),
+        ]
+        for index, (first, second, differ) in enumerate(cases):
+            for name, clock in (("a", first), ("b", second)):
+                offset = {"offset-from-origin": {"seconds": 2, "cycles": 1}}
+                self.make(
+                    f"{index}/{name}",
+                    {"type": "clock-class", "id": "c", "frequency": 10, **offset, **clock},
+                    {"type": "data-stream-class", **stream},
+                    {"type": "event-record-class"},
+                    stream=b"\x04",
+                )
+            events = events_of(self.convert(self.scratch / str(index)))
+            self.assertEqual([int(event["ts"]) for event in events], [2_500_000_000] * 2)
+            self.assertEqual("no common origin" in self.messages, differ, index)
+
+    def test_files_whose_first_packets_were_open_at_once_are_two_streams(self) -> None:
+        def role(name: str) -> Record:
+            return number("unsigned-integer", 64, roles=[name])
+
+        context = structure(
+            begin=role("default-clock-timestamp"),
+            end=role("packet-end-default-clock-timestamp"),
+            number=role("packet-sequence-number"),
+        )
+        header = structure(id=role("data-stream-id"))
+        stream = {"default-clock-class-id": "c", "packet-context-field-class": context}
+        for second_number, status in ((0, 0), (1, 1)):
+            folder = self.make(
+                str(second_number),
+                {"type": "trace-class", "packet-header-field-class": header},
+                {"type": "clock-class", "id": "c", "frequency": 1},
+                {"type": "data-stream-class", **stream},
+                a=struct.pack(">4Q", 0, 1, 9, 0),
+                b=struct.pack(">4Q", 0, 2, 8, second_number),
+            )
+            self.assertEqual(run(FXTLINT, "--strict", folder).returncode, status)
+
+
+def sample_rows(version: str = "ctf") -> Iterator[tuple[Path, str, str]]:
     if not SAMPLES:
         raise unittest.SkipTest("FXTLINT_SAMPLES is not set")
-    for line in (Path(SAMPLES) / "ctf" / "expected.tsv").read_text().splitlines()[1:]:
+    for line in (Path(SAMPLES) / version / "expected.tsv").read_text().splitlines()[1:]:
         name, verdict, count = line.split("\t")[:3]
-        yield Path(SAMPLES) / "ctf" / name, verdict, count
+        yield Path(SAMPLES) / version / name, verdict, count
 
 
 class Samples(Case):
     def test_each_has_its_verdict_and_count(self) -> None:
-        rows = list(sample_rows())
+        rows = [*sample_rows(), *sample_rows("ctf2")]
         reports = json.loads(run(FXTLINT, "--format=json", *(row[0] for row in rows)).stdout)
         for (folder, verdict, count), report in zip(rows, reports["files"], strict=True):
             with self.subTest(folder.name):
                 self.assertNotIn("failure", report)
                 self.assertEqual(report["errors"] > 0, verdict != "no-error")
                 self.assertIn(count, ("-", str(report["records"])))
+
+    def test_a_recording_in_ctf_2_has_its_threads_and_slices(self) -> None:
+        folder = next(row[0] for row in sample_rows("ctf2") if row[0].name == "lttng-ust-2.16")
+        events = events_of(self.convert(folder))
+        self.assertEqual(len(events), 1683)
+        self.assertEqual(len({event["tid"] for event in events}), 3)
+        self.assertEqual(len(slices_of(events)), 404)
 
 
 TOKEN = re.compile(r'"(?:[^"\\]|\\.)*"|[^\s,]+')

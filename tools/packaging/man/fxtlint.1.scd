@@ -10,7 +10,7 @@ Checks each trace (FXT, plain or compressed with gzip or zstd), and names the
 byte, the rule and the likely mistake of each finding. A _PATH_ of - is standard
 input, and a folder stands for the traces under it.
 
-apitrace traces are checked too, in Snappy, gzip, zstd or Brotli. So are CTF 1.8
+apitrace traces are checked too, in Snappy, gzip, zstd or Brotli. So are CTF 1.8 and 2
 traces, each a folder with a file named metadata.
 
 So are the image of a trace provider's buffer, and a transcript of FIFO packets.

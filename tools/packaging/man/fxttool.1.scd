@@ -26,7 +26,7 @@ which the _COMMAND_ after *--* fails in the same way: with the same status or
 signal, and the same crash or last message. Its status is 0 if it wrote a trace.
 
 *convert* takes an apitrace trace. That format records no times, so call N is
-drawn at N microseconds. It also takes a folder with CTF 1.8 traces in or under
+drawn at N microseconds. It also takes a folder with CTF traces in or under
 it, and merges them by time.
 
 *record*, on Linux, runs a program and traces each process below it that is a

@@ -207,6 +207,22 @@ static bool run_pass(struct translator *self, bool (*handle)(struct translator *
     return !ctf_given_up(&self->report);
 }
 
+static bool has_several_origins(const struct ctf_merge *merge) {
+    const char *first = NULL;
+    for (size_t i = 0; i < merge->source_count; i++) {
+        const struct ctf_packet *packet = merge->sources[i].stream.packet;
+        const struct ctf_clock *clock = packet ? packet->class->clock : NULL;
+        if (clock) {
+            const char *origin = clock->origin ? clock->origin : "";
+            first = first ? first : origin;
+            if (strcmp(first, origin) != 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 static void sum_up(struct translator *self) {
     const struct fxl_reading *reading = self->conversion->reading;
     struct ctf_loss loss = ctf_losses_total(&self->losses);
@@ -218,6 +234,10 @@ static void sum_up(struct translator *self) {
                      "named as an entry or exit, without a partner: kept as instants");
     fxl_reading_tell(reading, self->untimed, "event", "without a clock, set a microsecond apart");
     fxl_reading_tell(reading, self->clamped, "time", "out of FXT's range, set to its nearest end");
+    if (has_several_origins(&self->merge)) {
+        fxl_reading_say(reading, "the clocks have no common origin, so the times of their streams "
+                                 "may not line up");
+    }
     if (self->earliest < 0) {
         fxl_reading_say(reading,
                         "the trace starts before 1970, so %" PRIu64 " ns are added to each time",

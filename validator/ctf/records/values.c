@@ -1,11 +1,6 @@
 #include "ctf/records/values.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
-enum {
-    MOST_WIDE_DIGITS = 32768 /* more than a record holds, so the flattener marks any cut */
-};
+#include "ctf/records/arguments.h"
 
 struct known_field {
     const char *name;
@@ -54,7 +49,7 @@ static void gather(void *context, const struct ctf_value *value) {
     const struct ctf_field *field = value->field;
     gatherer->depth += (value->kind == CTF_VALUE_OPEN) - (value->kind == CTF_VALUE_CLOSE);
     bool is_text = value->kind == CTF_VALUE_TEXT && value->length < CTF_THREAD_NAME_BYTES;
-    bool is_integer = value->kind == CTF_VALUE_NUMBER && field->kind == CTF_INTEGER;
+    bool is_integer = value->kind == CTF_VALUE_NUMBER && field->kind != CTF_FLOAT;
     if (gatherer->depth != 1 || !field->name || (!is_text && !is_integer)) {
         return;
     }
@@ -149,61 +144,6 @@ void ctf_gather_facts(struct ctf_stream *stream, const struct ctf_packet_values 
     }
 }
 
-/* IEEE 754 with these widths, where a double holds every value. */
-static double float_value(uint64_t bits, uint32_t exponent_bits, uint32_t fraction_bits) {
-    uint64_t highest = (UINT64_C(1) << exponent_bits) - 1;
-    uint64_t exponent = bits >> fraction_bits & highest;
-    uint64_t fraction = (bits & ((UINT64_C(1) << fraction_bits) - 1)) << (52 - fraction_bits);
-    uint64_t wide = exponent == highest ? 0x7ff : exponent + 1023 - highest / 2;
-    if (exponent == 0) {
-        /* A subnormal number is normal in a wider format. */
-        for (wide += wide > 0; wide > 1 && fraction != 0 && !(fraction >> 52); wide--) {
-            fraction <<= 1;
-        }
-        wide = fraction >> 52 ? wide : 0;
-        fraction &= (UINT64_C(1) << 52) - 1;
-    }
-    uint64_t word = (bits >> (exponent_bits + fraction_bits) & 1) << 63 | wide << 52 | fraction;
-    double value = 0;
-    memcpy(&value, &word, sizeof value);
-    return value;
-}
-
-static void flatten_number(struct flattener *flat, const struct ctf_field *field, uint64_t number) {
-    const struct ctf_range *range = field->ranges ? ctf_range_of(field->ranges, number) : NULL;
-    char text[FLAT_NAME_BYTES + 32];
-    if (field->kind == CTF_FLOAT) {
-        uint32_t fraction_bits = field->bits - field->exponent_bits - 1;
-        if (field->exponent_bits <= 11 && fraction_bits <= 52) {
-            flatten_double(flat, float_value(number, field->exponent_bits, fraction_bits));
-        } else {
-            flatten_text(flat, text, (size_t)snprintf(text, sizeof text, "0x%" PRIx64, number));
-        }
-    } else if (range) {
-        bool negative = field->is_signed && number > INT64_MAX;
-        int length = snprintf(text, sizeof text, "%.*s (%s%" PRIu64 ")", FLAT_NAME_BYTES,
-                              range->label, negative ? "-" : "", negative ? 0 - number : number);
-        flatten_text(flat, text, (size_t)length);
-    } else if (field->is_signed) {
-        flatten_signed(flat, (int64_t)number);
-    } else if (field->is_hexadecimal) {
-        flatten_pointer(flat, number);
-    } else {
-        flatten_unsigned(flat, number);
-    }
-}
-
-static void flatten_wide(struct flattener *flat, const struct ctf_value *value) {
-    char text[2 + MOST_WIDE_DIGITS];
-    size_t length = 0;
-    text[length++] = '0';
-    text[length++] = 'x';
-    for (uint32_t digit = (value->field->bits + 3) / 4; digit-- > 0 && length < sizeof text;) {
-        text[length++] = "0123456789abcdef"[ctf_wide_digit(value, digit)];
-    }
-    flatten_text(flat, text, length);
-}
-
 struct flattening {
     struct flattener *flat;
     const struct ctf_field *const *carried;
@@ -234,28 +174,7 @@ static void flatten_value(void *context, const struct ctf_value *value) {
     if (field->name && value->kind != CTF_VALUE_CLOSE) {
         flatten_key(flat, field->name);
     }
-    char text[48];
-    switch (value->kind) {
-    case CTF_VALUE_NUMBER:
-        flatten_number(flat, field, value->number);
-        break;
-    case CTF_VALUE_WIDE:
-        flatten_wide(flat, value);
-        break;
-    case CTF_VALUE_TEXT:
-        flatten_text(flat, (const char *)value->bytes, value->length);
-        break;
-    case CTF_VALUE_OPEN:
-        flatten_open(flat, field->kind >= CTF_ARRAY ? FLAT_ARRAY : FLAT_STRUCTURE);
-        break;
-    case CTF_VALUE_CLOSE:
-        flatten_close(flat);
-        break;
-    case CTF_VALUE_REPEATS:
-        flatten_text(flat, text,
-                     (size_t)snprintf(text, sizeof text, "(%" PRIu64 " more)", value->number));
-        break;
-    }
+    ctf_flatten_value(flat, value);
 }
 
 void ctf_flatten_event(struct ctf_stream *stream, const struct ctf_packet_values *packet,

@@ -8,43 +8,16 @@
 #include <string.h>
 
 #include "core/random.h"
+#include "generator_types.h"
 
 enum {
     MOST_NODES = 512,
-    MOST_CHILDREN = 8,
     MOST_DEPTH = 2,
     MOST_CLASSES = 3,
-    OPTIONS = 3, /* of a variant; its tag has two values for each */
     BEGIN_AT = 20 * 8,
     END_AT = BEGIN_AT + 64,
     CONTENT_AT = END_AT + 64,
     SIZE_AT = CONTENT_AT + 32
-};
-
-enum kind {
-    INTEGER,
-    FLOAT,
-    STRING,
-    TEXT,
-    STRUCTURE,
-    ARRAY,
-    SEQUENCE,
-    VARIANT,
-    COUNT, /* these two come before a sequence and a variant */
-    TAG
-};
-
-struct node {
-    enum kind kind;
-    unsigned bits;
-    unsigned alignment;
-    unsigned length;
-    bool is_signed;
-    bool big_endian;
-    struct node *children[MOST_CHILDREN];
-    unsigned child_count;
-    struct node *source;
-    uint64_t value; /* the latest */
 };
 
 struct generator {
@@ -52,6 +25,7 @@ struct generator {
     uint64_t random;
     struct node nodes[MOST_NODES];
     size_t node_count;
+    bool is_ctf2;
     bool big_endian;
     unsigned time_bits; /* of a short header */
     size_t packet;
@@ -101,12 +75,16 @@ static struct node *draw_integer(struct generator *self, enum kind kind) {
     node->alignment = packed ? 1U << below(self, 4) / 3 : 8U << below(self, 8) / 2 % 3;
     node->is_signed = kind == INTEGER && below(self, 2);
     node->big_endian ^= !packed && below(self, 4) == 0;
+    node->is_reversed = self->is_ctf2 && below(self, 4) == 0;
+    node->is_variable = self->is_ctf2 && below(self, 4) == 0;
+    node->alignment = node->is_variable ? 8 : node->alignment;
     return node;
 }
 
 static void adopt(struct node *parent, struct node *child) {
     parent->children[parent->child_count++] = child;
-    if (parent->kind != VARIANT && child->alignment > parent->alignment) {
+    if (parent->kind != VARIANT && parent->kind != OPTIONAL &&
+        child->alignment > parent->alignment) {
         parent->alignment = child->alignment;
     }
 }
@@ -127,6 +105,11 @@ static struct node *draw_element(struct generator *self, unsigned depth) {
     node->bits = 32U << below(self, 2);
     node->length = 1 + below(self, 12);
     node->alignment = node->kind == FLOAT ? 8U << below(self, 4) : 8;
+    if (self->is_ctf2 && node->kind != FLOAT) {
+        node->code_unit = 2 * below(self, 3);
+        node->big_endian = below(self, 2);
+        node->kind = node->kind == TEXT && below(self, 4) == 0 ? BLOB : node->kind;
+    }
     return node;
 }
 
@@ -141,6 +124,7 @@ static struct node *draw_structure(struct generator *self, unsigned depth) {
             continue;
         }
         struct node *node = new_node(self, (enum kind)(ARRAY + choice));
+        node->kind = self->is_ctf2 && below(self, 4) == 0 ? OPTIONAL : node->kind;
         node->length = below(self, 4);
         for (unsigned i = 0; i < (node->kind == VARIANT ? OPTIONS : 1); i++) {
             adopt(node, draw_element(self, depth));
@@ -230,6 +214,17 @@ static void align(struct generator *self, unsigned alignment) {
     put(self, 0, (unsigned)((alignment - self->at % alignment) % alignment));
 }
 
+/* Seven bits at a time, the lowest first, until the rest only repeats the sign. */
+static void put_variable(struct generator *self, uint64_t value, bool is_signed) {
+    uint64_t fill = is_signed && value >> 63 ? UINT64_MAX : 0;
+    for (bool goes_on = true; goes_on;) {
+        uint64_t low = value & 0x7f;
+        value = value >> 7 | fill << 57;
+        goes_on = value != fill || (is_signed && low >> 6 != (fill & 1));
+        put(self, goes_on ? low | 0x80 : low, 8);
+    }
+}
+
 static void write_number(struct generator *self, struct node *node) {
     uint64_t value = fxl_random(&self->random) >> (64 - node->bits);
     if (node->kind == FLOAT) {
@@ -237,13 +232,40 @@ static void write_number(struct generator *self, struct node *node) {
     } else if (node->kind != INTEGER) {
         value = below(self, node->kind == TAG ? 2 * OPTIONS : 4);
     }
-    put_at(self, self->at, value, node->bits, node->big_endian);
-    self->at += node->bits;
     node->value = value;
     if (node->is_signed && node->bits < 64 && value >> (node->bits - 1)) {
         value -= UINT64_C(1) << node->bits;
     }
     ctf_bytes_print(&self->trace->meaning, " %" PRIx64, value);
+    if (node->is_variable) {
+        put_variable(self, value, node->is_signed);
+        return;
+    }
+    uint64_t stored = node->is_reversed ? 0 : value;
+    for (unsigned i = 0; node->is_reversed && i < node->bits; i++) {
+        stored = stored << 1 | (value >> i & 1);
+    }
+    put_at(self, self->at, stored, node->bits, node->big_endian);
+    self->at += node->bits;
+}
+
+/* A blob, or text in UTF-16 or UTF-32. The meaning has the bytes before the NUL. */
+static void write_units(struct generator *self, const struct node *node) {
+    unsigned unit = node->kind == BLOB ? 1 : node->code_unit;
+    unsigned length = node->kind == BLOB ? node->length : below(self, node->length + 1);
+    bool has_pair = unit == 2 && length > 1 && below(self, 2);
+    size_t start = self->trace->stream.length;
+    for (unsigned i = 0; i < (node->kind == STRING ? length + 1 : node->length); i++) {
+        uint64_t code =
+            unit == 1 ? below(self, 256) : (1 + below(self, 0xd7)) << 8 * below(self, 2);
+        code = has_pair && i < 2 ? 0xd83d + 0x400 * i : code;
+        put_at(self, self->at, i < length ? code : 0, 8 * unit, node->big_endian);
+        self->at += (uint64_t)8 * unit;
+    }
+    ctf_bytes_print(&self->trace->meaning, " x");
+    for (unsigned i = 0; i < length * unit; i++) {
+        ctf_bytes_print(&self->trace->meaning, "%02x", self->trace->stream.data[start + i]);
+    }
 }
 
 static void write_text(struct generator *self, const struct node *node) {
@@ -264,8 +286,14 @@ static void write_text(struct generator *self, const struct node *node) {
 
 static void write_value(struct generator *self, struct node *node) {
     align(self, node->alignment);
-    if (node->kind == STRING || node->kind == TEXT) {
+    if (node->kind == BLOB || node->code_unit) {
+        write_units(self, node);
+    } else if (node->kind == STRING || node->kind == TEXT) {
         write_text(self, node);
+    } else if (node->kind == OPTIONAL && node->source->value % 2 == 0) {
+        ctf_bytes_print(&self->trace->meaning, " -");
+    } else if (node->kind == OPTIONAL) {
+        write_value(self, node->children[0]);
     } else if (node->kind == VARIANT) {
         write_value(self, node->children[node->source->value / 2]);
     } else if (node->kind == STRUCTURE) {
@@ -344,7 +372,7 @@ static void write_event(struct generator *self, unsigned id, struct node *payloa
     ctf_bytes_print(&self->trace->meaning, "\n");
 }
 
-void ctf_generate(struct ctf_generated *trace, uint64_t seed, size_t event_count) {
+static void generate(struct ctf_generated *trace, uint64_t seed, size_t event_count, bool is_ctf2) {
     *trace = (struct ctf_generated){.events = calloc(event_count + 1, sizeof *trace->events)};
     struct generator *self = malloc(sizeof *self);
     if (!self || !trace->events) {
@@ -352,16 +380,25 @@ void ctf_generate(struct ctf_generated *trace, uint64_t seed, size_t event_count
     }
     self->trace = trace;
     self->random = seed;
+    self->is_ctf2 = is_ctf2;
     self->node_count = 0;
     self->big_endian = below(self, 2);
     self->time_bits = 3 + below(self, 25);
     self->time = below(self, 1000);
-    declare_stream(self);
+    if (is_ctf2) {
+        declare_ctf2_stream(&trace->metadata, self->big_endian, self->time_bits);
+    } else {
+        declare_stream(self);
+    }
     struct node *payloads[MOST_CLASSES] = {0};
     unsigned class_count = 1 + below(self, MOST_CLASSES);
     unsigned id_step = below(self, 2) ? 1 : 20;
     for (unsigned i = 0; i < class_count; i++) {
         payloads[i] = draw_structure(self, 0);
+        if (is_ctf2) {
+            declare_ctf2_event(&trace->metadata, i * id_step, payloads[i], self->nodes);
+            continue;
+        }
         ctf_bytes_print(&trace->metadata, "event { name = e%u; id = %u; fields := ", i * id_step,
                         i * id_step);
         declare(self, payloads[i], "");
@@ -382,6 +419,14 @@ void ctf_generate(struct ctf_generated *trace, uint64_t seed, size_t event_count
     }
     end_packet(self);
     free(self);
+}
+
+void ctf_generate(struct ctf_generated *trace, uint64_t seed, size_t event_count) {
+    generate(trace, seed, event_count, false);
+}
+
+void ctf_generate_ctf2(struct ctf_generated *trace, uint64_t seed, size_t event_count) {
+    generate(trace, seed, event_count, true);
 }
 
 void ctf_generated_free(struct ctf_generated *trace) {

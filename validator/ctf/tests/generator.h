@@ -31,6 +31,8 @@ struct ctf_generated {
 };
 
 void ctf_generate(struct ctf_generated *trace, uint64_t seed, size_t event_count);
+/* Also draws the types that only CTF 2 has. */
+void ctf_generate_ctf2(struct ctf_generated *trace, uint64_t seed, size_t event_count);
 void ctf_generated_free(struct ctf_generated *trace);
 
 #endif

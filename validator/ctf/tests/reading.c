@@ -36,6 +36,14 @@ static void on_value(void *context, const struct ctf_value *value) {
         for (uint32_t digit = (value->field->bits + 3) / 4; digit-- > 0;) {
             ctf_bytes_add(out, &"0123456789abcdef"[ctf_wide_digit(value, digit)], 1);
         }
+    } else if (value->kind == CTF_VALUE_UNITS || value->kind == CTF_VALUE_BLOB) {
+        ctf_bytes_add(out, " x", 2);
+        for (size_t i = 0; i < value->length; i++) {
+            ctf_bytes_add(out, &"0123456789abcdef"[value->bytes[i] >> 4], 1);
+            ctf_bytes_add(out, &"0123456789abcdef"[value->bytes[i] & 15], 1);
+        }
+    } else if (value->kind == CTF_VALUE_ABSENT) {
+        ctf_bytes_add(out, " -", 2);
     } else if (value->kind == CTF_VALUE_REPEATS) {
         ctf_bytes_print(out, " *%" PRIu64, value->number);
     }

@@ -92,13 +92,13 @@ static void a_timestamp_in_a_payload_moves_the_clock_for_later_events(void **sta
 
 static void cycles_become_nanoseconds_exactly(void **state) {
     (void)state;
-    assert_int_equal(ctf_nanoseconds(&(struct ctf_clock){3, -2, 2}, 5), 333333333);
-    assert_int_equal(ctf_nanoseconds(&(struct ctf_clock){1000, -2, 0}, 1), -1999000000);
+    assert_int_equal(ctf_nanoseconds(&(struct ctf_clock){3, -2, 2, NULL}, 5), 333333333);
+    assert_int_equal(ctf_nanoseconds(&(struct ctf_clock){1000, -2, 0, NULL}, 1), -1999000000);
     assert_int_equal(
-        ctf_nanoseconds(&(struct ctf_clock){UINT64_MAX, 0, UINT64_MAX - 1}, UINT64_MAX - 1),
+        ctf_nanoseconds(&(struct ctf_clock){UINT64_MAX, 0, UINT64_MAX - 1, NULL}, UINT64_MAX - 1),
         1999999999);
-    assert_int_equal(ctf_nanoseconds(&(struct ctf_clock){1, 1, 0}, UINT64_MAX), INT64_MAX);
-    assert_int_equal(ctf_nanoseconds(&(struct ctf_clock){1, INT64_MIN, 0}, 0), INT64_MIN);
+    assert_int_equal(ctf_nanoseconds(&(struct ctf_clock){1, 1, 0, NULL}, UINT64_MAX), INT64_MAX);
+    assert_int_equal(ctf_nanoseconds(&(struct ctf_clock){1, INT64_MIN, 0, NULL}, 0), INT64_MIN);
 }
 
 static void random_traces_decode_to_what_was_written(void **state) {
@@ -310,7 +310,6 @@ static void a_string_that_every_false_head_starts_is_paid_for(void **state) {
 
 static void other_dialects_are_named_and_refused(void **state) {
     (void)state;
-    expect_refusal(READ("\x1e{\"type\": \"preamble\", \"version\": 2}", ""), "CTF 2");
     expect_refusal(READ("typedef integer { size = 8; } : u8; trace { word_size = 32; };", ""),
                    "proposal");
     expect_refusal(

@@ -3,17 +3,7 @@
 #include <string.h>
 
 struct ctf_place tsdl_place(const struct tsdl_parser *parser, struct tsdl_spot spot) {
-    const struct tsdl_source *source = parser->source;
-    uint64_t offset = spot.offset;
-    if (source->piece_count > 0) {
-        size_t low = 0;
-        for (size_t high = source->piece_count; high - low > 1;) {
-            size_t middle = low + (high - low) / 2;
-            *(source->pieces[middle].in_text <= spot.offset ? &low : &high) = middle;
-        }
-        offset += source->pieces[low].in_file - source->pieces[low].in_text;
-    }
-    return (struct ctf_place){source->file, offset, offset, spot.line, spot.column};
+    return ctf_text_place(parser->source, spot.offset, spot.line, spot.column);
 }
 
 void tsdl_syntax_error(struct tsdl_parser *parser, struct tsdl_spot spot, const char *message) {
@@ -73,7 +63,7 @@ static bool runs_to_its_end(struct tsdl_parser *parser, void (*stage)(struct tsd
     return true;
 }
 
-bool tsdl_parse(struct ctf_schema *schema, const struct tsdl_source *source,
+bool tsdl_parse(struct ctf_schema *schema, const struct ctf_text *source,
                 struct ctf_report *report) {
     struct tsdl_parser parser = {.source = source,
                                  .report = report,

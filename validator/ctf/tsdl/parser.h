@@ -149,7 +149,7 @@ struct tsdl_blocks {
 };
 
 struct tsdl_parser {
-    const struct tsdl_source *source;
+    const struct ctf_text *source;
     struct ctf_report *report;
     struct ctf_schema *schema;
     struct fxl_arena scratch;
