@@ -51,16 +51,16 @@ void fxl_replay_flow_begin(struct fxl_replay *replay, const struct fxl_mark *beg
     uint64_t process = process_of(replay, begin->track);
     const struct fxl_private_flow *own = find_private(replay, begin->value, process);
     uint32_t position = *fxl_find_id(&replay->flows, begin->value);
-    struct fxl_open_id *open = position ? &replay->flows.items[position] : NULL;
     if (own) {
         fxl_hold_mishap(replay, MISHAP_FLOW_ID, begin, own->begin);
-    } else if (!open) {
-        open = fxl_open_mark(&replay->flows, begin);
-        if (open) {
-            open->depth = UNCONTESTED;
-        } else {
-            fxl_replay_fail(replay);
-        }
+        return;
+    }
+    struct fxl_open_id *open =
+        position ? &replay->flows.items[position] : fxl_open_mark(&replay->flows, begin);
+    if (!open) {
+        fxl_replay_fail(replay);
+    } else if (!position) {
+        open->depth = UNCONTESTED;
     } else if (process_of(replay, open->track) == process) {
         fxl_hold_mishap(replay, MISHAP_FLOW_ID, begin, origin_of(open));
     } else if (replay->release < FXL_PERFETTO_FLOWS_BY_PROCESS) {

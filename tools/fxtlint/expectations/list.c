@@ -1,10 +1,9 @@
 #include "expectations/list.h"
 
-#include <fnmatch.h>
-#include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/globs.h"
 #include "common/time_text.h"
 #include "core/memory.h"
 
@@ -37,8 +36,7 @@ bool expectations_add(struct expectations *list, enum expectation_rule rule,
     }
     list->items[list->count++] = added;
     list->counts[rule]++;
-    /* Names are UTF-8 whatever the user's locale, so "?" has to stand for a whole character. */
-    (void)setlocale(LC_CTYPE, "C.UTF-8");
+    prepare_globs();
     return true;
 }
 
@@ -49,7 +47,6 @@ void expectations_free(struct expectations *list) {
     free(list->items);
 }
 
-/* A name such as "[unknown]" must not slip past because it reads as a glob. */
 bool expectation_matches(const struct expectation *expectation, const char *name) {
-    return strcmp(expectation->glob, name) == 0 || fnmatch(expectation->glob, name, 0) == 0;
+    return glob_matches(expectation->glob, name);
 }

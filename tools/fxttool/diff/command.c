@@ -1,6 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/globs.h"
 #include "fxttool/diff/diff.h"
 #include "fxttool/times.h"
 
@@ -8,6 +9,7 @@ enum {
     DEFAULT_TOP = 20,
     DEFAULT_MIN_COUNT = 5,
     DEFAULT_MIN_NS = 10000,
+    MOST_GLOBS = 256,
     LARGEST_PERCENT = 1000000
 };
 
@@ -20,6 +22,7 @@ enum format {
 enum {
     OPTION_FORMAT = OPTION_FIRST_OWN,
     OPTION_TOP,
+    OPTION_NAME,
     OPTION_MAX_INCREASE,
     OPTION_MIN_COUNT,
     OPTION_MIN_DURATION,
@@ -31,6 +34,7 @@ static const struct option_spec specs[] = {
     COMMON_OPTIONS,
     [OPTION_FORMAT] = {"format", "text|json|markdown", "of the table (default text)", 0},
     [OPTION_TOP] = {"top", "N", "rows (default 20, all in json; 0: all)", 0},
+    [OPTION_NAME] = {"name", "GLOB", "compare only such names; may be repeated", 0},
     [OPTION_MAX_INCREASE] = {"max-increase", "PERCENT", "fail if a name's median rises by more", 0},
     [OPTION_MIN_COUNT] = {"min-count", "N", "judge no name with fewer durations (default 5)", 0},
     [OPTION_MIN_DURATION] = {"min-duration", "TIME", "nor with a shorter median (default 10us)", 0},
@@ -45,6 +49,11 @@ struct request {
     int format;
     bool has_top;
     uint64_t top;
+    struct {
+        const char *text;
+        bool matched;
+    } globs[MOST_GLOBS];
+    size_t glob_count;
     struct limit limit;
     const char *needs_limit; /* an option that means nothing without one */
     uint64_t memory;
@@ -82,6 +91,13 @@ static bool read_option(struct request *request, const struct options *options, 
     case OPTION_TOP:
         request->has_top = true;
         return options_number(options, &request->top);
+    case OPTION_NAME:
+        if (request->glob_count == MOST_GLOBS) {
+            usage_error(options->program, "--name may be given at most %d times", MOST_GLOBS);
+            return false;
+        }
+        request->globs[request->glob_count++].text = options->value;
+        return true;
     case OPTION_MAX_INCREASE:
         request->limit.given = true;
         return read_percent(options, &request->limit.increase);
@@ -140,8 +156,49 @@ static enum exit_status measure(struct job *job, struct timings *timings, uint64
     return STATUS_CLEAN;
 }
 
+/* False without memory. */
+static bool keep_named_rows(struct request *request, struct timings *timings) {
+    size_t kept = 0;
+    for (size_t i = 0; i < timings->row_count; i++) {
+        struct timing *row = timings->rows[i];
+        char *name = strndup((const char *)row->name.data, row->name.length);
+        if (!name) {
+            return false;
+        }
+        bool wanted = false;
+        for (size_t glob = 0; glob < request->glob_count; glob++) {
+            if (glob_matches(request->globs[glob].text, name)) {
+                wanted = request->globs[glob].matched = true;
+            }
+        }
+        free(name);
+        timings->rows[kept] = row;
+        kept += wanted;
+    }
+    timings->row_count = kept;
+    return true;
+}
+
+/* A mistyped name must not make a limit that cannot fail. */
+static bool choose_names(const struct job *job, struct request *request, struct timings *traces) {
+    prepare_globs();
+    if (!keep_named_rows(request, &traces[0]) || !keep_named_rows(request, &traces[1])) {
+        complain(job->program, "out of memory");
+        return false;
+    }
+    for (size_t i = 0; i < request->glob_count; i++) {
+        if (!request->globs[i].matched) {
+            complain(
+                job->program,
+                "--name '%s' matches nothing in either trace; --top 0 without it lists them all",
+                request->globs[i].text);
+            return false;
+        }
+    }
+    return true;
+}
+
 static enum exit_status report(struct job *job, struct diff *diff, int format) {
-    progress_clear(&job->progress);
     if (!diff_compare(diff)) {
         complain(job->program, "out of memory");
         return STATUS_TROUBLE;
@@ -160,7 +217,7 @@ static enum exit_status report(struct job *job, struct diff *diff, int format) {
     return diff_fails(diff) || diff->errors > 0 ? STATUS_FAULTY : STATUS_CLEAN;
 }
 
-static enum exit_status compare(struct job *job, const struct request *request) {
+static enum exit_status compare(struct job *job, struct request *request) {
     struct timings traces[2];
     for (size_t i = 0; i < 2; i++) {
         timings_start(&traces[i], request->memory, request->timeline_memory);
@@ -175,6 +232,10 @@ static enum exit_status compare(struct job *job, const struct request *request) 
     if (status == STATUS_CLEAN) {
         status = job_next_input(job, request->paths[1]) ? measure(job, &traces[1], &diff.errors)
                                                         : STATUS_TROUBLE;
+    }
+    progress_clear(&job->progress);
+    if (status == STATUS_CLEAN && request->glob_count > 0 && !choose_names(job, request, traces)) {
+        status = STATUS_TROUBLE;
     }
     bool measured = status == STATUS_CLEAN;
     status = measured ? report(job, &diff, request->format) : status;

@@ -95,6 +95,10 @@ static void stalls_move_the_order_but_not_the_verdict(void **state) {
            "for 1 of 3 judged names");
     expect(DIFF("--format=json"), 0, "\"added\",\n   \"old\": null,\n   \"new\": {\"count\": 2,",
            "");
+    expect(DIFF("--max-increase=10", "--name=s[at]*", "--name=come"), 0, "for 0 of 2 judged", "");
+    expect(DIFF("--max-increase=10", "--name=slow"), 1, "for 1 of 1 judged", "");
+    expect(DIFF("--max-increase=10", "--name=gone"), 1, "Failed: the new trace has no", "");
+    expect(DIFF("--name=slow", "--name=slwo"), 2, "", "'slwo' matches nothing");
 }
 
 static void a_new_trace_without_the_old_durations_fails(void **state) {
