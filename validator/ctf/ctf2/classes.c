@@ -32,7 +32,8 @@ static void report_missing_role(struct ctf2_parser *parser, struct ctf2_mark sec
     ctf2_report_at(parser, CTF_RULE_SPECIAL_FIELD, (struct ctf2_spot){NULL, second}, "%s", message);
 }
 
-static void link_events(struct ctf2_parser *parser, struct ctf_stream_class *stream,
+/* False if faults have left it no event, since then all of its data would seem to be wrong. */
+static bool link_events(struct ctf2_parser *parser, struct ctf_stream_class *stream,
                         void *const *events) {
     size_t count = stream->event_count;
     bool has_role = ctf_field_with_role(stream->event_header, CTF_ROLE_EVENT_CLASS);
@@ -50,6 +51,7 @@ static void link_events(struct ctf2_parser *parser, struct ctf_stream_class *str
             stream->events[stream->event_count++] = event->class;
         }
     }
+    return stream->event_count > 0 || (count == 0 && !parser->has_lost_class);
 }
 
 void ctf2_link(struct ctf2_parser *parser) {
@@ -75,7 +77,8 @@ void ctf2_link(struct ctf2_parser *parser) {
         const struct ctf2_stream *stream = streams[i];
         if (!stream->is_broken && can_be_chosen(parser, has_role, count, stream->class.id)) {
             schema->streams[schema->stream_count] = stream->class;
-            link_events(parser, &schema->streams[schema->stream_count++], events);
+            schema->stream_count +=
+                link_events(parser, &schema->streams[schema->stream_count], events);
         }
         events += stream->class.event_count;
     }

@@ -9,9 +9,17 @@ const struct ctf_clock ctf2_unknown_clock = {.frequency = 1000000000};
 /* The trace class comes before the data stream classes, so a fragment there may have been it. */
 void ctf2_lose_fragment(struct ctf2_parser *parser) {
     parser->has_lost_fragment = true;
-    parser->unusable |=
-        parser->fragment_count > 0 && !parser->has_trace_class && parser->streams.count == 0;
+    parser->may_lack_trace_class |=
+        parser->fragment_count > 0 && parser->trace_class.line == 0 && parser->streams.count == 0;
     parser->has_lost_class |= parser->fragment_count > 0;
+}
+
+/* A fragment that only repeats the earlier one at `mark` puts nothing in doubt. */
+static bool differs_from(const struct ctf2_object *fragment, struct ctf2_mark mark) {
+    const struct ctf2_parser *parser = fragment->parser;
+    const char *text = parser->source->text;
+    return memcmp(text + mark.offset, text + parser->fragment.offset,
+                  fragment->json->place.offset + fragment->json->length) != 0;
 }
 
 /* Gives the name, or NULL. */
@@ -79,13 +87,16 @@ static void read_alias(struct ctf2_object *object) {
         parser->has_lost_fragment = true;
         return;
     }
-    struct ctf2_type **alias =
+    struct ctf2_alias *alias =
         ctf2_entry(parser, &parser->aliases, (uintptr_t)ctf2_name(parser, name), 0);
-    if (*alias) {
-        CTF2_REPORT(parser, REDEFINITION, name, "there is already an alias %s",
-                    CTF2_QUOTE(parser, name->text));
+    if (alias->type) {
+        CTF2_REPORT(parser, REDEFINITION, name, "there is already an alias %s, in line %" PRIu32,
+                    CTF2_QUOTE(parser, name->text), alias->mark.line);
+        is_sound = !differs_from(object, alias->mark);
+    } else {
+        *alias = (struct ctf2_alias){type, parser->fragment};
     }
-    *alias = is_sound && !*alias ? type : ctf2_read_type(parser, NULL, 0);
+    alias->type = is_sound ? alias->type : ctf2_read_type(parser, NULL, 0);
 }
 
 static void read_environment(struct ctf2_parser *parser, const struct fxl_json *environment) {
@@ -107,14 +118,18 @@ static void read_environment(struct ctf2_parser *parser, const struct fxl_json *
 
 static void read_trace(struct ctf2_object *object) {
     struct ctf2_parser *parser = object->parser;
-    if (parser->has_trace_class) {
-        CTF2_REPORT(parser, REDEFINITION, object->json, "there is already a trace class");
-        parser->unusable = true;
-    } else if (parser->streams.count > 0) {
+    if (parser->trace_class.line > 0) {
+        CTF2_REPORT(parser, REDEFINITION, object->json,
+                    "there is already a trace class, in line %" PRIu32, parser->trace_class.line);
+        parser->unusable |= differs_from(object, parser->trace_class);
+        return;
+    }
+    if (parser->streams.count > 0) {
         CTF2_REPORT(parser, FRAGMENT_ORDER, object->json,
                     "the trace class comes after a data stream class");
     }
-    parser->has_trace_class = true;
+    parser->trace_class = parser->fragment;
+    parser->may_lack_trace_class = false;
     read_identity(object);
     const struct fxl_json *environment = ctf2_optional_as(object, "environment", FXL_JSON_OBJECT);
     if (environment) {
@@ -254,6 +269,7 @@ static void read_stream(struct ctf2_object *object) {
     bool has_id = read_id(object, "id", &stream.class.id, &id);
     read_identity(object);
     stream.clock = find_clock(object);
+    parser->unusable |= parser->may_lack_trace_class;
     bool is_sound = ctf2_read_scope(object, "packet-context-field-class", CTF2_PACKET_CONTEXT,
                                     &stream, !parser->unusable);
     is_sound = ctf2_read_scope(object, "event-record-header-field-class", CTF2_EVENT_HEADER,
@@ -273,7 +289,7 @@ static void read_stream(struct ctf2_object *object) {
         CTF2_REPORT(parser, REDEFINITION, id,
                     "the data stream class in line %" PRIu32 " already has id %" PRIu64,
                     entry->mark.line, stream.class.id);
-        entry->is_broken = true;
+        entry->is_broken |= differs_from(object, entry->mark);
     } else {
         *entry = stream;
     }
@@ -329,7 +345,7 @@ static void read_event(struct ctf2_object *object) {
         CTF2_REPORT(parser, REDEFINITION, id,
                     "the event record class in line %" PRIu32 " already has id %" PRIu64,
                     entry->mark.line, event.class.id);
-        entry->is_broken = true;
+        entry->is_broken |= differs_from(object, entry->mark);
     } else {
         *entry = event;
         stream->class.event_count++;

@@ -212,7 +212,7 @@ bool ctf2_parse(struct ctf_schema *schema, const struct ctf_text *source,
                                  .names = FXL_MAP_OF(void *, budget),
                                  .members = FXL_MAP_OF(void *, budget),
                                  .slots = FXL_MAP_OF(uint32_t, budget),
-                                 .aliases = FXL_MAP_OF(void *, budget),
+                                 .aliases = FXL_MAP_OF(struct ctf2_alias, budget),
                                  .clocks = FXL_MAP_OF(void *, budget),
                                  .streams = FXL_MAP_OF(struct ctf2_stream, budget),
                                  .events = FXL_MAP_OF(struct ctf2_event, budget)};

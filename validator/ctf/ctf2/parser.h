@@ -94,6 +94,11 @@ struct ctf2_target {
     struct ctf_field *field;
 };
 
+struct ctf2_alias {
+    struct ctf2_type *type;
+    struct ctf2_mark mark;
+};
+
 struct ctf2_stream {
     struct ctf_stream_class class;
     struct ctf2_target scopes[CTF2_SCOPE_COUNT]; /* those of the event class are the latest */
@@ -123,15 +128,16 @@ struct ctf2_parser {
     uint64_t steps;
     bool has_lost_fragment; /* so a name that is missing may have been declared */
     bool has_lost_class;    /* and its id is unknown */
-    bool has_trace_class;
+    bool may_lack_trace_class;
     bool has_read_uuid; /* the preamble is sound, so it is known whether it has one */
     bool unusable;
+    struct ctf2_mark trace_class; /* its line is 0 until there is one */
     struct ctf2_target packet_header;
 
     struct fxl_map names;   /* const char *, by its text */
     struct fxl_map members; /* struct ctf2_member *, by type and name */
     struct fxl_map slots;   /* uint32_t, by the entry of the path before it and a name */
-    struct fxl_map aliases; /* struct ctf2_type *, by name */
+    struct fxl_map aliases; /* struct ctf2_alias, by name */
     struct fxl_map clocks;  /* struct ctf_clock *, by name */
     struct fxl_map streams; /* struct ctf2_stream, by id */
     struct fxl_map events;  /* struct ctf2_event, by the stream's id and its own */

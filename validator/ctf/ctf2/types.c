@@ -325,13 +325,13 @@ static bool read_object(struct reading *self) {
 }
 
 static struct ctf2_type *find_alias(struct ctf2_parser *parser, const struct fxl_json *name) {
-    struct ctf2_type **alias =
+    const struct ctf2_alias *alias =
         fxl_map_find(&parser->aliases, (uintptr_t)ctf2_name(parser, name), 0);
     if (!alias && !parser->has_lost_fragment) {
         CTF2_REPORT(parser, UNDEFINED_NAME, name, "no earlier fragment declares the alias %s",
                     CTF2_QUOTE(parser, name->text));
     }
-    return alias ? *alias : NULL;
+    return alias ? alias->type : NULL;
 }
 
 struct ctf2_type *ctf2_read_type(struct ctf2_parser *parser, const struct fxl_json *json,

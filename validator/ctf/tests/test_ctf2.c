@@ -225,7 +225,17 @@ static void a_fault_costs_only_the_classes_that_it_puts_in_doubt(void **state) {
     EXPECT(PREAMBLE "~{" STREAM("") EVENT(0, M(a, U8)), "\7", "ctf-syntax", "");
     EXPECT(PREAMBLE STREAM("") "~{" EVENT(1, M(a, U8)), "\7", "ctf-syntax", "");
     EXPECT("~{" STREAM("") EVENT(0, M(a, U8)), "\7", "ctf-syntax", "e 0 7\n");
-    /* What it may have declared is not missed again. */
+    EXPECT(PREAMBLE "~{~{'type':'trace-class'}" STREAM("") EVENT(0, M(a, U8)), "\7", "ctf-syntax",
+           "e 0 7\n");
+    /* A second declaration casts doubt only if it differs. */
+#define WHOLE PREAMBLE ALIAS("u", U8) "~{'type':'trace-class'}" STREAM("") EVENT(0, M(a, "'u'"))
+    EXPECT(WHOLE WHOLE, "\7", "ctf-redefinition", "e 0 7\n");
+    EXPECT(WHOLE EVENT(0, M(a, I8)), "\7", "ctf-redefinition", "");
+    EXPECT(WHOLE STREAM(",'name':'s'"), "\7", "ctf-redefinition", "");
+    EXPECT(WHOLE "~{'type':'trace-class','name':'t'}", "\7", "ctf-redefinition", "");
+    EXPECT(PREAMBLE ALIAS("u", U8) ALIAS("u", I8) STREAM("") EVENT(0, M(a, "'u'")), "\7",
+           "ctf-redefinition", "");
+    /* What a lost fragment may have declared is not missed again. */
     struct ctf_reading reading = read_with(PREAMBLE WITH_IDS "~{" EVENT(0, M(a, "'x'")), "", 0, false);
     assert_int_equal(reading.errors, 1);
     ctf_reading_free(&reading);
