@@ -38,6 +38,8 @@ struct cut {
 struct survey {
     struct cut cuts[CUTS];
     uint64_t records;
+    struct fxt_bytes trace;
+    bool has_filled_padding; /* next to a cut, it may read as other data */
 };
 
 static bool on_output(void *context, const uint8_t *bytes, size_t length) {
@@ -144,6 +146,10 @@ static bool survey_record(void *context, const struct fxt_record *record) {
     struct survey *survey = context;
     uint64_t end = record->source.offset + record->source.size;
     survey->records++;
+    for (uint64_t at = record->source.offset + FXT_WORD_BYTES;
+         record->kind == FXT_KIND_PADDING && at < end; at++) {
+        survey->has_filled_padding |= survey->trace.data[at] != 0;
+    }
     for (struct cut *cut = survey->cuts; cut < survey->cuts + CUTS; cut++) {
         if (end <= cut->at) {
             cut->whole = (size_t)end;
@@ -222,7 +228,7 @@ static void check_cut(struct fxt_bytes trace, const struct lint_result *linted,
 static void check_output(const struct recovered *result, bool close_spans,
                          struct choices *choices) {
     struct fxt_bytes output = bytes_of(&result->output);
-    struct survey survey = {0};
+    struct survey survey = {.trace = output};
     for (size_t i = 0; i < CUTS; i++) {
         survey.cuts[i].at = choose_below(choices, output.length + 1);
     }
@@ -239,7 +245,8 @@ static void check_output(const struct recovered *result, bool close_spans,
     require_unchanged(output, &again, "recovering again changes nothing");
     recovered_free(&again);
 
-    for (size_t i = 0; i < CUTS && linted.counts[RULE_UNASSIGNED_TYPE] == 0; i++) {
+    bool is_assigned = linted.counts[RULE_UNASSIGNED_TYPE] == 0 && !survey.has_filled_padding;
+    for (size_t i = 0; i < CUTS && is_assigned; i++) {
         check_cut(output, &linted, &survey.cuts[i], choices);
     }
     lint_result_free(&linted);

@@ -19,7 +19,7 @@ struct missed {
     uint64_t first_time;
     uint64_t last_time;
     bool fill;   /* they end exactly where the record does */
-    bool rejoin; /* they lead to a record that the size leads to as well */
+    bool rejoin; /* a sound one leads to a record that the size leads to as well */
 };
 
 static struct missed count_missed(struct fxl_probe *probe, const struct fxl_shape *record,
@@ -44,7 +44,7 @@ static struct missed count_missed(struct fxl_probe *probe, const struct fxl_shap
                            ? fxl_record_words(fxl_word_at(&probe->view, by_size)) * FXT_WORD_BYTES
                            : FXT_WORD_BYTES;
         }
-        missed.rejoin = at == by_size;
+        missed.rejoin = at == by_size && shape.grade == GRADE_SOUND;
     }
     return missed;
 }
@@ -73,22 +73,38 @@ static bool is_too_many(struct fxl_probe *probe, const struct fxl_shape *record,
            (next.grade != GRADE_SOUND && follows_content(record, start));
 }
 
+/* One that recovery would repair counts too, so that its output reads as its input did. */
 static struct fxl_shape next_with_time(struct fxl_probe *probe, const struct fxl_shape *record) {
     struct fxl_shape next = fxl_shape_at(probe, record->end);
-    for (int hops = 0; hops < UNTIMED_HOPS && next.grade == GRADE_SOUND && !next.time; hops++) {
+    for (int hops = 0; hops < UNTIMED_HOPS && next.grade <= GRADE_FITTING && !next.time; hops++) {
         next = fxl_shape_at(probe, next.end);
     }
     return next;
 }
 
-/* Old records under padding are much further in time from the next record than from each other. */
+static bool are_older(struct missed missed, uint64_t time) {
+    return missed.last_time == 0 || (missed.first_time < time && missed.last_time <= time &&
+                                     !fxl_are_far_apart(missed.last_time, time));
+}
+
+/* Old records under padding are much further in time from the next record than from each other.
+ * Under short padding it is enough that they do not go on from the record before. Recovery may add
+ * events at the end, so the lack of a later time must not count for them. */
 static bool are_stale(struct fxl_probe *probe, const struct fxl_shape *padding, uint64_t start,
                       struct missed missed) {
+    bool is_short = padding->end - padding->offset <= FXL_SMALL_WORDS * FXT_WORD_BYTES;
+    if (is_short &&
+        (missed.last_time < missed.first_time || are_older(missed, probe->history.time))) {
+        return true;
+    }
     struct fxl_shape next = next_with_time(probe, padding);
-    if (next.grade != GRADE_SOUND || next.is_argument || !next.time ||
-        missed.last_time < missed.first_time || next.time < missed.last_time) {
-        return padding->end - padding->offset <= FXL_SMALL_WORDS * FXT_WORD_BYTES &&
-               next.grade != GRADE_OPEN;
+    if (next.grade > GRADE_FITTING || next.is_argument || !next.time ||
+        missed.last_time < missed.first_time) {
+        return is_short && probe->history.time == 0 && next.grade != GRADE_OPEN &&
+               next.grade != GRADE_BROKEN;
+    }
+    if (next.time < missed.last_time) {
+        return is_short;
     }
     uint64_t left = padding->end > missed.end ? padding->end - missed.end : 0;
     uint64_t spans = STALE_SPANS * (1 + left / (missed.end - start));

@@ -100,20 +100,21 @@ static void padding_may_lie_over_records_from_another_time(void **state) {
     }
 }
 
-static void short_padding_may_lie_over_records_if_no_time_follows(void **state) {
-    for (size_t words = 64; words <= 65; words++) {
-        start(*state, "words of padding", words);
+static void short_padding_may_lie_over_older_records(void **state) {
+    for (size_t form = 0; form < 4; form++) {
+        size_t words = 64 + form % 2;
+        bool are_older = form < 2;
+        start(*state, "form of padding", form);
         uint64_t record = put_word(*state, ROLE_RECORD, 0, 0);
+        clock_ticks -= are_older ? 31 * 100 : 0;
         put_instants(*state, 31);
         while (trace_end(*state) < record + WORDS(words)) {
             put_number(*state, 0);
         }
         cover_the_rest(*state, record);
-        for (int i = 0; i < 9; i++) {
-            put_string(*state, 9, "no time");
-        }
+        expect_verdict(*state, words == 64 && are_older ? PLAIN : DAMAGE);
         put_instants(*state, 20);
-        expect_verdict(*state, words == 64 ? PLAIN : DAMAGE);
+        expect_verdict(*state, words == 64 && are_older ? PLAIN : DAMAGE);
     }
 }
 
@@ -350,8 +351,9 @@ static void the_time_after_padding_is_looked_for_past_8_definitions(void **state
         for (size_t i = 0; i < count; i++) {
             put_string(*state, 9, "no time");
         }
+        clock_ticks += BIT(20);
         put_instants(*state, 20);
-        expect_verdict(*state, count == 8 ? DAMAGE : PLAIN);
+        expect_verdict(*state, count == 8 ? PLAIN : DAMAGE);
     }
 }
 
@@ -361,7 +363,7 @@ int main(void) {
         TRACE_TEST(an_unassigned_type_may_read_as_6_records),
         TRACE_TEST(an_unassigned_type_may_carry_a_trace_near_its_start),
         TRACE_TEST(padding_may_lie_over_records_from_another_time),
-        TRACE_TEST(short_padding_may_lie_over_records_if_no_time_follows),
+        TRACE_TEST(short_padding_may_lie_over_older_records),
         TRACE_TEST(two_records_of_one_repeated_word_are_a_fill),
         TRACE_TEST(the_further_the_search_has_come_the_longer_a_run_must_be),
         TRACE_TEST(a_magic_starts_a_run_only_with_a_record_after_it),
