@@ -18,6 +18,7 @@ harness_sources = files(
   'harness/linting.c',
   'harness/parser_properties.c',
   'harness/recovering.c',
+  'harness/trimming.c',
   writer_tests / 'meaning.c',
 )
 harness_deps = [fuzz_base_dep]

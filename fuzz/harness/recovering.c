@@ -5,9 +5,11 @@
 #include "core/words.h"
 #include "format/layout.h"
 #include "harness/linting.h"
+#include "harness/trimming.h"
 
 enum {
     CUTS = 2,
+    DIALECT_WORDS = 2, /* that real writers add to a record */
     MOST_ZEROS = 100
 };
 
@@ -38,8 +40,6 @@ struct cut {
 struct survey {
     struct cut cuts[CUTS];
     uint64_t records;
-    struct fxt_bytes trace;
-    bool has_filled_padding; /* next to a cut, it may read as other data */
 };
 
 static bool on_output(void *context, const uint8_t *bytes, size_t length) {
@@ -146,10 +146,6 @@ static bool survey_record(void *context, const struct fxt_record *record) {
     struct survey *survey = context;
     uint64_t end = record->source.offset + record->source.size;
     survey->records++;
-    for (uint64_t at = record->source.offset + FXT_WORD_BYTES;
-         record->kind == FXT_KIND_PADDING && at < end; at++) {
-        survey->has_filled_padding |= survey->trace.data[at] != 0;
-    }
     for (struct cut *cut = survey->cuts; cut < survey->cuts + CUTS; cut++) {
         if (end <= cut->at) {
             cut->whole = (size_t)end;
@@ -159,11 +155,9 @@ static bool survey_record(void *context, const struct fxt_record *record) {
     return true;
 }
 
-/* They may read as records. After a cut among them, nothing tells that from a wrong size. Padding
- * is all such words, and its type is not assigned. */
+/* They may read as records. After a cut among them, nothing tells that from a wrong size. */
 static bool has_unexplained_words(const struct lint_result *linted, uint64_t record) {
-    return has_finding(linted, RULE_TRAILING_WORDS, record) ||
-           has_finding(linted, RULE_PADDING_RECORD, record);
+    return has_finding(linted, RULE_TRAILING_WORDS, record);
 }
 
 static uint64_t next_by_size(struct fxt_bytes trace, uint64_t at) {
@@ -224,32 +218,47 @@ static void check_cut(struct fxt_bytes trace, const struct lint_result *linted,
     }
 }
 
-/* The output is an error-free trace whatever the input was, so it is the one that gets cut. */
+static void check_cuts(struct fxt_bytes trace, struct choices *choices) {
+    struct survey survey = {0};
+    for (size_t i = 0; i < CUTS; i++) {
+        survey.cuts[i].at = choose_below(choices, trace.length + 1);
+    }
+    struct lint_setup setup = {
+        .notes = true, .no_timeline = true, .on_record = survey_record, .context = &survey};
+    struct lint_result linted = lint(trace, &setup);
+    require_no_error(&linted, "recovery's output has no lint error");
+    for (size_t i = 0; i < CUTS && linted.counts[RULE_UNASSIGNED_TYPE] == 0; i++) {
+        check_cut(trace, &linted, &survey.cuts[i], choices);
+    }
+    lint_result_free(&linted);
+}
+
+/* An engine can make unexplained words read as anything, and so as damage once the real damage
+ * beside them is gone. Then the output must be clean without those words. */
 static void check_output(const struct recovered *result, bool close_spans,
                          struct choices *choices) {
     struct fxt_bytes output = bytes_of(&result->output);
-    struct survey survey = {.trace = output};
-    for (size_t i = 0; i < CUTS; i++) {
-        survey.cuts[i].at = choose_below(choices, output.length + 1);
-    }
+    struct trimmed trimmed = trim_trace(output);
+    struct survey survey = {0};
     struct lint_setup setup = {
-        .notes = true, .no_timeline = !close_spans, .on_record = survey_record, .context = &survey};
+        .no_timeline = !close_spans, .on_record = survey_record, .context = &survey};
     struct lint_result linted = lint(output, &setup);
-    require_no_error(&linted, "recovery's output has no lint error");
-    REQUIRE(survey.records >= result->records, "the records that recovery counts are there");
-    if (linted.counts[RULE_UNMATCHED_BEGIN]) {
-        property_failed("closing spans leaves none open", (const char *)linted.transcript.data);
+    bool is_doubted = trimmed.most_words > 0 && linted.counts[RULE_LOST_FRAMING] > 0;
+    if (!is_doubted) {
+        require_no_error(&linted, "recovery's output has no lint error");
+        REQUIRE(survey.records >= result->records, "the records that recovery counts are there");
+        if (linted.counts[RULE_UNMATCHED_BEGIN]) {
+            property_failed("closing spans leaves none open", (const char *)linted.transcript.data);
+        }
+        struct recovered again =
+            recover(output, &(struct recovery_setup){.close_spans = close_spans});
+        require_unchanged(output, &again, "recovering again changes nothing");
+        recovered_free(&again);
     }
-
-    struct recovered again = recover(output, &(struct recovery_setup){.close_spans = close_spans});
-    require_unchanged(output, &again, "recovering again changes nothing");
-    recovered_free(&again);
-
-    bool is_assigned = linted.counts[RULE_UNASSIGNED_TYPE] == 0 && !survey.has_filled_padding;
-    for (size_t i = 0; i < CUTS && is_assigned; i++) {
-        check_cut(output, &linted, &survey.cuts[i], choices);
-    }
+    bool keeps_words = !is_doubted && trimmed.most_words <= DIALECT_WORDS && !trimmed.lost_record;
+    check_cuts(keeps_words ? output : bytes_of(&trimmed.trace), choices);
     lint_result_free(&linted);
+    buffer_free(&trimmed.trace);
 }
 
 void check_recovery(struct fxt_bytes input, struct choices *choices) {

@@ -59,9 +59,10 @@ static bool is_too_many(struct fxl_probe *probe, const struct fxl_shape *record,
     if (2 * missed.solid <= missed.records) {
         return false;
     }
-    if (missed.fill && follows_content(record, start)) {
-        bool counts_bytes =
-            record->end - record->offset == (start - record->offset) * FXT_WORD_BYTES;
+    bool counts_bytes = record->end - record->offset == (start - record->offset) * FXT_WORD_BYTES &&
+                        start == record->explained_end && !record->unassigned &&
+                        !fxl_is_bare(record->header);
+    if (missed.fill && (counts_bytes || follows_content(record, start))) {
         return counts_bytes || missed.records >= COVERED_RECORDS_THAT_FILL;
     }
     if (missed.records >= COVERED_RECORDS || missed.fill || !missed.rejoin) {
@@ -92,7 +93,7 @@ static bool are_older(struct missed missed, uint64_t time) {
  * events at the end, so the lack of a later time must not count for them. */
 static bool are_stale(struct fxl_probe *probe, const struct fxl_shape *padding, uint64_t start,
                       struct missed missed) {
-    bool is_short = padding->end - padding->offset <= FXL_SMALL_WORDS * FXT_WORD_BYTES;
+    bool is_short = fxl_is_short_padding(padding);
     if (is_short &&
         (missed.last_time < missed.first_time || are_older(missed, probe->history.time))) {
         return true;

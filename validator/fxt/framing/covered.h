@@ -11,6 +11,12 @@ struct fxl_covered {
     bool any;
 };
 
+/* What such padding may cover depends on the time before it, so it is judged only in its turn. */
+static inline bool fxl_is_short_padding(const struct fxl_shape *shape) {
+    return shape->layout == LAYOUT_PADDING &&
+           shape->end - shape->offset <= FXL_SMALL_WORDS * FXT_WORD_BYTES;
+}
+
 struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl_shape *shape);
 
 /* Other data can read as a blob's header, whose length then reaches over the damage. Such a payload

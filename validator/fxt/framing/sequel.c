@@ -130,7 +130,8 @@ static void follow(struct fxl_probe *probe, struct way *way, const struct fxl_sh
     note_oddity(&probe->view, &way->oddities, next);
     if (next->grade > GRADE_FITTING && !fxl_is_habit(before.header, next)) {
         way->has_doubt |= way->chain.points == 0;
-        if (!next->is_known_type && next->offset >= probe->looked.for_covered) {
+        if (!next->is_known_type && !fxl_is_short_padding(next) &&
+            next->offset >= probe->looked.for_covered) {
             struct fxl_covered covered = fxl_covered_records(probe, next);
             probe->looked.for_covered = next->end;
             way->has_error |= covered.too_many != FXL_NOWHERE;

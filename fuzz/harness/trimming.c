@@ -1,0 +1,35 @@
+#include "harness/trimming.h"
+
+#include "core/words.h"
+#include "fxt/decode/decode.h"
+
+static uint64_t explained_words(struct fxl_frame frame) {
+    static struct fxl_decoded decoded;
+    fxl_decode(&decoded, frame);
+    return decoded.open_ended ? 0 : decoded.overrun ? frame.words : decoded.content_words;
+}
+
+struct trimmed trim_trace(struct fxt_bytes trace) {
+    struct trimmed trimmed = {0};
+    bool big_endian = fxl_load(trace.data, true) == FXT_MAGIC;
+    for (size_t at = 0; at < trace.length;) {
+        uint64_t left = (trace.length - at) / FXT_WORD_BYTES;
+        uint64_t header = left ? fxl_load(trace.data + at, big_endian) : 0;
+        uint64_t words = fxl_record_words(header);
+        REQUIRE(words > 0 && words <= left, "recovery's output is whole records");
+        uint64_t kept =
+            explained_words((struct fxl_frame){trace.data + at, words, header, words, big_endian});
+        if (kept > 0) {
+            bool is_large = fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_LARGE;
+            enum fxt_field size = is_large ? FXT_F_LARGE_SIZE : FXT_F_RECORD_SIZE;
+            size_t start = trimmed.trace.length;
+            buffer_add(&trimmed.trace, trace.data + at, (size_t)kept * FXT_WORD_BYTES);
+            fxl_store(trimmed.trace.data + start,
+                      (header & ~fxl_field_mask(size)) | fxt_field_put(size, kept), big_endian);
+        }
+        trimmed.lost_record |= kept == 0;
+        trimmed.most_words = words - kept > trimmed.most_words ? words - kept : trimmed.most_words;
+        at += (size_t)words * FXT_WORD_BYTES;
+    }
+    return trimmed;
+}
