@@ -10,6 +10,7 @@
 enum {
     CUTS = 2,
     DIALECT_WORDS = 2, /* that real writers add to a record */
+    RUN_RECORDS = 4,
     MOST_ZEROS = 100
 };
 
@@ -169,7 +170,8 @@ static uint64_t next_by_size(struct fxt_bytes trace, uint64_t at) {
 }
 
 /* Whether sizes lead from a whole record's unexplained words, or from the cut record's body,
- * exactly to the cut. The prefix is then also a trace that was not cut, and has one wrong size. */
+ * exactly to the cut, or make a run in that body. The prefix is then also a trace with one wrong
+ * size. */
 static bool reads_as_uncut(struct fxt_bytes prefix, const struct lint_result *linted,
                            size_t whole) {
     for (uint64_t record = 0, end = 0; record <= whole && record < prefix.length; record = end) {
@@ -179,10 +181,11 @@ static bool reads_as_uncut(struct fxt_bytes prefix, const struct lint_result *li
                             : end;
         for (; from < end; from++) {
             uint64_t at = from;
-            while (at < prefix.length) {
+            int sizes = 0;
+            for (; at < prefix.length; sizes++) {
                 at = next_by_size(prefix, at);
             }
-            if (at == prefix.length) {
+            if (at == prefix.length || (record == whole && sizes > RUN_RECORDS)) {
                 return true;
             }
         }

@@ -59,10 +59,9 @@ static bool is_too_many(struct fxl_probe *probe, const struct fxl_shape *record,
     if (2 * missed.solid <= missed.records) {
         return false;
     }
-    bool counts_bytes = record->end - record->offset == (start - record->offset) * FXT_WORD_BYTES &&
-                        start == record->explained_end && !record->unassigned &&
-                        !fxl_is_bare(record->header);
-    if (missed.fill && (counts_bytes || follows_content(record, start))) {
+    if (missed.fill && follows_content(record, start)) {
+        bool counts_bytes =
+            record->end - record->offset == (start - record->offset) * FXT_WORD_BYTES;
         return counts_bytes || missed.records >= COVERED_RECORDS_THAT_FILL;
     }
     if (missed.records >= COVERED_RECORDS || missed.fill || !missed.rejoin) {
