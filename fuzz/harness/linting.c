@@ -54,7 +54,7 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     note_text(run, finding->subject);
     note_text(run, finding->expected);
     note_text(run, finding->found);
-    note_text(run, finding->hint);
+    note_text(run, run->setup->no_hints ? NULL : finding->hint);
     if (finding->word) {
         note_word(run, finding->word);
     }

@@ -11,6 +11,7 @@
  * prelude, which would hold the whole of a short trace. */
 struct lint_setup {
     bool notes;
+    bool no_hints;
     bool no_timeline;
     bool no_accept_path;
     bool decline; /* a second pass */

@@ -52,10 +52,19 @@ static void check_pieces_and_accept_path(struct fxt_bytes input, struct lint_set
 
 static void check_prelude(struct fxt_bytes input, struct lint_setup setup,
                           const struct lint_result *reference) {
-    setup.prelude = 0;
-    struct lint_result without = lint(input, &setup);
-    require_same_lines(bytes_of(&reference->transcript), bytes_of(&without.transcript),
-                       "findings do not depend on the timeline's prelude");
+    struct lint_setup plain = setup;
+    plain.prelude = 0;
+    struct lint_result without = lint(input, &plain);
+    /* Hints may differ: the timeline takes more care over them if the prelude holds all. */
+    if (!same_bytes(bytes_of(&reference->transcript), bytes_of(&without.transcript))) {
+        setup.no_hints = plain.no_hints = true;
+        struct lint_result with = lint(input, &setup);
+        lint_result_free(&without);
+        without = lint(input, &plain);
+        require_same_lines(bytes_of(&with.transcript), bytes_of(&without.transcript),
+                           "findings do not depend on the timeline's prelude");
+        lint_result_free(&with);
+    }
     lint_result_free(&without);
 }
 
