@@ -33,10 +33,30 @@ static void judge_watched_marks(struct fxl_timeline *timeline, const struct fxl_
     }
 }
 
+/* By counting alone, so it may miss one. */
+static bool has_unmatched(const struct fxl_mark *marks, size_t count) {
+    size_t open[3] = {0}; /* durations, async operations and flows */
+    for (size_t i = 0; i < count; i++) {
+        unsigned type = marks[i].type;
+        size_t *kind = &open[(type >= FXT_EVENT_ASYNC_BEGIN) + (type >= FXT_EVENT_FLOW_BEGIN)];
+        if (type == FXT_EVENT_DURATION_BEGIN || type == FXT_EVENT_ASYNC_BEGIN ||
+            type == FXT_EVENT_FLOW_BEGIN) {
+            ++*kind;
+        } else if (type != FXT_EVENT_DURATION_COMPLETE && *kind == 0) {
+            return true;
+        } else if (type == FXT_EVENT_DURATION_END || type == FXT_EVENT_ASYNC_END ||
+                   type == FXT_EVENT_FLOW_END) {
+            --*kind;
+        }
+    }
+    return open[0] || open[1] || open[2];
+}
+
 static void judge_marks(void *context, const struct fxl_mark *marks, size_t count) {
     struct fxl_timeline *timeline = context;
     /* Otherwise the window only makes the hints more apt, which is worth it for a short trace. */
-    if (timeline->windowed || (count < FXL_PRELUDE_EVENTS && !timeline->silent)) {
+    if (timeline->windowed ||
+        (count < FXL_PRELUDE_EVENTS && !timeline->silent && has_unmatched(marks, count))) {
         judge_watched_marks(timeline, marks, count);
         return;
     }
