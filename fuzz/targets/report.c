@@ -5,6 +5,8 @@
 
 #include "check.h"
 #include "core/array.h"
+#include "github/digest.h"
+#include "github/step.h"
 #include "harness/json_check.h"
 
 enum {
@@ -39,19 +41,56 @@ static void read_settings(struct settings *settings, const char *format, struct 
     REQUIRE(settings_read(settings, count, (char **)arguments), "the options are accepted");
 }
 
+/* Outside its code spans, a row of the summary has only our own words. */
+static void require_own_markdown(const char *summary) {
+    bool in_code = false;
+    for (const char *at = summary; *at != '\0'; at++) {
+        in_code ^= *at == '`';
+        REQUIRE(in_code ? *at != '|' && *at != '\n'
+                        : *at != '[' && *at != '@' && (*at != '<' || strncmp(at, "<br>", 4) == 0),
+                "text adds no markup to a job summary");
+    }
+}
+
+static void print_step(const struct report *report, const struct check_outcome *outcome,
+                       const struct file_result *file, const struct fxtlint_finding *finding) {
+    struct step *step = step_new();
+    struct digest digest;
+    REQUIRE(step && digest_open(&digest), "the harness has memory");
+    digest_finding(&digest, file, finding, GRADE_ERROR);
+    digest_close(&digest, file);
+    char *summary = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&summary, &length);
+    REQUIRE(stream && step_add(step, outcome->digest, outcome->digest_length) &&
+                step_add(step, digest.bytes, digest.length),
+            "the harness has memory");
+    const struct run_result run = {.files = 2};
+    step_annotate(step, report, &run);
+    step_summarize(step, &run, stream, MOST_SUMMARY_BYTES);
+    REQUIRE(fclose(stream) == 0, "the harness has memory");
+    require_plain_text((struct fxt_bytes){(const uint8_t *)summary, length},
+                       "a job summary is UTF-8 without controls");
+    require_own_markdown(summary);
+    free(summary);
+    free(digest.bytes);
+    step_free(step);
+}
+
 static void print_as_text(const struct report_format *format, const struct report *report,
-                          bool follows, struct fxt_bytes input, struct choices *choices) {
+                          const struct check_outcome *outcome, struct fxt_bytes input,
+                          struct choices *choices) {
     char text[MOST_TEXT + 1] = "";
     size_t start = choose_below(choices, input.length);
     for (size_t i = 0; i < MOST_TEXT && start + i < input.length; i++) {
         text[i] = (char)(input.data[start + i] ? input.data[start + i] : '0');
     }
     const struct fxtlint_place place = {text, start % 2, 1, 1, start % 3 == 0};
-    struct fxtlint_finding finding = {
-        fxtlint_rule_at(0), 0, start, text, text, text, text, text, 0, &place};
+    struct fxtlint_finding finding = {rule_at(0), 0,    start, text, text,
+                                      text,       text, text,  0,    &place};
     struct file_result file = {.path = text,
                                .index = 1,
-                               .follows = follows,
+                               .follows = outcome->shown != 0,
                                .format = "fxt",
                                .failure = text,
                                .held = text};
@@ -64,6 +103,9 @@ static void print_as_text(const struct report_format *format, const struct repor
     file.shown = 1;
     file.status = STATUS_TROUBLE;
     format->end_file(report, &file);
+    if (format->has_digests) {
+        print_step(report, outcome, &file, &finding);
+    }
     format->end_run(report, &(struct run_result){
                                 .unchecked = 1, .failures = {{text, text}}, .failure_count = 1});
 }
@@ -80,7 +122,8 @@ static void print_run(const struct settings *settings, FILE *stream, struct fxt_
     struct check_outcome outcome;
     check_file(&(struct checker){settings, &report, &output, false},
                &(struct check_order){.path = path}, &outcome);
-    print_as_text(settings->format, &report, outcome.shown != 0, input, choices);
+    print_as_text(settings->format, &report, &outcome, input, choices);
+    free(outcome.digest);
 }
 
 static size_t count_of(const char *text, const char *part) {

@@ -133,6 +133,13 @@ void write_xml_lines(FILE *stream, const char *text, size_t length) {
     write_replacing(stream, text, length, "&<>\"\n", xml_entities);
 }
 
+void write_markdown_code(FILE *stream, const char *text, size_t length) {
+    static const char *const escapes[] = {"\\x60", "\\x7c"};
+    fputc('`', stream);
+    write_replacing(stream, text, length, "`|", escapes);
+    fputs(length == 0 ? " `" : "`", stream);
+}
+
 void write_json_string(FILE *stream, const char *text, size_t length) {
     fputc('"', stream);
     write_escaped(stream, text, length, true);

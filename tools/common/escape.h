@@ -20,6 +20,10 @@ void write_xml_text(FILE *stream, const char *text, size_t length);
 /* Likewise for an element, where line feeds can stay. */
 void write_xml_lines(FILE *stream, const char *text, size_t length);
 
+/* A code span, in which no text is a link or a mention, and that can stand in a table. What could
+ * end either is escaped as for a terminal. */
+void write_markdown_code(FILE *stream, const char *text, size_t length);
+
 /* A JSON string with its quotes, also safe to show in a terminal. Each byte that is not UTF-8
  * becomes U+FFFD: where that loses something, add write_json_hex. */
 void write_json_string(FILE *stream, const char *text, size_t length);

@@ -6,6 +6,7 @@
 
 #include "expectations/watch.h"
 #include "fxt/rules.h"
+#include "github/digest.h"
 
 enum {
     TEXT_SIZE = 1024
@@ -18,6 +19,8 @@ struct check {
     FILE *held_stream;
     char *held;
     size_t held_length;
+    struct digest digest; /* without a stream if the format has none */
+    struct fxl_map tallies;
     bool shows_progress;
     struct progress progress;
     struct file_result file;
@@ -54,6 +57,9 @@ static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     }
     progress_clear(&check->progress);
     check->settings->format->finding(&check->findings, &check->file, &advised, grade);
+    if (check->digest.stream != NULL) {
+        digest_finding(&check->digest, &check->file, &advised, grade);
+    }
     check->file.shown++;
     check->shown[rule_position(finding->rule)]++;
     return output_ok(check->output);
@@ -199,10 +205,12 @@ void check_file(const struct checker *checker, const struct check_order *order,
         .settings = checker->settings,
         .findings = *checker->report,
         .output = checker->output,
+        .tallies = FXL_MAP_OF(uint64_t, NULL),
         .shows_progress = checker->shows_progress,
         .file = {.path = order->path,
                  .index = order->index,
                  .follows = order->follows,
+                 .tallies = &check.tallies,
                  .format = "unknown",
                  .counted = "record",
                  .failure = order->failure,
@@ -214,6 +222,9 @@ void check_file(const struct checker *checker, const struct check_order *order,
     if (format->holds_findings) {
         hold_findings(&check);
     }
+    if (format->has_digests && !digest_open(&check.digest)) {
+        fail(&check, "out of memory", NULL);
+    }
     if (check.file.failure == NULL) {
         check_path(&check, order);
     }
@@ -223,8 +234,14 @@ void check_file(const struct checker *checker, const struct check_order *order,
     check.file.status = judge(&check.file, &checker->settings->policy);
     format->end_file(checker->report, &check.file);
     free(check.held);
+    fxl_map_free(&check.tallies);
 
     memset(outcome, 0, sizeof *outcome);
+    if (check.digest.stream != NULL) {
+        digest_close(&check.digest, &check.file);
+        outcome->digest = check.digest.bytes;
+        outcome->digest_length = check.digest.bytes != NULL ? check.digest.length : 0;
+    }
     outcome->status = check.file.status;
     outcome->counts = check.file.counts;
     outcome->shown = check.file.shown;

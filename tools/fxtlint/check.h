@@ -26,12 +26,15 @@ struct check_order {
     const struct fxl_reader *folder_reader; /* NULL for a file */
 };
 
-/* Holds no pointer, so that a worker can send it. */
+/* A worker sends it, and then the bytes of the digest. */
 struct check_outcome {
     enum exit_status status;
     struct counts counts;
     uint64_t shown;
     char failure[FAILURE_SIZE];
+    /* If the format has digests, and memory sufficed; otherwise NULL. The receiver frees it. */
+    char *digest;
+    size_t digest_length;
 };
 
 /* Reports the file from its beginning to its end. */

@@ -7,6 +7,7 @@
 
 #include "common/program.h"
 #include "common/terminal.h"
+#include "core/map.h"
 #include "policy.h"
 
 struct counts {
@@ -28,6 +29,8 @@ struct file_result {
     size_t index;   /* among the files of the run */
     bool follows;   /* earlier files have printed findings on the same stream */
     uint64_t shown; /* findings printed so far */
+    /* For the format to count what it has printed of this file, in uint64_t. May be NULL. */
+    struct fxl_map *tallies;
     /* The rest is set when the file ends. */
     const char *format;
     const char *counted; /* what its records are, such as "call" */
@@ -70,6 +73,8 @@ struct report {
 struct report_format {
     /* What `finding` prints comes to `end_file` as `held`, up to about MOST_HELD_BYTES. */
     bool holds_findings;
+    /* The run ends with annotations and a job summary: see github/step.h. */
+    bool has_digests;
     /* What the format prints first if a file `follows` and has findings, or NULL. */
     const char *joint;
     void (*begin_run)(const struct report *report);
@@ -90,6 +95,9 @@ extern const struct report_format github_format;
 
 /* "<stdin>" for "-" */
 const char *display_path(const char *path);
+
+/* "ok", "failed" or "not fully checked" */
+const char *verdict_name(enum exit_status status);
 
 enum {
     FINDING_PATH_SIZE = 8192

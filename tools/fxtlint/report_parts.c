@@ -9,6 +9,15 @@ const char *display_path(const char *path) {
     return strcmp(path, "-") == 0 ? "<stdin>" : path;
 }
 
+const char *verdict_name(enum exit_status status) {
+    static const char *const verdicts[] = {
+        [STATUS_CLEAN] = "ok",
+        [STATUS_FAULTY] = "failed",
+        [STATUS_TROUBLE] = "not fully checked",
+    };
+    return verdicts[status];
+}
+
 const char *finding_path(const struct file_result *file, const struct fxtlint_finding *finding,
                          char room[FINDING_PATH_SIZE]) {
     if (finding->place == NULL || finding->place->file == NULL) {

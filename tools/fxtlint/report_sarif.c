@@ -29,12 +29,17 @@ static void write_message_text(FILE *stream, const char *text) {
     }
 }
 
-static void write_uri(FILE *stream, const char *path) {
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
+static const char *without_dot(const char *path) {
     while (strncmp(path, "./", 2) == 0 && path[1 + strspn(path + 1, "/")] != '\0') {
         path += 1 + strspn(path + 1, "/");
     }
+    return path;
+}
+
+static void write_uri(FILE *stream, const char *path) {
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
+    path = without_dot(path);
     fputs(*path == '/' ? "\"file://" : "\"", stream);
     for (; *path != '\0'; path++) {
         if (strchr(plain, *path) != NULL) {
@@ -55,19 +60,58 @@ static void add_location(struct emitter *json, const char *path,
     emit_object(json, "artifactLocation");
     write_uri(emit_key(json, "uri"), path);
     emit_end_object(json);
-    if (finding != NULL) {
-        emit_object(json, "region");
-        if (is_in_text(finding)) {
-            emit_number(json, "startLine", finding->place->line);
-            emit_number(json, "startColumn", finding->place->column);
-        } else {
+    emit_object(json, "region");
+    if (finding != NULL && is_in_text(finding)) {
+        emit_number(json, "startLine", finding->place->line);
+        emit_number(json, "startColumn", finding->place->column);
+    } else {
+        /* GitHub's code scanning needs a line, even in a file that has none. */
+        emit_number(json, "startLine", 1);
+        if (finding != NULL) {
             emit_number(json, "byteOffset", finding->offset);
         }
-        emit_end_object(json);
     }
     emit_end_object(json);
     emit_end_object(json);
+    emit_end_object(json);
     emit_end_array(json);
+}
+
+/* The first text in quotes, which is the name that a finding is about; or none. */
+static struct fxt_bytes name_in(const char *text) {
+    const char *start = text != NULL ? strchr(text, '"') : NULL;
+    if (start == NULL) {
+        return (struct fxt_bytes){(const uint8_t *)"", 0};
+    }
+    const char *end = start + 1;
+    while (*end != '\0' && *end != '"') {
+        end += *end == '\\' && end[1] != '\0' ? 2 : 1;
+    }
+    return (struct fxt_bytes){(const uint8_t *)start, (size_t)(end - start)};
+}
+
+/* Code scanning follows an alert from run to run by this. Offsets, times and thread ids change with
+ * each recording, so it is made of the rule, the file and the name, and a count of its like. The
+ * result for the findings that are not shown has no `finding`, and the count 0. */
+static void add_fingerprint(struct emitter *json, const struct file_result *file, const char *path,
+                            const struct fxtlint_rule *rule,
+                            const struct fxtlint_finding *finding) {
+    struct fxt_bytes name = name_in(finding != NULL ? finding->subject : NULL);
+    if (finding != NULL && name.length == 0) {
+        name = name_in(finding->message);
+    }
+    path = without_dot(path);
+    uint64_t hash = fxl_mix_bytes(0, rule->id, strlen(rule->id), FXL_FIXED_MULTIPLIER);
+    hash = fxl_mix_bytes(hash, path, strlen(path), FXL_FIXED_MULTIPLIER);
+    hash = fxl_mix_bytes(hash, name.data, name.length, FXL_FIXED_MULTIPLIER);
+    uint64_t count = 0;
+    if (finding != NULL) {
+        uint64_t *tally = file->tallies != NULL ? fxl_map_at(file->tallies, hash, 0) : NULL;
+        count = tally != NULL ? ++*tally : file->shown + 1;
+    }
+    emit_object(json, "partialFingerprints");
+    emit_quoted(json, "primaryLocationLineHash", "%016" PRIx64 ":%" PRIu64, hash, count);
+    emit_end_object(json);
 }
 
 /* The message's text goes to the returned stream, until end_message. */
@@ -145,7 +189,9 @@ static void write_finding(const struct report *report, const struct file_result 
     write_details(message, finding, "\\n", write_message_text);
     end_message(&json);
     char room[FINDING_PATH_SIZE];
-    add_location(&json, finding_path(file, finding, room), finding);
+    const char *path = finding_path(file, finding, room);
+    add_location(&json, path, finding);
+    add_fingerprint(&json, file, path, finding->rule, finding);
     emit_object(&json, "properties");
     emit_number(&json, "record", finding->record);
     if (finding->place != NULL && finding->place->has_call) {
@@ -165,6 +211,7 @@ static void end_file(const struct report *report, const struct file_result *file
             end_message(&json);
             emit_number(&json, "occurrenceCount", unshown);
             add_location(&json, file->path, NULL);
+            add_fingerprint(&json, file, file->path, result->rule, NULL);
             emit_end_object(&json);
         }
     }

@@ -101,14 +101,9 @@ static void write_counts(const struct report *report, const struct counts *count
 }
 
 static void write_verdict(const struct report *report, enum exit_status status) {
-    static const char *const verdicts[] = {
-        [STATUS_CLEAN] = "ok",
-        [STATUS_FAULTY] = "failed",
-        [STATUS_TROUBLE] = "not fully checked",
-    };
     const struct palette *palette = report->palette;
     fprintf(report->stream, "%s%s%s: ", status == STATUS_CLEAN ? palette->green : palette->red,
-            verdicts[status], palette->reset);
+            verdict_name(status), palette->reset);
 }
 
 static void write_unshown_counts(const struct report *report, const struct file_result *file) {
@@ -208,4 +203,11 @@ const struct report_format text_format = {
     .end_file = end_file,
     .end_run = end_run,
     .rules = write_rules,
+};
+
+const struct report_format github_format = {
+    .has_digests = true,
+    .finding = write_finding,
+    .end_file = end_file,
+    .end_run = end_run,
 };

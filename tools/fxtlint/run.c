@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "folder.h"
+#include "github/step.h"
 #include "worker.h"
 
 enum {
@@ -19,6 +20,7 @@ enum {
 struct run {
     struct checker checker;
     struct run_result result;
+    struct step *step;      /* if the format has digests */
     size_t ordered;         /* files so far, reported or not */
     bool broken;            /* the report cannot be completed */
     struct worker *workers; /* in the order of the report; NULL for one job at a time */
@@ -61,6 +63,12 @@ static void add_outcome(struct run *run, const char *path, const struct check_ou
         complain(PROGRAM, "%s: %s", path, outcome->failure);
         keep_failure(result, path, outcome->failure);
     }
+    if (run->step != NULL && !run->broken &&
+        (outcome->digest == NULL ||
+         !step_add(run->step, outcome->digest, outcome->digest_length))) {
+        complain(PROGRAM, "out of memory");
+        run->broken = true;
+    }
 }
 
 static void break_off(struct run *run) {
@@ -87,8 +95,8 @@ static void pass_output_on(struct run *run, struct worker *worker) {
 }
 
 static void retire_first(struct run *run) {
-    add_outcome(run, run->workers[0].path, &run->workers[0].outcome);
     run->broken |= run->workers[0].lost;
+    add_outcome(run, run->workers[0].path, &run->workers[0].outcome);
     worker_release(&run->workers[0]);
     memmove(run->workers, run->workers + 1, --run->worker_count * sizeof *run->workers);
 }
@@ -153,6 +161,7 @@ static bool on_trace(void *context, const char *path, const struct fxl_reader *f
         order.follows = run->result.shown != 0;
         check_file(&run->checker, &order, &outcome);
         add_outcome(run, path, &outcome);
+        free(outcome.digest);
     }
     return can_go_on(run);
 }
@@ -162,6 +171,7 @@ static void release(struct run *run) {
         worker_release(&run->workers[i]);
     }
     free(run->workers);
+    step_free(run->step);
     for (size_t i = 0; i < run->result.failure_count; i++) {
         free(run->result.failures[i].path);
         free(run->result.failures[i].cause);
@@ -171,6 +181,10 @@ static void release(struct run *run) {
 enum exit_status check_paths(const struct settings *settings, const struct report *report,
                              struct output *output) {
     struct run run = {.checker = {settings, report, output, !settings->quiet}};
+    if (settings->format->has_digests && (run.step = step_new()) == NULL) {
+        complain(PROGRAM, "out of memory");
+        return STATUS_TROUBLE;
+    }
     if (settings->jobs > 1) {
         run.workers = calloc(settings->jobs + MOST_WAITING, sizeof *run.workers);
     }
@@ -182,6 +196,12 @@ enum exit_status check_paths(const struct settings *settings, const struct repor
     }
     while (run.worker_count != 0 && can_go_on(&run)) {
         advance(&run);
+    }
+    if (!run.broken && run.step != NULL) {
+        step_annotate(run.step, report, &run.result);
+        if (output_ok(output) && !step_save_summary(run.step, &run.result)) {
+            run.result.status = STATUS_TROUBLE;
+        }
     }
     if (!run.broken) {
         settings->format->end_run(report, &run.result);

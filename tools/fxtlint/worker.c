@@ -16,8 +16,12 @@ static _Noreturn void work(const struct checker *checker, const struct check_ord
     unseen.shows_progress = false;
     struct check_outcome outcome;
     check_file(&unseen, order, &outcome);
-    bool sent = fflush(stdout) == 0 && !ferror(stdout) &&
-                write(outcome_fd, &outcome, sizeof outcome) == (ssize_t)sizeof outcome;
+    FILE *stream = fdopen(outcome_fd, "w");
+    bool sent =
+        fflush(stdout) == 0 && !ferror(stdout) && stream != NULL &&
+        fwrite(&outcome, sizeof outcome, 1, stream) == 1 &&
+        (outcome.digest == NULL || fwrite(outcome.digest, outcome.digest_length, 1, stream) == 1) &&
+        fflush(stream) == 0;
     _exit(sent ? STATUS_CLEAN : STATUS_TROUBLE);
 }
 
@@ -61,19 +65,36 @@ static int reap(struct worker *worker) {
     return status;
 }
 
-void worker_collect(struct worker *worker) {
-    size_t have = 0;
-    while (have < sizeof worker->outcome) {
-        ssize_t got = read(worker->outcome_fd, (char *)&worker->outcome + have,
-                           sizeof worker->outcome - have);
+static bool read_whole(int fd, void *bytes, size_t length) {
+    for (size_t have = 0; have < length;) {
+        ssize_t got = read(fd, (char *)bytes + have, length - have);
         if (got == 0 || (got < 0 && errno != EINTR)) {
-            break;
+            return false;
         }
         have += got > 0 ? (size_t)got : 0;
     }
+    return true;
+}
+
+static bool receive(int fd, struct check_outcome *outcome) {
+    if (!read_whole(fd, outcome, sizeof *outcome)) {
+        return false;
+    }
+    if (outcome->digest == NULL) {
+        return true;
+    }
+    outcome->digest = malloc(outcome->digest_length);
+    bool whole = outcome->digest != NULL && read_whole(fd, outcome->digest, outcome->digest_length);
+    if (!whole) {
+        free(outcome->digest);
+    }
+    return whole;
+}
+
+void worker_collect(struct worker *worker) {
+    worker->lost = !receive(worker->outcome_fd, &worker->outcome);
     close_fd(&worker->outcome_fd);
     int status = reap(worker);
-    worker->lost = have < sizeof worker->outcome;
     if (worker->lost) {
         worker->outcome = (struct check_outcome){.status = STATUS_TROUBLE};
         snprintf(worker->outcome.failure, sizeof worker->outcome.failure,
@@ -91,4 +112,6 @@ void worker_release(struct worker *worker) {
     close_fd(&worker->outcome_fd);
     free(worker->path);
     worker->path = NULL;
+    free(worker->outcome.digest);
+    worker->outcome.digest = NULL;
 }

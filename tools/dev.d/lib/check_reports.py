@@ -27,7 +27,7 @@ TEXTS = [
     b"\xc2\xa0 \xe3\x80\x80::error::n",
 ]
 MISSING = b'none\n::error::<&"%0A,\x1b'
-UNSAFE = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\uffff]|##(vso)?\\[")
+UNSAFE = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\uffff]|##(vso|teamcity)?\\[")
 
 
 def require(condition: object, problem: object) -> None:
@@ -90,6 +90,8 @@ def check_sarif(output: str, files: list[Json]) -> None:
         require(result["ruleId"] in rules and result["level"] == finding["severity"], result)
         text = sarif_plain_text(result["message"])
         require(finding["message"] in text and finding.get("subject", "") in text, text)
+    prints = {result["partialFingerprints"]["primaryLocationLineHash"] for result in run["results"]}
+    require(len(prints) == len(run["results"]), "two results share a fingerprint")
     total = sum(result.get("occurrenceCount", 1) for result in run["results"])
     require(total == sum(sum(file["counts"].values()) for file in files), "SARIF's counts differ")
     (invocation,) = run["invocations"]
@@ -116,16 +118,29 @@ def check_github(output: str, files: list[Json]) -> None:
         wanted += [(finding["severity"], finding["message"]) for finding in file["findings"]]
         wanted += [("error", file["failure"])] if "failure" in file else []
     commands = commands_in(output)
-    require(len(commands) == len(wanted), "GitHub has other annotations than JSON has findings")
+    for severity in ("error", "warning"):
+        count = sum(command.startswith(f"::{severity} ") for command in commands)
+        require(count == min(10, sum(each == severity for each, _ in wanted)), commands)
     names = set()
-    for command, (severity, message) in zip(commands, wanted, strict=True):
+    for command in commands:
         parts = re.fullmatch(r"::(\w+) file=([^,:]*),title=fxtlint [a-z0-9 -]+::(.*)", command)
-        if not parts or parts[1] != severity:
+        if not parts:
             raise SystemExit(f"check_reports: {command!r:.2000}")
-        require(message.replace("##", "\\x23#") in unquote(parts[3]), command)
+        messages = [text.replace("##", "\\x23#") for each, text in wanted if each == parts[1]]
+        require(any(message in unquote(parts[3]) for message in messages), command)
         require(not commands_in(unquote(parts[3])), command)
         names.add(unquote(parts[2]))
-    require(TEXTS[1].decode() in names, names)
+    require(TEXTS[1].decode() in names and len(names) == len(files), names)
+
+
+def check_summary(summary: str, files: list[Json]) -> None:
+    require(not UNSAFE.search(summary), summary)
+    rows = [line for line in summary.splitlines() if line.startswith("| `")]
+    for row in rows:
+        ours = re.sub("`[^`|]+`|<br>", "", row)
+        require(re.fullmatch(r"(\|[a-z0-9 :()-]*){4}\|", ours), row)
+    findings = sum(len(file["findings"]) for file in files)
+    require(sum("| byte " in row for row in rows) == findings, "the summary lacks findings")
 
 
 def hostile_arguments() -> list[Argument]:
@@ -142,7 +157,9 @@ def check_formats(fxtlint: str) -> None:
     lint(fxtlint, "text", *arguments)
     check_sarif(lint(fxtlint, "sarif", *arguments), files)
     check_junit(lint(fxtlint, "junit", *arguments), files)
+    os.environ["GITHUB_STEP_SUMMARY"] = "summary.md"
     check_github(lint(fxtlint, "github", *arguments), files)
+    check_summary(Path("summary.md").read_text(), files)
 
 
 def close_objects(schema: Json) -> Json:

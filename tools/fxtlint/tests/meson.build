@@ -9,7 +9,7 @@ endif
 
 harness_deps = [test_support_dep, fxtlint_command_dep, json_dep]
 harness = static_library('harness', 'harness.c', dependencies: harness_deps)
-foreach name : ['command', 'expectations', 'paths', 'samples', 'streams', 'targets']
+foreach name : ['ci_services', 'command', 'expectations', 'paths', 'samples', 'streams', 'targets']
   test(
     'fxtlint-' + name,
     executable(
@@ -24,6 +24,7 @@ foreach name : ['command', 'expectations', 'paths', 'samples', 'streams', 'targe
       dependencies: harness_deps,
     ),
     depends: [fxtlint_exe, rules_page_exe],
+    env: {'GITHUB_STEP_SUMMARY': ''},
     timeout: 120,
   )
 endforeach

@@ -70,7 +70,6 @@ static void every_format_gives_the_file_line_and_call(void **state) {
     const struct fxtlint_place line = {.file = "a\n/metadata", .line = 3, .column = 4};
     assert_located(&text_format, &line, "dir/a\\n/metadata: line 3, column 4: error");
     assert_located(&json_format, &line, "\"file\": \"a\\n/metadata\", \"line\": 3, \"column\": 4,");
-    assert_located(&github_format, &line, "file=dir/a\\n/metadata,line=3,col=4,title=");
     assert_located(&sarif_format, &line,
                    "\"dir/a%0A/metadata\"}, \"region\": {\"startLine\": 3, \"startColumn\": 4}");
     const struct fxtlint_place call = {.has_call = 1};

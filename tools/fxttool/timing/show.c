@@ -18,11 +18,7 @@ void show_name(FILE *stream, struct fxt_bytes name, bool markdown) {
     if (name.length == 0) {
         fputs("(empty)", stream);
     } else if (markdown) {
-        /* In a code span, no text is a link or a mention. Only these two could end it. */
-        static const char *const escapes[] = {"\\x60", "\\x7c"};
-        fputc('`', stream);
-        write_replacing(stream, (const char *)name.data, length, "`|", escapes);
-        fputc('`', stream);
+        write_markdown_code(stream, (const char *)name.data, length);
     } else {
         write_terminal_text(stream, (const char *)name.data, length);
     }

@@ -49,6 +49,9 @@ With several paths, every one is checked and the highest status wins.
 
 # ENVIRONMENT
 
+*GITHUB_STEP_SUMMARY*
+	With *--format github*, the file to append a job summary to.
+
 *NO_COLOR*
 	Turns colour off, unless it is empty.
 
