@@ -11,6 +11,18 @@ inputs:
   strict:
     description: Whether warnings fail too (true or false).
     default: "false"
+  windowed:
+    description: Whether the traces are windows on a running system (true or false).
+    default: "false"
+  require:
+    description: Globs that some event's name must match, one on each line. '*' fails an empty trace.
+    default: ""
+  forbid:
+    description: Globs that no event's name may match, one on each line.
+    default: ""
+  max-duration:
+    description: Limits for slices as GLOB=TIME, such as frame=16ms, one on each line.
+    default: ""
   ignore:
     description: Rules to neither show nor count, as a comma list.
     default: ""
@@ -40,6 +52,10 @@ runs:
         FXTLINT_PATHS: ${{ inputs.paths }}
         FXTLINT_TARGET: ${{ inputs.target }}
         FXTLINT_STRICT: ${{ inputs.strict }}
+        FXTLINT_WINDOWED: ${{ inputs.windowed }}
+        FXTLINT_REQUIRE: ${{ inputs.require }}
+        FXTLINT_FORBID: ${{ inputs.forbid }}
+        FXTLINT_MAX_DURATION: ${{ inputs.max-duration }}
         FXTLINT_IGNORE: ${{ inputs.ignore }}
         FXTLINT_WARN: ${{ inputs.warn }}
         FXTLINT_ERROR: ${{ inputs.error }}

@@ -17,24 +17,39 @@ refuse() {
     exit 2
 }
 
+# add_switch NAME VALUE
+add_switch() {
+    case $2 in
+    true | True | TRUE) arguments+=("--$1") ;;
+    false | False | FALSE | '') ;;
+    *) refuse "the input '$1' must be true or false" ;;
+    esac
+}
+
+# add_lines PREFIX VALUE: only line breaks separate these, as a name may hold commas and spaces.
+add_lines() {
+    local line
+    while IFS= read -r line; do
+        line=${line%$'\r'}
+        [ -z "$line" ] || arguments+=("$1$line")
+    done <<<"$2"
+}
+
 add_option target "$FXTLINT_TARGET"
 add_option ignore "$FXTLINT_IGNORE"
 add_option warn "$FXTLINT_WARN"
 add_option error "$FXTLINT_ERROR"
 add_option jobs "$FXTLINT_JOBS"
-case $FXTLINT_STRICT in
-true | True | TRUE) arguments+=(--strict) ;;
-false | False | FALSE | '') ;;
-*) refuse "the input 'strict' must be true or false" ;;
-esac
+add_switch strict "$FXTLINT_STRICT"
+add_switch windowed "${FXTLINT_WINDOWED-}"
+add_lines --require= "${FXTLINT_REQUIRE-}"
+add_lines --forbid= "${FXTLINT_FORBID-}"
+add_lines --max-duration= "${FXTLINT_MAX_DURATION-}"
 
 # The runner does not enforce that an input is required.
 [[ $FXTLINT_PATHS == *[![:space:]]* ]] || refuse "the input 'paths' must name a trace or a folder"
 arguments+=(--)
-while IFS= read -r path; do
-    path=${path%$'\r'}
-    [ -z "$path" ] || arguments+=("$path")
-done <<<"$FXTLINT_PATHS"
+add_lines "" "$FXTLINT_PATHS"
 
 status=0
 
