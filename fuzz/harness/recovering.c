@@ -9,7 +9,6 @@
 
 enum {
     CUTS = 2,
-    DIALECT_WORDS = 2, /* that real writers add to a record */
     RUN_RECORDS = 4,
     MOST_ZEROS = 100
 };
@@ -246,7 +245,7 @@ static void check_output(const struct recovered *result, bool close_spans,
     struct lint_setup setup = {
         .no_timeline = !close_spans, .on_record = survey_record, .context = &survey};
     struct lint_result linted = lint(output, &setup);
-    bool is_doubted = trimmed.most_words > 0 && linted.counts[RULE_LOST_FRAMING] > 0;
+    bool is_doubted = trimmed.trace.length < output.length && linted.counts[RULE_LOST_FRAMING] > 0;
     if (!is_doubted) {
         require_no_error(&linted, "recovery's output has no lint error");
         REQUIRE(survey.records >= result->records, "the records that recovery counts are there");
@@ -258,8 +257,7 @@ static void check_output(const struct recovered *result, bool close_spans,
         require_unchanged(output, &again, "recovering again changes nothing");
         recovered_free(&again);
     }
-    bool keeps_words = !is_doubted && trimmed.most_words <= DIALECT_WORDS && !trimmed.lost_record;
-    check_cuts(keeps_words ? output : bytes_of(&trimmed.trace), choices);
+    check_cuts(!is_doubted && trimmed.is_dialect ? output : bytes_of(&trimmed.trace), choices);
     lint_result_free(&linted);
     buffer_free(&trimmed.trace);
 }

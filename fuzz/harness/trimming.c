@@ -1,7 +1,11 @@
 #include "harness/trimming.h"
 
 #include "core/words.h"
-#include "fxt/decode/decode.h"
+#include "fxt/framing/evidence.h"
+
+enum {
+    DIALECT_WORDS = 2
+};
 
 static uint64_t explained_words(struct fxl_frame frame) {
     static struct fxl_decoded decoded;
@@ -10,7 +14,8 @@ static uint64_t explained_words(struct fxl_frame frame) {
 }
 
 struct trimmed trim_trace(struct fxt_bytes trace) {
-    struct trimmed trimmed = {0};
+    struct trimmed trimmed = {.is_dialect = true};
+    size_t bare_records = 0;
     bool big_endian = fxl_load(trace.data, true) == FXT_MAGIC;
     for (size_t at = 0; at < trace.length;) {
         uint64_t left = (trace.length - at) / FXT_WORD_BYTES;
@@ -27,8 +32,8 @@ struct trimmed trim_trace(struct fxt_bytes trace) {
             fxl_store(trimmed.trace.data + start,
                       (header & ~fxl_field_mask(size)) | fxt_field_put(size, kept), big_endian);
         }
-        trimmed.lost_record |= kept == 0;
-        trimmed.most_words = words - kept > trimmed.most_words ? words - kept : trimmed.most_words;
+        bare_records += kept < words && fxl_is_bare(header);
+        trimmed.is_dialect &= kept > 0 && words - kept <= DIALECT_WORDS && bare_records <= 1;
         at += (size_t)words * FXT_WORD_BYTES;
     }
     return trimmed;

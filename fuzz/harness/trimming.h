@@ -7,8 +7,8 @@
 
 struct trimmed {
     struct fxt_text_buffer trace;
-    uint64_t most_words; /* that one record has lost */
-    bool lost_record;
+    /* The words are such as real writers add: a few, and to at most one record without a name. */
+    bool is_dialect;
 };
 
 /* The trace starts with the magic. Fails unless its sizes lead exactly to its end. */

@@ -33,6 +33,7 @@ struct fxl_history {
  * on it, so a void question must leave no mark here. */
 struct fxl_looked {
     uint64_t for_covered;  /* records ahead, before this offset, for those that they cover */
+    uint64_t for_new_type; /* for records that bear out an unassigned type */
     uint64_t for_overflow; /* for the end of a record that may have overflowed */
     uint64_t table_start;  /* no run starts from here to `table_end` */
     uint64_t table_end;

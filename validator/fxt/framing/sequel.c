@@ -9,6 +9,8 @@ enum {
     POINTS_NEEDED = 8,
     POINTS_NEEDED_ALONE = 24,
     MOST_RECORDS = 32,
+    /* Once one of an unassigned type is taken the rest are believed, so the first needs more. */
+    MOST_RECORDS_FOR_NEW_TYPE = 1024,
     TOO_MANY_NUMBERS = 3,
     TOO_MANY_TYPES = 6,
     LONG_EXTRA_BYTES = 256,
@@ -90,7 +92,8 @@ static bool are_other_data(const struct oddities *oddities, bool covers_record) 
     for (uint32_t bits = oddities->types; bits; bits &= bits - 1) {
         types++;
     }
-    return (oddities->numbers >= TOO_MANY_NUMBERS && covers_record) ||
+    return ((oddities->numbers >= TOO_MANY_NUMBERS || oddities->has_odd_argument) &&
+            covers_record) ||
            types >= (oddities->has_assigned_table ? TOO_MANY_NUMBERS : TOO_MANY_TYPES) ||
            oddities->fills > 1 || (oddities->has_odd_argument && oddities->arguments > 1);
 }
@@ -158,9 +161,12 @@ struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape 
     note_oddity(&probe->view, &way.oddities, shape);
     struct fxl_sequel sequel = {0};
     struct fxl_shape last = *shape;
+    bool is_new_type =
+        shape->unassigned && !shape->is_known_type && shape->offset >= probe->looked.for_new_type;
     for (int records = 0; !(way.has_error && way.has_doubt) && !probe->view.wanted; records++) {
         if (way.chain.points >= (own > 0 ? POINTS_NEEDED : POINTS_NEEDED_ALONE) ||
-            records == MOST_RECORDS || last.end - shape->offset > FXL_WINDOW_BYTES) {
+            records == (is_new_type ? MOST_RECORDS_FOR_NEW_TYPE : MOST_RECORDS) ||
+            last.end - shape->offset > FXL_WINDOW_BYTES) {
             sequel.holds = true;
             break;
         }
@@ -184,6 +190,7 @@ struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape 
             records == 0 && fxl_is_habit(shape->header, &next) && next.grade == shape->grade;
         last = next;
     }
+    probe->looked.for_new_type = is_new_type ? last.offset : probe->looked.for_new_type;
     sequel.has_error = way.has_error;
     return sequel;
 }

@@ -138,6 +138,33 @@ static void a_table_of_three_types_is_other_data_if_one_is_assigned(void **state
     }
 }
 
+static void an_argument_and_a_number_that_covers_a_record_are_other_data(void **state) {
+    for (size_t has_argument = 0; has_argument <= 1; has_argument++) {
+        start(state, "argument", has_argument);
+        /* A double, which reads as a blob without a payload. */
+        if (has_argument) {
+            put_number(damaged, BIT(16) | 0x25);
+            put_noise(1);
+        }
+        put_number(damaged, 0x5b);
+        put_instants(22);
+        assert_int_equal(records_kept(damaged), records_kept(&expected) - !has_argument);
+    }
+}
+
+static void a_new_type_is_followed_through_a_long_table(void **state) {
+    for (size_t entries = 1024; entries <= 1025; entries++) {
+        start(state, "entries", entries);
+        for (size_t i = 0; i < entries; i++) {
+            put_number(damaged, BIT(59) | 0x2b);
+            put_noise(1);
+        }
+        put_noise(4);
+        put_instants(20);
+        assert_int_equal(records_kept(damaged) > records_kept(&expected), entries > 1024);
+    }
+}
+
 static void three_pairs_of_numbers_before_a_cut_are_other_data(void **state) {
     for (size_t count = 2; count <= 3; count++) {
         start(state, "pairs", count);
@@ -158,6 +185,8 @@ int main(void) {
         TRACE_TEST(records_under_false_padding_are_not_stale),
         TRACE_TEST(a_broken_record_does_not_swallow_the_magic_in_its_fields),
         TRACE_TEST(a_table_of_three_types_is_other_data_if_one_is_assigned),
+        TRACE_TEST(an_argument_and_a_number_that_covers_a_record_are_other_data),
+        TRACE_TEST(a_new_type_is_followed_through_a_long_table),
         TRACE_TEST(three_pairs_of_numbers_before_a_cut_are_other_data),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
