@@ -5,6 +5,7 @@ libdamage = static_library(
   'damage',
   'damaged.c',
   'foreign.c',
+  'group.c',
   'harm.c',
   'oracle.c',
   'packed.c',
@@ -18,7 +19,10 @@ libdamage = static_library(
   generator_folder / 'support/specimens.c',
   generator_folder / 'support/trace.c',
   # A fuzzing engine has nothing to learn from the branches of the judge.
-  c_args: get_option('fuzz_engine') == '' ? [] : cc.get_supported_arguments('-fno-sanitize=fuzzer-no-link'),
+  c_args: [
+    get_option('fuzz_engine') == '' ? [] : cc.get_supported_arguments('-fno-sanitize=fuzzer-no-link'),
+    '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  ],
   dependencies: damage_deps,
   include_directories: damage_include,
 )
@@ -30,10 +34,8 @@ damage_dep = declare_dependency(
 
 damage_exe = executable(
   'damage',
-  'group.c',
   'main.c',
   'report.c',
-  c_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
   dependencies: damage_dep,
 )
 

@@ -1,6 +1,6 @@
 /* Makes the pieces of an input on a second thread, while the first one uses them. */
-#ifndef FXL_CORE_INPUT_AHEAD_H
-#define FXL_CORE_INPUT_AHEAD_H
+#ifndef FXL_INPUT_AHEAD_H
+#define FXL_INPUT_AHEAD_H
 
 #include <stdbool.h>
 #include <stddef.h>

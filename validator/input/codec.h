@@ -1,6 +1,6 @@
 /* Compression formats: how to tell them, and how to decode the ones that can be read. */
-#ifndef FXL_CORE_INPUT_CODEC_H
-#define FXL_CORE_INPUT_CODEC_H
+#ifndef FXL_INPUT_CODEC_H
+#define FXL_INPUT_CODEC_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,7 +1,7 @@
 /* The bytes of a trace, from a file or a pipe, decompressed if they are gzip or zstd, or one of
  * apitrace's containers. */
-#ifndef FXL_CORE_INPUT_H
-#define FXL_CORE_INPUT_H
+#ifndef FXL_INPUT_H
+#define FXL_INPUT_H
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,6 +1,6 @@
 /* Drives a parser, or recovery, over an input. */
-#ifndef FXL_CORE_INPUT_PARSE_H
-#define FXL_CORE_INPUT_PARSE_H
+#ifndef FXL_INPUT_PARSE_H
+#define FXL_INPUT_PARSE_H
 
 #include <fxtlint/recovery.h>
 

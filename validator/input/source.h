@@ -1,6 +1,6 @@
 /* The stored bytes of an input, which can be read twice. */
-#ifndef FXL_CORE_INPUT_SOURCE_H
-#define FXL_CORE_INPUT_SOURCE_H
+#ifndef FXL_INPUT_SOURCE_H
+#define FXL_INPUT_SOURCE_H
 
 #include <stdbool.h>
 #include <stddef.h>

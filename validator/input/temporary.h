@@ -1,6 +1,6 @@
 /* Temporary files, for input that must be read again. */
-#ifndef FXL_CORE_TEMPORARY_H
-#define FXL_CORE_TEMPORARY_H
+#ifndef FXL_INPUT_TEMPORARY_H
+#define FXL_INPUT_TEMPORARY_H
 
 #include <stddef.h>
 #include <stdint.h>

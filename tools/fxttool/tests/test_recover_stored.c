@@ -1,4 +1,4 @@
-/* Recovery of the golden archives and of other people's traces, cut and damaged at random.
+/* Recovery of the golden archives and of other people's traces, cut at random.
  * FXTLINT_ALL_TRIALS=1 gives the largest traces as many trials as the others. */
 #include <glob.h>
 #include <stdio.h>
@@ -10,9 +10,7 @@
 
 enum {
     TRIALS = 200,
-    SMALL_BYTES = 4096, /* up to this, a trace is cut at every byte */
-    BLOCK_BYTES = 4096,
-    LOOK_AHEAD = 2000
+    SMALL_BYTES = 4096 /* up to this, a trace is cut at every byte */
 };
 
 struct stored {
@@ -118,105 +116,10 @@ static void a_cut_sample_keeps_exactly_its_whole_records(void **state) {
     free(table);
 }
 
-enum harm {
-    ZEROED,
-    NOISE,
-    CUT_OUT
-};
-
-static size_t do_harm(uint8_t *bytes, size_t length, enum harm harm, size_t from, size_t to,
-                      uint64_t *seed) {
-    if (harm == CUT_OUT) {
-        memmove(bytes + from, bytes + to, length - to);
-        return length - (to - from);
-    }
-    for (size_t at = from; at < to; at++) {
-        bytes[at] = harm == NOISE ? (uint8_t)fxl_random(seed) : 0;
-    }
-    return length;
-}
-
-struct tally {
-    size_t kept;           /* of the untouched records */
-    size_t foreign_events; /* which the whole trace does not have at that place */
-};
-
-/* Matches the output against the whole trace, in order, without regard to what recovery reported.
- */
-static struct tally compare(const struct stored *trace, const struct recovered *result, size_t from,
-                            size_t to) {
-    struct tally tally = {0};
-    size_t next = 0;
-    for (size_t at = 0; at < result->length;) {
-        const uint8_t *record = result->bytes + at;
-        size_t size = record_bytes(record, trace->big_endian);
-        size_t end = next + LOOK_AHEAD < trace->count ? next + LOOK_AHEAD : trace->count;
-        size_t match = next;
-        while (match < end && (trace->starts[match + 1] - trace->starts[match] != size ||
-                               memcmp(trace->bytes + trace->starts[match], record, size) != 0)) {
-            match++;
-        }
-        if (match < end) {
-            tally.kept += trace->starts[match + 1] <= from || trace->starts[match] >= to;
-            next = match + 1;
-        } else {
-            tally.foreign_events += (record[0] & 15) == FXT_RECORD_EVENT;
-        }
-        at += size;
-    }
-    return tally;
-}
-
-/* Returns how many untouched records were lost. */
-static size_t run_trial(const struct stored *trace, uint8_t *copy, enum harm harm, uint64_t seed) {
-    size_t size = harm == CUT_OUT ? BLOCK_BYTES - 1 - 2 * random_below(&seed, 4) : BLOCK_BYTES;
-    size_t from = random_below(&seed, trace->length - size);
-    from -= random_below(&seed, 2) ? from % BLOCK_BYTES : 0; /* as a disk would do it */
-    size_t to = from + size;
-    memcpy(copy, trace->bytes, trace->length);
-    size_t length = do_harm(copy, trace->length, harm, from, to, &seed);
-    struct recovered result = recover_bytes(copy, length, (struct recovery_settings){0});
-    struct outcome outcome =
-        run_bytes("recovered", result.bytes, result.length, (struct settings){.no_timeline = true});
-    assert_int_equal(total_at_least(&outcome, FXTLINT_ERROR), 0);
-
-    size_t untouched = whole_before(trace, from) + trace->count - whole_before(trace, to - 1) - 1;
-    struct tally tally = compare(trace, &result, from, to);
-    require(tally.kept * 1000 >= untouched * 999 && tally.foreign_events <= 2,
-            "%s, harm %d to bytes %zu-%zu: kept %zu of %zu, with %zu foreign events", trace->path,
-            harm, from, to, tally.kept, untouched, tally.foreign_events);
-    free_outcome(&outcome);
-    free_recovered(&result);
-    return untouched - tally.kept;
-}
-
-static void a_damaged_block_costs_little_more_than_itself(void **state) {
-    static const char *const names[] = {"fxt/fuchsia2021-example_benchmark.fxt",
-                                        "fxt/magictrace-c-hello-world.fxt.gz",
-                                        "fxt/magictrace-c-demo.fxt.gz"};
-    (void)state;
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        struct stored trace = load(sample_path(names[i]));
-        uint8_t *copy = resize(NULL, trace.length);
-        for (enum harm harm = ZEROED; harm <= CUT_OUT; harm++) {
-            size_t worst = 0;
-            for (uint64_t trial = 0; trial < trials_for(&trace); trial++) {
-                size_t lost = run_trial(&trace, copy, harm, 1 + 3 * trial + harm);
-                worst = lost > worst ? lost : worst;
-            }
-            print_message("%s, harm %d: at most %zu untouched records lost in %zu trials\n",
-                          names[i], harm, worst, trials_for(&trace));
-        }
-        free(copy);
-        unload(&trace);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_cut_archive_keeps_exactly_its_whole_records),
         cmocka_unit_test(a_cut_sample_keeps_exactly_its_whole_records),
-        cmocka_unit_test(a_damaged_block_costs_little_more_than_itself),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
