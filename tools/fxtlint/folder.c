@@ -10,6 +10,9 @@
 
 #include "core/array.h"
 
+#define NO_TRACE \
+    "no trace in this folder: no file under it is named *.fxt or starts as a trace does"
+
 enum {
     MOST_LEVELS = 256,
     CAUSE_SIZE = 256
@@ -25,6 +28,7 @@ struct walk {
     trace_fn *visit;
     void *context;
     bool found;
+    bool saw_other_file;
     bool stopped;
     size_t depth;
     char *obstacle; /* from the latest survey that met one, or NULL */
@@ -91,6 +95,8 @@ static void take_path(struct walk *walk, const char *path) {
              S_ISREG(info.st_mode) ? NULL : "not a regular file; name it directly to check it");
     } else if (S_ISREG(info.st_mode) && starts_as_trace(path)) {
         give(walk, path, NULL);
+    } else {
+        walk->saw_other_file = true;
     }
 }
 
@@ -179,6 +185,7 @@ static void take_group_of_traces(struct walk *walk, const char *folder) {
     } else if (ahead.found) {
         give_as(walk, folder, survey.reader, NULL);
     }
+    walk->saw_other_file |= ahead.saw_other_file;
 }
 
 void each_trace(const char *path, trace_fn *visit, void *context) {
@@ -191,7 +198,6 @@ void each_trace(const char *path, trace_fn *visit, void *context) {
     take_group_of_traces(&walk, path);
     free(walk.obstacle);
     if (!walk.found) {
-        give(&walk, path,
-             "no trace in this folder: no file under it is named *.fxt or starts as a trace does");
+        give(&walk, path, walk.saw_other_file ? NO_TRACE "; " FXL_METADATA_HINT : NO_TRACE);
     }
 }

@@ -167,18 +167,36 @@ void fxl_apitrace_between_events(struct apitrace_reader *reader) {
     reader->call = (struct open_call){0};
 }
 
-void fxl_apitrace_events(struct apitrace_reader *reader) {
+/* At a byte that is no event's tag. */
+static bool starts_another_trace(struct apitrace_reader *reader) {
+    fxl_apitrace_look_ahead(reader);
+    if (*reader->at > APITRACE_NEWEST_VERSION ||
+        !fxl_starts_apitrace(reader->at, (size_t)(reader->end - reader->at))) {
+        return fxl_apitrace_unknown_tag(reader, *reader->at++, "an event", "0x00 or 0x01", "");
+    }
+    struct fxl_draft *draft =
+        fxl_apitrace_begin(reader, APITRACE_SECOND_TRACE, apitrace_offset(reader));
+    if (draft) {
+        fxl_text_add(&draft->message, "a second trace starts here");
+        fxl_text_add(&draft->hint,
+                     "two processes may have written to one file, as after fork, or "
+                     "two files were joined; fxttool convert saves the calls of both");
+        fxl_report_send(&reader->reporter);
+    }
+    return !reader->reporter.stopped;
+}
+
+bool fxl_apitrace_events(struct apitrace_reader *reader) {
     for (bool good = true; good && !reader->reporter.stopped;) {
         fxl_apitrace_between_events(reader);
         if (reader->at == reader->end && !fxl_apitrace_refill(reader)) {
             fxl_apitrace_report_end(reader);
-            return;
+            return false;
         }
-        uint8_t tag = *reader->at++;
-        if (tag > EVENT_LEAVE) {
-            fxl_apitrace_unknown_tag(reader, tag, "an event", "0x00 or 0x01", "");
-            return;
+        if (*reader->at > EVENT_LEAVE) {
+            return starts_another_trace(reader);
         }
-        good = tag == EVENT_ENTER ? read_enter(reader) : read_leave(reader);
+        good = *reader->at++ == EVENT_ENTER ? read_enter(reader) : read_leave(reader);
     }
+    return false;
 }

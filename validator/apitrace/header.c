@@ -64,7 +64,10 @@ static bool read_properties(struct apitrace_reader *reader) {
 }
 
 bool fxl_apitrace_header(struct apitrace_reader *reader) {
-    if (reader->setup->bare) {
+    uint64_t start = apitrace_offset(reader);
+    reader->place = IN_HEADER;
+    reader->event_offset = start;
+    if (reader->setup->bare && start == 0) {
         fxl_apitrace_report(reader, APITRACE_NO_CONTAINER, 0,
                             "the stream is not compressed, so apitrace cannot open it");
     }
@@ -73,7 +76,7 @@ bool fxl_apitrace_header(struct apitrace_reader *reader) {
         return false;
     }
     if (*version > APITRACE_NEWEST_VERSION) {
-        report_version(reader, 0, "version", *version);
+        report_version(reader, start, "version", *version);
         return false;
     }
     if (*version < FIRST_VERSION_WITH_PROPERTIES) {
@@ -95,4 +98,5 @@ void fxl_apitrace_free_header(struct apitrace_reader *reader) {
         fxl_apitrace_free_text(reader, reader->header.properties[i].name);
         fxl_apitrace_free_text(reader, reader->header.properties[i].value);
     }
+    reader->header.property_count = 0;
 }

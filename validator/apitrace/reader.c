@@ -56,24 +56,32 @@ static void end_open_calls(struct apitrace_reader *reader, bool read_all) {
     fxl_release(&reader->budget, open->calls, open->capacity * sizeof *open->calls);
 }
 
-static void read_stream(struct apitrace_reader *reader) {
+/* Returns whether another follows. */
+static bool read_trace(struct apitrace_reader *reader) {
     const struct apitrace_setup *setup = reader->setup;
     bool has_header = fxl_apitrace_header(reader);
     if (has_header && setup->on_header && !setup->on_header(setup->context, &reader->header)) {
         reader->reporter.stopped = true;
     }
-    if (has_header) {
-        fxl_apitrace_events(reader);
-    }
-    bool read_all = reader->input == FXL_INPUT_END || reader->input == FXL_INPUT_CUT;
+    bool goes_on = has_header && fxl_apitrace_events(reader);
+    bool read_all = goes_on || reader->input == FXL_INPUT_END || reader->input == FXL_INPUT_CUT;
     fxl_apitrace_free_call(reader, &reader->call);
-    if (is_running(reader) && reader->input == FXL_INPUT_MORE) {
+    if (!goes_on && is_running(reader) && reader->input == FXL_INPUT_MORE) {
         check_rest_of_container(reader);
     }
     end_open_calls(reader, read_all);
     if (reader->reporter.stopped) {
         reader->result->status = FXTLINT_STOPPED;
     }
+    return goes_on && is_running(reader);
+}
+
+static void forget_trace(struct apitrace_reader *reader) {
+    fxl_apitrace_free_signatures(reader);
+    fxl_apitrace_free_header(reader);
+    fxl_apitrace_between_events(reader);
+    reader->open = (struct open_calls){0};
+    reader->entered = 0;
 }
 
 void fxl_apitrace_read(const struct apitrace_setup *setup, struct apitrace_result *result) {
@@ -94,8 +102,9 @@ void fxl_apitrace_read(const struct apitrace_setup *setup, struct apitrace_resul
     reader->reporter.on_finding = setup->on_finding;
     reader->reporter.context = setup->context;
     reader->reporter.max_per_rule = setup->max_per_rule;
-    read_stream(reader);
-    fxl_apitrace_free_signatures(reader);
-    fxl_apitrace_free_header(reader);
+    for (bool goes_on = true; goes_on;) {
+        goes_on = read_trace(reader);
+        forget_trace(reader);
+    }
     free(reader);
 }

@@ -41,6 +41,7 @@ struct apitrace_setup {
     enum fxl_input_status (*read)(void *context, const uint8_t **bytes, size_t *length,
                                   const char **problem);
     fxtlint_finding_fn *on_finding;
+    /* It comes again if a second trace follows, after the open calls of the first. */
     bool (*on_header)(void *context, const struct apitrace_header *header);
     /* After a whole enter event; the parts are not yet sorted. It needs `on_call`. */
     bool (*on_enter)(void *context, const struct apitrace_call *call);

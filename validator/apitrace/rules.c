@@ -75,6 +75,16 @@ const struct fxtlint_rule fxl_apitrace_rules[APITRACE_RULE_COUNT] = {
         .fix = "Write one leave event for each call, with the number that its enter event "
                "implied.",
     },
+    [APITRACE_SECOND_TRACE] = {
+        .id = "apitrace-second-trace",
+        .severity = FXTLINT_ERROR,
+        .summary = "another trace starts inside the file",
+        .check = "No header of version 2 or later stands where an event should. If one does, "
+                 "checking goes on with that trace, whose calls count from 0 again.",
+        .harm = "apitrace prints an error and exits, so that the later trace is lost.",
+        .fix = "Give each process a file of its own: leave TRACE_FILE unset in a program that "
+               "forks, and do not join traces with cat.",
+    },
     [APITRACE_OPEN_CALL] = {
         .id = "apitrace-open-call",
         .severity = FXTLINT_WARNING,

@@ -1,6 +1,7 @@
 /* Signatures: each follows the first use of its id. No count is trusted before its entries come. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "apitrace/state.h"
 #include "core/numbers.h"
@@ -230,4 +231,5 @@ void fxl_apitrace_free_signatures(struct apitrace_reader *reader) {
                     signature->capacity * sizeof *signature->entries);
     }
     fxl_map_free(&reader->signatures);
+    memset((void *)reader->recent, 0, sizeof reader->recent);
 }

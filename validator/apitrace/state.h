@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 #include "apitrace/reader.h"
+#include "core/apitrace_start.h"
 #include "core/compiler.h"
 #include "core/map.h"
 #include "core/reporter.h"
@@ -63,6 +64,9 @@ struct apitrace_reader {
     uint64_t end_offset; /* of `end`, in the stream */
     enum fxl_input_status input;
     const char *problem;
+    uint8_t ahead[FXL_APITRACE_START_BYTES]; /* what was looked at, to be read from here */
+    struct fxt_bytes after_ahead;            /* the rest of the piece in which that ends */
+    enum fxl_input_status input_after_ahead;
 
     enum apitrace_place place;
     uint64_t event_offset;
@@ -89,6 +93,10 @@ struct apitrace_reader {
 
 /* False, without a finding, if no byte is left. */
 bool fxl_apitrace_refill(struct apitrace_reader *reader);
+
+/* Makes the next FXL_APITRACE_START_BYTES, or all that are left, lie between `at` and `end`. */
+void fxl_apitrace_look_ahead(struct apitrace_reader *reader);
+
 bool fxl_apitrace_byte_slowly(struct apitrace_reader *reader, uint8_t *byte);
 bool fxl_apitrace_varint_slowly(struct apitrace_reader *reader, uint64_t *number);
 
@@ -180,7 +188,8 @@ void fxl_apitrace_free_header(struct apitrace_reader *reader);
 
 /* events.c */
 
-void fxl_apitrace_events(struct apitrace_reader *reader);
+/* Returns true if it stops at the header of another trace. */
+bool fxl_apitrace_events(struct apitrace_reader *reader);
 void fxl_apitrace_between_events(struct apitrace_reader *reader);
 
 /* signatures.c */

@@ -12,9 +12,14 @@ bool fxl_apitrace_refill(struct apitrace_reader *reader) {
     if (reader->input != FXL_INPUT_MORE || reader->reporter.stopped) {
         return false;
     }
-    const uint8_t *bytes = NULL;
-    size_t length = 0;
-    reader->input = reader->setup->read(reader->setup->context, &bytes, &length, &reader->problem);
+    const uint8_t *bytes = reader->after_ahead.data;
+    size_t length = reader->after_ahead.length;
+    reader->after_ahead.length = 0;
+    reader->input = reader->input_after_ahead;
+    if (length == 0 && reader->input == FXL_INPUT_MORE) {
+        reader->input =
+            reader->setup->read(reader->setup->context, &bytes, &length, &reader->problem);
+    }
     if (reader->input != FXL_INPUT_MORE) {
         return false;
     }
@@ -22,6 +27,26 @@ bool fxl_apitrace_refill(struct apitrace_reader *reader) {
     reader->end = bytes + length;
     reader->end_offset += length;
     return true;
+}
+
+void fxl_apitrace_look_ahead(struct apitrace_reader *reader) {
+    if ((size_t)(reader->end - reader->at) >= sizeof reader->ahead) {
+        return;
+    }
+    size_t held = 0;
+    do {
+        size_t piece = (size_t)(reader->end - reader->at);
+        piece = piece < sizeof reader->ahead - held ? piece : sizeof reader->ahead - held;
+        memmove(reader->ahead + held, reader->at, piece);
+        reader->at += piece;
+        held += piece;
+    } while (held < sizeof reader->ahead && fxl_apitrace_refill(reader));
+    reader->after_ahead = (struct fxt_bytes){reader->at, (size_t)(reader->end - reader->at)};
+    reader->end_offset -= reader->after_ahead.length;
+    reader->input_after_ahead = reader->input;
+    reader->input = FXL_INPUT_MORE;
+    reader->at = reader->ahead;
+    reader->end = reader->ahead + held;
 }
 
 static bool need_more(struct apitrace_reader *reader) {

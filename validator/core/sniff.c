@@ -69,6 +69,30 @@ static bool is_other_fxt(const uint8_t *bytes, size_t length) {
            fxl_load(bytes + INNER_TYPE_AT, big_endian) == (uint64_t)0x10 << shift;
 }
 
+/* The oldest kind has no magic, but every header has the sum of its bytes, in octal. */
+bool fxl_starts_tar(const uint8_t *bytes, size_t length) {
+    enum {
+        SUM_AT = 148,
+        SUM_END = 156
+    };
+    if (length < FXL_TAR_HEADER_BYTES) {
+        return false;
+    }
+    uint32_t sum = 0;
+    for (size_t at = 0; at < FXL_TAR_HEADER_BYTES; at++) {
+        sum += at >= SUM_AT && at < SUM_END ? (uint8_t)' ' : bytes[at];
+    }
+    uint32_t stated = 0;
+    for (size_t at = SUM_AT; at < SUM_END; at++) {
+        if (bytes[at] >= '0' && bytes[at] <= '7') {
+            stated = stated * 8 + (uint32_t)(bytes[at] - '0');
+        } else if (bytes[at] != ' ' && bytes[at] != '\0') {
+            return false;
+        }
+    }
+    return stated == sum;
+}
+
 /* Where the first gzip member or zstd frame starts, or `length`. */
 static size_t find_compressed(const uint8_t *bytes, size_t length) {
     const size_t header_bytes = 10;
@@ -153,6 +177,9 @@ struct fxl_guess fxl_sniff(const uint8_t *bytes, size_t length) {
         fxl_starts_with(bytes, length, "\xc1\xfc\x1f\xc1")) {
         return (struct fxl_guess){"one file of a CTF trace",
                                   "give the folder that holds the metadata and the streams", false};
+    }
+    if (fxl_starts_tar(bytes, length)) {
+        return (struct fxl_guess){FXL_TAR_NAME, FXL_TAR_ADVICE, false};
     }
     struct fxl_guess recoded;
     if (fxl_guess_recoded(bytes, length, &recoded)) {

@@ -13,7 +13,8 @@
 static const struct fxl_codec xz = UNREAD("an xz file", "xz -dc");
 static const struct fxl_codec bzip2 = UNREAD("a bzip2 file", "bzip2 -dc");
 static const struct fxl_codec lz4 = UNREAD("an lz4 file", "lz4 -dc");
-static const struct fxl_codec zip = UNREAD("a zip archive", "funzip");
+static const struct fxl_codec zip = {
+    .refusal = "this is a zip archive; unpack it, and give the trace or the folder that it holds"};
 
 static const struct signature {
     const char *bytes;

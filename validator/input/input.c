@@ -50,6 +50,14 @@ struct fxl_input *fxl_input_from_fd(int fd, bool replayable) {
     return input;
 }
 
+struct fxl_input *fxl_input_adopt(int fd, bool replayable) {
+    struct fxl_input *input = fxl_input_from_fd(fd, replayable);
+    if (input != NULL) {
+        input->owned_fd = fd;
+    }
+    return input;
+}
+
 struct fxl_input *fxl_input_open(const char *path, bool replayable) {
     if (strcmp(path, "-") == 0) {
         return fxl_input_from_fd(STDIN_FILENO, replayable);
@@ -58,13 +66,11 @@ struct fxl_input *fxl_input_open(const char *path, bool replayable) {
     if (fd < 0) {
         return NULL;
     }
-    struct fxl_input *input = fxl_input_from_fd(fd, replayable);
+    struct fxl_input *input = fxl_input_adopt(fd, replayable);
     if (input == NULL) {
         close(fd);
         errno = ENOMEM;
-        return NULL;
     }
-    input->owned_fd = fd;
     return input;
 }
 

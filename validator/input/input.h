@@ -40,6 +40,9 @@ struct fxl_input *fxl_input_open(const char *path, bool replayable);
 /* Likewise, from the descriptor's present position. The caller still owns the descriptor. */
 struct fxl_input *fxl_input_from_fd(int fd, bool replayable);
 
+/* Likewise, but the input owns it, unless this fails. */
+struct fxl_input *fxl_input_adopt(int fd, bool replayable);
+
 void fxl_input_close(struct fxl_input *input);
 
 /* With FXL_INPUT_MORE comes at least one byte, valid until the next call. A long input is read

@@ -28,6 +28,7 @@ struct chunk {
     size_t given;
     bool decoded;
     bool cut;
+    bool skipped_magic;
     const char *problem;
     uint8_t stored[LENGTH_BYTES + MOST_BLOCK];
     uint8_t data[MOST_DATA];
@@ -171,6 +172,13 @@ static void take_input(struct chunk *chunk, struct fxl_transfer *transfer) {
         return;
     }
     uint64_t size = little_endian(chunk->stored, LENGTH_BYTES);
+    /* Where two files were joined, the second one's "at" comes before its first length. */
+    if (size > MOST_BLOCK && memcmp(chunk->stored, "at", 2) == 0 && !chunk->skipped_magic) {
+        memcpy(chunk->stored, chunk->stored + 2, 2);
+        chunk->stored_bytes = 2;
+        chunk->skipped_magic = true;
+        return;
+    }
     if (size > MOST_BLOCK) {
         chunk->problem = "its length is more than 1 MiB of data can take";
         chunk->decoded = true;

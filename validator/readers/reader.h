@@ -87,6 +87,9 @@ const struct fxl_reader *fxl_reader_of_folder(const char *path);
  * CTF's reader, which searches under it. */
 const struct fxl_reader *fxl_reader_of(const char *path, struct fxl_input *input);
 
+/* Why the input cannot be read as one trace, if it is an archive of files; or NULL. It peeks. */
+const char *fxl_archive_refusal(struct fxl_input *input);
+
 /* Needs the first group of members, and zeros in the rest. With a NULL reader, the input is
  * recognised; FXT's reader takes what is not, as it finds records without a magic or says what
  * the input is instead. Returns the reader. */

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "core/array.h"
+#include "core/sniff.h"
 
 /* In the order in which they are asked, and in which their rules are listed. */
 static const struct fxl_reader *const readers[] = {
@@ -41,9 +42,24 @@ const struct fxl_reader *fxl_reader_of(const char *path, struct fxl_input *input
     return reader != NULL ? reader : &fxl_ctf_reader;
 }
 
+const char *fxl_archive_refusal(struct fxl_input *input) {
+    if (fxl_reader_of_input(input) != NULL) {
+        return NULL;
+    }
+    const uint8_t *bytes = NULL;
+    size_t length = fxl_input_peek(input, FXL_TAR_HEADER_BYTES, &bytes);
+    return fxl_starts_tar(bytes, length) ? "this is " FXL_TAR_NAME "; " FXL_TAR_ADVICE : NULL;
+}
+
 const struct fxl_reader *fxl_run_check(const struct fxl_reader *reader, struct fxl_check *check) {
     reader = reader != NULL ? reader : fxl_reader_of_input(check->input);
+    const char *refusal = reader == NULL ? fxl_archive_refusal(check->input) : NULL;
     reader = reader != NULL ? reader : &fxl_fxt_reader;
+    if (refusal != NULL) {
+        fxl_text_add(&check->failure, "%s", refusal);
+        check->foreign = true;
+        return reader;
+    }
     bool converts = check->observer != NULL && !reader->holds_fxt;
     if (check->input != NULL && !reader->rewinds && !converts) {
         fxl_input_read_once(check->input);

@@ -6,6 +6,10 @@
 #include "input/parse.h"
 #include "records/flatten.h"
 
+/* For a folder without a trace. A stream that has no packets has no magic to tell it by. */
+#define FXL_METADATA_HINT \
+    "if it holds a CTF stream, such as Zephyr's, copy the file \"metadata\" beside that"
+
 /* The caller fills in the first group of members, and leaves zeros in the rest. */
 struct fxl_reading {
     const char *path;

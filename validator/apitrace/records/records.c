@@ -16,9 +16,7 @@
 
 enum {
     NS_IN_CALL = 900,
-    PROCESS_ID = 1,
-    FIRST_THREAD_ID = 1000,
-    FRAME_ID = 1,
+    THREAD_IDS_PER_PROCESS = 1000,
     /* OpenGL promises this depth. A program that never pops would pass what viewers can draw. */
     MOST_GROUP_LEVELS = 64
 };
@@ -53,7 +51,9 @@ struct layout {
     struct fxl_map marks;  /* by the address of the function's signature */
     struct fxl_map calls;  /* the spans of open calls, by number */
     struct track *newest_track;
-    uint64_t now; /* when a call would end that left here */
+    uint64_t pid;    /* each trace in the file is a process, counted from 1 */
+    uint64_t origin; /* when its first call starts */
+    uint64_t now;    /* when a call would end that left here */
     uint64_t frames;
     uint64_t frame_start;
     uint64_t unmarked_groups;
@@ -98,10 +98,11 @@ static struct track *track_of(struct layout *layout, uint64_t thread) {
     char name[32];
     snprintf(name, sizeof name, "thread %" PRIu64, thread);
     /* A huge thread number must not wrap around to the id of the process. */
-    uint64_t id = thread <= UINT32_MAX ? FIRST_THREAD_ID + thread : thread | UINT64_C(1) << 63;
+    uint64_t id = thread <= UINT32_MAX ? layout->pid * THREAD_IDS_PER_PROCESS + thread
+                                       : thread | UINT64_C(1) << 63;
     track->older = layout->newest_track;
     layout->newest_track = track;
-    track->thread = (struct fxt_thread){.pid = PROCESS_ID, .tid = id};
+    track->thread = (struct fxt_thread){.pid = layout->pid, .tid = id};
     return conversion_name_thread(layout->conversion, track->thread, conversion_string(name))
                ? track
                : NULL;
@@ -178,7 +179,7 @@ static bool end_frame(struct layout *layout, struct fxt_thread thread) {
     uint64_t start = layout->frame_start < layout->now ? layout->frame_start : layout->now;
     struct fxt_record begin =
         event(FXT_EVENT_ASYNC_BEGIN, thread, "frame", conversion_string("frame"), start);
-    begin.as.event.id = FRAME_ID;
+    begin.as.event.id = layout->pid;
     struct fxt_record end = begin;
     end.as.event.type = FXT_EVENT_ASYNC_END;
     end.timestamp = layout->now;
@@ -205,7 +206,7 @@ static bool find_mark(struct layout *layout, const struct apitrace_call *call,
 
 static bool on_enter(void *context, const struct apitrace_call *call) {
     struct layout *layout = context;
-    uint64_t start = call->number * APITRACE_NS_PER_CALL;
+    uint64_t start = layout->origin + call->number * APITRACE_NS_PER_CALL;
     enum apitrace_mark mark = MARK_NONE;
     struct track *track = track_of(layout, call->thread);
     if (!track || !find_mark(layout, call, &mark) ||
@@ -262,13 +263,40 @@ static bool name_process(struct layout *layout, struct apitrace_text path) {
     char name[FLAT_NAME_BYTES];
     snprintf(name, sizeof name, "%.*s (" TIME_AXIS ")", (int)length, path.bytes + start);
     layout->has_process = true;
-    return conversion_name_process(layout->conversion, PROCESS_ID, conversion_string(name));
+    return conversion_name_process(layout->conversion, layout->pid, conversion_string(name));
+}
+
+static bool end_groups(struct layout *layout) {
+    layout->ending = true;
+    for (struct track *track = layout->newest_track; track; track = track->older) {
+        while (track->group) {
+            layout->failed |= !pop_group(layout, track, layout->now);
+        }
+    }
+    return !layout->failed;
+}
+
+static bool start_next_process(struct layout *layout) {
+    bool ended = end_groups(layout);
+    fxl_map_free(&layout->tracks);
+    fxl_map_free(&layout->marks);
+    layout->newest_track = NULL;
+    layout->ending = false;
+    layout->pid++;
+    layout->origin = (layout->now / APITRACE_NS_PER_CALL + 1) * APITRACE_NS_PER_CALL;
+    layout->now = layout->origin;
+    layout->frame_start = layout->origin;
+    layout->frames = 0;
+    return ended;
 }
 
 static bool on_header(void *context, const struct apitrace_header *header) {
     struct layout *layout = context;
     struct flattener *flat = layout->conversion->flat;
     struct apitrace_text program = unnamed_program;
+    if (layout->has_process && !start_next_process(layout)) {
+        return false;
+    }
     add_fact(flat, "time", "apitrace records no times, so call N is drawn at N microseconds");
     flatten_key(flat, "version");
     flatten_unsigned(flat, header->version);
@@ -280,7 +308,7 @@ static bool on_header(void *context, const struct apitrace_header *header) {
             program = property->value;
         }
     }
-    return name_process(layout, program) && write_note(layout, TIME_AXIS, 0);
+    return name_process(layout, program) && write_note(layout, TIME_AXIS, layout->origin);
 }
 
 static bool on_finding(void *context, const struct fxtlint_finding *finding) {
@@ -304,16 +332,6 @@ static enum fxl_input_status read_input(void *context, const uint8_t **bytes, si
     enum fxl_input_status status = fxl_input_read(reading->input, bytes, length);
     *problem = fxl_input_problem(reading->input);
     return status;
-}
-
-static bool end_groups(struct layout *layout) {
-    layout->ending = true;
-    for (struct track *track = layout->newest_track; track; track = track->older) {
-        while (track->group) {
-            layout->failed |= !pop_group(layout, track, layout->now);
-        }
-    }
-    return !layout->failed;
 }
 
 static bool read_calls(struct layout *layout) {
@@ -343,7 +361,8 @@ static bool read_calls(struct layout *layout) {
 }
 
 static bool convert(struct conversion *conversion) {
-    struct layout layout = {.conversion = conversion, .budget.limit = FXL_DEFAULT_TABLE_MEMORY};
+    struct layout layout = {
+        .conversion = conversion, .pid = 1, .budget.limit = FXL_DEFAULT_TABLE_MEMORY};
     layout.tracks = FXL_MAP_OF(struct track, &layout.budget);
     layout.marks = FXL_MAP_OF(enum apitrace_mark, &layout.budget);
     layout.calls = FXL_MAP_OF(struct span, &layout.budget);

@@ -282,11 +282,12 @@ static bool convert(struct conversion *conversion) {
     ctf_report_start(&self.report, fxl_reading_finding, reading);
     self.report.reporter.max_per_rule = reading->max_per_rule;
     self.report.root = reading->path;
-    bool done = ctf_merge_open(&self.merge, reading->path, &self.report) &&
-                (self.merge.trace_count > 0 ||
-                 ctf_fail(&self.report, "",
-                          "no CTF trace is in this folder: none under it has CTF's metadata")) &&
-                ctf_threads_start(&self.threads, conversion, &self.merge) && translate(&self);
+    bool done =
+        ctf_merge_open(&self.merge, reading->path, &self.report) &&
+        (self.merge.trace_count > 0 || ctf_fail(&self.report, "",
+                                                "no CTF trace is in this folder: none under it has "
+                                                "CTF's metadata; " FXL_METADATA_HINT)) &&
+        ctf_threads_start(&self.threads, conversion, &self.merge) && translate(&self);
     if (self.report.failure.length > 0) {
         fxl_reading_say(reading, "%s", self.report.failure.data);
     }
