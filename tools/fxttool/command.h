@@ -7,7 +7,7 @@
 #include "common/options.h"
 #include "common/output.h"
 #include "common/terminal.h"
-#include "input/input.h"
+#include "readers/reader.h"
 
 /* Every command's table of options starts with these. */
 #define COMMON_OPTIONS                                                               \
@@ -35,9 +35,17 @@ extern const struct command recover_command;
 extern const struct command stats_command;
 extern const struct command diff_command;
 extern const struct command cut_command;
+extern const struct command merge_command;
 extern const struct command reduce_command;
 extern const struct command record_command;
 extern const struct command convert_command;
+
+/* What an input was before it was converted to FXT. All zeros if it was not. */
+struct original {
+    const struct fxl_reader *reader;
+    uint64_t count; /* of what that reader counts */
+    uint64_t errors;
+};
 
 struct job {
     const struct command *command;
@@ -50,7 +58,9 @@ struct job {
     const char *input_name; /* for messages */
     bool may_read_twice;    /* set before job_open, so that a pipe is spooled */
     bool has_many_inputs;   /* so the command takes each path as a JOB_OPERAND */
+    bool takes_bytes;       /* so the input is opened as it is, whatever its format */
     struct fxl_input *input;
+    struct original original;
     struct output output;
     struct progress progress;
     enum exit_status status; /* after JOB_DONE */
@@ -79,6 +89,20 @@ bool job_spares_input(const struct job *job);
 
 /* Opens the input and the output, or says why not. If it succeeds, end with job_close. */
 bool job_open(struct job *job);
+
+/* The two halves of job_open. Unless the job takes bytes, the first includes the next two. */
+bool job_open_input(struct job *job);
+bool job_open_output(struct job *job);
+
+/* False, with a message, if the input is an archive of files. */
+bool job_is_unpacked(struct job *job);
+
+/* If the input is a trace of another format, replaces it with its conversion to FXT, and lists its
+ * errors. False, with a message, if that fails. */
+bool job_convert_input(struct job *job);
+
+/* False, with a message, if -o is in a folder where this reader would take it for a stream. */
+bool job_spares_folder(struct job *job, const struct fxl_reader *reader);
 
 /* Closes the input and opens this one, or says why not. End with job_close in either case. */
 bool job_next_input(struct job *job, const char *path);

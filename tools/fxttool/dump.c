@@ -36,9 +36,8 @@ static enum exit_status dump(struct job *job, struct fxt_text_dumper *dumper) {
     }
     switch (fxt_text_dumper_finish(dumper, fxl_ending_of(reading), fxl_input_problem(job->input))) {
     case FXT_TEXT_OK:
-        return STATUS_CLEAN;
     case FXT_TEXT_INVALID:
-        return job_sum_up_errors(job, fxt_text_dumper_error_count(dumper));
+        return job_sum_up_errors(job, fxt_text_dumper_error_count(dumper) + job->original.errors);
     case FXT_TEXT_WRITE_FAILED:
         return STATUS_TROUBLE;
     default:

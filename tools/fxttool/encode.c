@@ -40,6 +40,7 @@ static enum exit_status run_opened(struct job *job) {
 }
 
 static enum exit_status run(struct job *job) {
+    job->takes_bytes = true;
     if (job_next_option(job) == JOB_DONE) {
         return job->status;
     }

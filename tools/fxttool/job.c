@@ -1,7 +1,6 @@
 #include "common/plural.h"
 #include "fxttool/command.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -89,32 +88,32 @@ bool job_writes_plain_text(const struct job *job) {
     return true;
 }
 
-static bool open_input(struct job *job) {
-    job->input = fxl_input_open(job->input_path, job->may_read_twice);
-    if (!job->input) {
-        job_complain(job, "%s", strerror(errno));
-    }
-    return job->input != NULL;
-}
-
 bool job_next_input(struct job *job, const char *path) {
     fxl_input_close(job->input);
     job_name_input(job, path);
-    return open_input(job);
+    return job_open_input(job);
 }
 
-bool job_open(struct job *job) {
-    if (!open_input(job)) {
-        return false;
-    }
+bool job_open_output(struct job *job) {
     if (!output_open_compressing(&job->output, job->program, job->output_path)) {
-        fxl_input_close(job->input);
         return false;
     }
     if (!isatty(fileno(job->output.stream))) {
         progress_start(&job->progress);
     }
     return true;
+}
+
+bool job_open(struct job *job) {
+    progress_start(&job->progress); /* for a conversion */
+    bool has_input = job_open_input(job);
+    progress_clear(&job->progress);
+    job->progress = (struct progress){0};
+    if (has_input && !job_open_output(job)) {
+        fxl_input_close(job->input);
+        return false;
+    }
+    return has_input;
 }
 
 bool job_can_write_trace(const struct job *job) {

@@ -12,6 +12,7 @@ static const struct command *const commands[] = {
     &stats_command,
     &diff_command,
     &cut_command,
+    &merge_command,
     &reduce_command,
     &convert_command,
 #if HAS_LIVE_TRACING
@@ -22,7 +23,7 @@ static const struct command *const commands[] = {
 
 static void write_help(FILE *stream) {
     fputs("Usage: fxttool COMMAND [OPTION...] PATH\n"
-          "Look into, compare, build, repair, cut, reduce, convert and record Fuchsia traces.\n\n",
+          "Look into, compare, build, repair, cut, merge, reduce, convert and record traces.\n\n",
           stream);
     for (const struct command *const *command = commands; *command; command++) {
         fprintf(stream, "  %-8s %s\n", (*command)->name, (*command)->summary);

@@ -1,7 +1,8 @@
 #include "fxttool/scan.h"
 
 enum {
-    LISTED_PER_RULE = 10
+    LISTED_PER_RULE = 10,
+    CONVERTED_PER_RULE = 5 /* a conversion may note each in its output */
 };
 
 static bool take_error(void *context, const struct fxtlint_finding *finding) {
@@ -36,28 +37,31 @@ static void show_message(void *context, const char *message) {
 
 bool scan_pass(struct scan *scan, fxtlint_record_fn *on_record, fxtlint_bytes_fn *on_rest) {
     struct job *job = scan->job;
-    if (scan->passes++ > 0 && !fxl_input_rewind(job->input)) {
+    if (scan->passes++ > 0 && !scan->is_at_start && !fxl_input_rewind(job->input)) {
         job_complain(job, "%s", fxl_input_problem(job->input));
         return false;
     }
+    scan->is_at_start = false;
     scan->position = 0;
     scan->on_record = on_record;
     scan->on_rest = on_rest;
+    const struct fxl_reader *reader = scan->reader ? scan->reader : &fxl_fxt_reader;
     struct fxl_reading reading = {.path = job->input_path,
                                   .input = job->input,
-                                  .max_per_rule = scan->listed_per_rule ? scan->listed_per_rule
-                                                                        : LISTED_PER_RULE,
+                                  .max_per_rule = reader == &fxl_fxt_reader ? LISTED_PER_RULE
+                                                                            : CONVERTED_PER_RULE,
                                   .on_record = take_record,
                                   .on_rest = take_rest,
                                   .on_error = take_error,
                                   .on_message = show_message,
                                   .on_progress = show_progress,
                                   .context = scan};
-    if (!(scan->reader ? scan->reader : &fxl_fxt_reader)->give_records(&reading)) {
+    if (!reader->give_records(&reading)) {
         return false;
     }
     if (scan->passes == 1) {
         scan->first = reading;
+        scan->first.errors += job->original.errors;
     } else if (reading.count != scan->first.count) {
         job_complain(job, "the file changed while it was read");
         return false;

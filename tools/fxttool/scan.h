@@ -3,19 +3,18 @@
 #define TOOLS_FXTTOOL_SCAN_H
 
 #include "fxttool/command.h"
-#include "readers/reader.h"
 
-/* Start with the first four members. */
+/* Start with the first three members. */
 struct scan {
     struct job *job;
     void *context;                   /* for the callbacks */
     const struct fxl_reader *reader; /* NULL for FXT */
-    uint64_t listed_per_rule;        /* 0 for the default */
     unsigned passes;
+    bool is_at_start;  /* the input was opened anew for a later pass */
     uint64_t position; /* of the record in a callback, counted from 0 */
     fxtlint_record_fn *on_record;
     fxtlint_bytes_fn *on_rest;
-    struct fxl_reading first; /* the results of the first pass */
+    struct fxl_reading first; /* the results of the first pass, with the errors of a conversion */
 };
 
 /* The first pass lists the input's errors. False means STATUS_TROUBLE, and the cause is printed: a

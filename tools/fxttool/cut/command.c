@@ -10,6 +10,8 @@ enum {
     OPTION_FROM = OPTION_FIRST_OWN,
     OPTION_TO,
     OPTION_ABSOLUTE,
+    OPTION_EVERY,
+    OPTION_MIN_DURATION,
     OPTION_CATEGORY,
     OPTION_THREAD,
     OPTION_MEMORY
@@ -20,6 +22,8 @@ static const struct option_spec specs[] = {
     [OPTION_FROM] = {"from", "TIME", "start this long after the trace's earliest time: 1.5s", 0},
     [OPTION_TO] = {"to", "TIME", "stop this long after it; the units are s, ms, us and ns", 0},
     [OPTION_ABSOLUTE] = {"absolute", NULL, "count both from 0 on the trace's clock instead", 0},
+    [OPTION_EVERY] = {"every", "TIME", "write parts of this length, numbered after -o", 0},
+    [OPTION_MIN_DURATION] = {"min-duration", "TIME", "leave out the slices that are shorter", 0},
     [OPTION_CATEGORY] = {"category", "NAME", "keep only this category; may be repeated, or A,B", 0},
     [OPTION_THREAD] = {"thread", "THREAD", "keep only this thread id or name; likewise", 0},
     [OPTION_MEMORY] = {"memory", "SIZE", "limit for pairing events (default 1G)", 0},
@@ -79,6 +83,11 @@ static bool read_option(struct cut *cut, const struct options *options, int opti
     case OPTION_ABSOLUTE:
         request->absolute = true;
         return true;
+    case OPTION_EVERY:
+        return options_time(options, &request->every_ns) &&
+               (request->every_ns > 0 || options_refuse(options, "a time above 0"));
+    case OPTION_MIN_DURATION:
+        return options_time(options, &request->min_duration_ns);
     case OPTION_CATEGORY:
         return add_choices(&request->categories, options);
     case OPTION_THREAD:
@@ -89,13 +98,14 @@ static bool read_option(struct cut *cut, const struct options *options, int opti
 }
 
 static enum exit_status run_opened(struct job *job, struct cut *cut) {
-    if (!job_can_write_trace(job) || !cut_plan(cut)) {
+    bool has_parts = cut->request.every_ns > 0;
+    if ((!has_parts && !job_can_write_trace(job)) || !cut_plan(cut)) {
         return job_close(job, STATUS_TROUBLE, false);
     }
     if (cut->scan.first.count == 0) {
         return job_close(job, STATUS_FAULTY, false);
     }
-    if (!cut_write(cut)) {
+    if (!(has_parts ? cut_write_parts(cut) : cut_write(cut))) {
         return job_close(job, STATUS_TROUBLE, false);
     }
     return job_close(job, job_sum_up_errors(job, cut->scan.first.errors), true);
@@ -112,7 +122,16 @@ static enum exit_status read_and_run(struct job *job, struct cut *cut) {
         return STATUS_TROUBLE;
     }
     job->may_read_twice = true;
-    return job_spares_input(job) && job_open(job) ? run_opened(job, cut) : STATUS_TROUBLE;
+    if (cut->request.every_ns == 0) {
+        return job_spares_input(job) && job_open(job) ? run_opened(job, cut) : STATUS_TROUBLE;
+    }
+    if (!job->output_path || strcmp(job->output_path, "-") == 0) {
+        usage_error(job->program, "--every writes many files; give a name for them: -o part.fxt");
+        return STATUS_TROUBLE;
+    }
+    output_open(&job->output, job->program, NULL);
+    progress_start(&job->progress);
+    return job_open_input(job) ? run_opened(job, cut) : STATUS_TROUBLE;
 }
 
 static enum exit_status run(struct job *job) {
@@ -127,4 +146,4 @@ static enum exit_status run(struct job *job) {
 }
 
 const struct command cut_command = {
-    "cut", "Write an excerpt of a trace, by time, category or thread", specs, run};
+    "cut", "Write an excerpt of a trace, by time, category, thread or duration", specs, run};

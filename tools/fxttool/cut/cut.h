@@ -3,7 +3,9 @@
  * 1. survey.c finds the trace's time span and its unit, and with them the window.
  * 2. decide.c gives each record its fate. It does so during the survey, with a guess at the window,
  *    and needs passes of its own only where that falls short.
- * 3. excerpt.c writes the records that are kept. */
+ * 3. excerpt.c writes the records that are kept.
+ *
+ * For many parts, parts.c takes the steps 2 and 3 once for each. */
 #ifndef TOOLS_FXTTOOL_CUT_H
 #define TOOLS_FXTTOOL_CUT_H
 
@@ -34,6 +36,8 @@ struct cut_request {
     bool absolute;
     uint64_t from_ns;
     uint64_t to_ns;
+    uint64_t every_ns; /* 0 for one excerpt */
+    uint64_t min_duration_ns;
     struct choices categories;
     struct choices threads;
 };
@@ -71,17 +75,30 @@ struct cut {
     uint64_t rate;
     bool converts;
     bool big_endian;
+    bool lost_records;
+    uint64_t min_duration;
     struct window window;
 
     /* From deciding. */
     uint8_t *fates; /* two bits for each record, up to the last that is kept */
     size_t fate_bytes;
     uint64_t last_opening; /* the last position with a time that is not past `from` */
+
+    bool keeps_any; /* of the records that the request selects, in any excerpt so far */
 };
 
-/* Both the survey and the fates. */
+/* The survey, and for one excerpt the fates too. */
 bool cut_plan(struct cut *cut);
 bool cut_write(struct cut *cut);
+
+/* The parts are named after the job's output path, and its output gets their names. */
+bool cut_write_parts(struct cut *cut);
+
+/* `timeless` counts the records that are in no excerpt. */
+void cut_tell_omissions(struct cut *cut, uint64_t timeless);
+
+/* The first tick that is not before this time. */
+uint64_t cut_tick_at(uint64_t ns, uint64_t rate);
 
 bool cut_is_chosen(const struct cut *cut, const struct fxt_record *record);
 
@@ -145,6 +162,19 @@ static inline bool is_flow(const struct fxt_record *record) {
 
 static inline bool is_switch(const struct fxt_record *record) {
     return record->kind == FXT_KIND_CONTEXT_SWITCH || record->kind == FXT_KIND_LEGACY_SWITCH;
+}
+
+static inline bool is_in_every_excerpt(const struct fxt_record *record) {
+    enum fxt_kind kind = record->kind;
+    return kind == FXT_KIND_PROVIDER_INFO || kind == FXT_KIND_PROVIDER_EVENT ||
+           kind == FXT_KIND_KERNEL_OBJECT || kind == FXT_KIND_USERSPACE_OBJECT ||
+           kind == FXT_KIND_PROFILER_MODULE || kind == FXT_KIND_PROFILER_MMAP;
+}
+
+/* These have content, but no time that would put them in a window. */
+static inline bool is_in_no_excerpt(const struct fxt_record *record) {
+    return record->kind == FXT_KIND_BLOB || record->kind == FXT_KIND_BARE_LARGE_BLOB ||
+           record->kind == FXT_KIND_UNKNOWN;
 }
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "fxttool/cut/keys.h"
+
 /* The latest record before the window that sets one argument of a counter, or what a CPU runs. */
 struct state {
     struct moment moment;
@@ -30,26 +32,13 @@ bool cut_set_fate(struct cut *cut, uint64_t position, enum fate fate) {
     return true;
 }
 
-static uint64_t mix_text(uint64_t hash, const struct fxt_string *text) {
-    return fxl_mix_bytes(hash, text->text, text->length, FXL_FIXED_MULTIPLIER);
-}
-
-static uint64_t name_hash(const struct fxt_record *record) {
-    uint64_t process = record->thread.pid * FXL_FIXED_MULTIPLIER;
-    return mix_text(mix_text(process, &record->category), &record->name);
-}
-
-/* A mark's offset is the record's position, above a bit that says whether it is chosen. */
-static inline struct fxl_mark mark_of(const struct cut *cut, const struct fxt_record *record,
-                                      uint64_t time, bool chosen) {
-    return (struct fxl_mark){.time = time,
-                             .value = record->as.event.id,
-                             .offset = cut->scan.position << 1 | chosen,
-                             .type = record->as.event.type & 0xfU};
-}
-
-static struct moment moment_of(const struct fxl_mark *mark) {
-    return (struct moment){mark->time, mark->offset >> 1};
+/* Whether an instant is kept is not known until its operation has lasted long enough, or ended. */
+static bool take_instant(struct decider *decider, struct moment begin, struct moment instant) {
+    struct cut *cut = decider->cut;
+    if (instant.time - begin.time >= cut->min_duration) {
+        return cut_set_fate(cut, instant.position, FATE_KEEP);
+    }
+    return fxl_map_at(&decider->early_instants, begin.position, instant.position) != NULL;
 }
 
 static FXL_NEVER_INLINE bool keep_pair(struct decider *decider, const struct fxl_mark *begin,
@@ -58,7 +47,10 @@ static FXL_NEVER_INLINE bool keep_pair(struct decider *decider, const struct fxl
     struct moment start = moment_of(begin);
     struct moment end = partner ? moment_of(partner) : never;
     if (partner && partner->type == FXT_EVENT_ASYNC_INSTANT) {
-        return cut_is_past(cut, end.time) || cut_set_fate(cut, end.position, FATE_KEEP);
+        return cut_is_past(cut, end.time) || take_instant(decider, start, end);
+    }
+    if (partner && end.time - start.time < cut->min_duration) {
+        return true;
     }
     if (begin->type == FXT_EVENT_DURATION_BEGIN) {
         flows_cover(&decider->flows, cut, begin->track, start, end);
@@ -69,8 +61,7 @@ static FXL_NEVER_INLINE bool keep_pair(struct decider *decider, const struct fxl
     }
     /* In a trace that lost records, a missing end is expected. The excerpt may not show the loss,
      * so the span gets an end. */
-    bool lost = cut->scan.first.errors > 0 || cut->scan.first.reports_drops;
-    return cut_set_fate(cut, start.position, lost ? FATE_CLOSES : FATE_KEEP);
+    return cut_set_fate(cut, start.position, cut->lost_records ? FATE_CLOSES : FATE_KEEP);
 }
 
 static bool take_pair(void *context, const struct fxl_mark *begin, const struct fxl_mark *partner) {
@@ -79,10 +70,9 @@ static bool take_pair(void *context, const struct fxl_mark *begin, const struct 
            !(begin->offset & 1) || keep_pair(decider, begin, partner);
 }
 
-/* Viewers tell operations that share an id by their process and names. */
 static bool take_async(struct decider *decider, const struct fxt_record *record, uint64_t time) {
     struct fxl_mark mark = mark_of(decider->cut, record, time, cut_chooses(decider->cut, record));
-    mark.label = (fxl_label)(name_hash(record) >> 32);
+    mark.label = async_label(record);
     return fxl_spans_add_async(&decider->spans, &mark);
 }
 
@@ -94,7 +84,8 @@ static bool take_complete(struct decider *decider, const struct fxt_record *reco
     struct cut *cut = decider->cut;
     struct moment start = {time, 0};
     struct moment end = {cut_time(cut, record, record_last_tick(record)), UINT64_MAX};
-    if (!cut_overlaps(cut, start.time, end.time) || !cut_chooses(cut, record)) {
+    if (!cut_overlaps(cut, start.time, end.time) || end.time - start.time < cut->min_duration ||
+        !cut_chooses(cut, record)) {
         return true;
     }
     const struct fxl_track *track = track_of(decider, record);
@@ -109,29 +100,21 @@ static bool take_flow(struct decider *decider, const struct fxt_record *record) 
     return track && flows_add(&decider->flows, decider->cut, record, track->position);
 }
 
-static bool set_state(struct decider *decider, const struct fxt_record *record, uint64_t id,
-                      uint64_t series) {
-    const bool of_cpu = is_switch(record);
-    struct state *state = fxl_map_at_bytes(&decider->states, id, series, &of_cpu, sizeof of_cpu);
-    struct moment moment = cut_moment(decider->cut, record);
-    if (state && moment.time >= state->moment.time) {
-        *state = (struct state){moment, cut_chooses(decider->cut, record)};
-    }
-    return state != NULL;
-}
-
-/* Viewers draw each argument of a counter as a series, and a record need not set them all. */
 static bool take_state(struct decider *decider, const struct fxt_record *record) {
-    if (is_switch(record)) {
-        return set_state(decider, record, record->as.scheduling.cpu, 0);
+    const bool of_cpu = is_switch(record);
+    struct moment moment = cut_moment(decider->cut, record);
+    for (size_t i = 0; i < series_count(record); i++) {
+        struct fxl_pair series = series_at(record, i);
+        struct state *state =
+            fxl_map_at_bytes(&decider->states, series.first, series.second, &of_cpu, sizeof of_cpu);
+        if (!state) {
+            return false;
+        }
+        if (moment.time >= state->moment.time) {
+            *state = (struct state){moment, cut_chooses(decider->cut, record)};
+        }
     }
-    uint64_t counter = name_hash(record);
-    bool ok = true;
-    for (size_t i = 0; ok && i < record->argument_count; i++) {
-        const struct fxt_string *name = &record->arguments[i].name;
-        ok = set_state(decider, record, record->as.event.id, mix_text(counter, name));
-    }
-    return ok;
+    return true;
 }
 
 static FXL_NEVER_INLINE bool take_other(struct decider *decider, const struct fxt_record *record,
@@ -144,9 +127,7 @@ static FXL_NEVER_INLINE bool take_other(struct decider *decider, const struct fx
         return take_complete(decider, record, time);
     }
     if (time < cut->window.from) {
-        bool sets_state =
-            is_switch(record) || is_event_between(record, FXT_EVENT_COUNTER, FXT_EVENT_COUNTER);
-        return !sets_state || take_state(decider, record);
+        return series_count(record) == 0 || take_state(decider, record);
     }
     if (cut_is_past(cut, time)) {
         return true;
@@ -175,13 +156,16 @@ static void start_spans(struct decider *decider) {
 }
 
 void decider_start(struct decider *decider, struct cut *cut) {
-    *decider = (struct decider){.cut = cut, .states = FXL_MAP_OF(struct state, &cut->budget)};
+    *decider = (struct decider){.cut = cut,
+                                .states = FXL_MAP_OF(struct state, &cut->budget),
+                                .early_instants = FXL_MAP_OF(bool, &cut->budget)};
     start_spans(decider);
 }
 
 void decider_free(struct decider *decider) {
     fxl_spans_free(&decider->spans);
     fxl_map_free(&decider->states);
+    fxl_map_free(&decider->early_instants);
     flows_free(&decider->flows, decider->cut);
 }
 
@@ -198,6 +182,7 @@ static bool decide_again(struct decider *decider) {
     cut->fate_bytes = 0;
     cut->last_opening = 0;
     fxl_map_free(&decider->states);
+    fxl_map_free(&decider->early_instants);
     fxl_spans_rewind(&decider->spans);
     cut->scan.context = decider;
     bool ok = scan_pass(&cut->scan, take_again, NULL);
@@ -208,6 +193,17 @@ static bool decide_again(struct decider *decider) {
 static bool keep_states(struct decider *decider) {
     for (const struct state *state = NULL; (state = fxl_map_next(&decider->states, state));) {
         if (state->chosen && !cut_set_fate(decider->cut, state->moment.position, FATE_KEEP)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool keep_early_instants(struct decider *decider) {
+    for (const bool *item = NULL; (item = fxl_map_next(&decider->early_instants, item));) {
+        struct fxl_pair positions = fxl_map_words(item);
+        if (cut_fate(decider->cut, positions.first) != FATE_DROP &&
+            !cut_set_fate(decider->cut, positions.second, FATE_KEEP)) {
             return false;
         }
     }
@@ -230,10 +226,19 @@ bool decider_finish(struct decider *decider, enum guess guess) {
             return cut_no_memory(cut);
         }
         if (flows_end_pass(&decider->flows, cut, outcome == SPANS_DONE)) {
-            return (keep_states(decider) && flows_decide(&decider->flows, cut)) ||
+            return (keep_states(decider) && keep_early_instants(decider) &&
+                    flows_decide(&decider->flows, cut)) ||
                    cut_no_memory(cut);
         }
         ok = decide_again(decider);
     }
     return false;
+}
+
+bool decide_afresh(struct cut *cut) {
+    struct decider decider;
+    decider_start(&decider, cut);
+    bool ok = decider_finish(&decider, GUESS_WRONG_EVENTS);
+    decider_free(&decider);
+    return ok;
 }

@@ -9,6 +9,7 @@ struct decider {
     struct cut *cut;
     struct fxl_spans spans;
     struct fxl_map states;
+    struct fxl_map early_instants; /* by the positions of the async begin and of the instant */
     struct flows flows;
 };
 
@@ -28,5 +29,8 @@ bool decider_take(struct decider *decider, const struct fxt_record *record);
 
 /* After the survey: makes the passes that are still needed. */
 bool decider_finish(struct decider *decider, enum guess guess);
+
+/* All of the above, for a window that was known before the first pass. */
+bool decide_afresh(struct cut *cut);
 
 #endif

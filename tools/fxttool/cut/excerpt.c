@@ -3,15 +3,14 @@
 
 #include "common/plural.h"
 #include "fxttool/cut/edge.h"
-#include "fxttool/cut/rewrite.h"
+#include "fxttool/rewrite.h"
 
 struct excerpt {
     struct cut *cut;
     struct rewriter rewriter;
     struct edge opening;
     struct edge closing;
-    bool keeps_any;    /* that the request selected */
-    uint64_t timeless; /* blobs and unknown records, which belong to no window */
+    uint64_t timeless;
 };
 
 static uint64_t clip(const struct cut *cut, const struct fxt_record *record, uint64_t ticks) {
@@ -73,26 +72,14 @@ static FXL_NEVER_INLINE bool consider(struct excerpt *excerpt, const struct fxt_
     if (!cut_can_use(cut, record)) {
         return true;
     }
-    switch (record->kind) {
-    case FXT_KIND_PROVIDER_INFO:
-    case FXT_KIND_PROVIDER_EVENT:
-    case FXT_KIND_KERNEL_OBJECT:
-    case FXT_KIND_USERSPACE_OBJECT:
-        return rewriter_put(&excerpt->rewriter, record);
-    case FXT_KIND_PROFILER_MODULE:
-    case FXT_KIND_PROFILER_MMAP:
-        return keep_timed(excerpt, record, FATE_KEEP);
-    case FXT_KIND_BLOB:
-    case FXT_KIND_BARE_LARGE_BLOB:
-    case FXT_KIND_UNKNOWN:
-        excerpt->timeless++;
-        return true;
-    default: {
-        enum fate fate = cut_fate(cut, cut->scan.position);
-        excerpt->keeps_any |= fate != FATE_DROP;
-        return fate == FATE_DROP || keep_timed(excerpt, record, fate);
+    if (is_in_every_excerpt(record)) {
+        return record_has_time(record) ? keep_timed(excerpt, record, FATE_KEEP)
+                                       : rewriter_put(&excerpt->rewriter, record);
     }
-    }
+    excerpt->timeless += is_in_no_excerpt(record);
+    enum fate fate = cut_fate(cut, cut->scan.position);
+    excerpt->cut->keeps_any |= fate != FATE_DROP;
+    return fate == FATE_DROP || keep_timed(excerpt, record, fate);
 }
 
 /* Most records are events that are left out, which should cost next to nothing. */
@@ -111,18 +98,24 @@ static bool take_rest(void *context, const uint8_t *bytes, size_t length) {
 bool cut_write(struct cut *cut) {
     struct excerpt excerpt = {.cut = cut};
     cut->scan.context = &excerpt;
-    bool ok =
-        rewriter_start(&excerpt.rewriter, cut) && scan_pass(&cut->scan, take_record, take_rest);
+    bool ok = rewriter_start(&excerpt.rewriter, cut->scan.job, cut->rate, cut->big_endian) &&
+              scan_pass(&cut->scan, take_record, take_rest);
     cut->scan.context = NULL;
     ok = release(&excerpt, &excerpt.opening, ok);
     ok = release(&excerpt, &excerpt.closing, ok);
     ok = rewriter_end(&excerpt.rewriter, ok);
-    if (ok && !excerpt.keeps_any && cut->span.known) {
-        job_complain(cut->scan.job, "nothing is selected: the excerpt has no events");
-    }
-    if (ok && excerpt.timeless > 0) {
-        job_complain(cut->scan.job, "left out %" PRIu64 " blob or unknown record%s without a time",
-                     excerpt.timeless, plural(excerpt.timeless));
+    if (ok && cut->request.every_ns == 0) {
+        cut_tell_omissions(cut, excerpt.timeless);
     }
     return ok;
+}
+
+void cut_tell_omissions(struct cut *cut, uint64_t timeless) {
+    if (!cut->keeps_any && cut->span.known) {
+        job_complain(cut->scan.job, "nothing is selected: the excerpt has no events");
+    }
+    if (timeless > 0) {
+        job_complain(cut->scan.job, "left out %" PRIu64 " blob or unknown record%s without a time",
+                     timeless, plural(timeless));
+    }
 }

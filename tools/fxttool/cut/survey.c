@@ -63,8 +63,7 @@ static bool notice_thread(struct survey *survey, uint64_t tid, const struct fxt_
     return true;
 }
 
-/* The first tick that is not before this time. */
-static uint64_t tick_at(uint64_t ns, uint64_t rate) {
+uint64_t cut_tick_at(uint64_t ns, uint64_t rate) {
     uint64_t low = 0;
     uint64_t high = UINT64_MAX;
     while (low < high) {
@@ -81,8 +80,8 @@ static uint64_t tick_at(uint64_t ns, uint64_t rate) {
 /* Right if no later record is earlier, and none has another rate. */
 static struct window guess_window(const struct cut_request *request, uint64_t tick, uint64_t rate) {
     uint64_t origin = request->absolute ? 0 : fxl_ticks_to_ns(tick, rate);
-    return (struct window){tick_at(origin + request->from_ns, rate),
-                           tick_at(origin + request->to_ns, rate), request->has_to};
+    return (struct window){cut_tick_at(origin + request->from_ns, rate),
+                           cut_tick_at(origin + request->to_ns, rate), request->has_to};
 }
 
 static void add_to_span(const struct survey *survey) {
@@ -99,6 +98,7 @@ static FXL_COLD void notice_start(struct survey *survey, const struct fxt_record
     uint64_t rate = record->source.ticks_per_second;
     if (survey->rate == 0) {
         cut->window = guess_window(&cut->request, record->timestamp, rate);
+        cut->min_duration = cut_tick_at(cut->request.min_duration_ns, rate);
     } else if (survey->rate != rate) {
         add_to_span(survey);
         survey->last_tick = 0;
@@ -173,10 +173,11 @@ static bool place_window(struct survey *survey) {
     struct window guessed = cut->window;
     struct window *window = &cut->window;
     cut->rate = cut->converts || !span->known ? FXT_DEFAULT_TICKS_PER_SECOND : survey->rate;
-    window->from = tick_at(origin + request->from_ns, cut->rate);
+    cut->min_duration = cut_tick_at(request->min_duration_ns, cut->rate);
+    window->from = cut_tick_at(origin + request->from_ns, cut->rate);
     window->bounded = request->has_to && request->to_ns <= span->last_ns - origin;
     if (window->bounded) {
-        window->to = tick_at(origin + request->to_ns, cut->rate);
+        window->to = cut_tick_at(origin + request->to_ns, cut->rate);
     } else {
         window->to = cut->converts ? span->last_ns : survey->last_tick;
     }
@@ -212,13 +213,15 @@ static bool conclude(struct survey *survey) {
     if (survey->guess == GUESS_RIGHT && cut->scan.position > cut->scan.first.count) {
         survey->guess = GUESS_WRONG_FATES;
     }
+    cut->lost_records = cut->scan.first.errors > 0 || cut->scan.first.reports_drops;
     return all_found(cut, &cut->request.categories, "category") &&
            all_found(cut, &cut->request.threads, "thread") && place_window(survey) &&
-           decider_finish(&survey->decider, survey->guess);
+           (cut->request.every_ns || decider_finish(&survey->decider, survey->guess));
 }
 
 bool cut_plan(struct cut *cut) {
-    struct survey survey = {.cut = cut};
+    struct survey survey = {.cut = cut,
+                            .guess = cut->request.every_ns ? GUESS_WRONG_EVENTS : GUESS_RIGHT};
     decider_start(&survey.decider, cut);
     cut->chooses_all = cut->request.categories.count == 0 && cut->request.threads.count == 0;
     cut->scan.context = &survey;

@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -50,8 +51,25 @@ static struct fxl_outcome read_file(struct session *session) {
 
 static bool is_folder(const struct job *job) {
     struct stat input;
-    return HAS_LIVE_TRACING && strcmp(job->input_path, "-") != 0 &&
-           stat(job->input_path, &input) == 0 && S_ISDIR(input.st_mode);
+    return strcmp(job->input_path, "-") != 0 && stat(job->input_path, &input) == 0 &&
+           S_ISDIR(input.st_mode);
+}
+
+static bool is_buffer_folder(const struct job *job) {
+    char ledger[4096];
+    struct stat info;
+    snprintf(ledger, sizeof ledger, "%s/ledger", job->input_path);
+    return HAS_LIVE_TRACING && is_folder(job) && (lstat(ledger, &info) == 0 || errno != ENOENT);
+}
+
+static bool convert_input(struct job *job) {
+    if (!job->input || job_convert_input(job)) {
+        return true;
+    }
+    if (is_folder(job) && !fxl_reader_of_folder(job->input_path)) {
+        job_complain(job, "not a buffer folder either: it has no file named ledger");
+    }
+    return false;
 }
 
 static struct fxl_outcome read_input(struct session *session) {
@@ -88,8 +106,8 @@ static enum exit_status recover(struct session *session) {
         complain_of_no_record(session);
         return STATUS_TROUBLE;
     }
-    return report_change_count(session) || session->folder.has_faults ? STATUS_FAULTY
-                                                                      : STATUS_CLEAN;
+    bool has_faults = session->folder.has_faults || job->original.errors > 0;
+    return report_change_count(session) || has_faults ? STATUS_FAULTY : STATUS_CLEAN;
 }
 
 static bool take_option(struct session *session, int option) {
@@ -130,11 +148,11 @@ static enum exit_status run_session(struct session *session) {
         return STATUS_TROUBLE;
     }
     job->may_read_twice = true;
-    if (is_folder(job) ? !output_open_compressing(&job->output, job->program, job->output_path)
-                       : !job_open(job)) {
+    job->takes_bytes = true; /* records are searched for in anything, an archive too */
+    if (is_buffer_folder(job) ? !job_open_output(job) : !job_open(job)) {
         return STATUS_TROUBLE;
     }
-    if (!job_can_write_trace(job) || !report_open(session)) {
+    if (!job_can_write_trace(job) || !convert_input(job) || !report_open(session)) {
         return job_close(job, STATUS_TROUBLE, false);
     }
     report_start(session);

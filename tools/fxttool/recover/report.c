@@ -75,6 +75,15 @@ static void end_json(const struct session *session, enum exit_status status, uin
         fputs(session->folder.text, json.stream);
         emit_end_array(&json);
     }
+    const struct original *original = &session->job->original;
+    if (original->reader) {
+        emit_line_break(&json, 1);
+        emit_object(&json, "converted");
+        emit_text(&json, "format", original->reader->name);
+        emit_number(&json, "count", original->count);
+        emit_number(&json, "errors", original->errors);
+        emit_end_object(&json);
+    }
     emit_line_break(&json, 1);
     emit_number(&json, "status", status);
     emit_number(&json, "records", records);
@@ -97,7 +106,13 @@ void report_end(struct session *session, enum exit_status status) {
         return;
     }
     fputs(session->folder.text ? session->folder.text : "", stream);
-    if (status == STATUS_CLEAN) {
+    const struct original *original = &session->job->original;
+    if (original->reader && status != STATUS_TROUBLE) {
+        start_line(session);
+        fprintf(stream,
+                ": converted to FXT; %ss: %" PRIu64 ", errors: %" PRIu64 ", records: %" PRIu64 "\n",
+                original->reader->counted, original->count, original->errors, records);
+    } else if (status == STATUS_CLEAN) {
         start_line(session);
         fprintf(stream, ": nothing %s; records: %" PRIu64 "\n",
                 session->image.head.usable ? "is lost" : "to change", records);

@@ -116,6 +116,7 @@ static char **split_off_command(char **arguments) {
 static bool read_request(struct job *job, struct request *request) {
     struct program *program = &request->reduction.program;
     program->command = split_off_command(job->options.rest);
+    job->takes_bytes = true;
     job->usage = "[OPTION...] PATH [-- COMMAND...]";
     job->remark = "Give --rule, or a COMMAND: it gets each trace as {} and on standard input.";
     for (int option = job_next_option(job); option != JOB_READY; option = job_next_option(job)) {

@@ -28,6 +28,25 @@ foreach name : ['cut', 'cut_model', 'diff', 'durations', 'stats', 'streams']
   )
 endforeach
 
+foreach name : ['chrome', 'formats', 'merge']
+  test(
+    'fxttool-' + name,
+    executable(
+      'test_' + name,
+      'test_' + name + '.c',
+      c_args: [
+        stored_trace_args,
+        '-DFXTTOOL="@0@"'.format(fxttool.full_path()),
+        '-DFXTLINT="@0@"'.format(fxtlint_exe.full_path()),
+      ],
+      dependencies: [test_support_dep, json_dep],
+    ),
+    depends: [fxttool, fxtlint_exe],
+    env: ['MALLOC_PERTURB_=0'],
+    timeout: 120,
+  )
+endforeach
+
 test(
   'fxttool-reduce',
   executable(

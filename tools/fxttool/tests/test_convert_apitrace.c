@@ -212,7 +212,6 @@ static void a_job_that_is_not_done_leaves_no_file(void **state) {
     assert_int_equal(count_entries("."), 1);
     expect(RUN(.argv = STRINGS(FXTTOOL, "convert", CASE("clean-snappy")), .out = RUN_FULL_DISK), 2,
            "", "No space left");
-    expect(TOOL("dump", CASE("clean-snappy")), 1, "", "this is an apitrace trace");
 }
 
 int main(void) {

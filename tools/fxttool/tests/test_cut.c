@@ -228,6 +228,13 @@ static void a_blob_over_a_mebibyte_passes_through(void **state) {
     struct run whole = TOOL("dump", "in.fxt");
     struct run excerpt = TOOL("dump", "out.fxt");
     assert_string_equal(strchr(whole.out, '\n'), strchr(excerpt.out, '\n'));
+    expect(CUT("--every", "1s"), 0, "out-000.fxt", "left out 1 blob");
+    expect(TOOL("dump", "out-000.fxt"), 0, excerpt.out, "");
+    expect(TOOL("merge", "out.fxt", "-o", "merged.fxt"), 0, "", "");
+    char *payload = strstr(excerpt.out, "\"payload\"");
+    require(payload, "no payload");
+    payload[strcspn(payload, "\n")] = '\0';
+    expect(TOOL("dump", "merged.fxt"), 0, payload, "");
     run_free(&whole);
     run_free(&excerpt);
     assert_int_equal(truncate("in.fxt", (1 << 20) + 2048), 0);
@@ -263,6 +270,79 @@ static void an_excerpt_of_a_magic_trace_is_clean(void **state) {
     expect(TOOL("cut", path, "--from", "20us", "--to", "60us", "-o", "out.fxt"), 0, "", "");
     assert_no_new_fault(showcase);
     expect(TOOL("stats", "out.fxt"), 0, "Time     40us, ", "");
+}
+
+static void assert_part(const char *path, const char *expected) {
+    assert_int_equal(rename(path, "out.fxt"), 0);
+    assert_excerpt(expected);
+}
+
+/* clang-format off */
+
+static void short_slices_go_with_all_their_events(void **state) {
+    (void)state;
+    make_input(LINE("initialization", "'ticks_per_second': 1000")
+               EVENT("duration_begin", 0, 2, "c", "open", "")
+               EVENT("duration_complete", 0, 2, "c", "long", ", 'end': 5")
+               EVENT("duration_begin", 1, 2, "c", "short", "")
+               EVENT("instant", 2, 2, "c", "mark", "")
+               EVENT("duration_end", 5, 2, "c", "short", "")
+               EVENT("async_begin", 6, 2, "c", "short", ", 'id': 1")
+               EVENT("async_begin", 6, 2, "c", "long", ", 'id': 2")
+               EVENT("async_instant", 7, 2, "c", "short", ", 'id': 1")
+               EVENT("async_instant", 7, 2, "c", "long", ", 'id': 2")
+               EVENT("async_end", 8, 2, "c", "short", ", 'id': 1")
+               EVENT("async_end", 11, 2, "c", "long", ", 'id': 2"));
+    expect(CUT("--min-duration", "4.5ms"), 0, "", "");
+    assert_excerpt("B0:open X0-5:long i2:mark (6:long .7:long )11:long ");
+    expect(CUT("--min-duration", "5ms", "--to", "1ms"), 0, "", "");
+    assert_excerpt("B0:open X0-1:long ");
+}
+
+static void each_part_stands_alone(void **state) {
+    (void)state;
+    make_input(EVENT("duration_begin", 100, 2, "c", "all", "")
+               EVENT("counter", 101, 2, "c", "old", VALUE(1))
+               EVENT("counter", 112, 2, "c", "new", VALUE(2))
+               EVENT("counter", 125, 2, "c", "old", VALUE(3))
+               EVENT("duration_end", 130, 2, "c", "all", "")
+               THREAD_NAME(2, "main"));
+    expect(CUT("--every", "10ns"), 0, "out-000.fxt\nout-001.fxt\nout-002.fxt\n", "");
+    assert_int_equal(count_entries("."), 4);
+    assert_part("out-000.fxt", "B100:all c101:old :main E110:all ");
+    assert_part("out-001.fxt", "B110:all c110:old c112:new :main E120:all ");
+    assert_part("out-002.fxt", "B120:all c120:old c120:new c125:old E130:all :main ");
+    expect(TOOL("cut", "in.fxt", "--absolute", "--every=40ns", "-o", "./"), 0, "./part-000\n./part-001\n", "");
+    assert_part("part-001", "B120:all c120:old c120:new c125:old E130:all :main ");
+    expect(CUT("--every", "0"), 2, "", "a time above 0");
+    expect(TOOL("cut", "in.fxt", "--every=1s"), 2, "", "give a name for them");
+    assert_int_equal(rename("in.fxt", "out-002.fxt"), 0);
+    expect(TOOL("cut", "out-002.fxt", "--every=10ns", "-o", "out.fxt"), 2, "", "would replace the input");
+    make_input(EVENT("duration_complete", 0, 2, "c", "a", ", 'end': 100001"));
+    expect(CUT("--every", "1ns"), 2, "", "makes 100001 parts, and the limit is 100000");
+}
+
+/* clang-format on */
+
+static void idle_counters_do_not_fill_every_part(void **state) {
+    (void)state;
+    char *source = NULL;
+    size_t length = 0;
+    FILE *stream = open_memstream(&source, &length);
+    for (unsigned i = 0; i < 4000; i++) {
+        fprintf(stream,
+                LINE("counter",
+                     "'ts': %u, 'pid': 1, 'tid': 2, 'category': 'c', 'name': 'n%u'" VALUE(1)),
+                i, i);
+    }
+    fclose(stream);
+    make_input(source);
+    free(source);
+    expect(CUT("--every", "500ns"), 0, "out-007.fxt", "repeated in at most 4 later parts");
+    struct run run = TOOL("dump", "out-007.fxt");
+    assert_contains(run.out, "\"n1500\"");
+    assert_lacks(run.out, "\"n1499\"");
+    run_free(&run);
 }
 
 static void a_pipe_gives_the_same_excerpt(void **state) {
@@ -309,6 +389,9 @@ int main(void) {
         scratch_test(a_blob_over_a_mebibyte_passes_through),
         scratch_test(no_stored_trace_gives_an_excerpt_with_a_new_fault),
         scratch_test(an_excerpt_of_a_magic_trace_is_clean),
+        scratch_test(short_slices_go_with_all_their_events),
+        scratch_test(each_part_stands_alone),
+        scratch_test(idle_counters_do_not_fill_every_part),
         scratch_test(a_pipe_gives_the_same_excerpt),
         scratch_test(wrong_use_leaves_no_file),
     };

@@ -43,6 +43,7 @@ struct model {
     size_t event_count;
     uint64_t from;
     uint64_t to;
+    uint64_t min_duration;
     size_t depth[THREADS];
     const struct span *open[THREADS][SPANS_PER_THREAD];
     size_t flow_events;
@@ -222,6 +223,40 @@ static size_t count_events(const struct model *model, const struct span *span, u
     return count;
 }
 
+struct option {
+    char text[48];
+};
+
+static struct option time_option(const char *name, uint64_t ns) {
+    struct option option;
+    snprintf(option.text, sizeof option.text, "--%s=%" PRIu64 "ns", name, ns);
+    return option;
+}
+
+/* As a part, the window has one after it, and up to two before it. */
+static void cut_and_lint(struct model *model, const char *category, const char *thread,
+                         bool as_part) {
+    uint64_t length = model->to - model->from;
+    uint64_t first = model->spans[0].start;
+    uint64_t before = as_part && model->from > first ? (model->from - first) / length : 0;
+    before = before < 2 ? before : 2;
+    struct option from = time_option("from", model->from - before * length);
+    struct option to = time_option("to", model->to + (as_part ? length : 0));
+    struct option every = time_option("every", length);
+    struct option shortest = time_option("min-duration", model->min_duration);
+    struct run run =
+        RUN(.argv = STRINGS(FXTTOOL, "cut", "in.fxt", "--absolute", "-o", "out.fxt", from.text,
+                            to.text, shortest.text, category, thread, as_part ? every.text : NULL));
+    assert_status(run, 0);
+    run_free(&run);
+    char part[32];
+    snprintf(part, sizeof part, "out-%03u.fxt", (unsigned)before);
+    size_t size = 0;
+    char *bytes = read_file(as_part ? part : "out.fxt", &size);
+    lint(bytes, size, model);
+    free(bytes);
+}
+
 static void check_round(struct model *model, unsigned round) {
     const size_t swaps[] = {0, 10, MOST_EVENTS};
     bool by_category = round % 5 == 1 || round % 5 == 3;
@@ -233,20 +268,14 @@ static void check_round(struct model *model, unsigned round) {
     size_t grain = round % 4 < 2 ? STEP_NS : 1; /* on events, or between ticks */
     model->from = (1 + random_below(&model->seed, 100 * STEP_NS / grain)) * grain;
     model->to = model->from + (1 + random_below(&model->seed, 100 * STEP_NS / grain)) * grain;
-    char from[32];
-    char to[32];
-    snprintf(from, sizeof from, "--from=%" PRIu64 "ns", model->from);
-    snprintf(to, sizeof to, "--to=%" PRIu64 "ns", model->to);
-    const char *const neutral = "--absolute";
-    struct run run = RUN(.argv = STRINGS(FXTTOOL, "cut", "in.fxt", "--absolute", from, to,
-                                         by_category ? "--category=fast" : neutral,
-                                         by_thread ? "--thread=1" : neutral));
-    assert_status(run, 0);
-    lint(run.out, run.out_length, model);
-    run_free(&run);
+    model->min_duration =
+        round % 7 < 3 ? random_below(&model->seed, 40 * STEP_NS / grain) * grain : 0;
+    cut_and_lint(model, by_category ? "--category=fast" : "--absolute",
+                 by_thread ? "--thread=1" : "--absolute", round % 11 < 4);
     replay(model);
     for (const struct span *span = model->spans; span < model->spans + SPANS; span++) {
         bool kept = span->end >= model->from && span->start < model->to &&
+                    span->end - span->start >= model->min_duration &&
                     (span->fast || !by_category) && (span->tid == 1 || !by_thread);
         uint64_t instant = span->start + STEP_NS / 2;
         assert_int_equal(span->seen, kept);

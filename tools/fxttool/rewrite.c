@@ -1,4 +1,4 @@
-#include "fxttool/cut/rewrite.h"
+#include "fxttool/rewrite.h"
 
 #include <inttypes.h>
 
@@ -12,20 +12,20 @@ enum {
 
 static bool succeeded(struct rewriter *rewriter, enum fxtwriter_status status) {
     if (status != FXTWRITER_OK && status != FXTWRITER_IO_ERROR) {
-        job_complain(rewriter->cut->scan.job, "cannot write the excerpt: %s",
+        job_complain(rewriter->job, "cannot write the trace: %s",
                      rewriter->writer ? fxtwriter_reason(rewriter->writer)
                                       : fxtwriter_status_text(status));
     }
     return status == FXTWRITER_OK;
 }
 
-bool rewriter_start(struct rewriter *rewriter, struct cut *cut) {
-    *rewriter = (struct rewriter){.cut = cut, .providers = FXL_MAP_OF(bool, &cut->budget)};
+bool rewriter_start(struct rewriter *rewriter, struct job *job, uint64_t rate, bool big_endian) {
+    *rewriter = (struct rewriter){.job = job, .rate = rate, .providers = FXL_MAP_OF(bool, NULL)};
     const struct fxtwriter_config config = {.flags = FXTWRITER_ALLOW_UNPORTABLE |
                                                      FXTWRITER_ALLOW_SUSPECT |
-                                                     (cut->big_endian ? FXTWRITER_BIG_ENDIAN : 0),
+                                                     (big_endian ? FXTWRITER_BIG_ENDIAN : 0),
                                             .flush = job_write,
-                                            .context = cut->scan.job,
+                                            .context = job,
                                             .memory_size = DEFINITION_MEMORY};
     return succeeded(rewriter, fxtwriter_new(&rewriter->writer, &config));
 }
@@ -43,7 +43,8 @@ static bool enter_provider(struct rewriter *rewriter, uint32_t id, const struct 
     bool is_new = !fxl_map_find(&rewriter->providers, id, 0);
     bool *declared = fxl_map_at(&rewriter->providers, id, 0);
     if (!declared) {
-        return cut_no_memory(rewriter->cut);
+        job_complain(rewriter->job, "out of memory");
+        return false;
     }
     bool declares = !*declared && (info || id != 0);
     struct fxt_record entry = {.kind =
@@ -58,7 +59,7 @@ static bool enter_provider(struct rewriter *rewriter, uint32_t id, const struct 
     rewriter->has_provider = true;
     rewriter->provider = id;
     const struct fxt_record rate = {.kind = FXT_KIND_INITIALIZATION,
-                                    .as.initialization.ticks_per_second = rewriter->cut->rate};
+                                    .as.initialization.ticks_per_second = rewriter->rate};
     return (!needs_entry || write_record(rewriter, entry)) &&
            (!(declares || is_new) || write_record(rewriter, rate));
 }
@@ -134,12 +135,18 @@ bool rewriter_put_rest(struct rewriter *rewriter, const uint8_t *bytes, size_t l
     return succeeded(rewriter, fxtwriter_append(rewriter->writer, bytes, length));
 }
 
+void rewriter_tell_changes(struct rewriter *rewriter) {
+    if (rewriter->shortened > 0) {
+        job_complain(rewriter->job, "text is cut before invalid UTF-8 in %" PRIu64 " record%s",
+                     rewriter->shortened, plural(rewriter->shortened));
+    }
+    rewriter->shortened = 0;
+}
+
 bool rewriter_end(struct rewriter *rewriter, bool ok) {
     ok = ok && succeeded(rewriter, fxtwriter_flush(rewriter->writer));
-    if (ok && rewriter->shortened > 0) {
-        job_complain(rewriter->cut->scan.job,
-                     "text is cut before invalid UTF-8 in %" PRIu64 " record%s",
-                     rewriter->shortened, plural(rewriter->shortened));
+    if (ok) {
+        rewriter_tell_changes(rewriter);
     }
     fxl_map_free(&rewriter->providers);
     return fxtwriter_close(rewriter->writer) == FXTWRITER_OK && ok;

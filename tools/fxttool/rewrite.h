@@ -1,17 +1,18 @@
 /* Writes records from a trace, in any order, into a new one with definitions of its own. */
-#ifndef TOOLS_FXTTOOL_CUT_REWRITE_H
-#define TOOLS_FXTTOOL_CUT_REWRITE_H
+#ifndef TOOLS_FXTTOOL_REWRITE_H
+#define TOOLS_FXTTOOL_REWRITE_H
 
 #include <fxtwriter/writer.h>
 
-#include "fxttool/cut/cut.h"
+#include "core/map.h"
+#include "fxttool/command.h"
 
 /* A function that fails has printed why, or leaves that to the output. */
 struct rewriter {
-    struct cut *cut;
+    struct job *job;
+    uint64_t rate;
     struct fxtwriter *writer;
-    struct fxl_map
-        providers; /* those that the new trace has used; the value says if it is declared */
+    struct fxl_map providers; /* those that the new trace has used: true if it is declared */
     bool declares_any;
     bool has_provider;
     uint32_t provider;
@@ -19,13 +20,17 @@ struct rewriter {
     uint64_t shortened; /* records that lost text which was not UTF-8 */
 };
 
-bool rewriter_start(struct rewriter *rewriter, struct cut *cut);
+/* The new trace goes to the job's output, and all its providers have this tick rate. */
+bool rewriter_start(struct rewriter *rewriter, struct job *job, uint64_t rate, bool big_endian);
 
-/* A fxtlint_record_fn, for a record whose times are in the excerpt's ticks. */
+/* A fxtlint_record_fn, for a record whose times are in the new trace's ticks. */
 bool rewriter_put(void *context, const struct fxt_record *record);
 
 /* The bytes of the input after the first piece of a large record. */
 bool rewriter_put_rest(struct rewriter *rewriter, const uint8_t *bytes, size_t length);
+
+/* Says what had to be changed since the last call. rewriter_end does so too. */
+void rewriter_tell_changes(struct rewriter *rewriter);
 
 /* Also after a failure, with `ok` false. */
 bool rewriter_end(struct rewriter *rewriter, bool ok);

@@ -1,0 +1,32 @@
+/* Hands the records of another format's reader to the FXT writer. */
+#include "fxttool/convert/convert.h"
+
+struct converter {
+    struct job *job;
+    struct fxtwriter *writer;
+};
+
+static bool succeeded(const struct converter *converter, enum fxtwriter_status status) {
+    if (status != FXTWRITER_OK && status != FXTWRITER_IO_ERROR) {
+        job_complain(converter->job, "cannot write the trace: %s",
+                     converter->writer ? fxtwriter_reason(converter->writer)
+                                       : fxtwriter_status_text(status));
+    }
+    return status == FXTWRITER_OK;
+}
+
+static bool write_record(void *context, const struct fxt_record *record) {
+    const struct converter *converter = context;
+    return succeeded(converter, fxtwriter_write(converter->writer, record));
+}
+
+bool convert_to_fxt(struct scan *scan, fxtwriter_flush_fn *flush, void *context) {
+    const struct fxtwriter_config config = {.flush = flush, .context = context};
+    struct converter converter = {.job = scan->job};
+    scan->context = &converter;
+    bool done = succeeded(&converter, fxtwriter_new(&converter.writer, &config)) &&
+                scan_pass(scan, write_record, NULL) &&
+                succeeded(&converter, fxtwriter_flush(converter.writer));
+    scan->context = NULL;
+    return fxtwriter_close(converter.writer) == FXTWRITER_OK && done;
+}
