@@ -33,6 +33,11 @@ enum fxtwriter_status fxw_check_text(struct fxtwriter *writer, const struct fxt_
     return fxw_suspect_if(writer, length && memchr(string->text, 0, length), "NUL inside a string");
 }
 
+bool fxw_is_sound_text(const char *text, size_t length) {
+    return fxl_utf8_valid_prefix((const uint8_t *)text, length) == length &&
+           !memchr(text, 0, length);
+}
+
 enum fxtwriter_status fxw_check_times(struct fxtwriter *writer, uint64_t start, uint64_t end) {
     FXW_TRY(fxw_refuse_if(writer, end < start && !writer->copying, FXTWRITER_NEGATIVE_DURATION,
                           "an end before its start"));

@@ -1,6 +1,17 @@
-/* The checked call for events. If the short path cannot take one, fxtwriter_write does. */
-#include "core/compiler.h"
+/* The checked call for events. An event whose references hold is checked as it is stored past the
+ * cursor, which moves last. Any other goes the way of fxtwriter_write. */
+#include "core/words.h"
+#include "format/padded.h"
 #include "writer/state.h"
+
+enum {
+    MOST_UNROLLED = 3, /* arguments */
+    /* The rest of a record holds all other words and short texts, so those need no such test. */
+    MOST_BYTES_WITH_LONG_TEXT = FXT_MAX_RECORD_WORDS * FXT_WORD_BYTES - FXW_MOST_FIXED_BYTES -
+                                FXT_MAX_ARGUMENTS * FXW_SHORT_VALUE_BYTES
+};
+_Static_assert((int)MOST_BYTES_WITH_LONG_TEXT <= FXT_MAX_STRING_BYTES,
+               "a text within it is not too long");
 
 static struct fxt_argument argument_of(const struct fxtwriter_argument *given) {
     struct fxt_argument argument = {.type = given->type_, .name = fxtwriter_string(given->name_)};
@@ -14,42 +25,51 @@ static struct fxt_argument argument_of(const struct fxtwriter_argument *given) {
     return argument;
 }
 
-static uint64_t stamp_for(const struct fxt_string *string, uint64_t stamp) {
-    return string->ref & FXT_INLINE_STRING ? 0 : stamp;
+static uint64_t stamp_for(uint64_t ref, uint64_t stamp) {
+    return ref & FXT_INLINE_STRING ? 0 : stamp;
 }
 
 /* Both names keep their reference in the category's place, so either can be copied to the other. */
-static void remember_name(struct fxtwriter_name *name, const struct fxt_string *string,
-                          uint64_t stamp) {
-    name->stamp_ = stamp_for(string, stamp);
-    name->bits_ = fxt_field_put(FXT_F_EVENT_CATEGORY, string->ref);
+static void remember_name(struct fxtwriter_name *name, uint64_t ref, uint64_t stamp) {
+    name->stamp_ = stamp_for(ref, stamp);
+    name->bits_ = fxt_field_put(FXT_F_EVENT_CATEGORY, ref);
 }
 
-static void remember_argument(struct fxtwriter_argument *argument, const struct fxt_string *name,
-                              uint64_t stamp) {
-    static const int64_t maxima[] = {
-        [FXT_ARG_INT32] = INT32_MAX, [FXT_ARG_UINT32] = UINT32_MAX, [FXT_ARG_BOOL] = 1};
+/* A narrow value is checked and stored as its distance from `min_`, so the header holds `min_`. A
+ * string has the complement of the stamp, which no number's test takes for a stamp. */
+static void remember_argument(struct fxtwriter_argument *argument, uint64_t name, uint64_t stamp) {
+    static const int64_t ranges[FXT_ARG_BLOB] = {
+        [FXT_ARG_INT32] = UINT32_MAX, [FXT_ARG_UINT32] = UINT32_MAX, [FXT_ARG_BOOL] = 1};
     unsigned type = argument->type_;
-    bool wide = fxtwriter_is_wide_(type);
-    bool narrow = !wide && type != FXT_ARG_STRING && type <= FXT_ARG_BOOL;
+    bool wide = fxl_is_wide(type);
     argument->wide_stamp_ = wide ? stamp_for(name, stamp) : 0;
-    argument->narrow_stamp_ = narrow ? stamp_for(name, stamp) : 0;
+    argument->narrow_stamp_ = wide ? 0 : stamp_for(name, type == FXT_ARG_STRING ? ~stamp : stamp);
+    argument->min_ = type == FXT_ARG_INT32 ? INT32_MIN : 0;
+    argument->max_ = ranges[type];
     argument->header_ = fxt_field_put(FXT_F_ARG_TYPE, type) |
                         fxt_field_put(FXT_F_ARG_SIZE, wide ? 2 : 1) |
-                        fxt_field_put(FXT_F_ARG_NAME, name->ref);
-    argument->min_ = type == FXT_ARG_INT32 ? INT32_MIN : 0;
-    argument->max_ = narrow ? maxima[type] : 0;
+                        fxt_field_put(FXT_F_ARG_NAME, name) |
+                        fxt_field_put(FXT_F_ARG_VALUE, (uint64_t)argument->min_);
 }
 
-static void remember_all(struct fxtwriter_event *event, const struct fxt_record *record,
-                         uint64_t stamp) {
-    event->thread.stamp_ = record->thread.ref ? stamp : 0;
+/* Takes the references from the event that was just written. One that is inline would move the
+ * arguments, and keeps the next call off the short path anyway. */
+static void remember_all(struct fxtwriter_event *event, const uint8_t *written, uint64_t stamp) {
+    uint64_t header = fxl_load(written, fxl_host_is_big_endian());
+    uint64_t thread = fxt_field_get(header, FXT_F_EVENT_THREAD);
+    event->thread.stamp_ = thread ? stamp : 0;
     event->thread.bits_ = fxt_field_put(FXT_F_RECORD_TYPE, FXT_RECORD_EVENT) |
-                          fxt_field_put(FXT_F_EVENT_THREAD, record->thread.ref);
-    remember_name(&event->category, &record->category, stamp);
-    remember_name(&event->name, &record->name, stamp);
-    for (size_t i = 0; event->arguments && i < record->argument_count; i++) {
-        remember_argument(&event->arguments[i], &record->arguments[i].name, stamp);
+                          fxt_field_put(FXT_F_EVENT_THREAD, thread);
+    remember_name(&event->category, fxt_field_get(header, FXT_F_EVENT_CATEGORY), stamp);
+    remember_name(&event->name, fxt_field_get(header, FXT_F_EVENT_NAME), stamp);
+    if (!event->thread.stamp_ || !event->category.stamp_ || !event->name.stamp_) {
+        return;
+    }
+    written += 2 * FXT_WORD_BYTES;
+    for (size_t i = 0; event->arguments && i < event->argument_count; i++) {
+        header = fxl_load(written, fxl_host_is_big_endian());
+        remember_argument(&event->arguments[i], fxt_field_get(header, FXT_F_ARG_NAME), stamp);
+        written += fxt_field_get(header, FXT_F_ARG_SIZE) * FXT_WORD_BYTES;
     }
 }
 
@@ -74,152 +94,231 @@ FXL_NEVER_INLINE static enum fxtwriter_status write_as_record(struct fxtwriter *
                               "a blob argument needs fxtwriter_write"));
         arguments[i] = argument_of(&event->arguments[i]);
     }
-    struct fxw_plan plan;
-    FXW_TRY(fxw_plan(writer, &plan, &record, false));
-    FXW_TRY(fxw_commit(writer, &plan));
-    if (fxw_can_stamp(writer)) {
-        remember_all(event, &plan.record, writer->hot.stamp);
+    const uint8_t *start = writer->hot.cursor;
+    if (!fxw_put_known_event(writer, &record, false)) {
+        return fxw_write_planned(writer, &record, false);
     }
+    remember_all(event, start, writer->hot.stamp);
     return FXTWRITER_OK;
 }
 
-/* These two store an argument past the cursor, without moving it, or return false. */
-FXTWRITER_INLINE_ bool store_wide(uint8_t *start, size_t at,
-                                  const struct fxtwriter_argument *argument, uint64_t stamp) {
-    if (argument->wide_stamp_ != stamp) {
+/* Returns false for a string, and for an argument that needs a closer look. */
+static FXL_ALWAYS_INLINE bool store_number(uint8_t **at, const struct fxtwriter_argument *argument,
+                                           uint64_t stamp) {
+    if (argument->wide_stamp_ == stamp) {
+        fxtwriter_store_(*at, 0, argument->header_);
+        fxtwriter_store_(*at, 1, argument->as.uint_value);
+        *at += 2 * FXT_WORD_BYTES;
+        return true;
+    }
+    if (argument->narrow_stamp_ != stamp) {
         return false;
     }
-    fxtwriter_store_(start, at, argument->header_);
-    fxtwriter_store_(start, at + 1, argument->as.uint_value);
+    uint64_t distance = argument->as.uint_value - (uint64_t)argument->min_;
+    if (FXL_UNLIKELY(distance > (uint64_t)argument->max_)) {
+        return false;
+    }
+    fxtwriter_store_(*at, 0, argument->header_ + fxt_field_put(FXT_F_ARG_VALUE, distance));
+    *at += FXT_WORD_BYTES;
     return true;
 }
 
-FXTWRITER_INLINE_ bool store_narrow(uint8_t *start, size_t at,
-                                    const struct fxtwriter_argument *argument, uint64_t stamp) {
-    int64_t value = argument->as.int_value;
-    if (FXTWRITER_RARELY_(argument->narrow_stamp_ != stamp || value < argument->min_ ||
-                          value > argument->max_)) {
-        return false;
-    }
-    fxtwriter_store_(start, at,
-                     argument->header_ | fxt_field_put(FXT_F_ARG_VALUE, (uint64_t)value));
-    return true;
-}
-
-/* Whether the event's own references hold, its times are sound, and it is sure to have room. */
-static inline bool is_known(const struct fxtwriter *writer, const struct fxtwriter_event *event,
-                            uint64_t first, uint64_t last, size_t count) {
-    uint64_t stamp = writer->hot.stamp;
-    return event->thread.stamp_ == stamp && event->category.stamp_ == stamp &&
-           event->name.stamp_ == stamp && first <= last && last <= writer->hot.max_ticks &&
-           (uintptr_t)writer->hot.cursor + (3 + 2 * count) * FXT_WORD_BYTES <=
-               (uintptr_t)writer->hot.end;
-}
-
-/* Stores the words before the arguments, which completes the event. */
-static inline enum fxtwriter_status finish(struct fxtwriter *writer, uint8_t *start, size_t words,
-                                           const struct fxtwriter_event *event, uint64_t timestamp,
-                                           unsigned type, size_t count) {
-    uint64_t names = event->name.bits_ << 16 | event->category.bits_;
-    writer->hot.cursor = start + words * FXT_WORD_BYTES;
-    fxtwriter_store_(start, 0,
-                     (names | event->thread.bits_) + fxt_field_put(FXT_F_RECORD_SIZE, words) +
-                         fxt_field_put(FXT_F_EVENT_TYPE, type) +
-                         fxt_field_put(FXT_F_EVENT_ARGUMENT_COUNT, count));
-    fxtwriter_store_(start, 1, timestamp);
-    return FXTWRITER_OK;
-}
-
-FXL_NEVER_INLINE static enum fxtwriter_status write_any(struct fxtwriter *writer,
-                                                        struct fxtwriter_event *event,
-                                                        uint64_t timestamp, uint64_t data) {
-    const struct fxtwriter_argument *arguments = event->arguments;
-    size_t count = event->argument_count;
-    unsigned type = event->type;
-    if (type > FXT_EVENT_FLOW_END || count > (arguments ? FXT_MAX_ARGUMENTS : 0) ||
-        (type == FXT_EVENT_COUNTER && !(count && fxl_is_numeric(arguments[0].type_))) ||
-        !is_known(writer, event, timestamp, type == FXT_EVENT_DURATION_COMPLETE ? data : timestamp,
-                  count)) {
-        return write_as_record(writer, event, timestamp, data);
-    }
-    uint8_t *start = writer->hot.cursor;
-    size_t at = 2;
-    uint64_t stamp = writer->hot.stamp;
-    for (size_t left = count; left; left--, arguments++) {
-        if (store_wide(start, at, arguments, stamp)) {
-            at += 2;
-        } else if (store_narrow(start, at, arguments, stamp)) {
-            at += 1;
-        } else {
-            return write_as_record(writer, event, timestamp, data);
-        }
-    }
-    fxtwriter_store_(start, at, data);
-    return finish(writer, start, at + (fxt_event_has_data_word(type) ? 1 : 0), event, timestamp,
-                  type, count);
-}
-
-/* Complete events with few arguments are the commonest. Inlining the next three functions makes one
- * path for each layout, on which every offset is a constant. */
-struct complete {
-    struct fxtwriter *writer;
-    struct fxtwriter_event *event;
-    const struct fxtwriter_argument *arguments;
-    uint8_t *cursor;
-    uint64_t stamp;
-    uint64_t start;
-    uint64_t end;
-    size_t count;
+/* What follows the arguments. */
+enum ending {
+    NOTHING,
+    ID,
+    END_TIME
 };
 
-FXTWRITER_INLINE_ enum fxtwriter_status store_end(struct complete call, size_t at) {
-    fxtwriter_store_(call.cursor, at, call.end);
-    return finish(call.writer, call.cursor, at + 1, call.event, call.start,
-                  FXT_EVENT_DURATION_COMPLETE, call.count);
+/* It reads the event again, so that few values need a register while the arguments are stored. */
+static FXL_ALWAYS_INLINE enum fxtwriter_status finish(struct fxtwriter *writer,
+                                                      const struct fxtwriter_event *event,
+                                                      uint8_t *at, size_t count, enum ending ending,
+                                                      uint64_t data) {
+    uint8_t *start = writer->hot.cursor;
+    uint64_t type = ending == END_TIME ? FXT_EVENT_DURATION_COMPLETE : event->type;
+    /* One shift takes the name, the count and the type to their places. */
+    uint64_t header = fxt_field_put(FXT_F_EVENT_TYPE, event->name.bits_ + (count << 4) + type) +
+                      event->category.bits_ + event->thread.bits_;
+    if (ending != NOTHING) {
+        fxtwriter_store_(at, 0, data);
+        at += FXT_WORD_BYTES;
+    }
+    writer->hot.cursor = at;
+    fxtwriter_store_(start, 0, header + fxw_size_bits(start, at));
+    return FXTWRITER_OK;
 }
 
-FXTWRITER_INLINE_ enum fxtwriter_status store_last_argument(struct complete call, size_t at) {
-    const struct fxtwriter_argument *last = &call.arguments[call.count - 1];
-    if (store_wide(call.cursor, at, last, call.stamp)) {
-        return store_end(call, at + 2);
-    }
-    return store_narrow(call.cursor, at, last, call.stamp)
-               ? store_end(call, at + 1)
-               : write_as_record(call.writer, call.event, call.start, call.end);
+/* The time is in the buffer already, which frees a register. */
+static FXL_NEVER_INLINE enum fxtwriter_status
+start_over(struct fxtwriter *writer, struct fxtwriter_event *event, uint64_t data) {
+    uint64_t timestamp = fxl_load(writer->hot.cursor + FXT_WORD_BYTES, fxl_host_is_big_endian());
+    return write_as_record(writer, event, timestamp, data);
 }
 
-FXTWRITER_INLINE_ enum fxtwriter_status write_complete(struct fxtwriter *writer,
-                                                       struct fxtwriter_event *event,
-                                                       uint64_t start, uint64_t end, size_t count) {
-    const struct complete call = {
-        writer, event, event->arguments, writer->hot.cursor, writer->hot.stamp, start, end, count};
-    if (FXTWRITER_RARELY_(!is_known(writer, event, start, end, count) ||
-                          (count > 0 && !call.arguments))) {
-        return write_as_record(writer, event, start, end);
+/* These store a string argument and return its end, or NULL. */
+static FXL_ALWAYS_INLINE uint8_t *store_inline(const struct fxtwriter *writer, uint8_t *at,
+                                               const struct fxtwriter_argument *argument,
+                                               size_t length, bool only_ascii) {
+    uint8_t *text = at + FXT_WORD_BYTES;
+    size_t size = fxl_padded_size(length);
+    if (FXL_UNLIKELY((uintptr_t)at + size + FXW_MOST_FIXED_BYTES > (uintptr_t)writer->hot.end) ||
+        FXL_UNLIKELY(!fxl_copy_padded(text, argument->as.text, length) &&
+                     (only_ascii || !fxw_is_sound_text(argument->as.text, length)))) {
+        return NULL;
     }
-    if (count < 2) {
-        return count ? store_last_argument(call, 2) : store_end(call, 2);
+    fxtwriter_store_(at, 0,
+                     argument->header_ + fxw_size_bits(text, text + size) +
+                         fxt_field_put(FXT_F_ARG_STRING, FXT_INLINE_STRING + length));
+    return text + size;
+}
+
+static FXL_NEVER_INLINE uint8_t *store_any_text(const struct fxtwriter *writer, uint8_t *at,
+                                                const struct fxtwriter_argument *argument,
+                                                size_t length) {
+    if ((size_t)(at - writer->hot.cursor) + length > MOST_BYTES_WITH_LONG_TEXT) {
+        return NULL;
     }
-    if (store_wide(call.cursor, 2, call.arguments, call.stamp)) {
-        return store_last_argument(call, 4);
+    uint64_t index =
+        length > writer->longest_unsought
+            ? fxw_string_index(&writer->tables, writer->provider->scope, argument->as.text, length)
+            : 0;
+    if (length && !index) {
+        return store_inline(writer, at, argument, length, false);
     }
-    return store_narrow(call.cursor, 2, call.arguments, call.stamp)
-               ? store_last_argument(call, 3)
-               : write_as_record(writer, event, start, end);
+    fxtwriter_store_(at, 0, argument->header_ + fxt_field_put(FXT_F_ARG_STRING, index));
+    return at + FXT_WORD_BYTES;
+}
+
+/* Goes on from the first argument that is no number. It is apart because it makes calls, for which
+ * an event without strings need not save registers. */
+static FXL_NEVER_INLINE enum fxtwriter_status
+store_rest(struct fxtwriter *writer, struct fxtwriter_event *event, uint8_t *at, uint64_t data,
+           const struct fxtwriter_argument *argument) {
+    while (argument->narrow_stamp_ == ~writer->hot.stamp) {
+        size_t length = argument->as.text ? strlen(argument->as.text) : 0;
+        uint8_t *next = FXL_LIKELY(length - 1 < writer->longest_unsought)
+                            ? store_inline(writer, at, argument, length, true)
+                            : NULL;
+        at = FXL_LIKELY(next) ? next : store_any_text(writer, at, argument, length);
+        if (!at) {
+            break;
+        }
+        const struct fxtwriter_argument *end = event->arguments + event->argument_count;
+        do {
+            if (++argument == end) {
+                bool has_data = fxt_event_has_data_word(event->type);
+                return finish(writer, event, at, event->argument_count, has_data ? ID : NOTHING,
+                              data);
+            }
+        } while (store_number(&at, argument, writer->hot.stamp));
+    }
+    return start_over(writer, event, data);
+}
+
+static FXL_ALWAYS_INLINE bool has_number(const struct fxtwriter_argument *arguments, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (fxl_is_numeric(arguments[i].type_)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the event's own references hold, and its numbers have room. */
+static FXL_ALWAYS_INLINE bool is_known(const struct fxtwriter *writer,
+                                       const struct fxtwriter_event *event, size_t count) {
+    uint64_t stamp = writer->hot.stamp;
+    return FXL_LIKELY(event->thread.stamp_ == stamp) &&
+           FXL_LIKELY(event->category.stamp_ == stamp) && FXL_LIKELY(event->name.stamp_ == stamp) &&
+           FXL_LIKELY(fxw_has_room_for(writer, count)) &&
+           FXL_LIKELY(count == 0 || event->arguments);
+}
+
+static FXL_ALWAYS_INLINE enum fxtwriter_status store_event(struct fxtwriter *writer,
+                                                           struct fxtwriter_event *event,
+                                                           uint64_t timestamp, uint64_t data,
+                                                           size_t count, enum ending ending) {
+    const struct fxtwriter_argument *arguments = event->arguments;
+    uint64_t stamp = writer->hot.stamp;
+    uint8_t *at = writer->hot.cursor + 2 * FXT_WORD_BYTES;
+    if (count == 0) {
+        enum fxtwriter_status status = finish(writer, event, at, 0, ending, data);
+        fxtwriter_store_(at - FXT_WORD_BYTES, 0, timestamp);
+        return status;
+    }
+    fxtwriter_store_(at - FXT_WORD_BYTES, 0, timestamp);
+    if (count <= MOST_UNROLLED) {
+        FXTWRITER_UNROLL_
+        for (size_t i = 0; i < count; i++) {
+            if (FXL_UNLIKELY(!store_number(&at, &arguments[i], stamp))) {
+                return store_rest(writer, event, at, data, &arguments[i]);
+            }
+        }
+        return finish(writer, event, at, count, ending, data);
+    }
+    for (const struct fxtwriter_argument *end = arguments + count; arguments != end; arguments++) {
+        if (FXL_UNLIKELY(!store_number(&at, arguments, stamp))) {
+            return store_rest(writer, event, at, data, arguments);
+        }
+    }
+    return finish(writer, event, at, event->argument_count, ending, data);
+}
+
+static FXL_ALWAYS_INLINE enum fxtwriter_status write_event(struct fxtwriter *writer,
+                                                           struct fxtwriter_event *event,
+                                                           uint64_t timestamp, uint64_t data,
+                                                           size_t count) {
+    unsigned type = event->type;
+    if (FXL_UNLIKELY(!is_known(writer, event, count))) {
+        return write_as_record(writer, event, timestamp, data);
+    }
+    if (type == FXT_EVENT_DURATION_COMPLETE) {
+        if (FXL_LIKELY(timestamp <= data) && FXL_LIKELY(data <= writer->hot.max_ticks)) {
+            return store_event(writer, event, timestamp, data, count, END_TIME);
+        }
+    } else if (FXL_LIKELY(timestamp <= writer->hot.max_ticks)) {
+        if (type == FXT_EVENT_COUNTER || type > FXT_EVENT_DURATION_COMPLETE) {
+            bool is_sound = type == FXT_EVENT_COUNTER ? has_number(event->arguments, count)
+                                                      : type <= FXT_EVENT_FLOW_END;
+            return is_sound ? store_event(writer, event, timestamp, data, count, ID)
+                            : write_as_record(writer, event, timestamp, data);
+        }
+        return store_event(writer, event, timestamp, data, count, NOTHING);
+    }
+    return write_as_record(writer, event, timestamp, data);
+}
+
+/* The one path is compiled for each small count, where its loop would be a fifth of the cost. */
+#define FOR_COUNT(name, count)                                                              \
+    static FXL_NEVER_INLINE enum fxtwriter_status name(struct fxtwriter *writer,            \
+                                                       struct fxtwriter_event *event,       \
+                                                       uint64_t timestamp, uint64_t data) { \
+        return write_event(writer, event, timestamp, data, count);                          \
+    }
+FOR_COUNT(write_with_one, 1)
+FOR_COUNT(write_with_two, 2)
+FOR_COUNT(write_with_three, 3)
+
+static FXL_NEVER_INLINE enum fxtwriter_status write_with_more(struct fxtwriter *writer,
+                                                              struct fxtwriter_event *event,
+                                                              uint64_t timestamp, uint64_t data) {
+    size_t count = event->argument_count;
+    return count > MOST_UNROLLED && count <= FXT_MAX_ARGUMENTS
+               ? write_event(writer, event, timestamp, data, count)
+               : write_as_record(writer, event, timestamp, data);
 }
 
 enum fxtwriter_status fxtwriter_write_event(struct fxtwriter *writer, struct fxtwriter_event *event,
                                             uint64_t timestamp, uint64_t data) {
-    if (event->type == FXT_EVENT_DURATION_COMPLETE) {
-        if (event->argument_count == 0) {
-            return write_complete(writer, event, timestamp, data, 0);
-        }
-        if (event->argument_count == 2) {
-            return write_complete(writer, event, timestamp, data, 2);
-        }
-        if (event->argument_count == 1) {
-            return write_complete(writer, event, timestamp, data, 1);
-        }
+    size_t count = event->argument_count;
+    if (count == 0) {
+        return write_event(writer, event, timestamp, data, 0);
     }
-    return write_any(writer, event, timestamp, data);
+    if (count <= 2) {
+        return count == 2 ? write_with_two(writer, event, timestamp, data)
+                          : write_with_one(writer, event, timestamp, data);
+    }
+    return count == 3 ? write_with_three(writer, event, timestamp, data)
+                      : write_with_more(writer, event, timestamp, data);
 }

@@ -9,6 +9,7 @@ libfxtwriter = static_library(
     'copy.c',
     'event.c',
     'hosted.c',
+    'known.c',
     'output.c',
     'plan.c',
     'prepared.c',

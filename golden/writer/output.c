@@ -2,8 +2,6 @@
 #include "core/words.h"
 #include "writer/state.h"
 
-/* This matches no stored stamp, since those are 0 or have the top bit set. */
-#define STAMP_BLOCKED (UINT64_C(1) << 62)
 #define STAMP_VALID (UINT64_C(1) << 63)
 
 bool fxw_can_stamp(const struct fxtwriter *writer) {
@@ -12,7 +10,7 @@ bool fxw_can_stamp(const struct fxtwriter *writer) {
 }
 
 void fxw_restamp(struct fxtwriter *writer) {
-    writer->hot.stamp = fxw_can_stamp(writer) ? writer->history | STAMP_VALID : STAMP_BLOCKED;
+    writer->hot.stamp = fxw_can_stamp(writer) ? writer->history | STAMP_VALID : FXW_STAMP_BLOCKED;
 }
 
 static size_t room(const struct fxtwriter *writer) {

@@ -1,6 +1,5 @@
 /* Chooses a record's references and finds its size. Nothing changes until the plan is committed, so
  * a refusal leaves no stray definition. */
-#include "core/utf8.h"
 #include "writer/state.h"
 
 static enum fxtwriter_status check_index(struct fxtwriter *writer, enum fxw_table table,
@@ -32,22 +31,32 @@ static uint16_t known_index(struct fxtwriter *writer, const struct fxw_plan *pla
     return 0;
 }
 
+/* `memory` is what the plan has taken so far. */
+static bool can_define(const struct fxtwriter *writer, enum fxw_table table, uint32_t index,
+                       size_t length, size_t memory) {
+    return index <= (table == FXW_THREADS ? FXT_MAX_THREAD_INDEX : FXT_MAX_STRING_INDEX) &&
+           1 + fxt_words_for(length) <= FXT_MAX_RECORD_WORDS &&
+           memory + fxw_define_cost(NULL, length) + writer->reserve <= writer->tables.left;
+}
+
+bool fxw_would_intern(const struct fxtwriter *writer, enum fxw_table table, size_t length) {
+    uint32_t next = table == FXW_THREADS ? writer->next_thread : writer->provider->next_string;
+    return can_define(writer, table, next, length, 0);
+}
+
 /* Plans a definition and returns its index, or 0 if the table or the memory is full. */
 static uint16_t new_index(struct fxtwriter *writer, struct fxw_plan *plan,
                           const struct fxw_key *key) {
-    bool thread = key->table == FXW_THREADS;
-    uint32_t *next = thread ? &plan->next_thread : &plan->next_string;
-    uint64_t words = 1 + fxt_words_for(key->content.length);
-    size_t memory = plan->memory + fxw_define_cost(NULL, key->content.length);
-    if (*next > (thread ? FXT_MAX_THREAD_INDEX : FXT_MAX_STRING_INDEX) ||
-        words > FXT_MAX_RECORD_WORDS || memory + writer->reserve > writer->tables.left) {
+    uint32_t *next = key->table == FXW_THREADS ? &plan->next_thread : &plan->next_string;
+    size_t length = key->content.length;
+    if (!can_define(writer, key->table, *next, length, plan->memory)) {
         return 0;
     }
     uint16_t index = (uint16_t)*next;
     *next = fxw_free_index(writer, key->table, index + 1U);
     plan->definitions[plan->definition_count++] = (struct fxw_definition){*key, index};
-    plan->definition_words += words;
-    plan->memory = memory;
+    plan->definition_words += 1 + fxt_words_for(length);
+    plan->memory += fxw_define_cost(NULL, length);
     return index;
 }
 
@@ -100,8 +109,7 @@ static enum fxtwriter_status plan_name(struct fxtwriter *writer, struct fxw_plan
     struct fxt_string *name = &plan->record.name;
     if (plan->record.kind != FXT_KIND_KERNEL_OBJECT ||
         (name->ref && !(name->ref & FXT_INLINE_STRING)) || name->length == 0 ||
-        (fxl_utf8_valid_prefix((const uint8_t *)name->text, name->length) == name->length &&
-         !memchr(name->text, 0, name->length))) {
+        fxw_is_sound_text(name->text, name->length)) {
         return plan_string(writer, plan, name, true);
     }
     name->ref = FXT_INLINE_STRING;
@@ -182,6 +190,7 @@ static enum fxtwriter_status plan_once(struct fxtwriter *writer, struct fxw_plan
     for (size_t i = 0; i < record->argument_count; i++) {
         plan->arguments[i] = record->arguments[i];
     }
+    plan->interns_values = intern_values;
     plan->definition_count = 0;
     plan->definition_words = 0;
     plan->memory = record->kind == FXT_KIND_PROFILER_MODULE ? fxw_define_cost(NULL, 0) : 0;

@@ -55,6 +55,13 @@ bool fxw_same_content(struct fxt_bytes a, struct fxt_bytes b);
 const struct fxw_entry *fxw_entry_at(struct fxw_tables *tables, enum fxw_table table,
                                      uint32_t scope, uint16_t index);
 const struct fxw_entry *fxw_entry_with(struct fxw_tables *tables, const struct fxw_key *key);
+
+/* The same in one step, for the short paths: 0 or NULL if it is not there. */
+uint16_t fxw_string_index(const struct fxw_tables *tables, uint32_t scope, const char *text,
+                          size_t length);
+const struct fxw_entry *fxw_thread_with(const struct fxw_tables *tables, uint32_t scope,
+                                        const uint64_t ids[2]);
+
 struct fxw_provider *fxw_provider_with(struct fxw_tables *tables, uint32_t id);
 
 /* The memory that the two calls below take. The caller makes sure that it is left. `old` is the

@@ -13,6 +13,7 @@ enum {
 
 static void note_change(struct fxtwriter *writer, uint64_t change) {
     writer->history = fxw_mix(writer->history, change);
+    writer->last_thread = NULL;
     fxw_restamp(writer);
 }
 
@@ -109,6 +110,12 @@ enum fxtwriter_status fxw_commit_definitions(struct fxtwriter *writer,
         put_definition(writer, &plan->definitions[i]);
     }
     writer->started = true;
+    size_t defined = plan->record.kind == FXT_KIND_STRING ? plan->record.name.length : 0;
+    if (plan->interns_values) {
+        writer->longest_unsought = 0;
+    } else if (defined != 0 && defined <= writer->longest_unsought) {
+        writer->longest_unsought = (uint8_t)(defined - 1);
+    }
     if (!writer->provider->timed && fxl_members(plan->record.kind) & FXL_HAS_TIMESTAMP) {
         writer->provider->timed = true;
         note_change(writer, FXL_HAS_TIMESTAMP);
@@ -133,11 +140,18 @@ enum fxtwriter_status fxw_commit(struct fxtwriter *writer, const struct fxw_plan
     return fxw_io_status(writer);
 }
 
-static enum fxtwriter_status write_record(struct fxtwriter *writer, const struct fxt_record *record,
-                                          bool exact) {
+enum fxtwriter_status fxw_write_planned(struct fxtwriter *writer, const struct fxt_record *record,
+                                        bool exact) {
     struct fxw_plan plan;
     FXW_TRY(fxw_plan(writer, &plan, record, exact));
     return fxw_commit(writer, &plan);
+}
+
+static enum fxtwriter_status write_record(struct fxtwriter *writer, const struct fxt_record *record,
+                                          bool exact) {
+    return record->kind == FXT_KIND_EVENT && fxw_put_known_event(writer, record, exact)
+               ? FXTWRITER_OK
+               : fxw_write_planned(writer, record, exact);
 }
 
 enum fxtwriter_status fxtwriter_write(struct fxtwriter *writer, const struct fxt_record *record) {
@@ -219,6 +233,7 @@ enum fxtwriter_status fxtwriter_init(struct fxtwriter **writer,
         .sink = {fxw_put, made, (config->flags & FXTWRITER_BIG_ENDIAN) != 0},
         .reason = "nothing was refused",
         .flags = config->flags,
+        .longest_unsought = FXW_SHORT_VALUE_BYTES,
         .tables = {.next = memory + own, .left = config->memory_size - own, .seed = identity},
         .reserve = (config->memory_size - own) / RESERVE_SHARE,
         .history = identity,

@@ -31,6 +31,7 @@ foreach name : [
   'property',
   'references',
   'refusals',
+  'short_paths',
   'statuses',
   'words',
 ]
@@ -46,7 +47,7 @@ foreach name : [
       c_args: cc.get_supported_arguments('-Wno-missing-field-initializers'),
       link_with: [libwriter_trace, name == 'example' ? libwriter_example : []],
       link_args: name == 'allocation' ? '-Wl,--wrap=malloc' : [],
-      dependencies: [writer_test_deps, name in ['copy', 'property'] ? writer_calls_dep : []],
+      dependencies: [writer_test_deps, name in ['copy', 'property', 'short_paths'] ? writer_calls_dep : []],
     ),
     suite: 'writer',
   )
