@@ -97,7 +97,10 @@ int fxb_receive(int socket, struct fxb_message *message, int flags) {
     }
     if (!take_fds(message, &envelope) || (size_t)length < sizeof message->head ||
         (envelope.msg_flags & (MSG_TRUNC | MSG_CTRUNC)) != 0) {
+        /* With room for more, descriptors are missing because this process can open no more. */
+        bool lacks_fds = (envelope.msg_flags & MSG_CTRUNC) != 0 && message->fd_count < FXB_MAX_FDS;
         fxb_close_fds(message);
+        errno = lacks_fds ? EMFILE : EBADMSG;
         return length == 0 ? EPIPE : EBADMSG;
     }
     message->text_length = (size_t)length - sizeof message->head;

@@ -37,7 +37,8 @@ enum fxb_type {
     FXB_TERMINATE = 6,
     FXB_GET_CATEGORIES = 7,
     FXB_CATEGORY = 8,
-    FXB_CATEGORIES_END = 9
+    FXB_CATEGORIES_END = 9,
+    FXB_LEFT_OUT = 10
 };
 
 /* ticks = the processor's counter + offset. A rate of 0 means CLOCK_MONOTONIC, in nanoseconds. */
@@ -68,7 +69,8 @@ socklen_t fxb_address(struct sockaddr_un *address, const char *text);
 bool fxb_peer_is_same_user(int socket, uint64_t *pid);
 
 /* Both take flags such as MSG_DONTWAIT, and return 0 or an errno. A closed socket is EPIPE, never
- * a signal. A message of a wrong size or with too many descriptors is EBADMSG. */
+ * a signal. A message of a wrong size or with too many descriptors is EBADMSG; errno is then
+ * EMFILE if its descriptors could not be opened. */
 int fxb_send(int socket, const struct fxb_message *message, int flags);
 int fxb_receive(int socket, struct fxb_message *message, int flags);
 

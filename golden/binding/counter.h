@@ -31,6 +31,14 @@ static inline uint64_t fxb_counter(void) {
 }
 #endif
 
+/* The processor may read the counter while earlier loads are still under way, and so before what
+ * another thread did to cause this moment. On AArch64, fxb_counter itself waits for them. */
+static inline void fxb_await_earlier_loads(void) {
+#if defined(__x86_64__)
+    __builtin_ia32_lfence();
+#endif
+}
+
 static inline uint64_t fxb_monotonic(void) {
     struct timespec now = {0};
     clock_gettime(CLOCK_MONOTONIC, &now);

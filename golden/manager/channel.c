@@ -1,7 +1,9 @@
 /* Connections, registration and the command channel. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "manager/files.h"
 #include "manager/state.h"
@@ -31,19 +33,28 @@ static void turn_away(struct fxtmanager *manager, int error) {
     }
 }
 
-void fxm_accept(struct fxtmanager *manager) {
+/* Only once, or any user could fill the caller's log. */
+static void report_stranger(struct fxtmanager *manager, uint64_t pid) {
+    if (manager->state != FXTMANAGER_READY && !manager->has_met_stranger) {
+        manager->has_met_stranger = true;
+        fxm_report_failure(manager, &(struct fxm_provider){.info = {.pid = pid, .name = ""}},
+                           "it is left out, like any other that runs as a different user", 0);
+    }
+}
+
+bool fxm_accept(struct fxtmanager *manager) {
     uint64_t pid = 0;
     int fd = accept4(manager->listener.fd, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (fd < 0) {
         if (errno == EMFILE || errno == ENFILE) {
             turn_away(manager, errno);
         }
-        return;
+        return false;
     }
-    /* In silence, or any user could fill the caller's log. */
     if (!fxb_peer_is_same_user(fd, &pid)) {
         fxm_close(&fd);
-        return;
+        report_stranger(manager, pid);
+        return true;
     }
     struct fxm_provider *provider = malloc(sizeof *provider);
     if (provider) {
@@ -56,9 +67,10 @@ void fxm_accept(struct fxtmanager *manager) {
         fxm_report_failure(manager, NULL, "a provider was turned away", errno);
         fxm_close(&fd);
         free(provider);
-        return;
+        return true;
     }
     append(manager, provider);
+    return true;
 }
 
 void fxm_send(struct fxtmanager *manager, struct fxm_provider *provider,
@@ -102,11 +114,28 @@ static const char *registration_problem(const struct fxb_message *message) {
     return message->text_length > FXB_MAX_NAME_BYTES ? "its name is longer than 100 bytes" : NULL;
 }
 
+static void take_excuse(struct fxtmanager *manager, struct fxm_provider *provider,
+                        const struct fxb_message *message) {
+    char cause[FXB_MAX_NAME_BYTES + 1];
+    char text[FXM_FAILURE_BYTES];
+    if (manager->state == FXTMANAGER_READY || provider->has_given_up) {
+        return;
+    }
+    provider->has_given_up = true;
+    fxm_copy_text(cause, message->text, strnlen(message->text, FXB_MAX_NAME_BYTES));
+    snprintf(text, sizeof text, "it is left out: %s", cause);
+    fxm_report_failure(manager, provider, text, (int)(message->head.value & INT32_MAX));
+}
+
 /* Returns what is wrong with the message, or NULL. */
 static const char *take_message(struct fxtmanager *manager, struct fxm_provider *provider,
                                 const struct fxb_message *message) {
     if (provider->info.id != 0) {
-        fxm_take_category(manager, provider, message);
+        if (message->head.type == FXB_LEFT_OUT) {
+            take_excuse(manager, provider, message);
+        } else {
+            fxm_take_category(manager, provider, message);
+        }
         return NULL;
     }
     const char *problem = registration_problem(message);
@@ -139,6 +168,18 @@ void fxm_read_channel(struct fxtmanager *manager, struct fxm_provider *provider)
         if (problem || error != 0) {
             fxm_disconnect(manager, provider);
             return;
+        }
+    }
+}
+
+void fxm_read_channels(struct fxtmanager *manager) {
+    for (int i = 0; i < SOMAXCONN && fxm_accept(manager); i++) {
+    }
+    /* One that registers moves to the end of the list. */
+    for (struct fxm_provider *at = manager->providers, *next = NULL; at; at = next) {
+        next = at->next;
+        if (at->channel.fd >= 0) {
+            fxm_read_channel(manager, at);
         }
     }
 }

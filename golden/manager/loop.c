@@ -45,6 +45,7 @@ static void serve(struct fxtmanager *manager, struct fxm_watch *watch) {
     } else if (watch == &provider->channel) {
         fxm_read_channel(manager, provider);
     } else if (fxm_read_fifo(manager, provider) == FXM_CLOSED) {
+        fxm_read_channel(manager, provider); /* it may have said why */
         fxm_dismiss(manager, provider);
     }
 }

@@ -67,7 +67,7 @@ static bool admit(struct fxtmanager *manager, struct fxm_provider *provider, int
     }
     provider->phase = FXM_STOPPED;
     provider->has_run = provider->owes_started = provider->owes_reply = false;
-    provider->is_ignored = false;
+    provider->is_ignored = provider->has_given_up = false;
     return true;
 }
 

@@ -109,6 +109,7 @@ static const char *open_session(struct fxtmanager *manager,
     }
     manager->clock = config->monotonic_clock ? (struct fxb_clock){0} : manager->counter_clock;
     manager->on_transcript = config->on_transcript;
+    manager->has_met_stranger = false;
     fxm_ledger_free(&manager->ledger);
     fxm_archive_open(&manager->archive, config->on_output, config->context, spool);
     return NULL;
@@ -217,6 +218,7 @@ static enum fxtmanager_status terminate(struct fxtmanager *manager) {
     }
     if (manager->state != FXTMANAGER_TERMINATING) {
         change_state(manager, FXTMANAGER_TERMINATING, manager->settings.stop_timeout_ms);
+        fxm_read_channels(manager); /* so that no process that was left out goes unheard */
         for (struct fxm_provider *at = manager->providers; at; at = at->next) {
             fxm_terminate_provider(manager, at);
         }

@@ -49,6 +49,7 @@ struct fxm_provider {
     char name[FXTMANAGER_MAX_NAME_BYTES + 1];
     struct fxm_watch channel; /* once closed, the provider is freed at the end of the turn */
     bool is_broken;           /* a command could not be sent */
+    bool has_given_up;        /* it has said so, in this session */
     bool owes_categories;
     size_t category_count;
 
@@ -104,6 +105,7 @@ struct fxtmanager {
     fxtmanager_bytes_fn *on_transcript;
     bool writes_results;
     bool is_overdue;
+    bool has_met_stranger; /* a provider of another user, in this session */
     struct fxm_alerts alerts;
     struct fxm_ledger ledger;
     struct fxm_folder folder;
@@ -143,8 +145,9 @@ void fxm_set_timer(struct fxtmanager *manager, uint64_t timeout_ms); /* 0 clears
 void fxm_turn(struct fxtmanager *manager, int timeout_ms);
 
 /* channel.c */
-void fxm_accept(struct fxtmanager *manager);
+bool fxm_accept(struct fxtmanager *manager); /* false if nobody was waiting */
 void fxm_read_channel(struct fxtmanager *manager, struct fxm_provider *provider);
+void fxm_read_channels(struct fxtmanager *manager); /* of those that wait to be accepted, too */
 void fxm_send(struct fxtmanager *manager, struct fxm_provider *provider,
               const struct fxb_message *message);
 void fxm_disconnect(struct fxtmanager *manager, struct fxm_provider *provider);

@@ -1,5 +1,6 @@
 #include "trace/categories.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,7 @@ bool fxp_read_patterns(enum fxp_pattern_list list, int fd) {
         return true;
     }
     if (fstat(fd, &status) != 0 || status.st_size > MAX_PATTERN_FILE_BYTES) {
+        errno = EINVAL;
         return false;
     }
     size_t length = (size_t)status.st_size;

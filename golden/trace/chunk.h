@@ -4,6 +4,10 @@
 
 #include "trace/runtime.h"
 
+enum {
+    FXP_PREFETCH_BYTES = 512
+};
+
 struct fxp_chunk {
     uint64_t *tail;
     uint64_t filler; /* a copy of the word there; 0 if nothing is left */
@@ -21,6 +25,21 @@ static inline uint64_t *fxp_chunk_split(struct fxp_chunk *chunk, uint64_t words)
     chunk->filler = filler;
     chunk->tail = record + words;
     record[words] = filler;
+    return record;
+}
+
+/* The same, by a record's header. One product lowers both the filler's size and its length. */
+static inline uint64_t *fxp_chunk_split_for(struct fxp_chunk *chunk, uint64_t header) {
+    const uint64_t one_word = fxt_field_put(FXT_F_RECORD_SIZE, 1);
+    const uint64_t both = 1 + fxt_field_put(FXT_F_BLOB_LENGTH, FXT_WORD_BYTES) / one_word;
+    uint64_t size = header & fxt_field_max(FXT_F_RECORD_SIZE) * one_word;
+    uint64_t *record = chunk->tail;
+    uint64_t filler = chunk->filler - size * both;
+    chunk->filler = filler;
+    chunk->tail = (uint64_t *)(void *)((char *)record + size / (one_word / FXT_WORD_BYTES));
+    *chunk->tail = filler;
+    /* Another thread may have written these lines last, in the round before. */
+    __builtin_prefetch((const char *)record + FXP_PREFETCH_BYTES, 1);
     return record;
 }
 

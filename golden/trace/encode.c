@@ -5,21 +5,17 @@
 #include "core/words.h"
 #include "format/encoder.h"
 
-uint64_t *fxp_put_text(uint64_t *at, const char *text, size_t length) {
-    size_t words = (size_t)fxt_words_for(length);
-    uint64_t all_bits = 0;
-    if (words == 0) {
-        return at;
+void fxp_mend_text(void *text, size_t length) {
+    fxl_replace_bad_utf8(text, length);
+}
+
+void fxp_copy_cut(char *room, size_t size, const char *text) {
+    size_t length = strnlen(text, size - 1);
+    for (int i = 0; i < 3 && length > 0 && fxl_utf8_length((uint8_t)text[length]) == 0; i++) {
+        length--;
     }
-    at[words - 1] = 0;
-    memcpy(at, text, length);
-    for (size_t i = 0; i < words; i++) {
-        all_bits |= at[i];
-    }
-    if ((all_bits & UINT64_C(0x8080808080808080)) != 0) {
-        fxl_replace_bad_utf8(at, length);
-    }
-    return at + words;
+    memcpy(room, text, length);
+    room[length] = '\0';
 }
 
 uint64_t fxp_words_of(const struct fxt_record *record) {

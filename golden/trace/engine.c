@@ -40,6 +40,7 @@ static bool map_buffer(int fd) {
         status.st_size % FXL_BUFFER_PAGE_BYTES != 0 ||
         (uint64_t)status.st_size > FXL_MAX_BUFFER_BYTES ||
         (off_t)(size_t)status.st_size != status.st_size) {
+        errno = EINVAL;
         return false;
     }
     buffer_bytes = (size_t)status.st_size;
@@ -73,7 +74,22 @@ static void release_trace(void) {
     fxp_close_socket(FXP_FIFO);
 }
 
-/* Whatever goes wrong closes the FIFO, which tells the manager. */
+/* Returns what went wrong, with errno set; or NULL. */
+static const char *take_descriptors(struct fxb_message *message) {
+    int fifo = message->fds[FXB_FIFO_FD];
+    message->fds[FXB_FIFO_FD] = -1;
+    if (!fxp_adopt_socket(FXP_FIFO, fifo)) {
+        return "it cannot keep its FIFO";
+    }
+    if (!map_buffer(message->fds[FXB_BUFFER_FD])) {
+        return "it cannot map its buffer";
+    }
+    return fxp_read_patterns(FXP_TRACE_PATTERNS, message->fds[FXB_PATTERNS_FD])
+               ? NULL
+               : "it cannot read the categories";
+}
+
+/* Whatever goes wrong closes the FIFO, which ends the trace for the manager too. */
 void fxp_initialize(struct fxb_message *message, const char *process_name) {
     if (fxp_runtime.header && is_manager_lost) {
         fxp_terminate();
@@ -82,10 +98,9 @@ void fxp_initialize(struct fxb_message *message, const char *process_name) {
         message->head.value > FXL_MODE_STREAMING) {
         return;
     }
-    int fifo = message->fds[FXB_FIFO_FD];
-    message->fds[FXB_FIFO_FD] = -1;
-    if (!fxp_adopt_socket(FXP_FIFO, fifo) || !map_buffer(message->fds[FXB_BUFFER_FD]) ||
-        !fxp_read_patterns(FXP_TRACE_PATTERNS, message->fds[FXB_PATTERNS_FD])) {
+    const char *problem = take_descriptors(message);
+    if (problem) {
+        fxp_send_left_out(problem, errno);
         release_trace();
         return;
     }
@@ -93,7 +108,6 @@ void fxp_initialize(struct fxb_message *message, const char *process_name) {
     bool uses_counter = FXB_HAS_COUNTER && clock.ticks_per_second != 0;
     STORE(fxp_runtime.clock.ticks_per_second, uses_counter ? clock.ticks_per_second : 0);
     fxp_runtime.clock.offset = uses_counter ? clock.offset : 0;
-    fxp_runtime.has_fast_path = uses_counter && fxp_runtime.has_membarrier;
     fxp_runtime.mode = (enum fxl_buffer_mode)message->head.value;
     outlives_manager = (message->head.flags & FXB_OUTLIVES_MANAGER) != 0;
     is_manager_lost = false;
@@ -107,8 +121,12 @@ void fxp_start(const struct fxb_message *message) {
     if (!fxp_runtime.header || is_recording()) {
         return;
     }
-    if (disposition < FXL_CLEAR_ENTIRE || disposition > FXL_RETAIN ||
-        !fxp_read_patterns(FXP_RUN_PATTERNS, message->fd_count > 0 ? message->fds[0] : -1)) {
+    if (disposition < FXL_CLEAR_ENTIRE || disposition > FXL_RETAIN) {
+        fxp_terminate();
+        return;
+    }
+    if (!fxp_read_patterns(FXP_RUN_PATTERNS, message->fd_count > 0 ? message->fds[0] : -1)) {
+        fxp_send_left_out("it cannot read the categories", errno);
         fxp_terminate();
         return;
     }

@@ -24,7 +24,11 @@ static struct {
 bool fxp_adopt_socket(enum fxp_socket socket, int fd) {
     struct stat status = {0};
     int moved = fstat(fd, &status) == 0 ? fcntl(fd, F_DUPFD_CLOEXEC, LOWEST_FD) : -1;
-    close(fd);
+    if (moved < 0 && fd > STDERR_FILENO && S_ISSOCK(status.st_mode)) {
+        moved = fd; /* no higher number is left */
+    } else {
+        close(fd);
+    }
     if (moved < 0) {
         return false;
     }
@@ -51,6 +55,13 @@ void fxp_close_socket(enum fxp_socket socket) {
 
 bool fxp_send_message(const struct fxb_message *message) {
     return fxb_send(fxp_socket_fd(FXP_CHANNEL), message, 0) == 0;
+}
+
+void fxp_send_left_out(const char *cause, int error) {
+    struct fxb_message message = {.head = {.type = FXB_LEFT_OUT, .value = (uint32_t)error},
+                                  .text_length = strlen(cause)};
+    memcpy(message.text, cause, message.text_length);
+    fxp_send_message(&message);
 }
 
 void fxp_send_packet(const struct fxl_packet *packet) {

@@ -22,6 +22,10 @@ void fxp_close_socket(enum fxp_socket socket);
 int fxp_socket_fd(enum fxp_socket socket);
 
 bool fxp_send_message(const struct fxb_message *message);
+
+/* Tells the manager that this process cannot take part. `error` is an errno, or 0. */
+void fxp_send_left_out(const char *cause, int error);
+
 void fxp_send_packet(const struct fxl_packet *packet);
 
 /* For writers: it never blocks. */

@@ -5,6 +5,7 @@ fxttrace_sources = binding_sources + encoder_sources + files(
   'encode.c',
   'engine.c',
   'events.c',
+  'general.c',
   'link.c',
   'rolling.c',
   'service.c',

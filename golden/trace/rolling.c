@@ -9,8 +9,11 @@
 enum {
     SMALLEST_UNIT = 128,
     LARGEST_UNIT = 4096,
-    UNITS_PER_HALF = 4096, /* limits the work of emptying a half */
-    CHUNKS_PER_HALF = 64,  /* a minimum, to limit the room that unused tails waste */
+    /* These limit the work of emptying a half, which in circular mode falls to a writer. Small
+     * units let many threads have a chunk at once. */
+    UNITS_PER_HALF = 32768,
+    UNITS_PER_CIRCULAR_HALF = 4096,
+    CHUNKS_PER_HALF = 64, /* a minimum, to limit the room that unused tails waste */
     LARGEST_CHUNK = 16384
 };
 
@@ -35,7 +38,9 @@ void fxp_rolling_set_up(uint64_t reserved_bytes) {
     rolling.halves[1] = rolling.halves[0] + rolling.half_bytes / FXT_WORD_BYTES;
     rolling.first = reserved_bytes;
     rolling.unit = SMALLEST_UNIT;
-    while (rolling.unit < LARGEST_UNIT && rolling.unit * UNITS_PER_HALF < rolling.half_bytes) {
+    uint64_t units =
+        fxp_runtime.mode == FXL_MODE_CIRCULAR ? UNITS_PER_CIRCULAR_HALF : UNITS_PER_HALF;
+    while (rolling.unit < LARGEST_UNIT && rolling.unit * units < rolling.half_bytes) {
         rolling.unit *= 2;
     }
     rolling.largest_chunk = fxl_min(in_units(rolling.half_bytes / CHUNKS_PER_HALF), LARGEST_CHUNK);

@@ -48,7 +48,6 @@ struct fxp_runtime {
     struct fxl_buffer_header *header; /* NULL between traces */
     enum fxl_buffer_mode mode;
     bool has_membarrier;
-    bool has_fast_path; /* needs membarrier and the processor's counter */
     uint64_t pid;
     uint64_t generation; /* of the definitions; it rises whenever they are cleared */
 };

@@ -75,6 +75,11 @@ static void obey(struct fxb_message *message) {
 static bool read_channel(void) {
     struct fxb_message message;
     int error = fxb_receive(fxp_socket_fd(FXP_CHANNEL), &message, MSG_DONTWAIT);
+    if (error == EBADMSG && errno == EMFILE) {
+        fxp_send_left_out("it cannot receive its buffer or its categories", EMFILE);
+        fxp_terminate();
+        progress = SETTLED;
+    }
     /* Packets are read after the command has arrived, so that those sent before it are handled
      * first. */
     fxp_read_fifo();
@@ -147,30 +152,47 @@ static bool start_thread(void) {
     pthread_t thread;
     sigset_t earlier;
     block_signals(&earlier);
-    bool is_started = sem_init(&thread_runs, 0, 0) == 0 &&
-                      pthread_create(&thread, NULL, serve_to_the_end, NULL) == 0;
-    while (is_started && sem_wait(&thread_runs) != 0 && errno == EINTR) {
+    sem_init(&thread_runs, 0, 0);
+    int error = pthread_create(&thread, NULL, serve_to_the_end, NULL);
+    while (error == 0 && sem_wait(&thread_runs) != 0 && errno == EINTR) {
     }
     pthread_sigmask(SIG_SETMASK, &earlier, NULL);
-    return is_started && pthread_detach(thread) == 0;
+    if (error != 0) {
+        fxp_send_left_out("it cannot start a thread", error);
+    }
+    return error == 0 && pthread_detach(thread) == 0;
 }
 
-static bool open_sockets(void) {
+static bool open_channel(void) {
     struct timeval patience = {.tv_sec = PATIENCE_SECONDS};
-    int ends[2] = {-1, -1};
     int fd = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0);
     if (fd < 0 || !fxp_adopt_socket(FXP_CHANNEL, fd)) {
         return false;
     }
     fd = fxp_socket_fd(FXP_CHANNEL);
-    if (setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) != 0 ||
-        connect(fd, (const struct sockaddr *)&address, address_length) != 0 ||
-        !fxb_peer_is_same_user(fd, NULL) ||
-        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
+    return setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience) == 0 &&
+           connect(fd, (const struct sockaddr *)&address, address_length) == 0 &&
+           fxb_peer_is_same_user(fd, NULL);
+}
+
+static bool open_wake_sockets(void) {
+    int ends[2] = {-1, -1};
+    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0) {
         return false;
     }
     bool has_one_end = fxp_adopt_socket(FXP_WAKE_IN, ends[0]);
     return fxp_adopt_socket(FXP_WAKE_OUT, ends[1]) && has_one_end;
+}
+
+/* After registering, so that the manager can be told of a failure. */
+static bool set_up(void) {
+    const char *problem = !fxp_threads_set_up()  ? "it cannot make its table of threads"
+                          : !open_wake_sockets() ? "it cannot open its sockets"
+                                                 : NULL;
+    if (problem) {
+        fxp_send_left_out(problem, errno);
+    }
+    return !problem;
 }
 
 static void close_sockets(void) {
@@ -191,7 +213,7 @@ static void join_trace(void) {
     progress = REGISTERING;
     is_save_delayed = false;
     uint64_t deadline = now_ms() + PATIENCE_SECONDS * MILLISECONDS_PER_SECOND;
-    bool is_connected = fxp_threads_set_up() && open_sockets() && fxp_send_message(&hello);
+    bool is_connected = open_channel() && fxp_send_message(&hello) && set_up();
     for (uint64_t now = now_ms(); is_connected && progress != SETTLED && now < deadline;
          now = now_ms()) {
         is_connected = serve((int)(deadline - now));

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "core/compiler.h"
+#include "core/numbers.h"
 #include "trace/categories.h"
 #include "trace/definitions.h"
 #include "trace/encode.h"
@@ -14,20 +15,16 @@ enum listing {
     LISTED
 };
 
-struct __attribute__((may_alias)) cache {
-    struct fxttrace_site_ *next;
-    uint16_t references[FXP_MAX_REFERENCES];
-    uint32_t listing;
-};
-_Static_assert(sizeof(struct cache) <= sizeof((struct fxttrace_site_){0}.cache), "it fits a site");
+_Static_assert(sizeof(struct fxp_site_cache) <= sizeof((struct fxttrace_site_){0}.cache),
+               "it fits a site");
 
 /* Writers push without the lock. Whoever walks or unlinks holds it. */
 static struct fxttrace_site_ *sites;
 static pthread_mutex_t walking = PTHREAD_MUTEX_INITIALIZER;
 static uint64_t resets;
 
-static struct cache *cache_of(struct fxttrace_site_ *site) {
-    return (struct cache *)site->cache;
+static struct fxp_site_cache *cache_of(struct fxttrace_site_ *site) {
+    return (struct fxp_site_cache *)site->cache;
 }
 
 static uint64_t kind_of(uint64_t state) {
@@ -71,51 +68,66 @@ static uint16_t refer_inline(const char *text) {
     return fxl_inline_ref(strnlen(text, FXT_MAX_STRING_BYTES));
 }
 
-static void refer(uint16_t *references, uint16_t (*to)(const char *text),
-                  const struct fxttrace_site_ *site, const struct fxttrace_argument_ *arguments,
-                  size_t count) {
-    references[FXP_CATEGORY] = to(site->category);
-    references[FXP_NAME] = to(site->name ? site->name : "");
+static void lay_out(struct fxp_layout *layout, uint16_t (*refer)(const char *text),
+                    const struct fxttrace_site_ *site, const struct fxttrace_argument_ *arguments,
+                    size_t count) {
+    uint16_t *references = layout->references;
+    uint64_t words = fxt_event_has_data_word((unsigned)site->type) ? 3 : 2;
+    references[FXP_CATEGORY] = refer(site->category);
+    references[FXP_NAME] = refer(site->name ? site->name : "");
     for (size_t i = 0; i < count; i++) {
-        references[FXP_FIRST_ARGUMENT + i] = to(arguments[i].name);
+        references[FXP_FIRST_ARGUMENT + i] = refer(arguments[i].name);
+        words += fxp_has_value_word(arguments[i].type) ? 2 : 1;
     }
+    for (size_t i = 0; i < FXP_FIRST_ARGUMENT + count; i++) {
+        words += references[i] & FXT_INLINE_STRING
+                     ? fxt_words_for(references[i] & ~(unsigned)FXT_INLINE_STRING)
+                     : 0;
+    }
+    layout->words = (uint16_t)fxl_min(words, UINT16_MAX); /* too large for any event, either way */
 }
 
 /* The header for the fast path has all bits of its thread field set. Each thread ANDs it with its
  * `header_mask` to put its own index there. */
-static uint64_t defined_state(const struct fxttrace_site_ *site, const uint16_t *references) {
-    if (!fxp_runtime.has_fast_path ||
-        ((references[FXP_CATEGORY] | references[FXP_NAME]) & FXT_INLINE_STRING) != 0) {
+static uint64_t defined_state(const struct fxttrace_site_ *site,
+                              const struct fxttrace_argument_ *arguments, size_t count) {
+    const struct fxp_layout *layout = fxp_cached_layout(site);
+    unsigned all_references = layout->references[FXP_CATEGORY] | layout->references[FXP_NAME];
+    bool makes_calls = !fxp_uses_counter();
+    for (size_t i = 0; i < count; i++) {
+        all_references |= layout->references[FXP_FIRST_ARGUMENT + i];
+        makes_calls |= arguments[i].type == FXT_ARG_STRING;
+    }
+    if (!fxp_runtime.has_membarrier || all_references & FXT_INLINE_STRING) {
         return FXP_SITE_DEFINED;
     }
-    uint64_t words = fxt_event_has_data_word((unsigned)site->type) ? 3 : 2;
-    return fxp_event_header(words) | fxt_field_put(FXT_F_EVENT_TYPE, site->type) |
+    return (fxp_event_header(layout->words, site->type, count) & ~(uint64_t)FXP_SITE_KIND_BITS) |
+           (makes_calls ? FXP_SITE_FAST_WITH_TEXT : FXP_SITE_FAST) |
            fxt_field_put(FXT_F_EVENT_THREAD, FXT_MAX_THREAD_INDEX) |
-           fxt_field_put(FXT_F_EVENT_CATEGORY, references[FXP_CATEGORY]) |
-           fxt_field_put(FXT_F_EVENT_NAME, references[FXP_NAME]);
+           fxt_field_put(FXT_F_EVENT_CATEGORY, layout->references[FXP_CATEGORY]) |
+           fxt_field_put(FXT_F_EVENT_NAME, layout->references[FXP_NAME]);
 }
 
-const uint16_t *fxp_site_references(struct fxttrace_site_ *site,
-                                    const struct fxttrace_argument_ *arguments, size_t count,
-                                    uint16_t *room) {
-    uint16_t *cached = cache_of(site)->references;
-    if (kind_of(LOAD(site->state)) >= FXP_SITE_DEFINED) {
-        return cached;
+const struct fxp_layout *fxp_site_layout(struct fxttrace_site_ *site,
+                                         const struct fxttrace_argument_ *arguments, size_t count,
+                                         struct fxp_layout *room) {
+    if (fxp_is_defined(site)) {
+        return fxp_cached_layout(site);
     }
     if (!fxttrace_is_on_(site)) {
         return NULL;
     }
     if (fxp_definitions_try_lock()) {
         if (LOAD(site->state) == FXP_SITE_ON) {
-            refer(cached, fxp_define_string, site, arguments, count);
-            REPLACE(site->state, FXP_SITE_ON, defined_state(site, cached));
+            lay_out(&cache_of(site)->layout, fxp_define_string, site, arguments, count);
+            REPLACE(site->state, FXP_SITE_ON, defined_state(site, arguments, count));
         }
         fxp_definitions_unlock();
     }
-    if (kind_of(LOAD(site->state)) >= FXP_SITE_DEFINED) {
-        return cached;
+    if (fxp_is_defined(site)) {
+        return fxp_cached_layout(site);
     }
-    refer(room, refer_inline, site, arguments, count);
+    lay_out(room, refer_inline, site, arguments, count);
     return room;
 }
 

@@ -10,8 +10,10 @@ enum {
     FXP_SITE_OFF = 0,
     FXP_SITE_UNKNOWN = 1, /* the higher bits count resets, so that a stale result is not stored */
     FXP_SITE_ON = 2,
-    FXP_SITE_DEFINED = 3,             /* it has its references */
+    FXP_SITE_DEFINED = 3,             /* it has its layout */
     FXP_SITE_FAST = FXT_RECORD_EVENT, /* defined, and the state is its event's header */
+    FXP_SITE_FAST_WITH_TEXT =
+        8, /* likewise, but it has a string argument, or the clock is a call */
     FXP_SITE_KIND_BITS = 15
 };
 
@@ -23,11 +25,31 @@ enum {
     FXP_MAX_REFERENCES = FXP_FIRST_ARGUMENT + FXT_MAX_ARGUMENTS
 };
 
-/* Needs a pin. Returns the references to the site's strings, or NULL if it is off. Those that are
- * not cached go into `room`, of FXP_MAX_REFERENCES. */
-const uint16_t *fxp_site_references(struct fxttrace_site_ *site,
-                                    const struct fxttrace_argument_ *arguments, size_t count,
-                                    uint16_t *room);
+/* What is the same in all events of a site. */
+struct fxp_layout {
+    uint16_t references[FXP_MAX_REFERENCES];
+    uint16_t words; /* without an inline thread and the texts of string arguments */
+};
+
+struct __attribute__((may_alias)) fxp_site_cache {
+    struct fxttrace_site_ *next;
+    struct fxp_layout layout;
+    uint32_t listing;
+};
+
+static inline bool fxp_is_defined(struct fxttrace_site_ *site) {
+    return (LOAD(site->state) & FXP_SITE_KIND_BITS) >= FXP_SITE_DEFINED;
+}
+
+/* Of a site that was found defined under the pin that is still held. */
+static inline const struct fxp_layout *fxp_cached_layout(const struct fxttrace_site_ *site) {
+    return &((const struct fxp_site_cache *)site->cache)->layout;
+}
+
+/* Needs a pin. Returns NULL if the site is off. A layout that cannot be cached goes into `room`. */
+const struct fxp_layout *fxp_site_layout(struct fxttrace_site_ *site,
+                                         const struct fxttrace_argument_ *arguments, size_t count,
+                                         struct fxp_layout *room);
 
 /* Makes sites look up their category again: after a start those that are off, and after a stop all.
  */

@@ -8,9 +8,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "core/compiler.h"
-#include "core/utf8.h"
 #include "fxttrace/trace.h"
+#include "trace/encode.h"
 
 struct fxp_runtime fxp_runtime;
 
@@ -19,13 +18,21 @@ _Thread_local struct fxp_slot *fxp_own_slot = &no_slot;
 
 static struct fxp_slot *slots;
 static uint32_t slots_used;
+static uint32_t first_free; /* where a search starts; only a hint */
 static pthread_key_t exit_key;
 static uint64_t fenced_epoch;
 static int visitors;
 
+/* A thread that ends inside a record leaves a chunk that no other can go on in. */
 static void release(struct fxp_slot *slot) {
-    PUBLISH(slot->state, 0);
+    uint32_t index = (uint32_t)(slot - slots);
+    if (LOAD(slot->state) & FXP_PINNED) {
+        PUBLISH(slot->state, 0);
+    }
     STORE(slot->is_taken, false);
+    for (uint32_t hint = LOAD(first_free); index < hint && !REPLACE(first_free, hint, index);) {
+        hint = LOAD(first_free);
+    }
 }
 
 static void on_thread_exit(void *slot) {
@@ -64,13 +71,25 @@ bool fxp_threads_set_up(void) {
 
 static struct fxp_slot *find_free_slot(void) {
     struct fxp_slot *all = LOAD(slots);
-    for (uint32_t i = 0; all && i < FXP_MAX_THREADS; i++) {
-        REPLACE(slots_used, i, i + 1);
-        if (!LOAD(all[i].is_taken) && !EXCHANGE(all[i].is_taken, true)) {
-            return &all[i];
+    uint32_t hint = LOAD(first_free);
+    for (uint32_t tried = 0; all && tried < FXP_MAX_THREADS; tried++) {
+        uint32_t i = (hint + tried) % FXP_MAX_THREADS;
+        if (!LOAD(all[i].is_taken)) {
+            REPLACE(slots_used, i, i + 1);
+            if (!EXCHANGE(all[i].is_taken, true)) {
+                REPLACE(first_free, hint, i + 1);
+                return &all[i];
+            }
         }
     }
     return NULL;
+}
+
+static void forget_name(struct fxp_slot *slot) {
+    slot->header_mask = 0;
+    slot->is_introduced = false;
+    slot->is_named_durably = false;
+    slot->is_named_in_epoch = false;
 }
 
 struct fxp_slot *fxp_take_slot(void) {
@@ -84,9 +103,11 @@ struct fxp_slot *fxp_take_slot(void) {
         slot = NULL;
     }
     if (slot) {
-        slot->generation = 0;
+        forget_name(slot);
+        slot->index = 0;
         slot->tid = (uint32_t)syscall(SYS_gettid);
-        memset(slot->name, 0, sizeof slot->name);
+        slot->name[0] = '\0';
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
         fxp_own_slot = slot;
     }
     errno = error;
@@ -99,10 +120,8 @@ static void enter_epoch(struct fxp_slot *slot) {
     slot->is_named_in_epoch = false;
     if (slot->generation != fxp_runtime.generation) {
         slot->generation = fxp_runtime.generation;
-        slot->header_mask = 0;
         slot->index = 0;
-        slot->is_introduced = false;
-        slot->is_named_durably = false;
+        forget_name(slot);
     }
 }
 
@@ -115,10 +134,8 @@ uint64_t fxp_pin(struct fxp_slot *slot) {
             PUBLISH(slot->state, 0);
             return 0;
         }
-        /* With membarrier the pin needs no fence, which would wait for the last record's cache
-         * lines to come from another processor. */
-        if (FXL_LIKELY(fxp_runtime.has_membarrier)) {
-            PUBLISH(slot->state, epoch | FXP_PINNED);
+        if (epoch == held && fxp_runtime.has_membarrier) {
+            PUBLISH(slot->state, epoch | FXP_PINNED); /* as in fxp_pin_again */
             __atomic_signal_fence(__ATOMIC_SEQ_CST);
         } else {
             STORE(slot->state, epoch | FXP_PINNED);
@@ -128,10 +145,6 @@ uint64_t fxp_pin(struct fxp_slot *slot) {
         enter_epoch(slot);
     }
     return epoch;
-}
-
-void fxp_unpin(struct fxp_slot *slot) {
-    PUBLISH(slot->state, LOAD(slot->state) & ~(uint64_t)FXP_PINNED);
 }
 
 bool fxp_visit(void) {
@@ -154,43 +167,49 @@ bool fxp_has_visitors(void) {
     return LOAD(visitors) != 0;
 }
 
-bool fxp_has_stragglers(uint64_t epoch) {
-    /* Writers pin without a fence, so membarrier forces one on every thread, once in each epoch. */
-    if (fxp_runtime.has_membarrier && LOAD(fenced_epoch) != epoch) {
-        int error = errno;
-        if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0) {
-            /* A sandbox that began later forbids the call. Sleeping has the same effect: no store
-             * stays in a processor's queue for a millisecond. */
-            int cancel_state = 0;
-            pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
-            usleep(1000);
-            pthread_setcancelstate(cancel_state, &cancel_state);
-        }
-        errno = error;
-        STORE(fenced_epoch, epoch);
-    }
+/* Whether a thread's slot is in an earlier epoch, and has these bits of state. */
+static bool has_slot_behind(uint64_t epoch, uint64_t bits) {
     for (uint32_t i = 0, used = LOAD(slots_used); i < used; i++) {
         uint64_t state = LOAD(slots[i].state);
-        if ((state & FXP_PINNED) != 0 && state != (epoch | FXP_PINNED)) {
+        if ((state & bits) == bits && (state & ~(uint64_t)FXP_PINNED) != epoch &&
+            LOAD(slots[i].is_taken)) {
             return true;
         }
     }
     return false;
 }
 
+static void fence_all_threads(void) {
+    int error = errno;
+    if (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0) {
+        /* A sandbox that began later forbids the call. Sleeping has the same effect: no store
+         * stays in a processor's queue for a millisecond. */
+        int cancel_state = 0;
+        pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+        usleep(1000);
+        pthread_setcancelstate(cancel_state, &cancel_state);
+    }
+    errno = error;
+}
+
+/* A thread pins the epoch that it is in without a fence, so one that is behind may hold a pin that
+ * does not show yet. membarrier brings it out, but interrupts every running thread. Busy threads
+ * have all moved on by now, and are spared that. */
+bool fxp_has_stragglers(uint64_t epoch) {
+    if (!has_slot_behind(epoch, FXP_RECORDING)) {
+        return false;
+    }
+    if (fxp_runtime.has_membarrier && LOAD(fenced_epoch) != epoch) {
+        fence_all_threads();
+        STORE(fenced_epoch, epoch);
+    }
+    return has_slot_behind(epoch, FXP_RECORDING | FXP_PINNED);
+}
+
 void fxttrace_name_thread(const char *name) {
     struct fxp_slot *slot = name ? fxp_take_slot() : NULL;
-    if (!slot) {
-        return;
+    if (slot) {
+        fxp_copy_cut(slot->name, sizeof slot->name, name);
+        forget_name(slot);
     }
-    size_t length = strnlen(name, sizeof slot->name - 1);
-    while (length > 0 && fxl_utf8_length((uint8_t)name[length]) == 0) {
-        length--; /* cut between characters */
-    }
-    memset(slot->name, 0, sizeof slot->name);
-    memcpy(slot->name, name, length);
-    slot->is_introduced = false;
-    slot->is_named_durably = false;
-    slot->is_named_in_epoch = false;
-    slot->header_mask = 0;
 }

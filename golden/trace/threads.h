@@ -2,6 +2,7 @@
 #ifndef FXP_THREADS_H
 #define FXP_THREADS_H
 
+#include "core/compiler.h"
 #include "trace/chunk.h"
 
 enum {
@@ -9,7 +10,8 @@ enum {
     FXP_THREAD_NAME_BYTES = 64
 };
 
-/* Other threads read `state` and `is_taken`; the rest is its owner's. */
+/* Other threads read `state` and `is_taken`; the rest is its owner's. The chunk stays with the slot
+ * when a thread ends, and the next one goes on in it. */
 struct fxp_slot {
     _Alignas(FXP_CACHE_LINE_PAIR) uint64_t state; /* its chunk's epoch, and FXP_PINNED */
     struct fxp_chunk chunk;
@@ -35,9 +37,22 @@ bool fxp_threads_set_up(void);
 /* The caller's slot, or NULL if there is none to be had. */
 struct fxp_slot *fxp_take_slot(void);
 
+/* Pins the epoch of the slot's chunk, and returns the state that undoes it. The pin counts only if
+ * that state then proves to be the present epoch, and only with membarrier: it has no fence, which
+ * would wait for the last record's cache lines to come from another processor. */
+static FXL_ALWAYS_INLINE uint64_t fxp_pin_again(struct fxp_slot *slot) {
+    uint64_t held = __atomic_load_n(&slot->state, __ATOMIC_RELAXED);
+    PUBLISH(slot->state, held | FXP_PINNED);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return held;
+}
+
 /* Pins the present epoch and returns it, unless tracing is off: then 0, and no pin. */
 uint64_t fxp_pin(struct fxp_slot *slot);
-void fxp_unpin(struct fxp_slot *slot);
+
+static FXL_ALWAYS_INLINE void fxp_unpin(struct fxp_slot *slot) {
+    PUBLISH(slot->state, __atomic_load_n(&slot->state, __ATOMIC_RELAXED) - FXP_PINNED);
+}
 
 /* A shared pin on the run, for rare work that needs no chunk. Returns false if tracing is off. */
 bool fxp_visit(void);

@@ -11,6 +11,7 @@ libtools_common = static_library(
   'system.c',
   'terminal.c',
   'time_text.c',
+  'unnamed.c',
   c_args: validator_args,
   dependencies: [zlib_dep, zstd_dep],
   include_directories: [tools_include, validator_include],

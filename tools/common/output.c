@@ -1,6 +1,7 @@
 #include "common/output.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +9,7 @@
 #include <unistd.h>
 
 #include "common/program.h"
+#include "common/unnamed.h"
 #include "core/array.h"
 
 enum {
@@ -17,7 +19,7 @@ enum {
 
 static const int ending_signals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU};
 
-/* The outputs with a temporary file. Changed only while those signals are blocked. */
+/* The outputs whose file has a temporary name. Changed only while those signals are blocked. */
 static struct output *unfinished;
 
 static void remove_unfinished(int number) {
@@ -90,11 +92,11 @@ static mode_t default_mode(void) {
     return 0666 & ~mask;
 }
 
-/* `replaced` is NULL for a new file. */
-static void open_temporary(struct output *output, const struct stat *replaced) {
+/* Returns the descriptor, or -1. */
+static int open_named(struct output *output) {
     char *temporary = beside(output->target, ".partial-XXXXXX");
     if (temporary == NULL) {
-        return;
+        return -1;
     }
     sigset_t before = block_ending_signals();
     catch_ending_signals();
@@ -107,8 +109,20 @@ static void open_temporary(struct output *output, const struct stat *replaced) {
     sigprocmask(SIG_SETMASK, &before, NULL);
     if (fd < 0) {
         free(temporary);
+    }
+    return fd;
+}
+
+/* `replaced` is NULL for a new file. */
+static void open_staged(struct output *output, const struct stat *replaced) {
+    char *folder = beside(output->target, ".");
+    int fd = folder != NULL ? unnamed_open(folder) : -1;
+    free(folder);
+    fd = fd >= 0 ? fd : open_named(output);
+    if (fd < 0) {
         return;
     }
+    output->is_staged = true;
     /* Only root can give a file away, and some file systems have no permissions: both may fail. */
     if (replaced != NULL && fchown(fd, replaced->st_uid, replaced->st_gid) != 0) {
         errno = 0;
@@ -138,17 +152,47 @@ static void open_path(struct output *output, const char *path) {
         return;
     }
     if (!exists) {
-        open_temporary(output, NULL);
+        open_staged(output, NULL);
     } else if (!S_ISREG(existing.st_mode) || stat(output->target, &other) != 0) {
         output->stream = fopen(path, "wb"); /* or a file without a name, behind /dev/fd */
     } else if (access(output->target, W_OK) == 0) {
-        open_temporary(output, &existing);
+        open_staged(output, &existing);
     }
 }
 
 static void note_error(struct output *output) {
     if (output->error == 0) {
         output->error = errno != 0 ? errno : EIO;
+    }
+}
+
+/* A link cannot replace a file, so that takes a second name for a moment. No other file in the
+ * folder has this inode's number. */
+static bool replace_target(const struct output *output, int fd) {
+    struct stat file;
+    char name[32];
+    if (fstat(fd, &file) != 0) {
+        return false;
+    }
+    snprintf(name, sizeof name, ".partial-%" PRIx64, (uint64_t)file.st_ino);
+    char *path = beside(output->target, name);
+    sigset_t before = block_ending_signals();
+    bool is_linked = path != NULL && unnamed_link(fd, path);
+    bool is_replaced = is_linked && rename(path, output->target) == 0;
+    int error = errno;
+    if (is_linked && !is_replaced) {
+        unlink(path);
+    }
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    free(path);
+    errno = error;
+    return is_replaced;
+}
+
+static void name_unnamed(struct output *output) {
+    int fd = fileno(output->stream);
+    if (!unnamed_link(fd, output->target) && (errno != EEXIST || !replace_target(output, fd))) {
+        note_error(output);
     }
 }
 
@@ -241,6 +285,28 @@ void output_open_stderr(struct output *output, const char *program) {
     *output = (struct output){.stream = stderr, .program = program, .name = "standard error"};
 }
 
+static const char *last_part(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash != NULL ? slash + 1 : path;
+}
+
+static bool find_folder(const struct output *output, struct stat *status) {
+    char *folder = beside(output->target, ".");
+    bool is_found = folder != NULL && stat(folder, status) == 0;
+    free(folder);
+    return is_found;
+}
+
+bool output_is_same_place(const struct output *one, const struct output *other) {
+    struct stat here;
+    struct stat there;
+    if (!one->is_staged || !other->is_staged) {
+        return one->stream != NULL && one->stream == other->stream;
+    }
+    return strcmp(last_part(one->target), last_part(other->target)) == 0 &&
+           find_folder(one, &here) && find_folder(other, &there) && same_file(&here, &there);
+}
+
 bool output_ok(struct output *output) {
     if (ferror(output->stream)) {
         note_error(output);
@@ -253,9 +319,12 @@ bool output_commit(struct output *output) {
         compress(output, NULL, 0, true);
     }
     (void)fflush(output->stream);
-    if (output_ok(output) && output->temporary != NULL && fsync(fileno(output->stream)) != 0 &&
+    if (output_ok(output) && output->is_staged && fsync(fileno(output->stream)) != 0 &&
         errno != EINVAL) {
         note_error(output);
+    }
+    if (output->error == 0 && output->is_staged && output->temporary == NULL) {
+        name_unnamed(output);
     }
     return close_output(output, true);
 }

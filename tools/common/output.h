@@ -1,9 +1,10 @@
 /* Output that appears whole or not at all.
  *
- * A file is written under a temporary name beside it and renamed at the end; a signal that ends the
- * program removes it. The path may name the program's own input. A symbolic link is followed and
- * kept, and so are the permissions of a file that is replaced. Standard output, devices and FIFOs
- * are written directly. A function that fails has printed why, except for a closed pipe. */
+ * A file has no name until it is whole. Where the file system cannot do that, it has a temporary
+ * name, and a signal that ends the program removes it. The path may name the program's own input. A
+ * symbolic link is followed and kept, and so are the permissions of a file that is replaced.
+ * Standard output, devices and FIFOs are written directly. A function that fails has printed why,
+ * except for a closed pipe. */
 #ifndef TOOLS_COMMON_OUTPUT_H
 #define TOOLS_COMMON_OUTPUT_H
 
@@ -12,9 +13,10 @@
 
 #include "common/compress.h"
 
-/* Must stay at one address while it is open. Only `stream` is for the caller. */
+/* Must stay at one address while it is open. Only `stream` and `is_staged` are for the caller. */
 struct output {
     FILE *stream;
+    bool is_staged; /* a file that takes its place at the end */
     const char *program;
     const char *name;
     char *target;
@@ -36,6 +38,10 @@ bool output_write(struct output *output, const uint8_t *bytes, size_t length);
 
 /* For a report, when the product takes standard output. */
 void output_open_stderr(struct output *output, const char *program);
+
+/* Whether one would overwrite the other, or mix with it. An output that is not open has no place.
+ */
+bool output_is_same_place(const struct output *one, const struct output *other);
 
 /* False once a write has failed. Ask right after writing: that keeps the cause for the message. */
 bool output_ok(struct output *output);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "manager/tests/rig.h"
+#include "support/text.h"
 
 #define PATTERNS(...)                                                                            \
     (struct fxtmanager_patterns) {                                                               \
@@ -213,6 +214,22 @@ static void another_user_cannot_connect(void **state) {
     settle(rig);
     assert_string_equal(stranger->log, "X ");
     expect_providers(rig, "");
+    assert_contains(rig->failures, "different user");
+}
+
+/* The session ends before the manager has had a turn to accept or to read. */
+static void a_provider_that_gives_up_is_reported_once(void **state) {
+    struct rig *rig = *state;
+    struct mock *mock = &rig->mocks[0];
+    begin(rig, 0);
+    rig->mock_count = 1;
+    assert_true(mock_connect(mock, fxtmanager_address(rig->manager), "poor", 1));
+    for (int i = 0; i < 2; i++) {
+        assert_true(mock_tell(mock, FXB_LEFT_OUT, ENOMEM, "no \xff", 4));
+    }
+    mock_close(mock);
+    ok(fxtmanager_terminate(rig->manager));
+    assert_int_equal(occurrences(rig->failures, "it is left out: no ?: Cannot allocate memory"), 1);
 }
 
 static void a_path_is_taken_once_and_removed(void **state) {
@@ -386,6 +403,7 @@ int main(void) {
         rig_test(providers_are_numbered_as_they_register),
         rig_test(a_wrong_registration_is_turned_away),
         rig_test(another_user_cannot_connect),
+        rig_test(a_provider_that_gives_up_is_reported_once),
         rig_test(a_path_is_taken_once_and_removed),
         rig_test(a_lack_of_descriptors_costs_only_the_newcomer),
         rig_test(known_categories_are_merged),

@@ -33,7 +33,13 @@ uint32_t count_sure(const struct board *board, unsigned writer, uint32_t from, u
 
 static bool has_its_content(const struct fxt_record *record) {
     char text[NUMBERED_TEXT_BYTES];
-    if (!numbered_has_text(record->as.event.id)) {
+    uint64_t id = record->as.event.id;
+    if (!numbered_has_text(id) && numbered_has_numbers(id)) {
+        return IS(record->name, "numbers") && record->argument_count == 2 &&
+               record->arguments[0].as.uint_value == (uint32_t)id &&
+               record->arguments[1].as.uint_value == ~id;
+    }
+    if (!numbered_has_text(id)) {
         return IS(record->name, "plain") && record->argument_count == 0;
     }
     size_t length = numbered_text(record->as.event.id, text);

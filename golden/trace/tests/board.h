@@ -19,6 +19,7 @@ struct board {
     atomic_uint reached; /* the program's last checkpoint */
     atomic_uint allowed; /* the last that it may pass */
     uint64_t parameter;
+    uint64_t bytes_used; /* of the buffer, by all threads of a scenario */
     struct {
         _Alignas(128) atomic_uint returned;
         /* Set where no drop was counted during the call, so that it cannot have been one. */
@@ -26,13 +27,18 @@ struct board {
     } writers[WRITERS];
 };
 
-/* A numbered event's id holds its writer and its number. Every seventh has a text. */
+/* A numbered event's id holds its writer and its number. Every seventh has a text, and of the
+ * others every third has numbers. */
 static inline uint64_t numbered_id(unsigned writer, uint32_t number) {
     return (uint64_t)writer << 32 | number;
 }
 
 static inline int numbered_has_text(uint64_t id) {
     return (uint32_t)id % 7 == 0;
+}
+
+static inline int numbered_has_numbers(uint64_t id) {
+    return (uint32_t)id % 3 == 0;
 }
 
 static inline size_t numbered_text(uint64_t id, char *text) {

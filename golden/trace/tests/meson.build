@@ -1,6 +1,6 @@
 plugin = shared_module('plugin', 'plugin.c', include_directories: fxttrace_include, build_by_default: false)
 plugin_with_copy = shared_module('plugin-with-copy', 'plugin.c', dependencies: fxttrace_dep, build_by_default: false)
-subject_sources = files('subject.c', 'subject_process.c', 'subject_threads.c')
+subject_sources = files('subject.c', 'subject_flows.c', 'subject_process.c', 'subject_threads.c')
 subject_args = [
   '-D_GNU_SOURCE',
   '-DPLUGIN="@0@"'.format(plugin.full_path()),

@@ -34,6 +34,8 @@ static void unmanaged(void) {
     int evaluated = 0;
     FXTTRACE_DURATION("any", "scope", FXTTRACE_INT32("n", ++evaluated));
     FXTTRACE_COUNTER("any", "counter", (uint64_t)++evaluated);
+    FXTTRACE_DURATION_DYNAMIC("any", ++evaluated ? "a" : "b");
+    FXTTRACE_INSTANT_DYNAMIC("any", ++evaluated ? "a" : "b");
     fxttrace_name_thread("nobody");
     CHECK(evaluated == 0 && !fxttrace_alert("alert"));
 }
@@ -79,6 +81,40 @@ static void odd_text(void) {
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
         text[lengths[i]] = '\0';
         FXTTRACE_INSTANT("odd", "long", FXTTRACE_STRING("s", text));
+    }
+}
+
+static void made_names(void) {
+    static char name[40001];
+    for (int i = 0; i < 3; i++) {
+        snprintf(name, sizeof name, "job %d", i);
+        FXTTRACE_DURATION_DYNAMIC("made", name);
+        name[0] = '\xff';
+        FXTTRACE_INSTANT_DYNAMIC("made", i < 2 ? name : NULL);
+    }
+    memset(name, 'x', sizeof name - 1);
+    FXTTRACE_INSTANT_DYNAMIC("made", name);
+    name[1000] = '\0';
+    FXTTRACE_INSTANT_DYNAMIC("made", name);
+    memcpy(name + 254, "\xc3\xa9", 3);
+    FXTTRACE_DURATION_DYNAMIC("made", name);
+}
+
+/* Each has ended before the next begins. */
+static void *trace_a_little(void *is_last) {
+    if (is_last) {
+        macros();
+    } else {
+        FXTTRACE_INSTANT("earlier", "thread");
+    }
+    return NULL;
+}
+
+static void threads_without_an_index(void) {
+    for (int i = 0; i <= 255; i++) {
+        pthread_t thread;
+        CHECK(pthread_create(&thread, NULL, trace_a_little, i == 255 ? board : NULL) == 0 &&
+              pthread_join(thread, NULL) == 0);
     }
 }
 
@@ -137,6 +173,9 @@ int main(int argc, char **argv) {
         SCENARIO(cancelled_thread),
         SCENARIO(unloads),
         SCENARIO(reuses_descriptors),
+        SCENARIO(hands_flows_over),
+        SCENARIO(threads_without_an_index),
+        SCENARIO(made_names),
         SCENARIO(many_threads),
         SCENARIO(thread_churn),
         SCENARIO(idle_thread),

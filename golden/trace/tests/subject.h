@@ -29,6 +29,7 @@ void reuses_descriptors(void);
 void main_thread_ends_first(void);
 void cancelled_thread(void);
 
+void hands_flows_over(void);
 void many_threads(void);
 void thread_churn(void);
 void idle_thread(void);

@@ -14,6 +14,7 @@ int main() {
     every_macro();
     every_macro();
     FXTTRACE_INSTANT("cpp", "temporary", FXTTRACE_STRING("s", std::string(20, 'x').c_str()));
+    { FXTTRACE_DURATION_DYNAMIC("cpp", std::string(20, 'y').c_str()); }
     inline_scopes();
     inline_scopes_elsewhere();
     try {

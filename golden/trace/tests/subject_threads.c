@@ -18,6 +18,9 @@ static void write_numbered(unsigned writer, uint32_t number) {
     if (numbered_has_text(id)) {
         numbered_text(id, text);
         FXTTRACE_ASYNC_INSTANT("numbered", "text", id, FXTTRACE_STRING("s", text));
+    } else if (numbered_has_numbers(id)) {
+        FXTTRACE_ASYNC_INSTANT("numbered", "numbers", id, FXTTRACE_UINT32("a", number),
+                               FXTTRACE_UINT64("b", ~id));
     } else {
         FXTTRACE_ASYNC_INSTANT("numbered", "plain", id);
     }
@@ -60,7 +63,14 @@ static void *write_under_own_name(void *unused) {
     return unused;
 }
 
+static uint64_t data_end(void) {
+    struct fxl_buffer_header *header = fxp_runtime.header;
+    uint32_t wraps = LOAD(header->wrapped_count);
+    return wraps * header->rolling_buffer_size + LOAD(header->rolling_data_end[wraps & 1]);
+}
+
 void many_threads(void) {
+    uint64_t before = data_end();
     pthread_t *threads = calloc((size_t)board->parameter, sizeof *threads);
     CHECK(threads && pthread_barrier_init(&barrier, NULL, (unsigned)board->parameter) == 0);
     for (size_t i = 0; i < board->parameter; i++) {
@@ -70,13 +80,16 @@ void many_threads(void) {
         pthread_join(threads[i], NULL);
     }
     free(threads);
+    board->bytes_used = data_end() - before;
 }
 
 void thread_churn(void) {
+    uint64_t before = data_end();
     CHECK(pthread_barrier_init(&barrier, NULL, 1) == 0);
     for (size_t i = 0; i < board->parameter; i++) {
         pthread_join(start(write_under_own_name), NULL);
     }
+    board->bytes_used = data_end() - before;
 }
 
 /* Would never end if a half stayed pinned. */

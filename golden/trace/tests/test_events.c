@@ -6,6 +6,10 @@
 #include "session.h"
 
 #define EVERY_MACRO                                                                             \
+    "0 all made 0\n2 all made 0 b:9=1\n3 all made 0\n1 all made 1 n:1=2\n5 all made 5\n"        \
+    "6 all made 6\n7 all made 7\n8 all made 8\n9 all made 9\n10 all made a\n"                   \
+    "4 all made 0 s:6=text n:3=1\n9 all three 3 a:8=1 b:9=1 c:2=3\n"                            \
+    "3 all four 0 a:0 b:5=2.5 c:3=-3 d:7=0\n4 all two 0 a:1=-1 b:4=2\n"                         \
     "0 all every_macro 0\n4 all inner 0 n:1=-1 s:6=text\n2 all pair 0 none:0\n"                 \
     "8 all flow 7\n9 all flow 7\n10 all flow 7\n3 all pair 0\n5 all async ffffffffffffffff\n"   \
     "6 all async ffffffffffffffff\n7 all async ffffffffffffffff\n1 all counter 3 d:5=0.5\n"     \
@@ -29,6 +33,32 @@ static void every_macro_works_in_every_mode_and_on_either_clock(void **state) {
     }
 }
 
+static bool is_on_an_inline_thread(void *context, const struct fxt_record *record) {
+    (void)context;
+    return record->kind != FXT_KIND_EVENT ||
+           (record->thread.ref == 0 && record->thread.pid == (uint64_t)session.subject &&
+            record->thread.tid != record->thread.pid) == (record->category.length == strlen("all"));
+}
+
+static void and_on_a_thread_past_the_table(void **state) {
+    (void)state;
+    session_open(&session, CONFIG(0));
+    session.archive.also = is_on_an_inline_thread;
+    session_spawn(&session, "threads_without_an_index", 0);
+    session_finish(&session);
+    assert_string_equal(strstr(session.archive.lines, "0 all"), EVERY_MACRO EVERY_MACRO);
+    session_free(&session);
+}
+
+static void a_name_made_at_run_time_is_copied_at_once(void **state) {
+    (void)state;
+    session_open(&session, CONFIG(0));
+    session_spawn(&session, "made_names", 0);
+    expect_lines("0 made ?ob 0 0\n4 made job 0 0\n0 made ?ob 1 0\n4 made job 1 0\n"
+                 "0 made  0\n4 made job 2 0\n0 made <1000 bytes> 0\n4 made <254 bytes> 0\n");
+    assert_int_equal(session.dropped, 1);
+}
+
 static void cpp_has_the_same_with_temporaries_inlining_and_exceptions(void **state) {
     (void)state;
     if (SUBJECT_CPP[0] == '\0') {
@@ -37,6 +67,7 @@ static void cpp_has_the_same_with_temporaries_inlining_and_exceptions(void **sta
     session_open(&session, CONFIG(0));
     session.subject = spawn_subject(SUBJECT_CPP, "", fxtmanager_address(session.manager));
     expect_lines(EVERY_MACRO EVERY_MACRO "0 cpp temporary 0 s:6=xxxxxxxxxxxxxxxxxxxx\n"
+                                         "4 cpp yyyyyyyyyyyyyyyyyyyy 0\n"
                                          "4 cpp inner 0\n4 cpp outer 0\n"
                                          "4 cpp inner 0\n4 cpp outer 0\n"
                                          "4 cpp thrown 0 n:1=5\n");
@@ -201,6 +232,8 @@ static void times_interleave_with_the_monotonic_clock(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_macro_works_in_every_mode_and_on_either_clock),
+        scratch_test(and_on_a_thread_past_the_table),
+        scratch_test(a_name_made_at_run_time_is_copied_at_once),
         scratch_test(cpp_has_the_same_with_temporaries_inlining_and_exceptions),
         scratch_test(without_a_manager_nothing_is_evaluated),
         scratch_test(patterns_choose_categories_and_additions_last_one_run),

@@ -60,3 +60,19 @@ refuses "if (x) $scope" "if (x) { $scope }"
 refuses "if (x) goto out; $scope out:;" "if (x) goto out; { $scope } out:;"
 refuses "switch (x) { case 1:; $scope case 2:; }" "switch (x) { case 1: { $scope } case 2:; }"
 refuses 'FXTTRACE_INSTANT("a", s);' 'FXTTRACE_INSTANT("a", "s");'
+refuses 'FXTTRACE_INSTANT_DYNAMIC(s, s);' 'FXTTRACE_INSTANT_DYNAMIC("a", s);'
+
+# Compiled out, it links without the library, evaluates nothing, and leaves no text behind.
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+printf '%s\n' "$uses"'
+int main(void) {
+    int calls = 0, only_traced = 1;
+    FXTTRACE_DURATION_DYNAMIC("a", ++calls ? "left behind" : "", FXTTRACE_INT32("n", only_traced));
+    FXTTRACE_FLOW_END("left behind", "b", ++calls != 0, FXTTRACE_INT32("left behind", ++calls));
+    f(1);
+    fxttrace_name_thread("main");
+    return calls != 0 || fxttrace_alert("a") || fxttrace_describe_category("a", "b");
+}' | $compiler -x "$language" -I"$here" -I"$here/../include" $strict -DFXTTRACE_DISABLE -o "$folder/off" -
+"$folder/off"
+! grep -q 'left behind' "$folder/off"

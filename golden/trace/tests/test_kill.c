@@ -1,5 +1,5 @@
 /* Four busy threads are killed at seeded moments, with or without their manager.
- * FXTLINT_ALL_TRIALS=1 runs 300 trials of each kind. */
+ * FXTLINT_ALL_TRIALS=1 runs 1,000 trials of each kind. */
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -29,7 +29,7 @@ struct tally {
 };
 
 static unsigned trial_count(void) {
-    return getenv("FXTLINT_ALL_TRIALS") ? 300 : 30;
+    return getenv("FXTLINT_ALL_TRIALS") ? 1000 : 30;
 }
 
 static struct trial draw_trial(unsigned number, unsigned short *seed) {

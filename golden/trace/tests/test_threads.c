@@ -1,10 +1,12 @@
-/* Many, idle, paused and busy threads. Also run on a program built with ThreadSanitizer. */
+/* Many, idle, paused and busy threads. Also run on a program built with ThreadSanitizer.
+ * FXTLINT_ALL_TRIALS=1 takes 20,000 threads, and 20 runs of flows. */
 #include <unistd.h>
 
 #include "session.h"
 
 enum {
-    MOST_THREADS = 1000,
+    MOST_THREADS = 20000,
+    MOST_FLOWS = 1 << 16,
     SMALL_BUFFER = 64 << 10
 };
 
@@ -27,8 +29,9 @@ static bool note_thread(void *context, const struct fxt_record *record) {
     return true;
 }
 
-static void expect_named_threads(struct fxtmanager_config config, const char *scenario,
-                                 unsigned count) {
+/* Returns the bytes of the buffer that they used. */
+static uint64_t expect_named_threads(struct fxtmanager_config config, const char *scenario,
+                                     unsigned count) {
     memset(tid_by_name, 0, sizeof tid_by_name);
     memset(events_by_thread, 0, sizeof events_by_thread);
     session_open(&session, config);
@@ -39,19 +42,38 @@ static void expect_named_threads(struct fxtmanager_config config, const char *sc
         assert_int_equal(events_by_thread[i], 2);
         assert_int_equal(tid_by_event[i], tid_by_name[i]);
     }
+    uint64_t used = session.board->bytes_used;
     session_free(&session);
+    return used;
 }
+
+enum {
+    /* At this rate, the most threads fit the default buffer, which keeps a sixteenth apart. */
+    BYTES_PER_THREAD = (4 << 20) / 16 * 15 / MOST_THREADS
+};
 
 static void more_than_255_threads_all_have_their_names(void **state) {
     (void)state;
-    expect_named_threads(CONFIG(0), "many_threads", 300);
-    expect_named_threads(CONFIG(.buffering_mode = FXTMANAGER_STREAMING), "many_threads", 300);
+    assert_in_range(expect_named_threads(CONFIG(0), "many_threads", 300), 1,
+                    300 * BYTES_PER_THREAD);
+    assert_in_range(
+        expect_named_threads(CONFIG(.buffering_mode = FXTMANAGER_STREAMING), "many_threads", 300),
+        1, 300 * BYTES_PER_THREAD);
+}
+
+static void a_thread_that_ends_leaves_its_chunk_to_the_next(void **state) {
+    unsigned count = getenv("FXTLINT_ALL_TRIALS") ? MOST_THREADS : 300;
+    (void)state;
+    for (unsigned mode = FXTMANAGER_ONESHOT; mode <= FXTMANAGER_STREAMING; mode++) {
+        uint64_t used = expect_named_threads(CONFIG(.buffering_mode = mode), "thread_churn", count);
+        assert_in_range(used, 1, count * BYTES_PER_THREAD);
+    }
 }
 
 static void so_do_more_exited_threads_than_the_definitions_hold(void **state) {
     (void)state;
     expect_named_threads(CONFIG(.buffering_mode = FXTMANAGER_CIRCULAR, .buffer_bytes = 512 << 10),
-                         "thread_churn", MOST_THREADS);
+                         "thread_churn", 1000);
 }
 
 static void an_idle_thread_holds_nothing_up(void **state) {
@@ -68,10 +90,39 @@ static void an_idle_thread_holds_nothing_up(void **state) {
     }
 }
 
-/* ThreadSanitizer holds back the handler that pauses the thread. */
+/* ThreadSanitizer holds back the handler that pauses a thread, and orders all loads. */
 static void skip_under_the_sanitizer(void) {
     if (getenv("SUBJECT")) {
         skip();
+    }
+}
+
+static uint64_t flow_times[MOST_FLOWS][2];
+
+static bool note_flow(void *context, const struct fxt_record *record) {
+    (void)context;
+    if (record->kind == FXT_KIND_EVENT) {
+        flow_times[record->as.event.id % MOST_FLOWS][record->as.event.type == FXT_EVENT_FLOW_END] =
+            record->timestamp;
+    }
+    return true;
+}
+
+static void no_flow_ends_before_it_begins(void **state) {
+    bool is_long = getenv("FXTLINT_ALL_TRIALS") != NULL;
+    (void)state;
+    skip_under_the_sanitizer();
+    for (int run = 0; run < (is_long ? 20 : 1); run++) {
+        memset(flow_times, 0, sizeof flow_times);
+        session_open(&session, CONFIG(0));
+        session.archive.also = note_flow;
+        session_spawn(&session, "hands_flows_over", is_long ? 2000 : 100);
+        session_finish(&session);
+        assert_int_not_equal(flow_times[1][0], 0);
+        for (size_t id = 1; id < MOST_FLOWS; id++) {
+            assert_in_range(flow_times[id][0], 0, flow_times[id][1]);
+        }
+        session_free(&session);
     }
 }
 
@@ -171,6 +222,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(more_than_255_threads_all_have_their_names),
         scratch_test(so_do_more_exited_threads_than_the_definitions_hold),
+        scratch_test(a_thread_that_ends_leaves_its_chunk_to_the_next),
+        scratch_test(no_flow_ends_before_it_begins),
         scratch_test(an_idle_thread_holds_nothing_up),
         scratch_test(a_paused_thread_pins_its_half_until_it_goes_on),
         scratch_test(a_stop_waits_for_a_paused_thread),

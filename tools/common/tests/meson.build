@@ -14,15 +14,19 @@ test_support_dep = declare_dependency(
 )
 
 probe_exe = executable('probe', 'probe.c', dependencies: tools_common_dep)
+probe_named_exe = executable('probe-named', 'probe.c', 'without_unnamed.c', dependencies: tools_common_dep)
 foreach name : ['emitter', 'escape', 'options', 'output']
   test(
     'common-' + name,
     executable(
       'test_' + name,
       'test_' + name + '.c',
-      c_args: '-DPROBE="@0@"'.format(probe_exe.full_path()),
+      c_args: [
+        '-DPROBE="@0@"'.format(probe_exe.full_path()),
+        '-DPROBE_NAMED="@0@"'.format(probe_named_exe.full_path()),
+      ],
       dependencies: [tools_common_dep, test_support_dep],
     ),
-    depends: probe_exe,
+    depends: [probe_exe, probe_named_exe],
   )
 endforeach

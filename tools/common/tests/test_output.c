@@ -4,14 +4,16 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/unnamed.h"
 #include "core/array.h"
 #include "support/files.h"
 #include "support/run.h"
 
 static const char large[2 << 20];
+static const char *probe = PROBE;
 
 static struct run copy_to(const char *path) {
-    return RUN(.argv = STRINGS(PROBE, "-o", path), .input = "new", .input_length = 3);
+    return RUN(.argv = STRINGS(probe, "-o", path), .input = "new", .input_length = 3);
 }
 
 static void assert_holds(const char *path, const char *expected) {
@@ -33,7 +35,7 @@ static void creates_and_replaces_with_the_right_mode(void **state) {
     assert_holds("out", "new");
     assert_int_equal(mode_of("out") & 0777, 0640);
     assert_int_equal(chmod("out", 0604), 0);
-    expect(RUN(.argv = STRINGS(PROBE, "-o", "out"), .input_path = "out"), 0, "", "");
+    expect(RUN(.argv = STRINGS(probe, "-o", "out"), .input_path = "out"), 0, "", "");
     assert_holds("out", "new");
     assert_int_equal(mode_of("out") & 0777, 0604);
     assert_int_equal(count_entries("."), 1);
@@ -67,7 +69,7 @@ static void writes_directly_to_what_is_no_file(void **state) {
     expect(copy_to("-"), 0, "new", "");
     expect(copy_to("/dev/fd/1"), 0, "new", "");
     write_file("log", "old ", 4);
-    expect(RUN(.argv = STRINGS("sh", "-c", "printf new | \"$0\" -o /dev/fd/1 >>log", PROBE)), 0, "",
+    expect(RUN(.argv = STRINGS("sh", "-c", "printf new | \"$0\" -o /dev/fd/1 >>log", probe)), 0, "",
            "");
     assert_holds("log", "old new");
 }
@@ -75,13 +77,13 @@ static void writes_directly_to_what_is_no_file(void **state) {
 static void a_failure_leaves_the_old_file(void **state) {
     (void)state;
     write_file("out", "old", 3);
-    expect(RUN(.argv = STRINGS(PROBE, "-o", "out"), .input = large, .input_length = sizeof large,
+    expect(RUN(.argv = STRINGS(probe, "-o", "out"), .input = large, .input_length = sizeof large,
                .file_size_limit = 10000),
            2, "", strerror(EFBIG));
-    expect(RUN(.argv = STRINGS(PROBE, "-o", "out"), .input = "new", .input_length = 3,
+    expect(RUN(.argv = STRINGS(probe, "-o", "out"), .input = "new", .input_length = 3,
                .file_size_limit = 2),
            2, "", "cannot write out");
-    expect(RUN(.argv = STRINGS(PROBE, "-d", "-o", "out"), .input = "new", .input_length = 3), 0, "",
+    expect(RUN(.argv = STRINGS(probe, "-d", "-o", "out"), .input = "new", .input_length = 3), 0, "",
            "");
     expect(copy_to("none/out"), 2, "", strerror(ENOENT));
     expect(copy_to(""), 2, "", strerror(ENOENT));
@@ -94,14 +96,32 @@ static void a_signal_leaves_nothing(void **state) {
     (void)state;
     static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
     for (size_t i = 0; i < COUNT_OF(signals); i++) {
-        expect(RUN(.argv = STRINGS(PROBE, "-o", "out"), .input = large,
+        expect(RUN(.argv = STRINGS(probe, "-o", "out"), .input = large,
                    .input_length = sizeof large, .signal = signals[i]),
                128 + signals[i], "", "");
         assert_int_equal(count_entries("."), 0);
     }
 }
 
+static void nor_does_sigkill(void **state) {
+    (void)state;
+    int fd = unnamed_open(".");
+    if (fd < 0) {
+        skip();
+    }
+    close(fd);
+    write_file("old", "old", 3);
+    for (const char *const *path = STRINGS("new", "old"); *path; path++) {
+        expect(RUN(.argv = STRINGS(PROBE, "-o", *path), .input = large,
+                   .input_length = sizeof large, .signal = SIGKILL),
+               128 + SIGKILL, "", "");
+        assert_int_equal(count_entries("."), 1);
+    }
+    assert_holds("old", "old");
+}
+
 int main(void) {
+    const struct CMUnitTest unnamed_tests[] = {scratch_test(nor_does_sigkill)};
     const struct CMUnitTest tests[] = {
         scratch_test(creates_and_replaces_with_the_right_mode),
         scratch_test(keeps_symbolic_links),
@@ -109,5 +129,8 @@ int main(void) {
         scratch_test(a_failure_leaves_the_old_file),
         scratch_test(a_signal_leaves_nothing),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, NULL, NULL) +
+                   cmocka_run_group_tests(unnamed_tests, NULL, NULL);
+    probe = PROBE_NAMED;
+    return failures + cmocka_run_group_tests_name("with a temporary name", tests, NULL, NULL);
 }

@@ -3,7 +3,6 @@
 #include <limits.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "binding/counter.h"
@@ -21,6 +20,7 @@ struct recording {
     struct request request;
     struct fxtmanager *manager;
     struct child child;
+    uint64_t start_ns; /* of the program */
     struct output transcript;
     struct output report;
     bool is_triggered;
@@ -94,25 +94,28 @@ static int milliseconds_left(uint64_t duration_ns, uint64_t start) {
     return left < INT_MAX ? (int)left : INT_MAX;
 }
 
-static void trace(struct recording *recording) {
+/* Until there is a reason to end. Serves the manager, if there is one, and returns false as soon as
+ * that fails. */
+static bool await_end(struct recording *recording) {
     struct child *child = &recording->child;
-    struct pollfd waits[] = {{.fd = fxtmanager_fd(recording->manager), .events = POLLIN},
+    struct fxtmanager *manager = recording->manager;
+    struct pollfd waits[] = {{.fd = manager ? fxtmanager_fd(manager) : -1, .events = POLLIN},
                              {.fd = child->signals, .events = POLLIN}};
-    uint64_t start = fxb_monotonic();
-    while ((child->pid != 0 || recording->request.decouples) && !recording->is_triggered &&
-           recording->ending_signal == 0) {
-        int left = milliseconds_left(recording->request.duration_ns, start);
+    while ((child->pid != 0 || (manager && recording->request.decouples)) &&
+           !recording->is_triggered && recording->ending_signal == 0) {
+        int left = milliseconds_left(recording->request.duration_ns, recording->start_ns);
         if (left == 0) {
-            return;
+            break;
         }
         poll(waits, 2, left);
-        if (fxtmanager_run(recording->manager, 0) != FXTMANAGER_OK) {
-            return;
+        if (manager && fxtmanager_run(manager, 0) != FXTMANAGER_OK) {
+            return false;
         }
         if (waits[1].revents != 0) {
             recording->ending_signal = child_poll(child, &recording->is_signal_shared);
         }
     }
+    return true;
 }
 
 static bool start_tracing(struct recording *recording) {
@@ -123,7 +126,7 @@ static bool start_tracing(struct recording *recording) {
     config->context = recording;
     config->stop_timeout_ms = STOP_TIMEOUT_MS;
     /* A slow compressor, or a slow reader of the output, must not delay the saving of buffers. */
-    config->defer_transfer = recording->job->output.compressor || !recording->job->output.temporary;
+    config->defer_transfer = recording->job->output.compressor || !recording->job->output.is_staged;
     recording->manager = fxtmanager_new(NULL, on_event, recording);
     if (!recording->manager || !child_catch_signals(&recording->child)) {
         complain(program, "cannot listen for providers: %s", strerror(errno));
@@ -181,6 +184,21 @@ static int settle_child(struct recording *recording) {
     return child->status == 128 + SIGTERM || child->status == 128 + SIGKILL ? 0 : child->status;
 }
 
+static void discard_outputs(struct recording *recording) {
+    output_discard(&recording->job->output);
+    output_discard(&recording->transcript);
+    output_discard(&recording->report);
+}
+
+/* A failure of tracing is no reason to end the program. */
+static void let_program_run(struct recording *recording) {
+    complain(recording->job->program, "tracing has stopped; %s goes on running",
+             recording->request.argv[0]);
+    if (!recording->request.detaches) {
+        await_end(recording);
+    }
+}
+
 static int record(struct recording *recording) {
     char **argv = recording->request.argv;
     if (!start_tracing(recording)) {
@@ -191,8 +209,10 @@ static int record(struct recording *recording) {
         complain(recording->job->program, "cannot run %s: %s", argv[0], strerror(error));
         return error == ENOENT ? NOT_FOUND : CANNOT_RUN;
     }
-    trace(recording);
+    recording->start_ns = fxb_monotonic();
+    bool has_failed_early = !await_end(recording);
     bool is_written = finish_tracing(recording) && commit_outputs(recording);
+    discard_outputs(recording); /* now, since the program may need the room */
     if (!is_written && recording->request.config.buffer_dir) {
         complain(recording->job->program, "fxttool recover can still read %s",
                  recording->request.config.buffer_dir);
@@ -200,6 +220,9 @@ static int record(struct recording *recording) {
     /* So that a process that starts now does not wait for an answer. */
     fxtmanager_free(recording->manager);
     recording->manager = NULL;
+    if (has_failed_early && recording->child.pid != 0) {
+        let_program_run(recording);
+    }
     int status = settle_child(recording);
     return is_written && !recording->has_failure ? status : STATUS_TROUBLE;
 }
@@ -208,26 +231,6 @@ static void keep_from_child(const struct output *output) {
     if (output->stream && fileno(output->stream) > STDERR_FILENO) {
         fcntl(fileno(output->stream), F_SETFD, FD_CLOEXEC);
     }
-}
-
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-/* Each temporary file lies in the folder of its target. */
-static bool is_same_place(const struct output *one, const struct output *other) {
-    struct stat here;
-    struct stat there;
-    if (!one->temporary || !other->temporary) {
-        return one->stream && one->stream == other->stream;
-    }
-    char twin[2 * PATH_MAX];
-    snprintf(twin, sizeof twin, "%.*s%s", (int)(last_part(other->target) - other->target),
-             other->target, last_part(one->temporary));
-    return strcmp(last_part(one->target), last_part(other->target)) == 0 &&
-           stat(one->temporary, &here) == 0 && stat(twin, &there) == 0 &&
-           here.st_dev == there.st_dev && here.st_ino == there.st_ino;
 }
 
 static bool open_outputs(struct recording *recording) {
@@ -244,9 +247,9 @@ static bool open_outputs(struct recording *recording) {
     if (!report) {
         output_open_stderr(&recording->report, job->program);
     }
-    if (is_same_place(&job->output, &recording->transcript) ||
-        is_same_place(&job->output, &recording->report) ||
-        is_same_place(&recording->transcript, &recording->report)) {
+    if (output_is_same_place(&job->output, &recording->transcript) ||
+        output_is_same_place(&job->output, &recording->report) ||
+        output_is_same_place(&recording->transcript, &recording->report)) {
         usage_error(job->program, "the trace, the transcript and the report each need a place");
         return false;
     }
@@ -268,9 +271,7 @@ static enum exit_status run(struct job *job) {
         status = record(&recording);
     }
     fxtmanager_free(recording.manager);
-    output_discard(&job->output);
-    output_discard(&recording.transcript);
-    output_discard(&recording.report);
+    discard_outputs(&recording);
     request_free(&recording.request);
     return (enum exit_status)status;
 }

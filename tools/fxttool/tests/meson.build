@@ -115,7 +115,7 @@ if has_live_tracing
     'FXTTOOL': fxttool,
     'RECORDED': executable('recorded', 'recorded.c', dependencies: fxttrace_dep),
   }
-  record_args = stored_trace_args
+  record_args = stored_trace_args + ['-DIS_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int())]
   record_depends = []
   foreach name, program : record_programs
     record_args += '-D@0@="@1@"'.format(name, program.full_path())

@@ -27,12 +27,31 @@ static void run_helpers(long count) {
     }
 }
 
+/* The child goes on with the steps, and this process ends as it does. */
+static void go_on_in_child(void) {
+    int status = 0;
+    if (fork() != 0) {
+        _exit(wait(&status) > 0 && status == 0 ? 0 : 1);
+    }
+}
+
 static void take_step(const char *step, const char *value) {
     long number = strtol(value, NULL, 10);
     if (strcmp(step, "events") == 0) {
         write_events(number);
     } else if (strcmp(step, "helpers") == 0) {
         run_helpers(number);
+    } else if (strcmp(step, "events-while-traced") == 0) {
+        while (fxttrace_alert(value)) {
+            write_events(100);
+            nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+        }
+    } else if (strcmp(step, "nap-ms") == 0) {
+        nanosleep(&(struct timespec){.tv_nsec = number * 1000000}, NULL);
+    } else if (strcmp(step, "fork") == 0) {
+        go_on_in_child();
+    } else if (strcmp(step, "user") == 0 && setuid((uid_t)number) != 0) {
+        exit(1);
     } else if (strcmp(step, "alert") == 0) {
         fxttrace_alert(value);
     } else if (strcmp(step, "raise") == 0) {

@@ -1,5 +1,6 @@
 #include <stdbool.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #include <json-c/json.h>
@@ -148,6 +149,7 @@ static void the_trace_is_kept_apart_from_the_program(void **state) {
     expect(run, 0, "{\"version\": 1", "hello");
     run = RECORD("--transcript=t", "--report=r", "sh", "-c", "ls -l /proc/$$/fd");
     assert_lacks(run.out, ".partial");
+    assert_lacks(run.out, "(deleted)");
     assert_lacks(run.out, "anon_inode");
     expect(run, 0, " -> ", "");
 #if HAS_GZIP
@@ -168,6 +170,75 @@ static void a_failed_write_is_status_2(void **state) {
                .file_size_limit = 65536),
            2, "", "it is left out");
     assert_int_not_equal(access("ran", F_OK), 0);
+}
+
+static void a_full_disk_stops_the_trace_and_not_the_program(void **state) {
+#define UNTIL_THE_DISK_IS_FULL FXTTOOL, "record", "--buffering-mode=streaming", "--buffer-size=16K"
+    (void)state;
+    struct run run = RUN(.argv = STRINGS(UNTIL_THE_DISK_IS_FULL, RECORDED, "events-while-traced",
+                                         "x", "nap-ms", "100", "create", "finished"),
+                         .file_size_limit = 65536);
+    assert_contains(run.err, "cannot write trace.fxt: File too large");
+    expect(run, 2, "", "goes on running");
+    assert_int_equal(access("finished", F_OK), 0);
+    assert_int_equal(count_entries("."), 1);
+    /* What was asked for still ends it. */
+    expect(RUN(.argv = STRINGS(UNTIL_THE_DISK_IS_FULL, RECORDED, "events-while-traced", "x",
+                               "tell-parent", "15", FOR_A_MINUTE, "create", "survived"),
+               .file_size_limit = 65536),
+           2, "", "File too large");
+    assert_int_equal(count_entries("."), 1);
+}
+
+/* With each limit the program is either recorded or reported. */
+static void expect_no_silent_loss(const char *option, unsigned from, unsigned to, unsigned step,
+                                  const char *cause) {
+    unsigned recorded = 0;
+    unsigned with_cause = 0;
+    for (unsigned limit = from; limit <= to; limit += step) {
+        char script[100];
+        snprintf(script, sizeof script, "ulimit %s %u; exec \"$0\" events 3", option, limit);
+        struct run run =
+            RECORD("--clock=monotonic", "--buffer-size=16", "sh", "-c", script, RECORDED);
+        if (run.status == 0) {
+            assert_int_equal(draws("trace.fxt"), 3);
+            recorded++;
+        } else if (run.status != 127) { /* too little for the program itself */
+            assert_status(run, 2);
+            assert_contains(run.err, "): it is left out: it cannot ");
+            with_cause += strstr(run.err, cause) != NULL;
+        }
+        run_free(&run);
+    }
+    assert_true(recorded > 0 && with_cause > 0);
+}
+
+static void a_process_without_descriptors_is_reported(void **state) {
+    (void)state;
+    if (IS_SANITIZED) { /* a sanitizer needs descriptors of its own */
+        skip();
+    }
+    expect_no_silent_loss("-n", 4, 12, 1, "receive its buffer");
+}
+
+static void a_process_without_memory_is_reported(void **state) {
+    (void)state;
+    if (IS_SANITIZED) { /* a sanitizer needs terabytes of addresses */
+        skip();
+    }
+    expect_no_silent_loss("-v", 8000, 64000, 7000, "map its buffer: Cannot allocate memory");
+}
+
+static void a_process_of_another_user_is_reported_once(void **state) {
+    (void)state;
+    if (geteuid() != 0) {
+        skip();
+    }
+    struct run run = RECORD(RECORDED, "events", "2", "user", "65534", "events", "1", "fork", "",
+                            "fork", "", "events", "5");
+    assert_int_equal(occurrences(run.err, "left out"), 1);
+    expect(run, 2, "", "runs as a different user");
+    assert_int_equal(draws("trace.fxt"), 3);
 }
 
 static void a_folder_outlives_the_manager(void **state) {
@@ -237,6 +308,10 @@ int main(void) {
         scratch_test(a_signal_leaves_a_whole_archive_and_reaches_the_program),
         scratch_test(the_trace_is_kept_apart_from_the_program),
         scratch_test(a_failed_write_is_status_2),
+        scratch_test(a_full_disk_stops_the_trace_and_not_the_program),
+        scratch_test(a_process_without_descriptors_is_reported),
+        scratch_test(a_process_without_memory_is_reported),
+        scratch_test(a_process_of_another_user_is_reported_once),
         scratch_test(a_folder_outlives_the_manager),
         scratch_test(a_folder_has_one_user_at_a_time),
         scratch_test(wrong_options_are_named),

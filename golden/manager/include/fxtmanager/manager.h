@@ -140,7 +140,7 @@ enum fxtmanager_event_kind {
     FXTMANAGER_EVENT_STATE,  /* `state` has just changed */
     FXTMANAGER_EVENT_ALERT,  /* answers one fxtmanager_watch_alert; `text` is the name */
     FXTMANAGER_EVENT_FAULT,  /* a provider broke the protocol or was late */
-    FXTMANAGER_EVENT_FAILURE /* the manager lacked something, so data may be missing */
+    FXTMANAGER_EVENT_FAILURE /* the manager or a provider lacked something: data may be missing */
 };
 
 struct fxtmanager_event {
