@@ -5,6 +5,7 @@ trace:
   type:
     $include:
       - stdint.yaml
+      - stdmisc.yaml
     native-byte-order: little-endian
     clock-types:
       default:
@@ -39,3 +40,34 @@ trace:
                 - height: uint64
                 - layer: uint64
                 - pass: uint64
+          plain: {}
+          with_id:
+            payload-field-type:
+              class: structure
+              members:
+                - ident: uint64
+          counter:
+            payload-field-type:
+              class: structure
+              members:
+                - ident: uint64
+                - value: int32
+          text:
+            payload-field-type:
+              class: structure
+              members:
+                - path: string
+          narrow3:
+            payload-field-type:
+              class: structure
+              members:
+                - x: int32
+                - y: int32
+                - z: int32
+          wide3:
+            payload-field-type:
+              class: structure
+              members:
+                - x: uint64
+                - y: uint64
+                - z: uint64

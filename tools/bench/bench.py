@@ -9,43 +9,10 @@ from pathlib import Path
 
 from growth import growth_row, measure_growth
 from live import live_tables, measure_live
-from measure import callgrind, run, spread, with_range
 from readers import WORKLOADS, Result, measure_readers
 from readers_report import Row, markdown, reader_tables, write_docs, write_section
 from reading import measure_reading, reading_row
-
-
-def measure_writers(options: argparse.Namespace, folder: Path) -> list[Result]:
-    command = [options.build / "tools/bench/bench-writers", "--scratch", folder / "trace"]
-    results: list[Result] = json.loads(
-        run([*command, "--events", options.events, "--rounds", options.rounds])
-    )
-
-    def count(events: int) -> list[tuple[int, int]]:
-        counted = [*command, "--events", events, "--rounds", 1, "--no-warm-up"]
-        counts = callgrind(
-            folder, counted, "--toggle-collect=run_measured", "--dump-after=run_measured"
-        )
-        return list(
-            zip([case["events"] for case in json.loads(run(counted))], counts[:-1], strict=True)
-        )
-
-    # The difference between two lengths leaves out the preparation.
-    for result, (few, small), (many, large) in zip(results, count(1000), count(21000), strict=True):
-        result["ns_per_event"] = spread(result["ns_per_event"])
-        result["instructions_per_event"] = (large - small) / (many - few)
-    return results
-
-
-def writer_row(result: Result) -> Row:
-    return {
-        "Path": result["path"],
-        "Arguments": str(result["arguments"]),
-        "Clock": "yes" if result["clock"] else "no",
-        "To": result["sink"],
-        "ns/event": with_range(result["ns_per_event"], 1),
-        "Instructions/event": f"{result['instructions_per_event']:.1f}",
-    }
+from writers import measure_writers, writer_row
 
 
 def print_table(rows: list[Row]) -> None:
@@ -72,8 +39,8 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument(
         "suite",
         nargs="?",
-        choices=("readers", "reading", "growth", "writers", "live"),
-        help="default: readers and writers",
+        choices=("readers", "reading", "growth", "writers", "live", "tracers"),
+        help="tracers is writers and live; default: readers and writers",
     )
     parser.add_argument("trace", nargs="*", type=Path, help="to read, after the workloads")
     parser.add_argument("--docs", action="store_true", help="rewrite the manual's tables")
@@ -114,7 +81,7 @@ def measure(name: str, options: argparse.Namespace, folder: Path) -> tuple[objec
         results = measure_growth(options.build, options.rounds, folder)
         return results, [list(map(growth_row, results))]
     if name == "writers":
-        results = measure_writers(options, folder)
+        results = measure_writers(options.build, options.events, options.rounds, folder)
         return results, [list(map(writer_row, results))]
     if name == "reading":
         results = measure_reading(options, folder)
@@ -131,7 +98,8 @@ def measure(name: str, options: argparse.Namespace, folder: Path) -> tuple[objec
 def main() -> None:
     options = parse_options()
     report: Result = {"version": 1, "processor": processor(), "rounds": options.rounds}
-    for name in [options.suite] if options.suite else ["readers", "writers"]:
+    groups = {None: ["readers", "writers"], "tracers": ["writers", "live"]}
+    for name in groups.get(options.suite, [options.suite]):
         with tempfile.TemporaryDirectory(dir=options.build) as folder:
             report[name], tables = measure(name, options, Path(folder))
         if not options.json:

@@ -5,16 +5,21 @@
 
 #include <fxtlint/parser.h>
 
-#include "bench/cases.h"
+#include "bench/scripts.h"
 #include "common/options.h"
 
 static const char program[] = "bench-writers";
+
+enum {
+    OTHER_NAMES = 200
+};
 
 struct settings {
     uint64_t events;
     uint64_t rounds;
     const char *scratch;
     bool warm_up;
+    bool plain_only;
 };
 
 struct bench_case {
@@ -23,6 +28,7 @@ struct bench_case {
     unsigned arguments;
     bool clock;
     bool to_file;
+    const struct script *script; /* NULL for complete events */
 };
 
 /* With neither a file nor a parser, the bytes are only counted. */
@@ -51,28 +57,51 @@ static bool count_event(void *context, const struct fxt_record *record) {
     return true;
 }
 
+/* A lookup takes longer in a table that holds a real program's worth of names. */
+static bool fill_table(struct fxtwriter *writer) {
+    for (unsigned i = 0; i < OTHER_NAMES; i++) {
+        char name[16];
+        snprintf(name, sizeof name, "other %u", i);
+        struct fxtwriter_prepared unused;
+        const struct fxt_record event = {.kind = FXT_KIND_EVENT, .name = fxtwriter_string(name)};
+        if (fxtwriter_prepare(writer, &unused, &event) != FXTWRITER_OK) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* Writes one trace. Only the loop and its flushes are timed. */
 static bool write_trace(const struct bench_case *bench, struct sink *sink, uint64_t *nanoseconds) {
     static _Alignas(64) uint8_t buffer[BENCH_BUFFER_SIZE];
-    static uint8_t memory[16 << 10];
+    static uint8_t memory[64 << 10];
     const struct fxtwriter_config config = {.buffer = buffer,
                                             .buffer_size = sizeof buffer,
                                             .flush = take_bytes,
                                             .context = sink,
                                             .memory = memory,
                                             .memory_size = sizeof memory};
-    struct run run = {NULL, buffer, take_bytes,       sink,        bench->events,
-                      0,    1,      bench->arguments, bench->clock};
+    struct run run = {NULL,
+                      buffer,
+                      take_bytes,
+                      sink,
+                      bench->events,
+                      0,
+                      1,
+                      bench->arguments,
+                      bench->clock,
+                      bench->script ? (unsigned)(bench->script - scripts) : 0};
     if (fxtwriter_init(&run.writer, &config) != FXTWRITER_OK ||
         fxtwriter_provider(run.writer, 1, program, FXT_DEFAULT_TICKS_PER_SECOND) != FXTWRITER_OK ||
-        fxtwriter_flush(run.writer) != FXTWRITER_OK) {
+        !fill_table(run.writer) || fxtwriter_flush(run.writer) != FXTWRITER_OK) {
         return false;
     }
     uint64_t start = read_clock(CLOCK_THREAD_CPUTIME_ID);
     bool written = run_measured(bench->path, &run);
     *nanoseconds = read_clock(CLOCK_THREAD_CPUTIME_ID) - start;
     return fxtwriter_close(run.writer) == FXTWRITER_OK && written &&
-           sink->bytes >= bench->events * (3 + bench->arguments) * FXT_WORD_BYTES;
+           sink->bytes >=
+               bench->events * (bench->script ? 2 : 3 + bench->arguments) * FXT_WORD_BYTES;
 }
 
 static bool run_round(const struct settings *settings, const struct bench_case *bench,
@@ -118,10 +147,11 @@ static bool run_case(const struct settings *settings, const struct bench_case *b
     if (settings->warm_up && !warm_up(settings, bench, &bytes)) {
         return false;
     }
-    printf("\n{\"path\": \"%s\", \"arguments\": %u, \"clock\": %s, \"sink\": \"%s\", "
+    printf("\n{\"path\": \"%s\", \"script\": \"%s\", \"arguments\": %u, \"clock\": %s, \"sink\": "
+           "\"%s\", "
            "\"events\": %" PRIu64 ", \"ns_per_event\": [",
-           bench->path->name, bench->arguments, bench->clock ? "true" : "false",
-           bench->to_file ? "file" : "memory", bench->events);
+           bench->path->name, bench->script ? bench->script->name : "", bench->arguments,
+           bench->clock ? "true" : "false", bench->to_file ? "file" : "memory", bench->events);
     for (uint64_t round = 0; round < settings->rounds; round++) {
         struct sink sink = {0};
         uint64_t nanoseconds = 0;
@@ -134,27 +164,55 @@ static bool run_case(const struct settings *settings, const struct bench_case *b
     return true;
 }
 
+static bool list_case(const struct settings *settings, const struct bench_case *bench,
+                      char *separator) {
+    putchar(*separator);
+    *separator = ',';
+    if (!run_case(settings, bench)) {
+        complain(program, "%s did not write the trace that it should", bench->path->name);
+        return false;
+    }
+    return true;
+}
+
 /* The paths are the inner loop, so that those to be compared run close together. */
-static bool run_cases(const struct settings *settings) {
+static bool run_complete_events(const struct settings *settings, char *separator) {
     static const unsigned argument_counts[] = {0, 2, BENCH_MAX_ARGUMENTS};
-    char separator = '[';
-    for (unsigned variant = 0; variant < 3 * 2 * 2; variant++) {
+    for (unsigned variant = 0; variant < (settings->plain_only ? 3 : 3 * 2 * 2); variant++) {
         for (const struct path *path = paths; path->name; path++) {
-            const struct bench_case bench = {path, (settings->events - 1) / path->slowness + 1,
-                                             argument_counts[variant % 3], variant / 3 % 2 != 0,
-                                             variant / 6 != 0};
-            if (bench.arguments < path->min_arguments || bench.arguments > path->max_arguments) {
-                continue;
-            }
-            putchar(separator);
-            separator = ',';
-            if (!run_case(settings, &bench)) {
-                complain(program, "%s did not write the trace that it should", path->name);
+            const struct bench_case bench = {path,
+                                             (settings->events - 1) / path->slowness + 1,
+                                             argument_counts[variant % 3],
+                                             variant / 3 % 2 != 0,
+                                             variant / 6 != 0,
+                                             NULL};
+            if (bench.arguments >= path->min_arguments && bench.arguments <= path->max_arguments &&
+                !list_case(settings, &bench, separator)) {
                 return false;
             }
         }
     }
-    return puts("\n]") >= 0 && fflush(stdout) == 0;
+    return true;
+}
+
+static bool run_scripts(const struct settings *settings, char *separator) {
+    for (const struct script *script = scripts; script < scripts + SCRIPT_COUNT; script++) {
+        for (const struct path *path = script_paths; path->name; path++) {
+            uint64_t turns = (settings->events - 1) / path->slowness / script->length + 1;
+            const struct bench_case bench = {
+                .path = path, .events = turns * script->length, .script = script};
+            if (can_run_script(path, script) && !list_case(settings, &bench, separator)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool run_cases(const struct settings *settings) {
+    char separator = '[';
+    return run_complete_events(settings, &separator) && run_scripts(settings, &separator) &&
+           puts("\n]") >= 0 && fflush(stdout) == 0;
 }
 
 int main(int argc, char **argv) {
@@ -162,13 +220,15 @@ int main(int argc, char **argv) {
         EVENTS,
         ROUNDS,
         SCRATCH,
-        NO_WARM_UP
+        NO_WARM_UP,
+        PLAIN
     };
     static const struct option_spec specs[] = {
         {"events", "N", "in a round", 0},
         {"rounds", "N", "timed runs of each case", 0},
         {"scratch", "PATH", "a file to overwrite and remove", 0},
         {"no-warm-up", NULL, "and so no linting; for counting instructions", 0},
+        {"plain", NULL, "only to memory and without the clock", 0},
         {0},
     };
     struct options options = {.program = program, .specs = specs, .rest = argv + (argc > 0)};
@@ -180,6 +240,8 @@ int main(int argc, char **argv) {
             settings.scratch = options.value;
         } else if (option == NO_WARM_UP) {
             settings.warm_up = false;
+        } else if (option == PLAIN) {
+            settings.plain_only = true;
         } else {
             understood =
                 option >= 0 &&

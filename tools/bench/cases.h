@@ -1,4 +1,5 @@
-/* The loops that the writer benchmark measures. Each writes complete events. */
+/* The loops that the writer benchmark measures. Those of cases.c write complete events, and those
+ * of scripts.c all kinds. */
 #ifndef TOOLS_BENCH_CASES_H
 #define TOOLS_BENCH_CASES_H
 
@@ -22,6 +23,7 @@ struct run {
     uint64_t first_end;
     unsigned arguments; /* 0, 2 or 8 */
     bool clock;
+    unsigned script; /* its position in scripts.h */
 };
 
 struct path {
@@ -37,6 +39,7 @@ struct path {
 extern const struct path paths[];
 
 bool barectf_loop(const struct run *run);
+bool barectf_script_loop(const struct run *run);
 
 /* callgrind counts what happens inside this call. */
 bool run_measured(const struct path *path, const struct run *run);

@@ -1,6 +1,7 @@
 """The benchmark of live tracing, beside LTTng-UST."""
 
 import contextlib
+import functools
 import json
 import os
 import subprocess
@@ -11,12 +12,32 @@ from typing import Any
 
 from measure import Command, callgrind, run, spread, with_range
 
-OURS = ("duration", "instant", "arguments", "duration_off", "instant_off")
-LTTNG = ("lttng_duration", "lttng_instant")
-TURNS = 4_000_000
-LTTNG_TURNS = 500_000
+# Each case of bench-live: its label, and the events in one turn.
+OURS = {
+    "duration": ("a scoped duration", 1),
+    "arguments": ("a scoped duration with two numbers", 1),
+    "instant": ("an instant", 1),
+    "flow": ("a flow event, whose time is ordered", 1),
+    "numbers": ("an instant with three numbers", 1),
+    "text": ("an instant with a string of 16 bytes", 1),
+    "dynamic": ("an instant with a name made at run time", 1),
+    "mix": ("a request's mix", 10),
+    "duration_off": ("a scoped duration, category off", 1),
+    "instant_off": ("an instant, category off", 1),
+}
+LTTNG = "lttng_"
+# Two processes share no memory, so they show what the machine alone takes from two threads.
+ONE_THREAD, TWO_THREADS, TWO_PROCESSES = LOADS = ("one thread", "two threads", "two processes")
+EVENTS = 3_000_000
+LTTNG_EVENTS = 300_000
+COUNTED = 400_000
 STREAMED = 100_000_000
 PACED_SECONDS = 10
+
+
+def has_counter() -> bool:
+    source = Path("/sys/devices/system/clocksource/clocksource0/current_clocksource")
+    return source.exists() and source.read_text() == "tsc\n"
 
 
 class Bench:
@@ -50,24 +71,41 @@ class Bench:
         providers = json.loads(self.stats.read_text())["providers"]
         return sum(int(provider["records_dropped"]) for provider in providers)
 
-    def time(self, case: str, threads: int) -> dict[str, float]:
-        if case in LTTNG:
-            return dict(json.loads(run([self.program, case, threads, LTTNG_TURNS])))
-        times = json.loads(run([*self.record("circular"), self.program, case, threads, TURNS]))
-        return {**times, "dropped": self.dropped() / (threads * TURNS)}
+    def time(self, case: str, load: str) -> dict[str, float]:
+        """Nanoseconds for each event on the slowest thread."""
+        is_ours = case in OURS
+        per_turn = OURS[case.removeprefix(LTTNG)][1]
+        turns = (EVENTS if is_ours else LTTNG_EVENTS) // per_turn
+        command: Command = [self.program, case, 2 if load == TWO_THREADS else 1, turns]
+        if load == TWO_PROCESSES:
+            processors = sorted(os.sched_getaffinity(0))
+            script = f'taskset -c {processors[0]} "$@" & taskset -c {processors[-1]} "$@"; wait'
+            command = ["sh", "-c", script, "sh", *command]
+        lines = run([*self.record("circular"), *command] if is_ours else command).splitlines()
+        times = {
+            key: max(json.loads(line)[key] for line in lines) / per_turn
+            for key in ("wall_ns", "cpu_ns")
+        }
+        written = turns * per_turn * (1 if load == ONE_THREAD else 2)
+        return {**times, "dropped": self.dropped() / written} if is_ours else times
+
+    def count(self, case: str, turns: int) -> int:
+        return callgrind(
+            self.folder,
+            [self.program, case, 1, turns],
+            "--toggle-collect=run_measured",
+            under=self.record("circular"),
+        )[-1]
+
+    @functools.cached_property
+    def loop_instructions(self) -> float:
+        return self.count("empty", COUNTED) / COUNTED
 
     def instructions(self, case: str) -> float:
-        """The difference between two lengths leaves out the first calls."""
-        few, many = (
-            callgrind(
-                self.folder,
-                [self.program, case, 1, turns],
-                "--toggle-collect=run_measured",
-                under=self.record("circular"),
-            )[-1]
-            for turns in (100_000, 600_000)
-        )
-        return (many - few) / 500_000
+        """For each event, without the loop. The first calls add less than a tenth."""
+        per_turn = OURS[case][1]
+        turns = COUNTED // per_turn
+        return (self.count(case, turns) / turns - self.loop_instructions) / per_turn
 
     def stream(self, threads: int, turns: int, per_second: int) -> dict[str, Any]:
         run([*self.record("streaming"), self.program, "duration", threads, turns, per_second])
@@ -115,21 +153,25 @@ def lttng_session(folder: Path) -> Iterator[None]:
 
 def measure_live(build: Path, rounds: int, folder: Path) -> dict[str, Any]:
     bench = Bench(build, folder)
-    cases = [(case, threads) for case in OURS + LTTNG for threads in (1, 2)]
+    cases = []
+    for case in OURS:
+        cases += [(case, load) for load in (LOADS[:1] if case.endswith("_off") else LOADS)]
+        cases += [] if case.endswith("_off") else [(LTTNG + case, load) for load in LOADS[:2]]
     with lttng_session(folder):
         # They take turns, so that a change in load hits them alike.
         times = [[bench.time(*case) for case in cases] for _ in range(rounds + 1)][1:]
-    loop = bench.instructions("empty")
     costs = [
         {
             "case": case,
-            "threads": threads,
-            "instructions": bench.instructions(case) - loop
-            if case in OURS and threads == 1
+            "threads": 1 if load == ONE_THREAD else 2,
+            "processes": 2 if load == TWO_PROCESSES else 1,
+            "load": load,
+            "instructions": bench.instructions(case)
+            if case in OURS and load == ONE_THREAD
             else None,
             **{key: spread([sample[key] for sample in column]) for key in column[0]},
         }
-        for (case, threads), column in zip(cases, zip(*times, strict=True), strict=True)
+        for (case, load), column in zip(cases, zip(*times, strict=True), strict=True)
     ]
     return {
         "costs": costs,
@@ -143,8 +185,9 @@ def measure_live(build: Path, rounds: int, folder: Path) -> dict[str, Any]:
 def live_tables(result: dict[str, Any]) -> list[list[dict[str, str]]]:
     costs = [
         {
-            "Case": cost["case"],
-            "Threads": str(cost["threads"]),
+            "Event": OURS[cost["case"].removeprefix(LTTNG)][0],
+            "Tracer": "libfxttrace" if cost["case"] in OURS else "LTTng-UST",
+            "Load": cost["load"],
             "Wall ns": with_range(cost["wall_ns"], 1),
             "CPU ns": with_range(cost["cpu_ns"], 1),
             "Dropped": f"{cost['dropped']['median']:.1%}" if "dropped" in cost else "",

@@ -1,4 +1,4 @@
-/* Two LTTng-UST events without fields. LTTng reads this file several times. */
+/* The benchmark's events for LTTng-UST. LTTng reads this file several times. */
 #undef LTTNG_UST_TRACEPOINT_PROVIDER
 #define LTTNG_UST_TRACEPOINT_PROVIDER bench
 #undef LTTNG_UST_TRACEPOINT_INCLUDE
@@ -11,6 +11,18 @@
 
 LTTNG_UST_TRACEPOINT_EVENT(bench, begin, LTTNG_UST_TP_ARGS(), LTTNG_UST_TP_FIELDS())
 LTTNG_UST_TRACEPOINT_EVENT(bench, end, LTTNG_UST_TP_ARGS(), LTTNG_UST_TP_FIELDS())
+LTTNG_UST_TRACEPOINT_EVENT(bench, with_id, LTTNG_UST_TP_ARGS(long, number),
+                           LTTNG_UST_TP_FIELDS(lttng_ust_field_integer(int64_t, id, number)))
+LTTNG_UST_TRACEPOINT_EVENT(bench, two, LTTNG_UST_TP_ARGS(long, first, long, second),
+                           LTTNG_UST_TP_FIELDS(lttng_ust_field_integer(int64_t, a, first)
+                                                   lttng_ust_field_integer(int64_t, b, second)))
+LTTNG_UST_TRACEPOINT_EVENT(
+    bench, three, LTTNG_UST_TP_ARGS(long, number),
+    LTTNG_UST_TP_FIELDS(lttng_ust_field_integer(int32_t, x, (int32_t)number)
+                            lttng_ust_field_integer(int32_t, y, (int32_t)number)
+                                lttng_ust_field_integer(int32_t, z, (int32_t)number)))
+LTTNG_UST_TRACEPOINT_EVENT(bench, text, LTTNG_UST_TP_ARGS(const char *, value),
+                           LTTNG_UST_TP_FIELDS(lttng_ust_field_string(path, value)))
 
 #endif
 

@@ -26,6 +26,7 @@ bench_writers_exe = executable(
   'bench-writers',
   'bench_writers.c',
   'cases.c',
+  'scripts.c',
   dependencies: [barectf_dep, fxtwriter_dep, tools_common_dep, validator_dep],
 )
 
@@ -34,7 +35,7 @@ if has_live_tracing
   executable(
     'bench-live',
     'bench_live.c',
-    c_args: lttng_dep.found() ? ['-DHAVE_LTTNG', '-D_GNU_SOURCE'] : [],
+    c_args: ['-D_GNU_SOURCE', lttng_dep.found() ? '-DHAVE_LTTNG' : []],
     dependencies: [fxttrace_dep, lttng_dep],
   )
 endif

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Measure speed and memory: bench [readers|reading|growth|writers|live] [TRACE...] [--json] [OPTION...]
+# Measure speed and memory: bench [readers|reading|growth|writers|live|tracers] [TRACE...] [--json] [OPTION...]
 
 want_build_tools
 want_program python3 python3
@@ -10,7 +10,7 @@ want_program barectf python3-barectf
 env time -f '' true 2>/dev/null || want_package time
 lttng=disabled
 case " $* " in
-*" live "*)
+*" live "* | *" tracers "*)
     lttng=enabled
     want_program lttng-sessiond lttng-tools
     want_library lttng-ust liblttng-ust-dev
@@ -34,7 +34,7 @@ prepare_peers() (
 )
 
 case " $* " in
-*" reading "* | *" growth "* | *" writers "* | *" live "* | *" --no-peers "* | *" --help "*) peers= ;;
+*" reading "* | *" growth "* | *" writers "* | *" live "* | *" tracers "* | *" --no-peers "* | *" --help "*) peers= ;;
 *) peers=$(prepare_peers) || exit ;;
 esac
 # shellcheck disable=SC2086 # one word for each peer

@@ -58,7 +58,8 @@ check_speed() {
         say "counted as skipped: the instruction budgets are for x86-64 with AVX2"
         skipped=$((skipped + 1))
     elif configure_tests gcc gcc && build gcc tools/fxtlint/fxtlint tools/fxttool/fxttool \
-        tools/bench/make-workload tools/bench/read-records; then
+        tools/bench/make-workload tools/bench/read-records tools/bench/bench-writers \
+        tools/bench/bench-live; then
         tally python3 -B tools/bench/budget.py build-gcc "$(gcc -dumpversion)"
     else
         failed=$((failed + 1))
