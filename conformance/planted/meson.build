@@ -1,5 +1,5 @@
 # Nothing of the project is linked or included here, so that the two cannot share a fault with it.
-planted_common = static_library('planted-common', 'bytes.c', 'switches.c')
+planted_common = static_library('planted-common', 'bytes.c', 'serve.c', 'switches.c')
 
 plain_reader_exe = executable(
   'plain-reader',

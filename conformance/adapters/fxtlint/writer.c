@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "model/row.h"
+#include "serve.h"
 #include "text/encode_resolved.h"
 
 #define ADAPTER "fxt-writer-adapter"
@@ -23,13 +24,19 @@ static enum row_status write_trace(struct row_reader *reader, struct fxt_text_bu
     return status;
 }
 
-int main(void) {
+static int handle(FILE *input, FILE *output) {
     struct pool pool = {0};
     struct declaration everything = {0};
     struct row_reader reader = {.pool = &pool, .declaration = &everything, .with_settings = true};
     struct fxt_text_buffer trace = {0};
     enum row_status last = ROW_INVALID;
-    if (pool_read_file(&pool, NULL, FXT_TEXT_MAX_LINE_BYTES, &reader.rest)) {
+    struct fxt_text_buffer lines = {0};
+    uint8_t piece[1 << 16];
+    while (!feof(input) && !ferror(input)) {
+        buffer_add(&lines, piece, fread(piece, 1, sizeof piece, input));
+    }
+    if (!ferror(input)) {
+        reader.rest = (struct fxt_bytes){lines.data, lines.length};
         do {
             last = write_trace(&reader, &trace);
         } while (last == ROW_NEW_TRACE);
@@ -37,12 +44,17 @@ int main(void) {
     if (reader.problem.status != FXT_TEXT_OK) {
         complain(ADAPTER, "%s", reader.problem.message);
     }
-    bool printed = trace.length == 0 || fwrite(trace.data, trace.length, 1, stdout) == 1;
+    bool printed = trace.length == 0 || fwrite(trace.data, trace.length, 1, output) == 1;
     free(trace.data);
+    free(lines.data);
     pool_release(&pool);
-    if (!printed || fflush(stdout) != 0 || last == ROW_INVALID ||
+    if (!printed || fflush(output) != 0 || last == ROW_INVALID ||
         reader.problem.status > FXT_TEXT_INVALID) {
         return STATUS_TROUBLE;
     }
     return last == ROW_END ? STATUS_CLEAN : STATUS_FAULTY;
+}
+
+int main(void) {
+    return serve(handle);
 }

@@ -3,7 +3,10 @@
 import dataclasses
 import json
 import math
+import os
 import sys
+import traceback
+from typing import BinaryIO, TextIO
 
 from fxt import models
 from fxt.reader import FxtParseError, parse_records
@@ -73,9 +76,9 @@ def describe(record: models.Record) -> dict[str, object]:
     return line
 
 
-def main() -> int:
+def read(trace: BinaryIO, output: TextIO) -> int:
     try:
-        result = parse_records(sys.stdin.buffer)
+        result = parse_records(trace)
     except FxtParseError as error:
         print(error, file=sys.stderr)
         return REFUSED
@@ -84,10 +87,26 @@ def main() -> int:
         lines += map(describe, state.records)
         lines += ({"type": "provider_event", "event": event} for event in state.events)
         for line in lines:
-            print(json.dumps(line | {"provider": provider}))
+            print(json.dumps(line | {"provider": provider}), file=output)
     if result.had_unexpected_eof:
         print(result.eof_error, file=sys.stderr)
         return REFUSED
+    return 0
+
+
+def main() -> int:
+    if "FXTCONFORM_LONG_LIVED" not in os.environ:
+        return read(sys.stdin.buffer, sys.stdout)
+    print("fxtconform long-lived 1", flush=True)
+    while input_path := sys.stdin.readline().rstrip("\n"):
+        output_path = sys.stdin.readline().rstrip("\n")
+        with open(input_path, "rb") as trace, open(output_path, "w", encoding="utf-8") as output:
+            try:
+                status = read(trace, output)
+            except Exception:  # noqa: BLE001 - with its traceback, it still counts as a crash
+                traceback.print_exc()
+                status = REFUSED
+        print(status, flush=True)
     return 0
 
 

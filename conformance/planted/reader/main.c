@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../serve.h"
 #include "reader.h"
 
 bool big_endian;
@@ -147,6 +148,7 @@ int main(int argc, char **argv) {
     };
     (void)argc;
     choose_bugs(argv, rows, BUG_COUNT);
+    serve_if_offered();
     read_all(&input, stdin);
     const uint8_t *ctrl_z = memchr(input.data, 0x1a, input.length);
     if (bug_if(CTRL_Z_ENDS_INPUT, ctrl_z != NULL)) {

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../serve.h"
 #include "writer.h"
 
 static struct buffer input;
@@ -155,6 +156,7 @@ int main(int argc, char **argv) {
     };
     (void)argc;
     choose_bugs(argv, rows, BUG_COUNT);
+    serve_if_offered();
     read_all(&input, stdin);
     extend(&input, 1);
     tokener = json_tokener_new();
