@@ -15,6 +15,7 @@ conform_model_dep = declare_dependency(
   dependencies: conform_model_deps,
 )
 
+subdir('fuzz')
 subdir('matrix')
 conform_provider_dep = declare_dependency()
 if has_live_tracing
@@ -84,7 +85,7 @@ fxtconform_exe = executable(
   'runner/settings.c',
   'runner/suite.c',
   'runner/trace_files.c',
-  dependencies: [conform_model_dep, conform_provider_dep, matrix_dep, dependency('threads')],
+  dependencies: [conform_fuzz_dep, conform_model_dep, conform_provider_dep, matrix_dep, dependency('threads')],
   install: true,
 )
 
@@ -96,6 +97,7 @@ if cmocka_dep.found() and json_dep.found()
   subdir('adapters/example/tests')
   subdir('matrix/tests')
   subdir('tests')
+  subdir('fuzz/tests')
   if has_live_tracing
     subdir('provider/tests')
   endif

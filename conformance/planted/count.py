@@ -1,4 +1,4 @@
-"""Counts the planted bugs that fxtconform's fixed cases catch.
+"""Counts the planted bugs that fxtconform's fixed cases catch, or that its fuzzer finds.
 
 One sound run of each case tells which bugs the case reaches. A bug is then tried on those cases
 alone, the smallest first, until fxtconform fails one.
@@ -7,17 +7,21 @@ alone, the smallest first, until fxtconform fails one.
 import argparse
 import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
 SIDES = {"reader": "fxt", "writer": "jsonl"}  # with the suffix of an exported input
 LEAST_PERCENT = 97
+LEAST_PERCENT_BY_FUZZING = 90
+FUZZING_SECONDS = 20
 MOST_CASES_A_RUN = 512
 MOST_CAUSES = 4
 MOST_REPORT_LINES = 70
@@ -147,6 +151,61 @@ def count_causes(subject: Subject, bugs: list[Bug]) -> bool:
     return short == len(bugs)
 
 
+def processor_seconds(session: int) -> float:
+    """Of the processes in a session, and of those that they have waited for."""
+    ticks = 0
+    for path in Path("/proc").glob("[0-9]*/stat"):
+        with suppress(OSError):
+            fields = path.read_bytes().rpartition(b")")[2].split()
+            ticks += sum(map(int, fields[11:15])) if int(fields[3]) == session else 0
+    return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def fuzz_for_a_while(command: list[str]) -> bytes:
+    """Processor time, unlike the clock, gives a busy host the same search."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, start_new_session=True) as job:
+        while job.poll() is None and processor_seconds(job.pid) < FUZZING_SECONDS:
+            with suppress(subprocess.TimeoutExpired):
+                job.communicate(timeout=0.5)
+        job.terminate()
+        output, errors = job.communicate()
+    if job.returncode not in (0, 1):
+        give_up(f"the fuzzer failed: {errors.decode(errors='replace').strip()}")
+    return output
+
+
+def count_found(subject: Subject, bugs: list[Bug], seed: int, runs: int | None) -> bool:
+    """Fuzzes each bug until its first cause, and returns whether enough were found."""
+    limit = ["--runs", str(runs)] if runs else ["--time", "0"]
+
+    def fuzz(bug: Bug) -> Any:
+        with tempfile.TemporaryDirectory() as folder:
+            return json.loads(
+                fuzz_for_a_while(
+                    [subject.runner, "fuzz", subject.side, *limit]
+                    + ["--seed", str(seed), "--jobs", "1", "--stop-at-first"]
+                    + ["--data", folder, "--format", "json"]
+                    + ["--", subject.adapter, "--bug", bug.name]
+                )
+            )
+
+    found = 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        for bug, report in zip(bugs, pool.map(fuzz, bugs), strict=True):
+            causes = report["causes"]
+            found += bool(causes)
+            print(
+                f"{'found' if causes else 'survived'}: {subject.side} {bug.name}:"
+                f" {causes[0]['key'] if causes else bug.description}"
+                f" (inputs: {sum(report['inputs'].values())})",
+                flush=True,
+            )
+    percent = 100 * found / len(bugs)
+    print(f"{subject.side}: {found} of {len(bugs)} found by fuzzing ({percent:.1f}%)", flush=True)
+    return percent >= LEAST_PERCENT_BY_FUZZING
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="tools/dev planted",
@@ -163,6 +222,19 @@ def main() -> int:
         action="store_true",
         help="run every case for each bug, and count its report's causes and lines instead",
     )
+    parser.add_argument(
+        "--fuzz",
+        action="store_true",
+        help=f"fuzz each bug for up to {FUZZING_SECONDS} CPU-seconds instead;"
+        f" fails under {LEAST_PERCENT_BY_FUZZING}%% found",
+    )
+    parser.add_argument(
+        "--runs", type=int, metavar="N", help="stop fuzzing after N inputs"
+    )
+    parser.add_argument("--sample", type=int, metavar="N", help="only N bugs of each side")
+    parser.add_argument(
+        "--seed", type=int, default=1, metavar="S", help="of the sample, and of fuzzing"
+    )
     parser.add_argument("--runner", required=True, metavar="FILE", help="another fxtconform")
     parser.add_argument("--adapters", required=True, help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()
@@ -178,6 +250,8 @@ def main() -> int:
         unknown -= {bug.name for bug in bugs}
         bugs = [bug for bug in bugs if not names or bug.name in names]
         bugs = [bug for bug in bugs if options.batch in (None, bug.batch)]
+        if options.sample is not None and 0 <= options.sample < len(bugs):
+            bugs = random.Random(options.seed).sample(bugs, options.sample)
         if bugs:
             work.append((subject, bugs))
     if unknown:
@@ -185,7 +259,10 @@ def main() -> int:
     if not work:
         give_up("no bug is selected")
     count = count_causes if options.causes else count_caught
-    enough = [count(subject, bugs) for subject, bugs in work]
+    enough = [
+        count_found(subject, bugs, options.seed, options.runs) if options.fuzz else count(subject, bugs)
+        for subject, bugs in work
+    ]
     return 0 if all(enough) else 1
 
 

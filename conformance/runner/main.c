@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "common/help.h"
+#include "fuzz/command.h"
 #include "matrix/matrix.h"
 #include "model/pool.h"
 #include "provider/command.h"
@@ -14,6 +15,7 @@ static const struct {
 } commands[] = {
     {"reader", reader_command, "give traces to a reader, and check what it makes of them"},
     {"writer", writer_command, "give scenarios to a writer, and check its traces"},
+    {"fuzz", fuzz_command, "search a reader or writer for bugs with new inputs"},
 #ifdef HAS_PROVIDER_COMMAND
     {"provider", provider_command, "play the manager of a live provider, and check what it does"},
 #endif

@@ -1,5 +1,5 @@
 # shellcheck shell=sh
-# Count the planted bugs that the conformance cases catch: planted [reader|writer] [NAME...]
+# Count the planted bugs that the conformance cases or fuzzing find: planted [--fuzz] [reader|writer] [NAME...]
 
 PLANTED=conformance/planted
 

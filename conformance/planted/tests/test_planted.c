@@ -30,6 +30,13 @@ static void counts_the_causes_of_a_report(void **state) {
     expect(run, 0, "reader: 1 of 1 reports have at most 4 causes and 70 lines;", "");
 }
 
+static void counts_what_fuzzing_finds(void **state) {
+    (void)state;
+    expect(COUNT_BASIC("--fuzz", "--runs", "20", "reader", "last-record-dropped",
+                       "stops-after-65535-records"),
+           1, "reader: 1 of 2 found by fuzzing (50.0%)\n", "");
+}
+
 static void plants_several_bugs_at_once(void **state) {
     (void)state;
     struct run run = RUN(.argv = STRINGS(FXTCONFORM, "reader", "--case", "basic/duration_complete",
@@ -44,6 +51,7 @@ int main(void) {
         cmocka_unit_test(counts_blunt_bugs_as_caught),
         cmocka_unit_test(names_a_survivor_and_fails),
         cmocka_unit_test(counts_the_causes_of_a_report),
+        cmocka_unit_test(counts_what_fuzzing_finds),
         cmocka_unit_test(plants_several_bugs_at_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -20,6 +20,12 @@ of its cases and a command to run that case again.
 With *--trace*, a reader gets your own files in place of the cases. It must agree
 with the reference parser on a valid trace, and survive any other.
 
+*fxtconform fuzz* gives the same adapters new inputs until its time is up:
+generated, mutated and damaged traces, or scenarios that press on a writer's
+limits. It shrinks each failure, groups it by cause, and saves it with a command
+that reruns it. With *--data*, a cause stays open from run to run until it is
+fixed or accepted.
+
 For a live trace provider, on Linux, *fxtconform* plays the manager. The adapter
 reads commands such as *instants gfx 1 10*, one a line, writes those events with
 the library, and answers *ok* or *unsupported*.
@@ -29,10 +35,10 @@ the library, and answers *ok* or *unsupported*.
 # EXIT STATUS
 
 *0*
-	No case failed.
+	No case failed, or no cause is open.
 
 *1*
-	A case failed, or none passed.
+	A case failed, a cause is open, or nothing passed.
 
 *2*
 	The run could not be made.
@@ -43,6 +49,7 @@ the library, and answers *ok* or *unsupported*.
 fxtconform reader -- fxttool dump -
 fxtconform reader --trace customer.fxt crashes/ -- ./my-adapter
 fxtconform writer --declare writer.json -- ./my-adapter
+fxtconform fuzz reader --time 600 --data fuzz-data -- ./my-adapter
 fxtconform provider -- ./my-provider-adapter
 ```
 

@@ -178,6 +178,7 @@ for program in $programs; do
 done
 offers stats fxttool st
 offers '--declare' fxtconform reader --dec
+offers '--replay' fxtconform fuzz reader --rep
 offers 'text json' fxttool stats --format ''
 offers 'fuchsia-cpp fuchsia-rust' fxtlint --target fuchsia
 offers 'undefined-string' fxtlint --ignore = undefined-s
