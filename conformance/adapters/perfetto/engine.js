@@ -10,6 +10,7 @@ const STREAM_MESSAGE = 1;
 const REQUEST_METHOD = 2;
 const APPEND = { method: 1, request: 101, response: 201 };
 const FINALIZE = { method: 2 };
+const RESET = { method: 11, request: 107 };
 const QUERY = { method: 3, request: 103, response: 203 };
 const QUERY_SQL = 1;
 const RESULT = { columns: 1, error: 2, batch: 3 };
@@ -117,6 +118,9 @@ async function startEngine(folder) {
     load(trace) {
       call(APPEND, trace, Refusal);
       call(FINALIZE);
+    },
+    reset() {
+      call(RESET, Buffer.alloc(0));
     },
     /** One object for each row. Integers are BigInts. */
     query(sql) {

@@ -3,9 +3,11 @@
 'use strict';
 const { isUtf8 } = require('node:buffer');
 const fs = require('node:fs');
+const readline = require('node:readline');
 const { Refusal, startEngine } = require('./engine.js');
 
 const REFUSED = 1;
+const lines = [];
 
 // Text is selected as hexadecimal, which keeps every byte.
 const SLICES = `
@@ -69,7 +71,7 @@ function print(line) {
     return typeof value === 'bigint' || isSpecial(value) ? String(value) : value;
   });
   // JSON.stringify cannot write a negative zero.
-  console.log(json.replaceAll('"value":[]', '"value":-0.0'));
+  lines.push(`${json.replaceAll('"value":[]', '"value":-0.0')}\n`);
 }
 
 function readArguments(engine) {
@@ -155,15 +157,14 @@ function printScheduling(engine) {
   }
 }
 
-async function main(folder) {
-  const engine = await startEngine(folder);
+// Returns the status, and leaves the output in `lines`.
+function read(engine, trace) {
   try {
-    engine.load(fs.readFileSync(process.stdin.fd));
+    engine.load(trace);
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
     console.error(error.message);
-    process.exitCode = REFUSED;
-    return;
+    return REFUSED;
   }
   const argumentSets = readArguments(engine);
   const slices = engine.query(SLICES);
@@ -174,6 +175,25 @@ async function main(folder) {
   printScheduling(engine);
   for (const row of engine.query(OBJECTS)) {
     print({ type: 'kernel_object', ...row, name: text(row.name) });
+  }
+  return 0;
+}
+
+async function main(folder) {
+  const engine = await startEngine(folder);
+  if (!process.env.FXTCONFORM_LONG_LIVED) {
+    process.exitCode = read(engine, fs.readFileSync(process.stdin.fd));
+    process.stdout.write(lines.join(''));
+    return;
+  }
+  console.log('fxtconform long-lived 1');
+  const paths = [];
+  for await (const path of readline.createInterface({ input: process.stdin })) {
+    if (paths.push(path) < 2) continue;
+    const status = read(engine, fs.readFileSync(paths.shift()));
+    fs.writeFileSync(paths.shift(), lines.splice(0).join(''));
+    engine.reset();
+    console.log(String(status));
   }
 }
 
