@@ -108,6 +108,12 @@ static const char *doubt_in_arguments(const struct declaration *declaration,
     return NULL;
 }
 
+/* Some writers put a thread id after the process id, which gives such a record two readings. */
+static bool may_hold_thread_id(const struct fxt_record *record) {
+    return record->kind == FXT_KIND_USERSPACE_OBJECT && record->thread.ref == 0 &&
+           record->extra.length == FXT_WORD_BYTES;
+}
+
 static bool note_row(void *context, const struct fxt_record *record) {
     struct reading *reading = context;
     struct scenario *scenario = reading->scenario;
@@ -118,7 +124,8 @@ static bool note_row(void *context, const struct fxt_record *record) {
     }
     struct fxt_record whole = with_whole_payload(record, reading->trace);
     struct row row = {.record = copy_meaning(pool, &whole), .type = fxt_text_record_type(record)};
-    row.doubt = doubt_in_arguments(scenario->declaration, &row.record);
+    row.doubt = may_hold_thread_id(record) ? "an extra word that may be a thread id"
+                                           : doubt_in_arguments(scenario->declaration, &row.record);
     reading->offsets[scenario->row_count] = record->source.offset;
     scenario->rows[scenario->row_count++] = row;
     return true;
