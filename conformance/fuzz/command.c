@@ -194,7 +194,7 @@ static enum exit_status accept_causes(struct request *request, FILE *stream) {
     for (size_t i = 0; i < request->accepted.count; i++) {
         const char *id = request->accepted.items[i];
         bool all = strcmp(id, "all") == 0;
-        bool found = all;
+        bool found = all && ledger->count > 0;
         for (size_t at = 0; at < ledger->count; at++) {
             struct fuzz_cause *cause = ledger->causes[at];
             if (all ? cause->state == CAUSE_OPEN : strcmp(cause->id, id) == 0) {

@@ -45,7 +45,9 @@ void add_symptom(struct ledger *ledger, struct fuzz_cause *cause, const char *ke
 }
 
 const char *deciding_rule(const struct result *result, struct profile profile) {
-    return result->symptom.located || result->symptom.kind == FAILURE_WRONG ? "" : profile.rule;
+    bool is_told = result->symptom.located || result->symptom.kind == FAILURE_WRONG ||
+                   profile.features & MISSING_SETTINGS;
+    return is_told ? "" : profile.rule;
 }
 
 /* A report that names the crashing function needs nothing else to identify it. */

@@ -42,7 +42,7 @@ struct fuzz_cause *add_cause(struct ledger *ledger);
 bool has_symptom(const struct fuzz_cause *cause, const char *key);
 void add_symptom(struct ledger *ledger, struct fuzz_cause *cause, const char *key);
 
-/* What of a profile tells this failure's cause from others. */
+/* What of a shrunk input's profile tells this failure's cause from others. */
 const char *deciding_rule(const struct result *result, struct profile profile);
 
 /* For an input as it was generated: a cause that is not fixed, and that explains it; or NULL. */

@@ -73,7 +73,7 @@ static struct result as_case(struct campaign *campaign, const struct fuzz_cause 
     result.verdict = cause->state == CAUSE_FIXED ? VERDICT_PASS : VERDICT_FAIL;
     if (!result.symptom.key) {
         result.symptom.key = cause->keys.items[0];
-        result.message = cause->state == CAUSE_FIXED ? "" : "not tried again";
+        result.message = cause->state == CAUSE_FIXED ? "" : "not seen in this run";
         result.requirement = "";
     }
     return result;

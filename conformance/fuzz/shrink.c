@@ -237,3 +237,33 @@ void shrink_input(struct fxt_text_buffer *input, enum side side, keeps_fn *keeps
         pool_release(&shrinker.pool);
     }
 }
+
+void add_setting(struct fxt_bytes input, enum side side, enum feature lack,
+                 struct fxt_text_buffer *completed) {
+    struct item setting = {.record = {.kind = FXT_KIND_PROVIDER_INFO,
+                                      .name = {.text = "a", .length = 1},
+                                      .as.provider.id = 1}};
+    if (lack == HAS_NO_RATE) {
+        setting.record = initialization(FXT_DEFAULT_TICKS_PER_SECOND);
+    }
+    struct pool pool = {0};
+    struct script script = {.side = side};
+    read_script(&script, &pool, input);
+    struct script fuller = {.side = side, .big_endian = script.big_endian};
+    bool is_due = true;
+    for (size_t i = 0; i < script.count; i++) {
+        const struct item *item = &script.items[i];
+        if (item->record.kind == FXT_KIND_PROVIDER_INFO) {
+            is_due = lack == HAS_NO_RATE;
+        } else if (item->new_trace) {
+            is_due = true;
+        } else if (is_due && item->record.kind != FXT_KIND_MAGIC) {
+            setting.record.source.provider = item->record.source.provider;
+            add_item(&fuller, &pool, setting);
+            is_due = false;
+        }
+        add_item(&fuller, &pool, *item);
+    }
+    render_script(&fuller, completed);
+    pool_release(&pool);
+}

@@ -2,12 +2,16 @@
 #ifndef CONFORM_FUZZ_SHRINK_H
 #define CONFORM_FUZZ_SHRINK_H
 
-#include "fuzz/inputs/script.h"
+#include "fuzz/inputs/feature.h"
 
 /* Whether a candidate takes the place of the input. Sets `spent` to stop the search. */
 typedef bool keeps_fn(void *context, struct fxt_bytes candidate, bool *spent);
 
 /* Replaces the input by each candidate that is kept. */
 void shrink_input(struct fxt_text_buffer *input, enum side side, keeps_fn *keeps, void *context);
+
+/* Writes the input with what it lacks: HAS_NO_PROVIDER or HAS_NO_RATE. */
+void add_setting(struct fxt_bytes input, enum side side, enum feature lack,
+                 struct fxt_text_buffer *completed);
 
 #endif

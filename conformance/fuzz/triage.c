@@ -88,6 +88,32 @@ static bool confirm(struct tester *tester, const struct fxt_text_buffer *input, 
     return fails;
 }
 
+/* Shrinking drops the provider and the tick rate unless the failure needs them. Whether it needs
+ * their absence shows when they are put back. */
+static struct profile profile_of_shrunk(struct tester *tester, struct fxt_bytes input,
+                                        const struct result *result) {
+    static const enum feature lacks[] = {HAS_NO_PROVIDER, HAS_NO_RATE};
+    enum side side = tester->settings.side;
+    struct profile profile = profile_of(&tester->settings, input);
+    for (size_t i = 0; i < COUNT_OF(lacks); i++) {
+        if (!(profile.features & FEATURE(lacks[i]))) {
+            continue;
+        }
+        struct fxt_text_buffer completed = {0};
+        add_setting(input, side, lacks[i], &completed);
+        struct result other = try_input(tester, buffer_bytes(&completed), QUICKLY, NULL);
+        bool is_untried =
+            tester->attempt.error || (side == WRITERS && other.verdict == VERDICT_UNSUPPORTED);
+        if (is_untried ||
+            (other.verdict == VERDICT_FAIL && strcmp(key_of(&other), key_of(result)) == 0)) {
+            profile.features &= ~FEATURE(lacks[i]);
+        }
+        pool_release(&other.pool);
+        free(completed.data);
+    }
+    return profile;
+}
+
 static const char *new_id(struct ledger *ledger, const struct result *result,
                           struct profile profile) {
     const char *key = key_of(result);
@@ -198,7 +224,7 @@ static bool shrink_and_confirm(struct campaign *campaign, struct tester *tester,
     bool has_shrunk = suspect.result.symptom.key != result->symptom.key;
     bool confirmed = !tester->is_long_lived && !hangs;
     if (hangs && is_known_kind(campaign, &suspect.result,
-                               profile_of(&campaign->settings, buffer_bytes(&small)))) {
+                               profile_of_shrunk(tester, buffer_bytes(&small), &suspect.result))) {
         confirmed = true;
     } else if (!confirmed && (has_shrunk || hangs)) {
         has_shrunk = confirmed = confirm(tester, &small, STRICTLY, &suspect.result);
@@ -224,7 +250,8 @@ enum verdict triage(struct campaign *campaign, struct tester *tester, struct fxt
         const char *first_key = pool_format(&pool, "%s", key_of(result));
         bool was_about_meaning = is_about_meaning(result);
         bool confirmed = shrink_and_confirm(campaign, tester, input, result);
-        struct profile profile = profile_of(settings, buffer_bytes(input));
+        struct profile profile = confirmed ? profile_of_shrunk(tester, buffer_bytes(input), result)
+                                           : (struct profile){0, ""};
         if (!confirmed) {
             long_lived_stop(&tester->long_lived);
         }
@@ -257,7 +284,8 @@ static void retry_cause(struct campaign *campaign, struct tester *tester, struct
         replace_result(&cause->result, result);
     } else {
         struct fxt_text_buffer copy = {0};
-        cause->state = CAUSE_FIXED;
+        /* Another failure, such as a broken build, must not undo what the user has accepted. */
+        cause->state = fails && cause->state == CAUSE_ACCEPTED ? CAUSE_ACCEPTED : CAUSE_FIXED;
         if (fails) {
             buffer_add(&copy, input.data, input.length);
             triage(campaign, tester, &copy, &result, 0);
@@ -312,8 +340,10 @@ void learn_exclusions(struct campaign *campaign, struct tester *tester) {
             result.verdict == VERDICT_FAIL) {
             struct profile profile = profile_of(settings, buffer_bytes(&scenario.input));
             struct fuzz_cause *cause = add_cause(&campaign->ledger);
-            *cause = (struct fuzz_cause){
-                .id = "", .state = CAUSE_EXCLUDED, .rule = "", .features = profile.features};
+            *cause = (struct fuzz_cause){.id = "",
+                                         .state = CAUSE_EXCLUDED,
+                                         .rule = "",
+                                         .features = profile.features & ~MISSING_SETTINGS};
             add_symptom(&campaign->ledger, cause, key_of(&result));
         }
         pool_release(&result.pool);

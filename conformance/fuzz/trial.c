@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/system.h"
+#include "core/utf8.h"
 #include "runner/grading/traces.h"
 
 enum {
@@ -53,6 +54,16 @@ static bool is_left_open(const struct judged *judged, const struct result *resul
            first_doubt(&judged->scenario);
 }
 
+/* A key is stored as JSON, and must equal itself in the next run. */
+static const char *as_utf8(struct pool *pool, const char *key) {
+    size_t length = strlen(key);
+    uint8_t *text = pool_copy(pool, key, length);
+    for (size_t at = 0; (at += fxl_utf8_valid_prefix(text + at, length - at)) < length;) {
+        text[at] = '?';
+    }
+    return (const char *)text;
+}
+
 struct result try_input(struct tester *tester, struct fxt_bytes input, enum manner manner,
                         bool *graded) {
     struct result result = {.verdict = VERDICT_UNSUPPORTED};
@@ -75,6 +86,9 @@ struct result try_input(struct tester *tester, struct fxt_bytes input, enum mann
         uint64_t ms = now_ms() - start_ms + 1;
         uint64_t faded = tester->usual_ms - (tester->usual_ms + 15) / 16;
         tester->usual_ms = ms > faded ? ms : faded;
+    }
+    if (result.symptom.key) {
+        result.symptom.key = as_utf8(&result.pool, result.symptom.key);
     }
     result.verdict = is_left_open(&judged, &result) ? VERDICT_OBSERVED : result.verdict;
     result.requirement = judged.problem ? "" : judged.test.family->requirement;

@@ -127,7 +127,7 @@ uint64_t features_of_script(const struct script *script) {
     struct fxl_map defined = FXL_MAP_OF(bool, NULL);
     uint64_t found = when(script->big_endian, HAS_BIG_ENDIAN) |
                      when(script->count >= MANY_RECORDS, HAS_MANY_RECORDS);
-    size_t providers = 0;
+    bool has_provider = false;
     bool has_rate = false;
     for (size_t i = 0; i < script->count; i++) {
         const struct item *item = &script->items[i];
@@ -136,6 +136,15 @@ uint64_t features_of_script(const struct script *script) {
             found |= when(item->new_trace || i > 0, HAS_SECOND_TRACE);
             continue;
         }
+        if (record->kind == FXT_KIND_PROVIDER_INFO) {
+            /* Provider 0 counts once it has a record. */
+            found |= when(has_provider || found & FEATURE(HAS_NO_PROVIDER), HAS_PROVIDERS);
+            has_provider = true;
+            has_rate = false;
+        } else {
+            has_rate = has_rate || record->kind == FXT_KIND_INITIALIZATION;
+            found |= when(!has_provider, HAS_NO_PROVIDER) | when(!has_rate, HAS_NO_RATE);
+        }
         if (item->raw.length > 0 && record->source.size == 0) {
             continue;
         }
@@ -143,16 +152,15 @@ uint64_t features_of_script(const struct script *script) {
         if (record->kind == FXT_KIND_STRING || record->kind == FXT_KIND_THREAD) {
             own |= of_definition(&defined, record);
         } else if (record->kind == FXT_KIND_INITIALIZATION) {
-            has_rate = true;
             own |= when(record->as.initialization.ticks_per_second != FXT_DEFAULT_TICKS_PER_SECOND,
                         HAS_OTHER_RATE);
         } else if (record->kind == FXT_KIND_PROVIDER_EVENT) {
             own = FEATURE(HAS_PROVIDER_EVENT);
-        }
-        providers += record->kind == FXT_KIND_PROVIDER_INFO;
-        own |= when(providers > 1 || record->kind == FXT_KIND_PROVIDER_SECTION, HAS_PROVIDERS);
-        if (own & (TYPE_FEATURES | FEATURE(HAS_INDEXED_TEXT) | FEATURE(HAS_INDEXED_THREAD))) {
-            own |= when(providers == 0, HAS_NO_PROVIDER) | when(!has_rate, HAS_NO_RATE);
+        } else if (record->kind == FXT_KIND_PROVIDER_INFO) {
+            own |= when(record->as.provider.id == 0, HAS_ZERO) |
+                   when(record->as.provider.id >> 31 != 0, HAS_WIDE);
+        } else if (record->kind == FXT_KIND_PROVIDER_SECTION) {
+            own |= FEATURE(HAS_PROVIDERS);
         }
         found |= own;
     }

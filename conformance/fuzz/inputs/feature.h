@@ -49,9 +49,9 @@ enum feature {
 #define TYPE_FEATURES (FEATURE(RECORD_TYPES) - 1)
 #define ARGUMENT_FEATURES (FEATURE(HAS_INLINE_TEXT) - FEATURE(FIRST_ARGUMENT_TYPE))
 /* Shrinking leads to these, the instant among them, so they do not tell one cause from another. */
-#define PLAIN_FEATURES                                                    \
-    (FEATURE(0) | FEATURE(HAS_INLINE_TEXT) | FEATURE(HAS_INLINE_THREAD) | \
-     FEATURE(HAS_NO_PROVIDER) | FEATURE(HAS_NO_RATE))
+#define PLAIN_FEATURES (FEATURE(0) | FEATURE(HAS_INLINE_TEXT) | FEATURE(HAS_INLINE_THREAD))
+/* It leads to these too, but a cause keeps one only if adding what is missing ends the failure. */
+#define MISSING_SETTINGS (FEATURE(HAS_NO_PROVIDER) | FEATURE(HAS_NO_RATE))
 
 /* Stored in data folders, so a name never changes. */
 const char *feature_name(struct pool *pool, unsigned feature);

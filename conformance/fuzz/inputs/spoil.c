@@ -58,9 +58,11 @@ static void overstate(struct dice *dice, struct fxt_text_buffer *input) {
     if (!record) {
         return;
     }
-    if (one_in(dice, 3)) {
-        size_t word = (size_t)roll_magnitude(dice, words - 1);
-        fxl_store(record + word * FXT_WORD_BYTES, UINT64_MAX - roll(dice, 8), big_endian);
+    if (one_in(dice, 2)) {
+        uint8_t *word = record + (size_t)roll_magnitude(dice, words - 1) * FXT_WORD_BYTES;
+        /* An argument has its lengths above its type and size. */
+        uint64_t huge = (UINT64_MAX - roll(dice, 8)) << 16 * roll(dice, 3);
+        fxl_store(word, fxl_load(word, big_endian) | huge, big_endian);
         return;
     }
     size_t lost = (size_t)roll_magnitude(dice, words - 1);

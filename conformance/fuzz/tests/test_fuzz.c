@@ -36,6 +36,20 @@ static void sound_implementations_raise_no_alarm(void **state) {
     }
 }
 
+static void a_record_with_two_readings_raises_no_alarm(void **state) {
+    /* A userspace object: its pointer and process, then a name and a word, or a thread and a name.
+     */
+    static const char trace[] = "\x10\0\x04\x46\x78\x54\x16\0"
+                                "\x56\0\0\x01\x80\0\0\0"
+                                "\x01\0\0\0\0\0\0\0"
+                                "\x01\0\0\0\0\0\0\0"
+                                "%\0\0\0\0\0\0\0"
+                                "\x61\xdd\x4b\x8b\x97\xa6\xa9\x24";
+    (void)state;
+    write_file("object.fxt", trace, sizeof trace - 1);
+    expect(FUZZ("reader", "--replay", "object.fxt", "--", PLAIN_READER), 0, "pass", "");
+}
+
 static void a_failure_is_shrunk_and_its_command_repeats_it(void **state) {
     static const char *const bugs[][4] = {
         {"reader", PLAIN_READER, "inline-pid-32-bits", "pid: high bits lost"},
@@ -69,6 +83,15 @@ static void a_common_bug_does_not_hide_others(void **state) {
     run_free(&run);
 }
 
+static void a_crash_on_the_plainest_input_does_not_hide_another(void **state) {
+    (void)state;
+    struct run run = SEARCH("reader", "199", "--", PLAIN_READER, "--bug", "no-provider-crashes",
+                            "--bug", "cut-header-crashes");
+    assert_contains(run.out, "crashed with signal 11; with no provider");
+    assert_contains(run.out, "(truncated)");
+    expect(run, 1, "2 open causes", "new cause");
+}
+
 static void a_known_cause_is_steered_around(void **state) {
     (void)state;
     json_object *report =
@@ -83,6 +106,7 @@ static void a_known_cause_is_steered_around(void **state) {
 
 static void a_cause_is_open_until_accepted_or_fixed(void **state) {
     (void)state;
+    expect(FUZZ("reader", "--data", "data", "--accept", "all"), 2, "", "no cause 'all'");
     expect(SEARCH("reader", "40", BUGGY), 1, "new      refusal-", "new cause refusal-");
     expect(SEARCH("reader", "5", BUGGY), 1, "open     refusal-", "seed 1\n");
     expect(SEARCH("reader", "5", "--format", "junit", BUGGY), 1, "failures=\"1\"", "seed");
@@ -93,8 +117,11 @@ static void a_cause_is_open_until_accepted_or_fixed(void **state) {
     char *xml = read_file("report.xml", NULL);
     assert_contains(xml, "<skipped message=\"known failure");
     free(xml);
-    expect(SEARCH("reader", "5", "--", PLAIN_READER), 0, "0 accepted, 1 fixed", "seed");
-    expect(SEARCH("reader", "5", BUGGY), 1, "1 open cause, 0 accepted, 0 fixed", "new cause");
+    expect(SEARCH("reader", "1", "--", "sh", "-c", "exit 7"), 1, "1 open cause, 1 accepted",
+           "seed");
+    expect(SEARCH("reader", "5", BUGGY), 0, "0 open causes, 1 accepted, 1 fixed", "seed");
+    expect(SEARCH("reader", "5", "--", PLAIN_READER), 0, "0 accepted, 2 fixed", "seed");
+    expect(SEARCH("reader", "5", BUGGY), 1, "1 open cause, 0 accepted, 1 fixed", "new cause");
     write_text("data/reader/wrong-1.json", "{\"state\": ");
     expect(SEARCH("reader", "5", BUGGY), 2, "", "wrong-1.json does not describe a cause");
 }
@@ -106,6 +133,14 @@ static void a_cause_survives_a_kill(void **state) {
     expect(SEARCH("reader", "9", "--fresh", "--", "sh", "-c", script), 128 + 9, "",
            "new cause crash-");
     expect(SEARCH("reader", "1", "--", "sh", "-c", "exit 7"), 1, "open     crash-", "seed");
+}
+
+static void a_cause_whose_message_is_not_text_is_known_again(void **state) {
+    static const char script[] = "printf 'bad \\377 \\033[2J' >&2; exit 7";
+    (void)state;
+    expect(SEARCH("reader", "1", "--", "sh", "-c", script), 1, "bad ? \\x1b[", "new cause");
+    expect(SEARCH("reader", "1", "--", "sh", "-c", script), 1, "1 open cause, 0 accepted, 0 fixed",
+           "seed");
 }
 
 static void what_is_not_declared_raises_no_alarm(void **state) {
@@ -181,11 +216,14 @@ static void wrong_usage_is_named(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(sound_implementations_raise_no_alarm),
+        scratch_test(a_record_with_two_readings_raises_no_alarm),
         scratch_test(a_failure_is_shrunk_and_its_command_repeats_it),
         scratch_test(a_common_bug_does_not_hide_others),
+        scratch_test(a_crash_on_the_plainest_input_does_not_hide_another),
         scratch_test(a_known_cause_is_steered_around),
         scratch_test(a_cause_is_open_until_accepted_or_fixed),
         scratch_test(a_cause_survives_a_kill),
+        scratch_test(a_cause_whose_message_is_not_text_is_known_again),
         scratch_test(what_is_not_declared_raises_no_alarm),
         scratch_test(what_an_unsupported_case_shows_is_no_cause),
         scratch_test(a_hang_is_a_cause),
