@@ -50,6 +50,19 @@ static void a_record_with_two_readings_raises_no_alarm(void **state) {
     expect(FUZZ("reader", "--replay", "object.fxt", "--", PLAIN_READER), 0, "pass", "");
 }
 
+static void an_event_whose_partner_is_cut_off_need_not_be_paired(void **state) {
+    (void)state;
+    write_text("flow.jsonl",
+               "{\"type\": \"flow_begin\", \"provider\": 0, \"ts\": 1, \"id\": 1, \"pid\": 1,"
+               " \"tid\": 1, \"category\": \"a\", \"name\": \"a\", \"args\": []}\n");
+    write_text("paired.json", "{\"durations\": \"paired\"}");
+    expect(RUN(.argv = STRINGS("sh", "-c", "(\"$0\" <flow.jsonl; printf x) >cut.fxt", WRITER)), 0,
+           "", "");
+    expect(FUZZ("reader", "--replay", "cut.fxt", "--", "true"), 1, "whole records lost", "");
+    expect(FUZZ("reader", "--replay", "cut.fxt", "--declare", "paired.json", "--", "true"), 0,
+           "not graded because of", "");
+}
+
 static void a_failure_is_shrunk_and_its_command_repeats_it(void **state) {
     static const char *const bugs[][4] = {
         {"reader", PLAIN_READER, "inline-pid-32-bits", "pid: high bits lost"},
@@ -217,6 +230,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(sound_implementations_raise_no_alarm),
         scratch_test(a_record_with_two_readings_raises_no_alarm),
+        scratch_test(an_event_whose_partner_is_cut_off_need_not_be_paired),
         scratch_test(a_failure_is_shrunk_and_its_command_repeats_it),
         scratch_test(a_common_bug_does_not_hide_others),
         scratch_test(a_crash_on_the_plainest_input_does_not_hide_another),

@@ -37,6 +37,7 @@ struct survey {
     struct fxt_bytes trace;
     uint64_t records;
     uint64_t text_bytes;
+    uint64_t end; /* of the last record with a line */
     bool cut;
     bool faulty;
 };
@@ -54,6 +55,7 @@ static bool survey_record(void *context, const struct fxt_record *record) {
     if (has_line(record, survey->trace)) {
         survey->faulty = survey->faulty || survey->cut;
         survey->records++;
+        survey->end = record->source.offset + record->source.size;
         survey->text_bytes += text_bytes(record);
     }
     return survey->records <= MAX_TRACE_RECORDS &&
@@ -192,6 +194,14 @@ static void build_trace(struct scenario *scenario, const struct test_case *test)
                                    .context = &reading,
                                    .every_finding = true,
                                    .timeline = scenario->declaration->paired});
+    /* The parser excuses an event whose partner a cut has taken, but a library cannot pair it. */
+    if (scenario->declaration->paired && test->family->grading == GRADE_CUT) {
+        parse_trace(pool, (struct fxt_bytes){trace.data, (size_t)survey.end},
+                    &(struct listener){.on_finding = note_doubt,
+                                       .context = &reading,
+                                       .every_finding = true,
+                                       .timeline = true});
+    }
     mark_doubts(&reading);
     scenario->about_settings = settings_matter(scenario);
 }
