@@ -196,6 +196,9 @@ static void shrink_record(struct shrinker *shrinker, size_t at) {
         item.record.as.event.type = FXT_EVENT_INSTANT;
         item.record.as.event.id = item.record.as.event.end = 0;
         try_item(shrinker, at, item);
+    } else if (record->kind == FXT_KIND_PROVIDER_INFO) {
+        item.record.as.provider.id = 1;
+        try_item(shrinker, at, item);
     }
     item = shrinker->script.items[at];
     item.record.argument_count = 0;
@@ -238,29 +241,32 @@ void shrink_input(struct fxt_text_buffer *input, enum side side, keeps_fn *keeps
     }
 }
 
-void add_setting(struct fxt_bytes input, enum side side, enum feature lack,
-                 struct fxt_text_buffer *completed) {
-    struct item setting = {.record = {.kind = FXT_KIND_PROVIDER_INFO,
-                                      .name = {.text = "a", .length = 1},
-                                      .as.provider.id = 1}};
-    if (lack == HAS_NO_RATE) {
-        setting.record = initialization(FXT_DEFAULT_TICKS_PER_SECOND);
-    }
+void add_settings(struct fxt_bytes input, enum side side, uint64_t lacks,
+                  struct fxt_text_buffer *completed) {
+    static const struct item provider = {.record = {.kind = FXT_KIND_PROVIDER_INFO,
+                                                    .name = {.text = "a", .length = 1},
+                                                    .as.provider.id = 1}};
+    struct item rate = {.record = initialization(FXT_DEFAULT_TICKS_PER_SECOND)};
     struct pool pool = {0};
     struct script script = {.side = side};
     read_script(&script, &pool, input);
     struct script fuller = {.side = side, .big_endian = script.big_endian};
-    bool is_due = true;
+    uint64_t due = lacks;
     for (size_t i = 0; i < script.count; i++) {
         const struct item *item = &script.items[i];
-        if (item->record.kind == FXT_KIND_PROVIDER_INFO) {
-            is_due = lack == HAS_NO_RATE;
-        } else if (item->new_trace) {
-            is_due = true;
-        } else if (is_due && item->record.kind != FXT_KIND_MAGIC) {
-            setting.record.source.provider = item->record.source.provider;
-            add_item(&fuller, &pool, setting);
-            is_due = false;
+        if (item->new_trace) {
+            due = lacks;
+        } else if (item->record.kind == FXT_KIND_PROVIDER_INFO) {
+            due = lacks & FEATURE(HAS_NO_RATE);
+        } else if (item->record.kind != FXT_KIND_MAGIC) {
+            rate.record.source.provider = item->record.source.provider;
+            if (due & FEATURE(HAS_NO_PROVIDER)) {
+                add_item(&fuller, &pool, provider);
+            }
+            if (due & FEATURE(HAS_NO_RATE)) {
+                add_item(&fuller, &pool, rate);
+            }
+            due = 0;
         }
         add_item(&fuller, &pool, *item);
     }

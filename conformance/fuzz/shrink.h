@@ -10,8 +10,8 @@ typedef bool keeps_fn(void *context, struct fxt_bytes candidate, bool *spent);
 /* Replaces the input by each candidate that is kept. */
 void shrink_input(struct fxt_text_buffer *input, enum side side, keeps_fn *keeps, void *context);
 
-/* Writes the input with what it lacks: HAS_NO_PROVIDER or HAS_NO_RATE. */
-void add_setting(struct fxt_bytes input, enum side side, enum feature lack,
-                 struct fxt_text_buffer *completed);
+/* Writes the input with what it lacks. `lacks` is some of MISSING_SETTINGS. */
+void add_settings(struct fxt_bytes input, enum side side, uint64_t lacks,
+                  struct fxt_text_buffer *completed);
 
 #endif

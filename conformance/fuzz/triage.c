@@ -88,28 +88,33 @@ static bool confirm(struct tester *tester, const struct fxt_text_buffer *input, 
     return fails;
 }
 
+/* Also true if it cannot be tried. */
+static bool fails_with_settings(struct tester *tester, struct fxt_bytes input, uint64_t added,
+                                const struct result *result) {
+    enum side side = tester->settings.side;
+    struct fxt_text_buffer completed = {0};
+    add_settings(input, side, added, &completed);
+    struct result other = try_input(tester, buffer_bytes(&completed), QUICKLY, NULL);
+    bool fails = tester->attempt.error ||
+                 (side == WRITERS && other.verdict == VERDICT_UNSUPPORTED) ||
+                 (other.verdict == VERDICT_FAIL && strcmp(key_of(&other), key_of(result)) == 0);
+    pool_release(&other.pool);
+    free(completed.data);
+    return fails;
+}
+
 /* Shrinking drops the provider and the tick rate unless the failure needs them. Whether it needs
- * their absence shows when they are put back. */
+ * their absence shows when they are put back: both first, as a reader may want both or neither. */
 static struct profile profile_of_shrunk(struct tester *tester, struct fxt_bytes input,
                                         const struct result *result) {
-    static const enum feature lacks[] = {HAS_NO_PROVIDER, HAS_NO_RATE};
-    enum side side = tester->settings.side;
+    static const uint64_t sets[] = {MISSING_SETTINGS, FEATURE(HAS_NO_PROVIDER),
+                                    FEATURE(HAS_NO_RATE)};
     struct profile profile = profile_of(&tester->settings, input);
-    for (size_t i = 0; i < COUNT_OF(lacks); i++) {
-        if (!(profile.features & FEATURE(lacks[i]))) {
-            continue;
+    for (size_t i = 0; i < COUNT_OF(sets); i++) {
+        if ((profile.features & sets[i]) == sets[i] &&
+            fails_with_settings(tester, input, sets[i], result)) {
+            profile.features &= ~sets[i];
         }
-        struct fxt_text_buffer completed = {0};
-        add_setting(input, side, lacks[i], &completed);
-        struct result other = try_input(tester, buffer_bytes(&completed), QUICKLY, NULL);
-        bool is_untried =
-            tester->attempt.error || (side == WRITERS && other.verdict == VERDICT_UNSUPPORTED);
-        if (is_untried ||
-            (other.verdict == VERDICT_FAIL && strcmp(key_of(&other), key_of(result)) == 0)) {
-            profile.features &= ~FEATURE(lacks[i]);
-        }
-        pool_release(&other.pool);
-        free(completed.data);
     }
     return profile;
 }

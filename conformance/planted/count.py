@@ -228,9 +228,7 @@ def main() -> int:
         help=f"fuzz each bug for up to {FUZZING_SECONDS} CPU-seconds instead;"
         f" fails under {LEAST_PERCENT_BY_FUZZING}%% found",
     )
-    parser.add_argument(
-        "--runs", type=int, metavar="N", help="stop fuzzing after N inputs"
-    )
+    parser.add_argument("--runs", type=int, metavar="N", help="stop fuzzing after N inputs")
     parser.add_argument("--sample", type=int, metavar="N", help="only N bugs of each side")
     parser.add_argument(
         "--seed", type=int, default=1, metavar="S", help="of the sample, and of fuzzing"
@@ -260,7 +258,9 @@ def main() -> int:
         give_up("no bug is selected")
     count = count_causes if options.causes else count_caught
     enough = [
-        count_found(subject, bugs, options.seed, options.runs) if options.fuzz else count(subject, bugs)
+        count_found(subject, bugs, options.seed, options.runs)
+        if options.fuzz
+        else count(subject, bugs)
         for subject, bugs in work
     ]
     return 0 if all(enough) else 1
