@@ -1,29 +1,19 @@
 #include "harness/trimming.h"
 
 #include "core/words.h"
-#include "fxt/framing/evidence.h"
-
-enum {
-    DIALECT_WORDS = 2
-};
-
-static uint64_t explained_words(struct fxl_frame frame) {
-    static struct fxl_decoded decoded;
-    fxl_decode(&decoded, frame);
-    return decoded.open_ended ? 0 : decoded.overrun ? frame.words : decoded.content_words;
-}
+#include "fxt/decode/decode.h"
 
 struct trimmed trim_trace(struct fxt_bytes trace) {
+    static struct fxl_decoded decoded;
     struct trimmed trimmed = {.is_dialect = true};
-    size_t bare_records = 0;
     bool big_endian = fxl_load(trace.data, true) == FXT_MAGIC;
     for (size_t at = 0; at < trace.length;) {
         uint64_t left = (trace.length - at) / FXT_WORD_BYTES;
         uint64_t header = left ? fxl_load(trace.data + at, big_endian) : 0;
         uint64_t words = fxl_record_words(header);
         REQUIRE(words > 0 && words <= left, "recovery's output is whole records");
-        uint64_t kept =
-            explained_words((struct fxl_frame){trace.data + at, words, header, words, big_endian});
+        fxl_decode(&decoded, (struct fxl_frame){trace.data + at, words, header, words, big_endian});
+        uint64_t kept = decoded.open_ended ? 0 : decoded.overrun ? words : decoded.content_words;
         if (kept > 0) {
             bool is_large = fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_LARGE;
             enum fxt_field size = is_large ? FXT_F_LARGE_SIZE : FXT_F_RECORD_SIZE;
@@ -32,8 +22,7 @@ struct trimmed trim_trace(struct fxt_bytes trace) {
             fxl_store(trimmed.trace.data + start,
                       (header & ~fxl_field_mask(size)) | fxt_field_put(size, kept), big_endian);
         }
-        bare_records += kept < words && fxl_is_bare(header);
-        trimmed.is_dialect &= kept > 0 && words - kept <= DIALECT_WORDS && bare_records <= 1;
+        trimmed.is_dialect &= kept == words || decoded.dialect;
         at += (size_t)words * FXT_WORD_BYTES;
     }
     return trimmed;

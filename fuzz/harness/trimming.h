@@ -7,8 +7,7 @@
 
 struct trimmed {
     struct fxt_text_buffer trace;
-    /* The words are such as real writers add: a few, and to at most one record without a name. */
-    bool is_dialect;
+    bool is_dialect; /* the words are all such as some real writer adds */
 };
 
 /* The trace starts with the magic. Fails unless its sizes lead exactly to its end. */

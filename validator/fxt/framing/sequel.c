@@ -92,8 +92,7 @@ static bool are_other_data(const struct oddities *oddities, bool covers_record) 
     for (uint32_t bits = oddities->types; bits; bits &= bits - 1) {
         types++;
     }
-    return ((oddities->numbers >= TOO_MANY_NUMBERS || oddities->has_odd_argument) &&
-            covers_record) ||
+    return (oddities->numbers >= TOO_MANY_NUMBERS && covers_record) ||
            types >= (oddities->has_assigned_table ? TOO_MANY_NUMBERS : TOO_MANY_TYPES) ||
            oddities->fills > 1 || (oddities->has_odd_argument && oddities->arguments > 1);
 }
@@ -130,6 +129,8 @@ static void follow(struct fxl_probe *probe, struct way *way, const struct fxl_sh
         way->oddities = fxl_is_bare(next->header) ? way->oddities : (struct oddities){0};
         return;
     }
+    bool follows_argument = way->oddities.has_odd_argument;
+    bool covers_after_argument = false;
     note_oddity(&probe->view, &way->oddities, next);
     if (next->grade > GRADE_FITTING && !fxl_is_habit(before.header, next)) {
         way->has_doubt |= way->chain.points == 0;
@@ -140,9 +141,10 @@ static void follow(struct fxl_probe *probe, struct way *way, const struct fxl_sh
             way->has_error |= covered.too_many != FXL_NOWHERE;
             way->has_doubt |= covered.some || covered.too_many != FXL_NOWHERE;
             way->covers_record |= covered.any;
+            covers_after_argument = covered.any && follows_argument;
         }
     }
-    if (are_other_data(&way->oddities, way->covers_record)) {
+    if (covers_after_argument || are_other_data(&way->oddities, way->covers_record)) {
         way->has_error = true;
         way->has_doubt = true;
     }
