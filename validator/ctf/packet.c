@@ -72,7 +72,8 @@ static enum head_fault read_head(struct ctf_stream *stream, uint64_t offset,
     packet->content_bits = value_of(&packet->roles, CTF_ROLE_CONTENT_BITS, bits);
     packet->bytes =
         has_size ? bits / 8 : packet->content_bits / 8 + (packet->content_bits % 8 != 0);
-    if (bits % 8 != 0) {
+    bool ends_with_content = !has_size && stream->decoder->schema->content_ends_packet;
+    if ((ends_with_content ? packet->content_bits : bits) % 8 != 0) {
         return HEAD_PARTIAL_BYTE;
     }
     if (has_size && packet->content_bits > bits) {
@@ -122,11 +123,15 @@ static void add_uuid(struct fxl_text *text, const uint8_t *uuid) {
 static enum ctf_role word_size_fault(const struct ctf_packet *packet, enum head_fault fault,
                                      struct fxl_text *message) {
     uint64_t bits = value_of(&packet->roles, CTF_ROLE_PACKET_BITS, 0);
-    if (fault == HEAD_PARTIAL_BYTE) {
+    if (fault == HEAD_PARTIAL_BYTE && ctf_has_role(&packet->roles, CTF_ROLE_PACKET_BITS)) {
         fxl_text_add(message, "packet_size counts bits, and %" PRIu64 " are not whole bytes", bits);
         return CTF_ROLE_PACKET_BITS;
     }
-    if (fault == HEAD_CONTENT_TOO_LARGE) {
+    if (fault == HEAD_PARTIAL_BYTE) {
+        fxl_text_add(message,
+                     "the packet ends with its content, and %" PRIu64 " bits are not whole bytes",
+                     packet->content_bits);
+    } else if (fault == HEAD_CONTENT_TOO_LARGE) {
         fxl_text_add(message, "the content has %" PRIu64 " bits, but the packet only %" PRIu64,
                      packet->content_bits, bits);
     } else {

@@ -156,6 +156,14 @@ static void a_field_can_have_several_roles(void **state) {
            "\x01\x02\x07", "", "e 1\ne 2 7\n");
 }
 
+static void a_packet_that_ends_with_its_content_is_whole_bytes(void **state) {
+    (void)state;
+    EXPECT(PREAMBLE STREAM(",'packet-context-field-class':" STRUCTURE(
+               M(n, ROLES("'packet-content-length'"))))
+           EVENT(0, M(a, FIXED("bit-array", 4, "little", ""))),
+           "\x10\x21\x0c\x03", "12 bits are not whole bytes", "e 0 1\ne 0 2\n");
+}
+
 static void a_variable_timestamp_replaces_seven_bits_for_each_byte(void **state) {
     (void)state;
     EXPECT(PREAMBLE CLOCK STREAM(TIMED HEADER(M(t, ROLES("'default-clock-timestamp'"))))
@@ -327,6 +335,7 @@ int main(void) {
         cmocka_unit_test(variable_length_integers_have_64_bits),
         cmocka_unit_test(the_bit_order_reverses_numbers_of_any_width),
         cmocka_unit_test(a_field_can_have_several_roles),
+        cmocka_unit_test(a_packet_that_ends_with_its_content_is_whole_bytes),
         cmocka_unit_test(a_variable_timestamp_replaces_seven_bits_for_each_byte),
         cmocka_unit_test(a_location_follows_the_fields_that_are_decoded),
         cmocka_unit_test(a_location_that_leads_nowhere_says_why),
