@@ -8,6 +8,7 @@ from pathlib import Path
 
 import processes
 from project import MOST_SEED_BYTES, Project, Target, Trouble
+from status import LIBFUZZER_LOG
 from store import SliceResult, Store, files_in
 
 TIMEOUT_SECONDS = 25
@@ -68,12 +69,13 @@ def run_libfuzzer(project: Project, store: Store, piece: Slice) -> tuple[int, di
             f"-seed={piece.seed}",
             f"-runs={piece.most_runs}",
             "-print_final_stats=1",
-            "-verbosity=0",
             "-entropic=0",
         ]  # that schedule's bookkeeping takes a third of the time
         if target.is_trace:
             command.append(f"-dict={project.dictionary}")
-        status, output = processes.run([*command, store.corpus(target.name)], SANITIZER_OPTIONS)
+        status, output = processes.run(
+            [*command, store.corpus(target.name)], SANITIZER_OPTIONS, work / LIBFUZZER_LOG
+        )
         runs += sum(map(int, re.findall(r"number_of_executed_units: (\d+)", output)))
         found = store.harvest(work)
         if status != 0 and not found:

@@ -18,6 +18,7 @@ from multiprocessing.pool import Pool
 import processes
 from engines import LIMITS, Slice, prune, run_slice
 from project import Project, Target, Trouble
+from status import Status
 from store import SliceResult, Store, files_in
 from triage import Group, triage
 
@@ -145,6 +146,7 @@ def fuzz(
     """Returns the result of each slice, those before an interruption too."""
     plan = [f"{piece.target.name} {piece.engine} {piece.seconds}" for piece in chain(*rounds)]
     done = store.slices_done(plan)
+    status = Status(store)
     if done:
         print(f"resuming after {len(done)} of {len(plan)} slices", flush=True)
     for number, pieces in enumerate(rounds):
@@ -153,7 +155,14 @@ def fuzz(
             for key, piece in enumerate(pieces, number * len(pieces))
             if str(key) not in done
         ]
-        for key, result in pool.imap_unordered(partial(run_numbered, project, store), todo):
+        results = pool.imap_unordered(partial(run_numbered, project, store), todo)
+        while any(key not in done for key, _ in todo):
+            try:
+                key, result = results.next(timeout=1)
+            except multiprocessing.TimeoutError:
+                status.show(len(done), len(plan))
+                continue
+            status.clear()
             done[key] = result
             store.log_slice(result)
             store.save_progress(plan, done)
@@ -180,6 +189,9 @@ def print_summary(store: Store, targets: Sequence[Target], results: list[SliceRe
             )
     sizes = (f"{target.name} {len(files_in(store.corpus(target.name)))}" for target in targets)
     print(f"corpus: {', '.join(sizes)}")
+    print(
+        f"what it reaches: tools/dev coverage --corpus {shlex.quote(os.path.relpath(store.root))}"
+    )
 
 
 def print_group(store: Store, target: Target, group: Group) -> None:

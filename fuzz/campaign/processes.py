@@ -5,7 +5,9 @@ import os
 import resource
 import signal
 import subprocess
+import tempfile
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
@@ -38,16 +40,20 @@ def children_cpu_seconds() -> float:
         return usage.ru_utime + usage.ru_stime
 
 
-def run(command: Sequence[object], environment: Mapping[str, str]) -> tuple[int, str]:
-    """Returns the status and the output."""
-    process = subprocess.run(
-        [str(word) for word in command],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        env={**os.environ, **environment},
-        start_new_session=True,
-        preexec_fn=end_with_parent,
-        check=False,
-    )
-    return process.returncode, process.stdout.decode(errors="replace")
+def run(
+    command: Sequence[object], environment: Mapping[str, str], log: Path | None = None
+) -> tuple[int, str]:
+    """Returns the status and the output, which can be read in `log` meanwhile."""
+    with log.open("w+b") if log else tempfile.TemporaryFile() as output:
+        process = subprocess.run(
+            [str(word) for word in command],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=subprocess.STDOUT,
+            env={**os.environ, **environment},
+            start_new_session=True,
+            preexec_fn=end_with_parent,
+            check=False,
+        )
+        output.seek(0)
+        return process.returncode, output.read().decode(errors="replace")

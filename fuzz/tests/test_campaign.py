@@ -19,6 +19,7 @@ sys.path.insert(0, str(HERE.parent / "campaign"))
 
 import engines  # noqa: E402
 import main  # noqa: E402
+import status  # noqa: E402
 from project import Project, Target, from_hex  # noqa: E402
 from triage import shrink  # noqa: E402
 
@@ -101,10 +102,10 @@ class Campaigns(unittest.TestCase):
             stderr=subprocess.STDOUT,
         )
 
-    def campaign(self, status, *arguments, **options):
+    def campaign(self, expected, *arguments, **options):
         with self.start(*arguments, **options) as process:
             output = process.communicate()[0]
-        self.assertEqual(process.returncode, status, output)
+        self.assertEqual(process.returncode, expected, output)
         return output
 
     def test_groups_minimises_and_forgets_what_is_fixed(self):
@@ -144,6 +145,13 @@ class Campaigns(unittest.TestCase):
                 self.assertIsNone(process.poll())
                 self.assertLess(time.monotonic(), deadline)
                 time.sleep(0.01)
+            (work,) = self.data.glob("work/toy.afl.*")
+            while "starting" in status.describe(work):
+                self.assertLess(time.monotonic(), deadline)
+                time.sleep(0.01)
+            self.assertRegex(
+                status.describe(work), r"^toy with afl: [1-9]\d* runs, [1-9]\d* edges$"
+            )
             process.kill()
         while is_named_by_a_process(self.data):
             self.assertLess(time.monotonic(), deadline, "an engine outlives the campaign")
@@ -158,6 +166,12 @@ class Campaigns(unittest.TestCase):
         corpus = [path.read_bytes() for path in (self.data / "corpus/toy").iterdir()]
         self.assertIn(b"\x80\x80", corpus)
         self.assertLessEqual(len(set(corpus) & set(SEEDS)), 1)
+
+    def test_a_log_shows_the_slice_that_is_running(self):
+        output = self.campaign(
+            0, "--engine", "libfuzzer", seconds=2, environment={**FIXED, "TOY_TALKATIVE": "1"}
+        )
+        self.assertRegex(output, r"0 of 1 slices done; toy with libfuzzer: (\d+ runs|starting)")
 
     def test_refuses_bad_usage(self):
         self.assertIn("unknown target 'lint'", self.campaign(2, "lint"))
@@ -183,5 +197,7 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--toy"]:
         if "TOY_LONG_AFL" in os.environ:
             engines.run_afl = run_afl_for_long
+        if "TOY_TALKATIVE" in os.environ:
+            status.QUIET_SECONDS = 0
         sys.exit(main.main(Toy(sys.argv[2]), sys.argv[3:]))
     unittest.main()
