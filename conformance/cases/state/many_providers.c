@@ -174,6 +174,17 @@ static void build_back_to_zero(struct scenario *scenario, const struct test_case
     scenario->about_settings = false;
 }
 
+/* Unlike the case above, this one gets past a library that wants a provider record first. */
+static void build_section_of_zero(struct scenario *scenario, const struct test_case *test) {
+    (void)test;
+    put_provider(scenario, 7, FXT_DEFAULT_TICKS_PER_SECOND);
+    put(scenario, varied_sample(scenario, "instant", 0));
+    switch_provider(scenario, 0);
+    put_aside(scenario, initialization(FXT_DEFAULT_TICKS_PER_SECOND));
+    put(scenario, varied_sample(scenario, "instant", 4));
+    scenario->about_settings = false;
+}
+
 static const struct single singles[] = {
     {"bits/provider_event/provider",
      {BOTH, GRADE_EXACT, build_event_ids, "A provider event has all 32 bits of an id."}},
@@ -182,6 +193,9 @@ static const struct single singles[] = {
       "An initialization record gives the rate of the current provider."}},
     {"provider/buffer-full-after-section",
      {BOTH, GRADE_EXACT, build_event_after_switch, "A provider event is not a section record."}},
+    {"provider/section-of-0",
+     {READERS, GRADE_EXACT, build_section_of_zero,
+      "Provider 0 always exists, so a section may name it without a provider info record."}},
     {"provider/back-to-0",
      {READERS, GRADE_EXACT, build_back_to_zero,
       "The records before any provider record are provider 0's. A section may return to it, and "
