@@ -189,6 +189,20 @@ static void shrink_raw(struct shrinker *shrinker, size_t at) {
     }
 }
 
+/* With the record's arguments, and nothing else of it. */
+static struct item as_instant(const struct fxt_record *record) {
+    const struct fxt_string text = {.text = "a", .length = 1, .ref = FXT_INLINE_STRING};
+    return (struct item){.record = {.kind = FXT_KIND_EVENT,
+                                    .as.event.type = FXT_EVENT_INSTANT,
+                                    .source.provider = record->source.provider,
+                                    .timestamp = 1,
+                                    .thread = {.pid = 1, .tid = 1},
+                                    .category = text,
+                                    .name = text,
+                                    .arguments = record->arguments,
+                                    .argument_count = record->argument_count}};
+}
+
 static void shrink_record(struct shrinker *shrinker, size_t at) {
     const struct fxt_record *record = &shrinker->script.items[at].record;
     struct item item = shrinker->script.items[at];
@@ -199,6 +213,8 @@ static void shrink_record(struct shrinker *shrinker, size_t at) {
     } else if (record->kind == FXT_KIND_PROVIDER_INFO) {
         item.record.as.provider.id = 1;
         try_item(shrinker, at, item);
+    } else if (type_named(fxt_text_record_type(record)->name)) {
+        try_item(shrinker, at, as_instant(record));
     }
     item = shrinker->script.items[at];
     item.record.argument_count = 0;

@@ -20,7 +20,7 @@ enum {
 };
 
 struct suspect {
-    const struct campaign *campaign;
+    struct campaign *campaign;
     struct tester *tester;
     struct result result;
     uint64_t features; /* once it may change its symptom: those that it must stay within */
@@ -63,16 +63,44 @@ static bool still_fails(void *context, struct fxt_bytes candidate, bool *spent) 
     return false;
 }
 
+/* A bug that needs no feature fails nearly any input, so to come upon it says nothing of the
+ * failure that was being shrunk. */
+static bool is_common_failure(struct campaign *campaign, struct fxt_bytes input,
+                              const struct result *result) {
+    const uint64_t telling = ~(PLAIN_FEATURES | MISSING_SETTINGS);
+    pthread_mutex_lock(&campaign->lock);
+    const struct fuzz_cause *cause = cause_with_symptom(&campaign->ledger, result);
+    bool is_common = cause && !(cause->features & telling);
+    pthread_mutex_unlock(&campaign->lock);
+    return is_common || !(profile_of(&campaign->settings, input).features & telling);
+}
+
 /* A bug that makes a reader lose its place shows in whatever comes next. So the smallest input of
  * one symptom is shrunk once more for any symptom, as long as it gains no feature that could be
  * another bug's. */
 static void shrink_suspect(struct suspect *suspect, struct fxt_text_buffer *input) {
-    const struct settings *settings = &suspect->campaign->settings;
+    struct campaign *campaign = suspect->campaign;
+    const struct settings *settings = &campaign->settings;
     shrink_input(input, settings->side, still_fails, suspect);
-    if (is_about_meaning(&suspect->result) && suspect->runs < SHRINK_RUNS) {
-        suspect->may_change = true;
-        suspect->features = profile_of(settings, buffer_bytes(input)).features;
-        shrink_input(input, settings->side, still_fails, suspect);
+    if (!is_about_meaning(&suspect->result) || suspect->runs >= SHRINK_RUNS) {
+        return;
+    }
+    struct suspect freer = *suspect;
+    struct fxt_text_buffer smaller = {0};
+    freer.result = (struct result){0};
+    freer.may_change = true;
+    freer.features = profile_of(settings, buffer_bytes(input)).features;
+    buffer_add(&smaller, input->data, input->length);
+    shrink_input(&smaller, settings->side, still_fails, &freer);
+    if (freer.result.symptom.key &&
+        (!(freer.features & ~(PLAIN_FEATURES | MISSING_SETTINGS)) ||
+         !is_common_failure(campaign, buffer_bytes(&smaller), &freer.result))) {
+        replace_result(&suspect->result, freer.result);
+        free(input->data);
+        *input = smaller;
+    } else {
+        pool_release(&freer.result.pool);
+        free(smaller.data);
     }
 }
 

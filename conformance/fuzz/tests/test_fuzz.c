@@ -105,6 +105,14 @@ static void a_crash_on_the_plainest_input_does_not_hide_another(void **state) {
     expect(run, 1, "2 open causes", "new cause");
 }
 
+static void a_failure_is_not_shrunk_into_a_bug_that_any_input_has(void **state) {
+    (void)state;
+    struct run run = SEARCH("reader", "199", "--", PLAIN_READER, "--bug", "last-record-dropped",
+                            "--bug", "int32-unsigned");
+    assert_contains(run.out, "; with int32 argument");
+    expect(run, 1, "record: missing\n", "new cause");
+}
+
 static void a_known_cause_is_steered_around(void **state) {
     (void)state;
     json_object *report =
@@ -234,6 +242,7 @@ int main(void) {
         scratch_test(a_failure_is_shrunk_and_its_command_repeats_it),
         scratch_test(a_common_bug_does_not_hide_others),
         scratch_test(a_crash_on_the_plainest_input_does_not_hide_another),
+        scratch_test(a_failure_is_not_shrunk_into_a_bug_that_any_input_has),
         scratch_test(a_known_cause_is_steered_around),
         scratch_test(a_cause_is_open_until_accepted_or_fixed),
         scratch_test(a_cause_survives_a_kill),
