@@ -104,5 +104,6 @@ struct result try_input(struct tester *tester, struct fxt_bytes input, enum mann
 const char *key_of(const struct result *result) {
     const char *key = result->symptom.key;
     const char *record = result->symptom.field ? strstr(key, " record: ") : NULL;
-    return record ? record + 1 : key;
+    const char *argument = result->symptom.field ? strstr(key, " argument: missing") : NULL;
+    return record ? record + 1 : argument ? argument + 1 : key;
 }

@@ -36,7 +36,7 @@ static inline bool is_slow_kind(enum failure_kind kind) {
     return kind == FAILURE_HANG || kind == FAILURE_FLOOD;
 }
 
-/* The symptom's key, less the type of a record that is missing or the like. */
+/* The symptom's key, less the type of a record or argument that is missing or the like. */
 const char *key_of(const struct result *result);
 
 #endif
