@@ -269,9 +269,11 @@ bool fxl_find_crossing_run(struct fxl_probe *probe, struct fxl_search *search,
         for (; last.end < end && !fxl_has_error(&last) && !probe->view.wanted; records++) {
             last = fxl_shape_at(probe, last.end);
         }
-        /* The last words before a cut may pass for a record, and a payload may be a trace. */
-        bool is_own = record->grade == GRADE_CUT &&
-                      (records < FXL_SOME_RECORDS || search->at == record->payload);
+        /* The last words before a cut or before zeros may pass for a record, and a payload may be a
+         * trace. */
+        bool is_own = record->grade == GRADE_CUT
+                          ? records < FXL_SOME_RECORDS || search->at == record->payload
+                          : records == 1 && !last.time && !fxl_view_has(&probe->view, last.end + 1);
         if (!fxl_has_error(&last) && !is_own && goes_on(probe, &last)) {
             return !probe->view.wanted;
         }

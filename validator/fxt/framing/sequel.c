@@ -60,8 +60,10 @@ struct oddities {
 
 static void note_oddity(const struct fxl_view *view, struct oddities *oddities,
                         const struct fxl_shape *shape) {
+    /* The extra words of a huge record may start past what is held. */
     bool has_extra_words = shape->grade == GRADE_OPEN && !shape->unassigned &&
                            shape->explained_end < shape->end &&
+                           shape->explained_end - shape->offset < FXL_WINDOW_BYTES &&
                            fxl_word_at(view, shape->explained_end) != 0;
     bool has_length = shape->unassigned && shape->header > UINT32_MAX &&
                       shape->end - shape->offset > 2 * FXT_WORD_BYTES;

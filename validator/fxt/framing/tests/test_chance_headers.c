@@ -99,6 +99,15 @@ static void a_time_after_a_torn_record_is_no_header(void **state) {
     expect_recovered_as(damaged, &expected);
 }
 
+static void a_last_word_and_zeros_are_no_event(void **state) {
+    start(state, "zeros", 0);
+    uint64_t header = word_at(damaged, trace_end(damaged) - WORDS(2))->value;
+    put_event(damaged, FXT_EVENT_ASYNC_BEGIN, 1, clock_ticks, header);
+    put_event(&expected, FXT_EVENT_ASYNC_BEGIN, 1, clock_ticks, header);
+    put_number(damaged, 0);
+    expect_recovered_as(damaged, &expected);
+}
+
 static void records_under_false_padding_are_not_stale(void **state) {
     start(state, "padding", 0);
     uint64_t padding = put_word(damaged, ROLE_RECORD, 0, 0);
@@ -182,6 +191,7 @@ int main(void) {
         TRACE_TEST(a_payload_that_ends_with_the_next_records_is_none),
         TRACE_TEST(a_nameless_event_gets_its_size_only_if_its_time_is_near),
         TRACE_TEST(a_time_after_a_torn_record_is_no_header),
+        TRACE_TEST(a_last_word_and_zeros_are_no_event),
         TRACE_TEST(records_under_false_padding_are_not_stale),
         TRACE_TEST(a_broken_record_does_not_swallow_the_magic_in_its_fields),
         TRACE_TEST(a_table_of_three_types_is_other_data_if_one_is_assigned),
