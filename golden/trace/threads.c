@@ -15,6 +15,7 @@ struct fxp_runtime fxp_runtime;
 
 static struct fxp_slot no_slot = {.state = FXP_PINNED};
 _Thread_local struct fxp_slot *fxp_own_slot = &no_slot;
+static _Thread_local bool is_ending __attribute__((tls_model("initial-exec")));
 
 static struct fxp_slot *slots;
 static uint32_t slots_used;
@@ -35,7 +36,14 @@ static void release(struct fxp_slot *slot) {
     }
 }
 
+/* The destructors of other keys may trace too, so the slot is kept for one round of them. */
 static void on_thread_exit(void *slot) {
+    if (!is_ending) {
+        is_ending = true;
+        if (pthread_setspecific(exit_key, slot) == 0) {
+            return;
+        }
+    }
     fxp_own_slot = &no_slot;
     release(slot);
 }
@@ -103,6 +111,9 @@ struct fxp_slot *fxp_take_slot(void) {
         slot = NULL;
     }
     if (slot) {
+        if (is_ending) {
+            PUBLISH(slot->state, 0); /* the slot's chunk may lie before this thread's events */
+        }
         forget_name(slot);
         slot->index = 0;
         slot->tid = (uint32_t)syscall(SYS_gettid);

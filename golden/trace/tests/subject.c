@@ -178,6 +178,7 @@ int main(int argc, char **argv) {
         SCENARIO(made_names),
         SCENARIO(many_threads),
         SCENARIO(thread_churn),
+        SCENARIO(traces_in_destructors),
         SCENARIO(idle_thread),
         SCENARIO(writers_until_told),
         SCENARIO(paused_thread),

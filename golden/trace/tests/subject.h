@@ -32,6 +32,7 @@ void cancelled_thread(void);
 void hands_flows_over(void);
 void many_threads(void);
 void thread_churn(void);
+void traces_in_destructors(void);
 void idle_thread(void);
 void paused_thread(void);
 void writers_until_told(void);

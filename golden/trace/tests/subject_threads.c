@@ -92,6 +92,43 @@ void thread_churn(void) {
     board->bytes_used = data_end() - before;
 }
 
+static pthread_key_t key;
+
+/* The parameter is the number of rounds in which it runs. */
+static void write_in_destructor(void *value) {
+    write_next(1);
+    if (board->writers[1].returned <= board->parameter) {
+        CHECK(pthread_setspecific(key, value) == 0);
+    }
+}
+
+static void *leave_an_early_chunk(void *unused) {
+    fxttrace_name_thread("1");
+    FXTTRACE_INSTANT("threads", "early");
+    pthread_barrier_wait(&barrier);
+    pthread_barrier_wait(&barrier);
+    return unused;
+}
+
+static void *outlive(void *other) {
+    fxttrace_name_thread("2");
+    write_next(1);
+    pthread_barrier_wait(&barrier);
+    pthread_join(*(pthread_t *)other, NULL);
+    CHECK(pthread_setspecific(key, &key) == 0);
+    return NULL;
+}
+
+void traces_in_destructors(void) {
+    pthread_t late;
+    CHECK(pthread_key_create(&key, write_in_destructor) == 0 &&
+          pthread_barrier_init(&barrier, NULL, 2) == 0);
+    pthread_t early = start(leave_an_early_chunk);
+    pthread_barrier_wait(&barrier);
+    CHECK(pthread_create(&late, NULL, outlive, &early) == 0);
+    pthread_join(late, NULL);
+}
+
 /* Would never end if a half stayed pinned. */
 static void write_through_wraps(uint32_t wraps) {
     while (LOAD(fxp_runtime.header->wrapped_count) < wraps) {

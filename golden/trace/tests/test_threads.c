@@ -76,6 +76,23 @@ static void so_do_more_exited_threads_than_the_definitions_hold(void **state) {
                          "thread_churn", 1000);
 }
 
+static void a_thread_keeps_its_order_and_name_in_destructors(void **state) {
+    (void)state;
+    for (unsigned rounds = 1; rounds <= 2; rounds++) {
+        memset(tid_by_name, 0, sizeof tid_by_name);
+        session_open(&session, CONFIG(0));
+        session.archive.also = note_thread;
+        session_spawn(&session, "traces_in_destructors", rounds);
+        session_finish(&session);
+        assert_int_equal(session.archive.writers[1].kept, 1 + rounds);
+        assert_int_equal(tid_by_name[2], session.archive.writers[1].tid);
+        if (rounds == 1) {
+            assert_int_equal(tid_by_name[0], 0); /* where its system name would be noted */
+        }
+        session_free(&session);
+    }
+}
+
 static void an_idle_thread_holds_nothing_up(void **state) {
     (void)state;
     for (unsigned mode = FXTMANAGER_CIRCULAR; mode <= FXTMANAGER_STREAMING; mode++) {
@@ -223,6 +240,7 @@ int main(void) {
         scratch_test(more_than_255_threads_all_have_their_names),
         scratch_test(so_do_more_exited_threads_than_the_definitions_hold),
         scratch_test(a_thread_that_ends_leaves_its_chunk_to_the_next),
+        scratch_test(a_thread_keeps_its_order_and_name_in_destructors),
         scratch_test(no_flow_ends_before_it_begins),
         scratch_test(an_idle_thread_holds_nothing_up),
         scratch_test(a_paused_thread_pins_its_half_until_it_goes_on),
