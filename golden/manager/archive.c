@@ -1,8 +1,10 @@
 #include "manager/archive.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 
+#include "core/numbers.h"
 #include "manager/files.h"
 
 void fxm_archive_open(struct fxm_archive *archive, fxtmanager_bytes_fn *on_output, void *context,
@@ -22,6 +24,7 @@ void fxm_archive_fail(struct fxm_archive *archive, const char *failure, int erro
 
 static void hand_over(struct fxm_archive *archive, size_t length) {
     if (!archive->on_output(archive->context, archive->staging, length)) {
+        archive->has_output_failed = true;
         fxm_archive_fail(archive, "the output took no more", 0);
     }
 }
@@ -72,4 +75,18 @@ bool fxm_archive_deliver(struct fxm_archive *archive) {
         }
     }
     return !archive->failure;
+}
+
+void fxm_archive_salvage(struct fxm_archive *archive) {
+    while (!archive->has_output_failed && archive->delivered < archive->committed) {
+        size_t length = (size_t)fxl_min(archive->committed - archive->delivered, FXM_STAGING_BYTES);
+        if (!fxm_read_at(archive->spool, archive->staging, length, archive->delivered)) {
+            return;
+        }
+        /* The spool may have filled the disk that the output is on. */
+        (void)fallocate(archive->spool, FALLOC_FL_PUNCH_HOLE | FALLOC_FL_KEEP_SIZE,
+                        (off_t)archive->delivered, (off_t)length);
+        hand_over(archive, length);
+        archive->delivered += length;
+    }
 }

@@ -8,13 +8,15 @@ enum {
     FXM_STAGING_BYTES = 1 << 18
 };
 
-/* After a failure nothing more is written. */
+/* After a failure nothing more is added. */
 struct fxm_archive {
     fxtmanager_bytes_fn *on_output;
     void *context;
     int spool; /* -1 if the transfer is not deferred */
     uint64_t spooled;
+    uint64_t committed; /* the spool has whole records up to here */
     uint64_t delivered;
+    bool has_output_failed;
     const char *failure;
     int error; /* the errno that goes with it, or 0 */
     size_t staged;
@@ -35,5 +37,8 @@ bool fxm_archive_flush(struct fxm_archive *archive);
 
 /* Flushes, and hands the caller what the spool has gained. */
 bool fxm_archive_deliver(struct fxm_archive *archive);
+
+/* After a failure that is not the output's, hands over what was committed, and spoils the spool. */
+void fxm_archive_salvage(struct fxm_archive *archive);
 
 #endif

@@ -19,7 +19,7 @@ void fxm_commit(struct fxtmanager *manager, const struct fxm_provider *provider)
     if (!fxm_archive_flush(&manager->archive)) {
         return;
     }
-    account->archive_bytes = manager->archive.spooled;
+    account->archive_bytes = manager->archive.committed = manager->archive.spooled;
     if (!fxm_folder_store(&manager->folder, provider->slot, account)) {
         fxm_archive_fail(&manager->archive, "cannot write the buffer folder's ledger", errno);
     }

@@ -30,7 +30,11 @@ void fxm_end_session(struct fxtmanager *manager) {
     for (struct fxm_provider *at = manager->providers; at; at = at->next) {
         fxm_dismiss(manager, at);
     }
-    release_session(manager, fxm_archive_deliver(&manager->archive));
+    bool is_delivered = fxm_archive_deliver(&manager->archive);
+    if (!is_delivered && manager->folder.fd < 0) {
+        fxm_archive_salvage(&manager->archive);
+    }
+    release_session(manager, is_delivered);
     change_state(manager, FXTMANAGER_READY, 0);
 }
 

@@ -213,6 +213,12 @@ static void settle_temporary(struct output *output, bool keep) {
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
+static void report_error(const struct output *output) {
+    if (output->error != 0 && output->error != EPIPE) {
+        complain(output->program, "cannot write %s: %s", output->name, strerror(output->error));
+    }
+}
+
 static bool close_output(struct output *output, bool keep) {
     if (output->stream != NULL && output->stream != stdout && output->stream != stderr &&
         fclose(output->stream) != 0) {
@@ -221,9 +227,7 @@ static bool close_output(struct output *output, bool keep) {
     if (output->temporary != NULL) {
         settle_temporary(output, keep && output->error == 0);
     }
-    if (output->error != 0 && output->error != EPIPE) {
-        complain(output->program, "cannot write %s: %s", output->name, strerror(output->error));
-    }
+    report_error(output);
     bool written = output->error == 0;
     if (output->compressor != NULL) {
         output->compression->destroy(output->compressor);
@@ -314,12 +318,36 @@ bool output_ok(struct output *output) {
     return output->error == 0;
 }
 
-bool output_commit(struct output *output) {
+bool output_finish(struct output *output) {
     if (output->compressor != NULL) {
         compress(output, NULL, 0, true);
+        (void)output_ok(output); /* while errno holds the cause */
+        output->compression->destroy(output->compressor);
+        output->compressor = NULL;
     }
     (void)fflush(output->stream);
-    if (output_ok(output) && output->is_staged && fsync(fileno(output->stream)) != 0 &&
+    return output_ok(output);
+}
+
+/* The stream is replaced, since it might still write what it holds after the file was shortened. */
+int output_reclaim(struct output *output) {
+    int fd = output->is_staged ? dup(fileno(output->stream)) : -1;
+    FILE *stream = fd >= 0 ? fdopen(fd, "wb") : NULL;
+    if (stream == NULL) {
+        if (fd >= 0) {
+            close(fd);
+        }
+        return -1;
+    }
+    (void)fclose(output->stream);
+    report_error(output);
+    output->stream = stream;
+    output->error = 0;
+    return fd;
+}
+
+bool output_commit(struct output *output) {
+    if (output_finish(output) && output->is_staged && fsync(fileno(output->stream)) != 0 &&
         errno != EINVAL) {
         note_error(output);
     }

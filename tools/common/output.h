@@ -13,7 +13,8 @@
 
 #include "common/compress.h"
 
-/* Must stay at one address while it is open. Only `stream` and `is_staged` are for the caller. */
+/* Must stay at one address while it is open. The caller may read `stream`, `is_staged` and
+ * `compression`. */
 struct output {
     FILE *stream;
     bool is_staged; /* a file that takes its place at the end */
@@ -45,6 +46,13 @@ bool output_is_same_place(const struct output *one, const struct output *other);
 
 /* False once a write has failed. Ask right after writing: that keeps the cause for the message. */
 bool output_ok(struct output *output);
+
+/* Writes what the compressor and the stream still hold. Nothing may follow. Returns output_ok. */
+bool output_finish(struct output *output);
+
+/* For keeping part of a finished file. Reports a write that had failed and forgets it, so that the
+ * output can be committed. Returns a descriptor to read and shorten the file with, or -1. */
+int output_reclaim(struct output *output);
 
 /* Closes the output. True only if every byte was written and the file is in place. */
 bool output_commit(struct output *output);

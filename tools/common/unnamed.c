@@ -18,7 +18,7 @@ static struct entry entry_of(int fd) {
 
 int unnamed_open(const char *folder) {
 #ifdef O_TMPFILE
-    int fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+    int fd = open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
     struct entry entry = entry_of(fd);
     if (fd < 0 || access(entry.path, F_OK) == 0) {
         return fd;

@@ -1,7 +1,7 @@
 record_dep = declare_dependency()
 if has_live_tracing
   record_dep = declare_dependency(
-    sources: files('record/child.c', 'record/command.c', 'record/family.c', 'record/folder.c', 'record/options.c', 'record/print.c'),
+    sources: files('record/child.c', 'record/command.c', 'record/family.c', 'record/folder.c', 'record/options.c', 'record/print.c', 'record/salvage.c'),
     dependencies: fxtmanager_dep,
   )
 endif

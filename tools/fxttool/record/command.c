@@ -27,12 +27,15 @@ struct recording {
     bool has_failure;
     int ending_signal;
     bool is_signal_shared;
+    uint64_t trace_bytes;
     size_t listed;
     bool has_drops;
 };
 
 static bool on_output(void *context, const uint8_t *bytes, size_t length) {
-    return job_write(((struct recording *)context)->job, bytes, length);
+    struct recording *recording = context;
+    recording->trace_bytes += length;
+    return job_write(recording->job, bytes, length);
 }
 
 static bool on_transcript(void *context, const uint8_t *bytes, size_t length) {
@@ -126,7 +129,8 @@ static bool start_tracing(struct recording *recording) {
     config->context = recording;
     config->stop_timeout_ms = STOP_TIMEOUT_MS;
     /* A slow compressor, or a slow reader of the output, must not delay the saving of buffers. */
-    config->defer_transfer = recording->job->output.compressor || !recording->job->output.is_staged;
+    config->defer_transfer =
+        recording->job->output.compression || !recording->job->output.is_staged;
     recording->manager = fxtmanager_new(NULL, on_event, recording);
     if (!recording->manager || !child_catch_signals(&recording->child)) {
         complain(program, "cannot listen for providers: %s", strerror(errno));
@@ -146,7 +150,7 @@ static bool finish_tracing(struct recording *recording) {
     struct job *job = recording->job;
     fxtmanager_terminate(recording->manager);
     if (fxtmanager_wait(recording->manager) == FXTMANAGER_OK) {
-        return true;
+        return output_finish(&job->output);
     }
     /* An output prints its own error. */
     if (output_ok(&job->output) &&
@@ -192,6 +196,12 @@ static void discard_outputs(struct recording *recording) {
 
 /* A failure of tracing is no reason to end the program. */
 static void let_program_run(struct recording *recording) {
+    if (recording->ending_signal == 0) {
+        recording->ending_signal = child_poll(&recording->child, &recording->is_signal_shared);
+    }
+    if (recording->child.pid == 0) {
+        return;
+    }
     complain(recording->job->program, "tracing has stopped; %s goes on running",
              recording->request.argv[0]);
     if (!recording->request.detaches) {
@@ -211,16 +221,22 @@ static int record(struct recording *recording) {
     }
     recording->start_ns = fxb_monotonic();
     bool has_failed_early = !await_end(recording);
-    bool is_written = finish_tracing(recording) && commit_outputs(recording);
+    bool is_whole = finish_tracing(recording);
+    bool is_written = is_whole && commit_outputs(recording);
+    /* So that a process that starts now does not wait for an answer. */
+    fxtmanager_free(recording->manager);
+    recording->manager = NULL;
+    /* A buffer folder has more than the output, and the magic record alone is worth nothing. */
+    if (!is_whole && !recording->request.config.buffer_dir &&
+        recording->trace_bytes > FXT_WORD_BYTES) {
+        salvage_trace(recording->job);
+    }
     discard_outputs(recording); /* now, since the program may need the room */
     if (!is_written && recording->request.config.buffer_dir) {
         complain(recording->job->program, "fxttool recover can still read %s",
                  recording->request.config.buffer_dir);
     }
-    /* So that a process that starts now does not wait for an answer. */
-    fxtmanager_free(recording->manager);
-    recording->manager = NULL;
-    if (has_failed_early && recording->child.pid != 0) {
+    if (has_failed_early) {
         let_program_run(recording);
     }
     int status = settle_child(recording);

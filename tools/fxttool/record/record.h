@@ -62,6 +62,10 @@ void child_end(struct child *child, int number);
 /* To a process and all that are below it now. */
 void signal_family(pid_t head, int number);
 
+/* Keeps the start of the job's output, if it is a file, and says so. Discard the output after it.
+ */
+void salvage_trace(struct job *job);
+
 /* One line of text, or the element of a JSON array at that position. */
 void write_provider_stats(FILE *stream, const struct fxtmanager_stats *stats, bool json,
                           size_t position);

@@ -181,13 +181,45 @@ static void a_full_disk_stops_the_trace_and_not_the_program(void **state) {
     assert_contains(run.err, "cannot write trace.fxt: File too large");
     expect(run, 2, "", "goes on running");
     assert_int_equal(access("finished", F_OK), 0);
-    assert_int_equal(count_entries("."), 1);
+    assert_int_equal(count_entries("."), 2);
     /* What was asked for still ends it. */
     expect(RUN(.argv = STRINGS(UNTIL_THE_DISK_IS_FULL, RECORDED, "events-while-traced", "x",
                                "tell-parent", "15", FOR_A_MINUTE, "create", "survived"),
                .file_size_limit = 65536),
            2, "", "File too large");
-    assert_int_equal(count_entries("."), 1);
+    assert_int_equal(count_entries("."), 2);
+}
+
+static void a_full_disk_leaves_the_start_of_the_trace(void **state) {
+    enum {
+        LIMIT = 65536
+    };
+    size_t size = 0;
+    (void)state;
+    expect(RUN(.argv = STRINGS(UNTIL_THE_DISK_IS_FULL, RECORDED, "events-while-traced", "x"),
+               .file_size_limit = LIMIT),
+           2, "", "trace.fxt keeps the start of the trace");
+    free(read_file("trace.fxt", &size));
+    assert_in_range(size, LIMIT / 8 * 7 - 64, LIMIT / 8 * 7);
+    assert_in_range(draws("trace.fxt"), 1000, LIMIT / 32);
+    /* A pipe's data waits in a temporary file, which is what fills here. */
+    expect(RUN(.argv = STRINGS("sh", "-c", "\"$@\" | cat > piped.fxt", "sh", UNTIL_THE_DISK_IS_FULL,
+                               "-o", "-", RECORDED, "events-while-traced", "x"),
+               .file_size_limit = LIMIT),
+           0, "", "cannot write the saved data");
+    assert_in_range(draws("piped.fxt"), 1000, LIMIT / 32);
+#if HAS_GZIP
+    expect(RUN(.argv = STRINGS(UNTIL_THE_DISK_IS_FULL, "-o", "t.fxt.gz", RECORDED,
+                               "events-while-traced", "x"),
+               .file_size_limit = LIMIT),
+           2, "", "t.fxt.gz keeps the start of the trace");
+    assert_in_range(draws("t.fxt.gz"), 1000, LIMIT / 32);
+#endif
+    /* With nothing to keep, an earlier trace stays. */
+    expect(RECORD("--transcript=/dev/full", "--buffering-mode=streaming", RECORDED,
+                  "events-while-traced", "x"),
+           2, "", "cannot write /dev/full");
+    assert_in_range(draws("trace.fxt"), 1000, LIMIT / 32);
 }
 
 /* With each limit the program is either recorded or reported. */
@@ -309,6 +341,7 @@ int main(void) {
         scratch_test(the_trace_is_kept_apart_from_the_program),
         scratch_test(a_failed_write_is_status_2),
         scratch_test(a_full_disk_stops_the_trace_and_not_the_program),
+        scratch_test(a_full_disk_leaves_the_start_of_the_trace),
         scratch_test(a_process_without_descriptors_is_reported),
         scratch_test(a_process_without_memory_is_reported),
         scratch_test(a_process_of_another_user_is_reported_once),

@@ -39,8 +39,8 @@ it, and merges them by time. With *--to chrome* it writes Chrome's trace-event
 JSON, of these or of FXT, and counts what that form cannot hold.
 
 *record*, on Linux, runs a program and traces each process below it that is a
-trace provider. Ctrl-C leaves a whole trace. If it was killed, *recover* takes
-the folder of its *--buffer-dir* as _PATH_.
+trace provider. Ctrl-C leaves a whole trace, and a full disk its start. If it was
+killed, *recover* takes the folder of its *--buffer-dir* as _PATH_.
 
 A _SIZE_ is in bytes, or ends in K, M or G. A _TIME_ ends in s, ms, us or ns.
 
