@@ -40,7 +40,7 @@ BUDGETS = (
         {"dense": 250, "mixed": 700},
         "16M",
     ),
-    Budget("`fxttool stats`", (FXTTOOL, "stats"), {"dense": 450, "mixed": 700}),
+    Budget("`fxttool stats`", (FXTTOOL, "stats"), {"dense": 350, "mixed": 700}),
     Budget(
         "`fxttool stats --no-durations`",
         (FXTTOOL, "stats", "--no-durations"),

@@ -63,22 +63,34 @@ struct entry {
     bool has_rest;
 };
 
-static FXL_ALWAYS_INLINE void count_in(struct stats *stats, enum breakdown_kind kind,
-                                       struct row *row, struct entry entry) {
-    struct share *sum = FXL_LIKELY(row) ? &row->share : &stats->by[kind].other;
+static FXL_ALWAYS_INLINE void count_in_share(struct stats *stats, enum breakdown_kind kind,
+                                             struct share *sum, struct entry entry) {
     add_share(sum, entry.share);
     if (entry.has_rest) {
         stats->current[kind] = sum;
     }
 }
 
-static FXL_ALWAYS_INLINE void count_by_ids(struct stats *stats, enum breakdown_kind kind,
-                                           struct recent_ids *recent, struct fxl_pair ids,
-                                           struct entry entry) {
+static FXL_ALWAYS_INLINE void count_in(struct stats *stats, enum breakdown_kind kind,
+                                       struct row *row, struct entry entry) {
+    count_in_share(stats, kind, FXL_LIKELY(row) ? &row->share : &stats->by[kind].other, entry);
+}
+
+static FXL_NEVER_INLINE void look_up_ids(struct stats *stats, enum breakdown_kind kind,
+                                         struct recent_ids *recent, uint64_t first,
+                                         uint64_t second) {
+    recent->ids = (struct fxl_pair){first, second};
+    recent->row = row_of(stats, kind, recent->ids, (struct fxt_bytes){0});
+}
+
+static FXL_ALWAYS_INLINE struct row *count_by_ids(struct stats *stats, enum breakdown_kind kind,
+                                                  struct recent_ids *recent, struct fxl_pair ids,
+                                                  struct entry entry) {
     if (FXL_UNLIKELY(!recent->row || !fxl_pair_equal(recent->ids, ids))) {
-        *recent = (struct recent_ids){row_of(stats, kind, ids, (struct fxt_bytes){0}), ids};
+        look_up_ids(stats, kind, recent, ids.first, ids.second);
     }
     count_in(stats, kind, recent->row, entry);
+    return recent->row;
 }
 
 static FXL_NEVER_INLINE void compare_string(struct stats *stats, enum breakdown_kind kind,
@@ -94,7 +106,7 @@ static FXL_NEVER_INLINE void compare_string(struct stats *stats, enum breakdown_
         }
     }
     bool is_index = string->ref != 0 && !(string->ref & FXT_INLINE_STRING);
-    recent->stamp = is_index ? stats->recent.era + string->ref : 0;
+    recent->stamp = is_index && known->row ? stats->recent.era + string->ref : 0;
 }
 
 /* Texts of one length mostly differ in one of these bytes. */
@@ -110,12 +122,14 @@ static FXL_ALWAYS_INLINE struct row *count_by_string(struct stats *stats, enum b
                                                      const struct fxt_string *string,
                                                      struct entry entry) {
     struct recent_string *recent = &slots[string->ref % RECENT_STRINGS];
-    if (FXL_UNLIKELY(recent->stamp != stats->recent.era + string->ref)) {
-        if (string->ref & FXT_INLINE_STRING && string->length > 0) {
-            recent = &slots[inline_slot(string)];
-        }
-        compare_string(stats, kind, recent, string);
+    if (FXL_LIKELY(recent->stamp == stats->recent.era + string->ref)) {
+        count_in_share(stats, kind, &recent->known.row->share, entry);
+        return recent->known.row;
     }
+    if (string->ref & FXT_INLINE_STRING && string->length > 0) {
+        recent = &slots[inline_slot(string)];
+    }
+    compare_string(stats, kind, recent, string);
     count_in(stats, kind, recent->known.row, entry);
     return recent->known.row;
 }
@@ -158,12 +172,15 @@ static void convert_ticks(struct stats *stats) {
     }
 }
 
+static void follow_rate(struct stats *stats, uint64_t rate) {
+    if (stats->ticks.rate != rate) {
+        convert_ticks(stats);
+        stats->ticks = (struct tick_span){rate, UINT64_MAX, 0};
+    }
+}
+
 static FXL_ALWAYS_INLINE void count_time(struct stats *stats, const struct fxt_record *record) {
     struct tick_span *ticks = &stats->ticks;
-    if (FXL_UNLIKELY(ticks->rate != record->source.ticks_per_second)) {
-        convert_ticks(stats);
-        *ticks = (struct tick_span){record->source.ticks_per_second, UINT64_MAX, 0};
-    }
     uint64_t last = record_last_tick(record);
     ticks->first = record->timestamp < ticks->first ? record->timestamp : ticks->first;
     ticks->last = last > ticks->last ? last : ticks->last;
@@ -176,9 +193,11 @@ static FXL_ALWAYS_INLINE void count_content(struct stats *stats, const struct fx
     if (members & FXL_HAS_TIMESTAMP) {
         count_time(stats, record);
     }
+    struct row *thread = NULL;
     if (members & FXL_HAS_TIMESTAMP && members & FXL_HAS_THREAD_REF && !record->thread.undefined) {
-        count_by_ids(stats, BY_THREAD, &stats->recent.threads[record->thread.tid % RECENT_THREADS],
-                     (struct fxl_pair){record->thread.pid, record->thread.tid}, entry);
+        thread = count_by_ids(stats, BY_THREAD,
+                              &stats->recent.threads[record->thread.tid % RECENT_THREADS],
+                              (struct fxl_pair){record->thread.pid, record->thread.tid}, entry);
     }
     if (members & FXL_HAS_CATEGORY_REF && !record->category.undefined) {
         count_by_string(stats, BY_CATEGORY, stats->recent.categories, &record->category, entry);
@@ -189,7 +208,8 @@ static FXL_ALWAYS_INLINE void count_content(struct stats *stats, const struct fx
     }
     if (is_event) {
         if (stats->timings) {
-            timings_add(stats->timings, record, name ? &name->labels : NULL);
+            timings_add(stats->timings, record, name ? &name->labels : NULL,
+                        thread ? &thread->thread : NULL);
         }
     } else if (record->kind == FXT_KIND_PROVIDER_INFO) {
         set_name(stats, PROVIDER_NAME, record->as.provider.id, record->name);
@@ -201,44 +221,56 @@ static FXL_ALWAYS_INLINE void count_content(struct stats *stats, const struct fx
     }
 }
 
+static void end_run(struct stats *stats) {
+    add_share(&stats->total, stats->run.share);
+    count_in(stats, BY_PROVIDER, stats->recent.provider.row,
+             (struct entry){stats->run.share, false});
+    stats->run = (struct event_run){0};
+}
+
 /* Only the bytes that have come count: a huge record may be cut short. */
-static FXL_ALWAYS_INLINE void count_record(struct stats *stats, const struct fxt_record *record,
-                                           bool is_event, bool has_rest) {
-    struct entry entry = {{1, record->source.bytes.length}, has_rest};
+static FXL_NEVER_INLINE bool count_outside_run(struct stats *stats,
+                                               const struct fxt_record *record) {
+    bool is_event = record->kind == FXT_KIND_EVENT;
+    struct entry entry = {{1, record->source.bytes.length},
+                          record->source.bytes.length < record->source.size};
+    end_run(stats);
+    if (entry.has_rest) {
+        memset((void *)stats->current, 0, sizeof stats->current);
+    }
     add_share(&stats->total, entry.share);
     count_by_kind(stats, record, is_event, entry);
-    if (is_event || record->kind != FXT_KIND_MAGIC) {
-        struct recent_ids *provider = &stats->recent.provider;
-        if (!is_event || provider->ids.first != record->source.provider) {
-            stats->recent.era += ERA_STEP;
-        }
-        count_by_ids(stats, BY_PROVIDER, provider, (struct fxl_pair){record->source.provider, 0},
-                     entry);
-        if (provider->row) {
-            provider->row->ticks_per_second = record->source.ticks_per_second;
+    if (record->kind != FXT_KIND_MAGIC) {
+        stats->recent.era += ERA_STEP;
+        struct row *provider = count_by_ids(stats, BY_PROVIDER, &stats->recent.provider,
+                                            (struct fxl_pair){record->source.provider, 0}, entry);
+        if (provider) {
+            provider->ticks_per_second = record->source.ticks_per_second;
         }
     }
     if (record->source.condition != FXT_UNREADABLE) {
+        if (fxl_members(record->kind) & FXL_HAS_TIMESTAMP) {
+            follow_rate(stats, record->source.ticks_per_second);
+        }
         count_content(stats, record, is_event, entry);
+        stats->run.rate = is_event ? record->source.ticks_per_second : 0;
     }
+    return true;
 }
 
-static FXL_NEVER_INLINE void count_other_record(struct stats *stats,
-                                                const struct fxt_record *record) {
-    bool has_rest = record->source.bytes.length < record->source.size;
-    if (has_rest) {
-        memset((void *)stats->current, 0, sizeof stats->current);
-    }
-    count_record(stats, record, false, has_rest);
-}
-
-/* An event is never too large to hold. */
 bool stats_count(void *context, const struct fxt_record *record) {
-    if (FXL_LIKELY(record->kind == FXT_KIND_EVENT)) {
-        count_record(context, record, true, false);
-    } else {
-        count_other_record(context, record);
+    struct stats *stats = context;
+    if (FXL_UNLIKELY(record->kind != FXT_KIND_EVENT ||
+                     record->source.ticks_per_second != stats->run.rate ||
+                     record->source.provider != stats->recent.provider.ids.first ||
+                     record->source.condition == FXT_UNREADABLE)) {
+        return count_outside_run(stats, record);
     }
+    /* An event is never too large to hold. */
+    struct entry entry = {{1, record->source.bytes.length}, false};
+    add_share(&stats->run.share, entry.share);
+    count_by_kind(stats, record, true, entry);
+    count_content(stats, record, true, entry);
     return true;
 }
 
@@ -268,6 +300,7 @@ static int most_bytes_first(const void *left, const void *right) {
 
 bool stats_finish(struct stats *stats, uint64_t top) {
     stats->top = top;
+    end_run(stats);
     convert_ticks(stats);
     for (enum breakdown_kind kind = 0; kind < BREAKDOWN_COUNT; kind++) {
         struct breakdown *by = &stats->by[kind];

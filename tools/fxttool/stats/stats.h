@@ -28,6 +28,7 @@ struct row {
     union {
         uint64_t ticks_per_second;   /* of a provider: the last that it had */
         struct timing_labels labels; /* of a name */
+        struct timing_thread thread;
     };
 };
 
@@ -67,11 +68,11 @@ struct recent_text {
 /* While the era lasts, an index keeps its text, which then need not be compared. */
 struct recent_string {
     struct recent_text known;
-    uint64_t stamp; /* the era plus the index, when it was last compared */
+    uint64_t stamp; /* the era plus the index, when it was last compared; 0 without a row */
 };
 
 struct recent_rows {
-    uint64_t era; /* grows by ERA_STEP with each record that is no event, and each new provider */
+    uint64_t era; /* grows by ERA_STEP with each record outside a run of events */
     struct recent_ids provider;
     struct recent_ids threads[RECENT_THREADS];
     struct row *kinds[FXL_KIND_COUNT];
@@ -88,11 +89,19 @@ struct tick_span {
     uint64_t last;
 };
 
+/* Events that directly follow one of their provider and tick rate. They reach the total and the
+ * provider's row together, when the run ends. */
+struct event_run {
+    uint64_t rate; /* 0 after a record that is no readable event */
+    struct share share;
+};
+
 /* Must stay at one address. */
 struct stats {
     struct fxl_budget budget;
-    bool incomplete; /* the budget ran out, so some rows or names are missing */
-    struct share total;
+    bool incomplete;    /* the budget ran out, so some rows or names are missing */
+    struct share total; /* whole after stats_finish; before it, 0 only without records */
+    struct event_run run;
     uint64_t errors;
     struct time_span span; /* whole after stats_finish */
     struct tick_span ticks;

@@ -13,8 +13,10 @@ enum {
 
 fxl_label timings_look_up(struct timings *timings, enum timing_kind kind,
                           const struct fxt_string *name);
-void timings_add_off_thread(struct timings *timings, const struct fxt_record *event,
-                            struct timing_labels *labels);
+
+/* `labels` goes with the event's name, and `thread` with its thread. Either may be NULL. */
+void timings_add_any(struct timings *timings, const struct fxt_record *event,
+                     struct timing_labels *labels, struct timing_thread *thread);
 
 static FXL_ALWAYS_INLINE fxl_label timings_label(struct timings *timings, enum timing_kind kind,
                                                  const struct fxt_record *event,
@@ -33,36 +35,28 @@ static FXL_ALWAYS_INLINE uint64_t timings_ns(const struct fxt_record *event, uin
     return rate == FXT_DEFAULT_TICKS_PER_SECOND ? ticks : fxl_ticks_to_ns(ticks, rate);
 }
 
-static FXL_ALWAYS_INLINE struct fxl_mark timings_mark(const struct fxt_record *event,
-                                                      unsigned type) {
-    return (struct fxl_mark){.time = timings_ns(event, event->timestamp),
-                             .offset = event->source.offset,
-                             .type = type & 0xfU};
-}
-
-/* For each readable event of a pass. `labels` goes with its name, or is NULL. */
+/* For each readable event of a pass. A begin or an end that comes in order on a known track is most
+ * of a trace, so it takes a short cut. */
 static FXL_ALWAYS_INLINE void timings_add(struct timings *timings, const struct fxt_record *event,
-                                          struct timing_labels *labels) {
+                                          struct timing_labels *labels,
+                                          struct timing_thread *thread) {
     unsigned type = event->as.event.type;
-    if (FXL_UNLIKELY(timings->failed)) {
+    if ((type != FXT_EVENT_DURATION_BEGIN && type != FXT_EVENT_DURATION_END) ||
+        FXL_UNLIKELY(!thread || !thread->track || timings->failed)) {
+        timings_add_any(timings, event, labels, thread);
         return;
     }
-    if (type < FXT_EVENT_DURATION_BEGIN || type > FXT_EVENT_DURATION_COMPLETE) {
-        timings_add_off_thread(timings, event, labels);
-        return;
+    uint64_t time = timings_ns(event, event->timestamp);
+    struct fxl_track *track = &thread->track->track;
+    if (FXL_UNLIKELY(!fxl_order_passes(&thread->track->order, time))) {
+        timings_add_any(timings, event, labels, thread);
+    } else if (type == FXT_EVENT_DURATION_END) {
+        timings->failed = !fxl_durations_end(&timings->durations, track, time);
+    } else {
+        struct fxl_origin origin = {event->source.offset,
+                                    timings_label(timings, TIMING_SLICE, event, labels)};
+        timings->failed = !fxl_spans_begin(&timings->durations.spans, track, time, origin);
     }
-    bool complete = type == FXT_EVENT_DURATION_COMPLETE;
-    if (event->thread.undefined || (complete && event->as.event.end < event->timestamp)) {
-        return;
-    }
-    struct fxl_mark mark = timings_mark(event, type);
-    if (complete) {
-        mark.value = timings_ns(event, event->as.event.end);
-    }
-    if (type != FXT_EVENT_DURATION_END) {
-        mark.label = timings_label(timings, TIMING_SLICE, event, labels);
-    }
-    timings->failed = !fxl_spans_add(&timings->durations.spans, &event->thread, &mark);
 }
 
 #endif

@@ -79,11 +79,42 @@ fxl_label timings_look_up(struct timings *timings, enum timing_kind kind,
     return row->label;
 }
 
-void timings_add_off_thread(struct timings *timings, const struct fxt_record *event,
-                            struct timing_labels *labels) {
+static struct fxl_mark mark_of(const struct fxt_record *event) {
+    return (struct fxl_mark){.time = timings_ns(event, event->timestamp),
+                             .offset = event->source.offset,
+                             .type = event->as.event.type & 0xfU};
+}
+
+static void add_on_thread(struct timings *timings, const struct fxt_record *event,
+                          struct timing_labels *labels, struct timing_thread *thread) {
+    bool complete = event->as.event.type == FXT_EVENT_DURATION_COMPLETE;
+    if (event->thread.undefined || (complete && event->as.event.end < event->timestamp)) {
+        return;
+    }
+    struct fxl_mark mark = mark_of(event);
+    if (complete) {
+        mark.value = timings_ns(event, event->as.event.end);
+    }
+    if (event->as.event.type != FXT_EVENT_DURATION_END) {
+        mark.label = timings_label(timings, TIMING_SLICE, event, labels);
+    }
+    struct fxl_spans *spans = &timings->durations.spans;
+    timings->failed = !fxl_spans_add(spans, &event->thread, &mark);
+    if (thread && !timings->failed) {
+        thread->track = (struct fxl_ordered_track *)spans->tracks.items[mark.track];
+    }
+}
+
+void timings_add_any(struct timings *timings, const struct fxt_record *event,
+                     struct timing_labels *labels, struct timing_thread *thread) {
     unsigned type = event->as.event.type;
-    if (type == FXT_EVENT_ASYNC_BEGIN || type == FXT_EVENT_ASYNC_END) {
-        struct fxl_mark mark = timings_mark(event, type);
+    if (timings->failed) {
+        return;
+    }
+    if (type >= FXT_EVENT_DURATION_BEGIN && type <= FXT_EVENT_DURATION_COMPLETE) {
+        add_on_thread(timings, event, labels, thread);
+    } else if (type == FXT_EVENT_ASYNC_BEGIN || type == FXT_EVENT_ASYNC_END) {
+        struct fxl_mark mark = mark_of(event);
         mark.value = event->as.event.id;
         mark.label = timings_label(timings, TIMING_ASYNC, event, labels);
         timings->failed = !fxl_spans_add_async(&timings->durations.spans, &mark);
@@ -95,7 +126,7 @@ void timings_add_off_thread(struct timings *timings, const struct fxt_record *ev
 
 static bool take_record(void *timings, const struct fxt_record *record) {
     if (record->kind == FXT_KIND_EVENT && record->source.condition != FXT_UNREADABLE) {
-        timings_add(timings, record, NULL);
+        timings_add_any(timings, record, NULL, NULL);
     }
     return true;
 }

@@ -35,6 +35,11 @@ struct timing_labels {
     fxl_label of[TIMING_INSTANT];
 };
 
+/* And of a thread. */
+struct timing_thread {
+    struct fxl_ordered_track *track;
+};
+
 /* Must stay at one address. */
 struct timings {
     struct fxl_budget name_budget;

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#include "core/numbers.h"
+
 /* Finished slices that will have the same parent. */
 struct siblings {
     uint64_t start; /* of the first */
@@ -49,7 +51,8 @@ static inline struct fxl_children *children_of(struct fxl_durations *durations, 
                                 : grow_children(durations, position);
 }
 
-/* The latest start of an open slice that is not after `time`, or 0. */
+/* The latest start of an open slice that is not after `time`, or 0; `time` itself if the innermost
+ * complete event starts later. */
 static inline uint64_t parent_start(const struct fxl_track *track, uint64_t time) {
     /* Mostly it is that of the innermost span. */
     size_t low = track->depth && track->spans[track->depth - 1].start <= time ? track->depth : 0;
@@ -63,31 +66,33 @@ static inline uint64_t parent_start(const struct fxl_track *track, uint64_t time
     }
     uint64_t span = low ? track->spans[low - 1].start : 0;
     uint64_t complete = track->older ? track->slices[track->older - 1].start : 0;
-    return span > complete ? span : complete;
+    return fxl_min(span > complete ? span : complete, time);
 }
 
-/* Removes those from `start` on, and adds them to `into`. */
-static struct siblings claim(struct fxl_children *children, uint64_t start, struct siblings into) {
-    while (children->count && children->items[children->count - 1].start >= start) {
-        const struct siblings *last = &children->items[--children->count];
-        into = (struct siblings){last->start, into.time + last->time};
-    }
-    return into;
-}
-
-/* The slice is no longer among the track's open ones. */
+/* The slice is no longer among the track's open ones, and its parent starts at `outer_start`. It
+ * claims the finished slices inside it, and joins those before it that have the same parent. */
 static FXL_ALWAYS_INLINE bool finish_slice(struct fxl_durations *durations,
                                            const struct fxl_track *track,
-                                           const struct fxl_slice *slice) {
+                                           const struct fxl_slice *slice, uint64_t outer_start) {
     struct fxl_children *children = children_of(durations, track->position);
     if (!children) {
         return false;
     }
+    struct siblings *items = children->items;
+    size_t count = children->count;
     uint64_t length = slice->end - slice->start;
-    uint64_t inside = claim(children, slice->start, (struct siblings){0}).time;
-    struct siblings joined =
-        claim(children, parent_start(track, slice->start), (struct siblings){slice->start, length});
-    children->items[children->count++] = joined;
+    uint64_t inside = 0;
+    struct siblings joined = {slice->start, length};
+    for (; count && items[count - 1].start >= outer_start; count--) {
+        const struct siblings *last = &items[count - 1];
+        if (last->start >= slice->start) {
+            inside += last->time;
+        } else {
+            joined = (struct siblings){last->start, joined.time + last->time};
+        }
+    }
+    items[count] = joined;
+    children->count = count + 1;
     return durations->on_duration(durations->context, slice, length > inside ? length - inside : 0);
 }
 
@@ -99,7 +104,7 @@ static bool finish_within(struct fxl_durations *durations, struct fxl_track *tra
            track->slices[track->older - 1].end <= end) {
         struct fxl_slice slice = track->slices[track->older - 1];
         (void)fxl_drop_innermost(track);
-        ok = finish_slice(durations, track, &slice);
+        ok = finish_slice(durations, track, &slice, parent_start(track, slice.start));
     }
     return ok;
 }
@@ -118,14 +123,32 @@ static bool pass_time(struct fxl_durations *durations, struct fxl_track *track, 
 }
 
 /* The span counts as open while the complete events before its end are finished. */
-static FXL_NEVER_INLINE bool finish_before_end(struct fxl_durations *durations,
-                                               struct fxl_track *track,
-                                               const struct fxl_slice *span) {
+static FXL_NEVER_INLINE bool finish_among_completes(struct fxl_durations *durations,
+                                                    struct fxl_track *track,
+                                                    const struct fxl_slice *span) {
     track->depth++;
     bool ok = (span->end == 0 || pass_time(durations, track, span->end - 1)) &&
               finish_within(durations, track, span->start, span->end);
     track->depth--;
-    return ok;
+    return ok && finish_slice(durations, track, span, parent_start(track, span->start));
+}
+
+static FXL_ALWAYS_INLINE bool finish_span(struct fxl_durations *durations, struct fxl_track *track,
+                                          const struct fxl_slice *span) {
+    if (track->slice_count > 0) {
+        return finish_among_completes(durations, track, span);
+    }
+    return finish_slice(durations, track, span,
+                        track->depth ? track->spans[track->depth - 1].start : 0);
+}
+
+bool fxl_durations_end(struct fxl_durations *durations, struct fxl_track *track, uint64_t time) {
+    if (track->depth == 0) {
+        return true;
+    }
+    const struct fxl_span *begin = &track->spans[--track->depth];
+    return finish_span(durations, track,
+                       &(struct fxl_slice){begin->start, time, {begin->offset, begin->label}});
 }
 
 static bool take_pair(void *context, const struct fxl_mark *begin, const struct fxl_mark *end) {
@@ -139,9 +162,7 @@ static bool take_pair(void *context, const struct fxl_mark *begin, const struct 
         return end->type != FXT_EVENT_ASYNC_END || !durations->on_operation ||
                durations->on_operation(durations->context, &slice);
     }
-    struct fxl_track *track = durations->spans.tracks.items[begin->track];
-    return (track->slice_count == 0 || finish_before_end(durations, track, &slice)) &&
-           finish_slice(durations, track, &slice);
+    return finish_span(durations, durations->spans.tracks.items[begin->track], &slice);
 }
 
 static bool take_complete(void *context, const struct fxl_mark *mark) {

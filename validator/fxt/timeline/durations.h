@@ -26,6 +26,9 @@ void fxl_durations_start(struct fxl_durations *durations, fxl_duration_fn *on_du
                          void *context, struct fxl_budget *budget);
 void fxl_durations_free(struct fxl_durations *durations);
 
+/* As fxl_spans_begin, for a duration's end. */
+bool fxl_durations_end(struct fxl_durations *durations, struct fxl_track *track, uint64_t time);
+
 /* With SPANS_AGAIN it is ready for the second pass, and the caller forgets the slices so far. */
 enum fxl_spans_outcome fxl_durations_finish(struct fxl_durations *durations);
 

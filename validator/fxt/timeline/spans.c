@@ -27,11 +27,7 @@ static FXL_ALWAYS_INLINE bool pair_on_thread(struct fxl_spans *spans, struct fxl
     if (mark->type == FXT_EVENT_DURATION_COMPLETE) {
         return spans->sink.on_complete(spans->sink.context, mark);
     }
-    if (track->depth == track->span_capacity && !fxl_grow_spans(track, spans->tracks.budget)) {
-        return false;
-    }
-    fxl_fill_span(&track->spans[track->depth++], mark->time, fxl_origin_of(mark));
-    return true;
+    return fxl_spans_begin(spans, track, mark->time, fxl_origin_of(mark));
 }
 
 static bool give_operation(struct fxl_spans *spans, const struct fxl_open_id *item,

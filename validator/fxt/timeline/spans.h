@@ -52,6 +52,18 @@ void fxl_spans_free(struct fxl_spans *spans);
 bool fxl_spans_add(struct fxl_spans *spans, const struct fxt_thread *thread, struct fxl_mark *mark);
 bool fxl_spans_add_async(struct fxl_spans *spans, const struct fxl_mark *mark);
 
+/* A short cut past fxl_spans_add, for a caller that remembers a thread's track: takes a duration's
+ * begin that fxl_order_passes has let through on that track. Returns false without memory. */
+static FXL_ALWAYS_INLINE bool fxl_spans_begin(struct fxl_spans *spans, struct fxl_track *track,
+                                              uint64_t time, struct fxl_origin origin) {
+    if (FXL_UNLIKELY(track->depth == track->span_capacity) &&
+        !fxl_grow_spans(track, spans->tracks.budget)) {
+        return false;
+    }
+    fxl_fill_span(&track->spans[track->depth++], time, origin);
+    return true;
+}
+
 enum fxl_spans_outcome fxl_spans_finish(struct fxl_spans *spans);
 
 /* After a whole pass, finished or not: prepares for the same events again. */
