@@ -5,7 +5,7 @@
 
 #include "core/text.h"
 #include "fxt/decode/tables.h"
-#include "fxt/timeline/order.h"
+#include "fxt/timeline/tracks.h"
 
 enum {
     FXL_LABEL_SLOTS = 2048,
@@ -47,6 +47,22 @@ static inline const struct fxl_provider *fxl_label_provider(const struct fxl_tab
                                                             fxl_label label) {
     return tables->providers[label >> 16];
 }
+
+/* The definition that the event at `offset` used; NULL if the label has no index, or if that has
+ * been defined again since. */
+const struct fxl_string_entry *fxl_label_entry(const struct fxl_tables *tables, fxl_label label,
+                                               uint64_t offset);
+
+enum fxl_likeness {
+    NAMES_UNKNOWN, /* one is empty or forgotten, or they agree only as far as they were kept */
+    NAMES_SAME,
+    NAMES_DIFFER
+};
+
+/* By their text, which may have several indexes, and be inline too. */
+enum fxl_likeness fxl_compare_names(const struct fxl_labels *labels,
+                                    const struct fxl_tables *tables, struct fxl_origin a,
+                                    struct fxl_origin b);
 
 /* Adds a space and the quoted name of the event at `offset`, if it is still known. */
 void fxl_add_label(struct fxl_text *text, const struct fxl_labels *labels,

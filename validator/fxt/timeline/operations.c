@@ -4,7 +4,7 @@
 void fxl_hold_unmatched(struct fxl_timeline *timeline, unsigned type, uint64_t id,
                         struct fxl_origin origin) {
     enum fxl_rule rule = type >= FXT_EVENT_FLOW_BEGIN ? RULE_UNMATCHED_FLOW : RULE_UNMATCHED_ASYNC;
-    bool at_edge = fxl_window_explains_id(&timeline->window, type, id, origin.label);
+    bool at_edge = fxl_window_explains_id(&timeline->window, type, id, origin);
     fxl_hold(timeline,
              (struct fxl_timeline_fault){
                  .origin = origin, .rule = rule, .type = type, .at_edge = at_edge, .id = id});

@@ -65,7 +65,8 @@ void fxl_judge_begin(struct fxl_timeline *timeline, struct fxl_track *track,
 
 static FXL_COLD void hold_spare_end(struct fxl_timeline *timeline, struct fxl_track *track,
                                     struct fxl_origin origin) {
-    struct fxl_mark end = {.time = timeline->order.now, .label = origin.label};
+    struct fxl_mark end = {
+        .time = timeline->order.now, .offset = origin.offset, .label = origin.label};
     struct fxl_timeline_fault fault =
         fault_on(track, RULE_UNMATCHED_END, FXT_EVENT_DURATION_END, end.time, origin);
     fault.at_edge =

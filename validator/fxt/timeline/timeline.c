@@ -86,7 +86,7 @@ void fxl_timeline_start(struct fxl_timeline *timeline, enum fxl_order_mode mode)
     timeline->tracks = FXL_TRACKS_OF(struct fxl_track, &timeline->budget);
     timeline->async = (struct fxl_id_set){.budget = &timeline->budget};
     timeline->flows = timeline->async;
-    fxl_window_start(&timeline->window, timeline->tables,
+    fxl_window_start(&timeline->window, timeline->tables, &timeline->labels,
                      timeline->windowed ? &timeline->budget : NULL);
     if (mode != ORDER_OFF) {
         fxl_order_start(&timeline->order);

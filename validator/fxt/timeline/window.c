@@ -1,7 +1,6 @@
 #include "fxt/timeline/window.h"
 
 #include "format/ticks.h"
-#include "fxt/timeline/labels.h"
 
 enum {
     NAME_SEARCH_DEPTH = 64 /* among the open spans of a thread */
@@ -17,8 +16,9 @@ struct thread {
 };
 
 void fxl_window_start(struct fxl_window *window, const struct fxl_tables *tables,
-                      struct fxl_budget *budget) {
+                      const struct fxl_labels *labels, struct fxl_budget *budget) {
     *window = (struct fxl_window){.tables = tables,
+                                  .labels = labels,
                                   .threads = FXL_MAP_OF(struct thread, budget),
                                   .ended_spans = FXL_MAP_OF(bool, budget),
                                   .ends = FXL_MAP_OF(uint64_t, budget),
@@ -33,22 +33,9 @@ void fxl_window_free(struct fxl_window *window) {
     window->first_rate = 0;
 }
 
-static bool has_name(fxl_label label) {
-    return (uint16_t)label != FXL_NAMELESS;
-}
-
-/* An index that was defined again since the begin may stand for another name by now. */
-static bool is_named_as(const struct fxl_window *window, struct fxl_origin begin, fxl_label end) {
-    uint16_t ref = (uint16_t)end;
-    if (begin.label != end || !has_name(end)) {
-        return false;
-    }
-    if (ref & FXT_INLINE_STRING) {
-        return true;
-    }
-    const struct fxl_string_entry *entry =
-        fxl_find_string(fxl_label_provider(window->tables, end)->strings, ref);
-    return entry && entry->defined_at < begin.offset;
+static enum fxl_likeness compare_names(const struct fxl_window *window, struct fxl_origin begin,
+                                       const struct fxl_mark *end) {
+    return fxl_compare_names(window->labels, window->tables, begin, fxl_origin_of(end));
 }
 
 static struct fxl_origin origin_of_span(const struct fxl_span *span) {
@@ -58,16 +45,17 @@ static struct fxl_origin origin_of_span(const struct fxl_span *span) {
 /* An end that closes a begin of another name is no fault. But if the partner by name of either is
  * then left over, what is missing lies between the two, and not beyond an edge. */
 static bool watch_end(struct fxl_window *window, struct thread *thread,
-                      const struct fxl_track *track, fxl_label label) {
+                      const struct fxl_track *track, const struct fxl_mark *end) {
     const struct fxl_span *closed = &track->spans[track->depth - 1];
-    if (closed->label == label || !has_name(closed->label) || !has_name(label)) {
+    if (closed->label == end->label ||
+        compare_names(window, origin_of_span(closed), end) != NAMES_DIFFER) {
         return true;
     }
     if (track->depth == 1) {
         thread->misclosed = origin_of_span(closed);
     }
     for (size_t up = 1; up < track->depth && up <= NAME_SEARCH_DEPTH; up++) {
-        if (is_named_as(window, origin_of_span(closed - up), label)) {
+        if (compare_names(window, origin_of_span(closed - up), end) == NAMES_SAME) {
             return fxl_map_at(&window->ended_spans, (closed - up)->offset, 0) != NULL;
         }
     }
@@ -86,7 +74,7 @@ bool fxl_window_watch_thread(struct fxl_window *window, const struct fxl_track *
         thread->recorded_since = written;
     }
     return mark->type != FXT_EVENT_DURATION_END || track->depth == 0 ||
-           watch_end(window, thread, track, mark->label);
+           watch_end(window, thread, track, mark);
 }
 
 static bool is_flow(unsigned type) {
@@ -101,9 +89,22 @@ static bool is_closing(unsigned type) {
     return type == FXT_EVENT_ASYNC_END || type == FXT_EVENT_FLOW_END;
 }
 
-/* Async operations of several names may nest under one id. A flow has only its provider. */
-static uint64_t key_beside_id(unsigned type, fxl_label label) {
-    return is_flow(type) ? UINT64_C(1) << 32 | label >> 16 : label;
+/* Async operations of several names may nest under one id. A flow has only its provider.
+ *
+ * An index may stand for one name after another, so its definition is the key. If that is gone, the
+ * event's own offset keeps it apart from all others. */
+static uint64_t key_beside_id(const struct fxl_window *window, unsigned type,
+                              struct fxl_origin origin) {
+    uint16_t ref = (uint16_t)origin.label;
+    if (is_flow(type)) {
+        return UINT64_C(1) << 32 | origin.label >> 16;
+    }
+    if (ref == FXL_NAMELESS || ref & FXT_INLINE_STRING) {
+        return origin.label;
+    }
+    const struct fxl_string_entry *entry =
+        fxl_label_entry(window->tables, origin.label, origin.offset);
+    return UINT64_C(1) << 63 | (entry ? entry->defined_at : origin.offset);
 }
 
 bool fxl_window_watch_id(struct fxl_window *window, struct fxl_id_set *open,
@@ -114,7 +115,8 @@ bool fxl_window_watch_id(struct fxl_window *window, struct fxl_id_set *open,
     if (!is_closing(mark->type)) {
         return true;
     }
-    uint64_t *ends = fxl_map_at(&window->ends, mark->value, key_beside_id(mark->type, mark->label));
+    uint64_t *ends = fxl_map_at(&window->ends, mark->value,
+                                key_beside_id(window, mark->type, fxl_origin_of(mark)));
     if (ends) {
         ++*ends;
     }
@@ -140,7 +142,7 @@ bool fxl_window_explains_end(struct fxl_window *window, const struct fxl_track *
     if (!thread) {
         return !around;
     }
-    if (is_named_as(window, thread->misclosed, end->label)) {
+    if (compare_names(window, thread->misclosed, end) == NAMES_SAME) {
         thread->misclosed = (struct fxl_origin){0};
         return false;
     }
@@ -153,8 +155,8 @@ bool fxl_window_explains_end(struct fxl_window *window, const struct fxl_track *
 }
 
 bool fxl_window_explains_id(const struct fxl_window *window, unsigned type, uint64_t id,
-                            fxl_label label) {
-    const uint64_t *ends = fxl_map_find(&window->ends, id, key_beside_id(type, label));
+                            struct fxl_origin origin) {
+    const uint64_t *ends = fxl_map_find(&window->ends, id, key_beside_id(window, type, origin));
     uint64_t its_own = is_closing(type) ? 1 : 0;
     return is_opening(type) || !ends || *ends <= its_own;
 }

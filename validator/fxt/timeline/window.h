@@ -8,10 +8,11 @@
 #include "core/map.h"
 #include "fxt/decode/tables.h"
 #include "fxt/timeline/ids.h"
-#include "fxt/timeline/tracks.h"
+#include "fxt/timeline/labels.h"
 
 struct fxl_window {
     const struct fxl_tables *tables;
+    const struct fxl_labels *labels;
     struct fxl_map threads;
     struct fxl_map ended_spans; /* by offset: the end of their name has closed one inside them */
     struct fxl_map ends;        /* how many, by id and name */
@@ -20,7 +21,7 @@ struct fxl_window {
 };
 
 void fxl_window_start(struct fxl_window *window, const struct fxl_tables *tables,
-                      struct fxl_budget *budget);
+                      const struct fxl_labels *labels, struct fxl_budget *budget);
 void fxl_window_free(struct fxl_window *window);
 
 /* Each takes an event in time order, before it is paired, and returns false without memory. The
@@ -39,7 +40,7 @@ bool fxl_window_explains_begin(const struct fxl_window *window, const struct fxl
 bool fxl_window_explains_end(struct fxl_window *window, const struct fxl_track *track,
                              const struct fxl_mark *end, const struct fxl_slice *around);
 bool fxl_window_explains_id(const struct fxl_window *window, unsigned type, uint64_t id,
-                            fxl_label label);
+                            struct fxl_origin origin);
 
 /* These two may come to hold through later events. The first says that the id may have been open
  * any number of times, and the second that a duration from before the trace was open at `time`. */

@@ -104,6 +104,35 @@ static void an_index_that_is_defined_again_shows_nothing(void **state) {
     expect_left(trace, NULL, 0);
 }
 
+static void a_name_is_its_text_under_any_index(void **state) {
+    struct trace *trace = *state;
+    put_string(trace, OUTER, "walk");
+    put_string(trace, INNER, "walk");
+    put_string(trace, OTHER, "visit");
+    put(trace, B, OUTER, 10);
+    put(trace, B, INNER, 20);
+    put(trace, E, OUTER, 30);
+    struct fxt_record begin = event_record(B, 1, 40, 0);
+    begin.name = inline_string("walk");
+    put_record(trace, &begin);
+    put(trace, E, OUTER, 50);
+    expect_left(trace, NULL, 0);
+    uint64_t left = put(trace, B, INNER, 60);
+    put(trace, B, OTHER, 70);
+    put(trace, E, OUTER, 80);
+    expect_left(trace, "unmatched-begin", left);
+}
+
+static void operations_that_share_an_index_and_an_id_may_both_begin_outside(void **state) {
+    struct trace *trace = *state;
+    put_string(trace, OTHER, "read");
+    put(trace, FXT_EVENT_ASYNC_END, OTHER, 10);
+    put_string(trace, OTHER, "request");
+    put(trace, FXT_EVENT_ASYNC_END, OTHER, 20);
+    expect_left(trace, NULL, 0);
+    expect_left(trace, "unmatched-async", put(trace, FXT_EVENT_ASYNC_END, OTHER, 30));
+}
+
 static void a_complete_event_keeps_a_half_from_the_edge(void **state) {
     struct trace *trace = *state;
     uint64_t left = put(trace, B, INNER, 20);
@@ -258,6 +287,8 @@ int main(void) {
         TRACE_TEST(names_show_an_end_that_is_missing_inside),
         TRACE_TEST(names_show_a_begin_that_is_missing_inside),
         TRACE_TEST(an_index_that_is_defined_again_shows_nothing),
+        TRACE_TEST(a_name_is_its_text_under_any_index),
+        TRACE_TEST(operations_that_share_an_index_and_an_id_may_both_begin_outside),
         TRACE_TEST(a_complete_event_keeps_a_half_from_the_edge),
         TRACE_TEST(a_complete_event_may_start_before_its_thread_is_recorded),
         TRACE_TEST(a_cut_span_hides_no_overlap),
