@@ -3,6 +3,7 @@ libtools_common = static_library(
   'compress.c',
   'emitter.c',
   'escape.c',
+  'globs.c',
   'help.c',
   'nearest.c',
   'options.c',

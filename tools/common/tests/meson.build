@@ -15,7 +15,7 @@ test_support_dep = declare_dependency(
 
 probe_exe = executable('probe', 'probe.c', dependencies: tools_common_dep)
 probe_named_exe = executable('probe-named', 'probe.c', 'without_unnamed.c', dependencies: tools_common_dep)
-foreach name : ['emitter', 'escape', 'options', 'output']
+foreach name : ['emitter', 'escape', 'globs', 'options', 'output']
   test(
     'common-' + name,
     executable(

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/globs.h"
 #include "common/time_text.h"
 #include "core/memory.h"
 
@@ -36,7 +35,6 @@ bool expectations_add(struct expectations *list, enum expectation_rule rule,
     }
     list->items[list->count++] = added;
     list->counts[rule]++;
-    prepare_globs();
     return true;
 }
 
@@ -45,8 +43,4 @@ void expectations_free(struct expectations *list) {
         free(list->items[i].glob);
     }
     free(list->items);
-}
-
-bool expectation_matches(const struct expectation *expectation, const char *name) {
-    return glob_matches(expectation->glob, name);
 }

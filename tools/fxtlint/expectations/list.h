@@ -24,6 +24,4 @@ bool expectations_add(struct expectations *list, enum expectation_rule rule,
                       const struct options *options);
 void expectations_free(struct expectations *list);
 
-bool expectation_matches(const struct expectation *expectation, const char *name);
-
 #endif

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "common/globs.h"
+
 bool names_start(struct names *names, const struct expectations *expectations, uint64_t memory) {
     *names = (struct names){.expectations = expectations,
                             .met = calloc(expectations->count, sizeof *names->met),
@@ -20,10 +22,10 @@ void names_free(struct names *names) {
     free(names->met);
 }
 
-static void match(struct names *names, struct name *name, const char *text) {
+static void match(struct names *names, struct name *name) {
     for (size_t i = 0; i < names->expectations->count; i++) {
         const struct expectation *expectation = &names->expectations->items[i];
-        if (names->met[i] || !expectation_matches(expectation, text)) {
+        if (names->met[i] || !glob_matches(expectation->glob, name->text.data, name->text.length)) {
             continue;
         }
         if (expectation->rule == MISSING_EVENT) {
@@ -35,15 +37,6 @@ static void match(struct names *names, struct name *name, const char *text) {
             name->limit = expectation;
         }
     }
-}
-
-/* A NUL would hide the rest of a name from the globs, so another control takes its place. */
-static char *terminated_copy(struct fxt_bytes text) {
-    char *copy = calloc(text.length + 1, 1);
-    for (size_t i = 0; copy != NULL && i < text.length; i++) {
-        copy[i] = (char)(text.data[i] != 0 ? text.data[i] : 1);
-    }
-    return copy;
 }
 
 struct name *names_look_up(struct names *names, const struct fxt_string *text) {
@@ -61,11 +54,6 @@ struct name *names_look_up(struct names *names, const struct fxt_string *text) {
     }
     names->items = items;
     items[count] = name;
-    char *copy = terminated_copy(name->text);
-    if (copy == NULL) {
-        return NULL;
-    }
-    match(names, name, copy);
-    free(copy);
+    match(names, name);
     return name;
 }

@@ -156,36 +156,26 @@ static enum exit_status measure(struct job *job, struct timings *timings, uint64
     return STATUS_CLEAN;
 }
 
-/* False without memory. */
-static bool keep_named_rows(struct request *request, struct timings *timings) {
+static void keep_named_rows(struct request *request, struct timings *timings) {
     size_t kept = 0;
     for (size_t i = 0; i < timings->row_count; i++) {
         struct timing *row = timings->rows[i];
-        char *name = strndup((const char *)row->name.data, row->name.length);
-        if (!name) {
-            return false;
-        }
         bool wanted = false;
         for (size_t glob = 0; glob < request->glob_count; glob++) {
-            if (glob_matches(request->globs[glob].text, name)) {
+            if (glob_matches(request->globs[glob].text, row->name.data, row->name.length)) {
                 wanted = request->globs[glob].matched = true;
             }
         }
-        free(name);
         timings->rows[kept] = row;
         kept += wanted;
     }
     timings->row_count = kept;
-    return true;
 }
 
 /* A mistyped name must not make a limit that cannot fail. */
 static bool choose_names(const struct job *job, struct request *request, struct timings *traces) {
-    prepare_globs();
-    if (!keep_named_rows(request, &traces[0]) || !keep_named_rows(request, &traces[1])) {
-        complain(job->program, "out of memory");
-        return false;
-    }
+    keep_named_rows(request, &traces[0]);
+    keep_named_rows(request, &traces[1]);
     for (size_t i = 0; i < request->glob_count; i++) {
         if (!request->globs[i].matched) {
             complain(

@@ -120,6 +120,15 @@ static void a_name_stays_text(void **state) {
     expect(DIFF("--format=text"), 0, " a|`<b>@c\\n\\x23#[error]\\x1b\n", "");
 }
 
+static void a_glob_sees_a_name_past_its_nul(void **state) {
+    (void)state;
+    static const uint64_t duration = 1;
+    make_slices("old.fxt", &(struct slices){"a\\u0000b", &duration, 1}, 1);
+    make_ramp("new.fxt", 1, 1, 0);
+    expect(DIFF("--name=*b"), 0, "removed  a\\x00b\n", "");
+    expect(DIFF("--name=a"), 2, "", "matches nothing");
+}
+
 static void either_trace_may_be_a_pipe(void **state) {
     (void)state;
     make_ramp("old.fxt", 1, 100, 0);
@@ -167,6 +176,7 @@ int main(void) {
         scratch_test(stalls_move_the_order_but_not_the_verdict),
         scratch_test(a_new_trace_without_the_old_durations_fails),
         scratch_test(a_name_stays_text),
+        scratch_test(a_glob_sees_a_name_past_its_nul),
         scratch_test(either_trace_may_be_a_pipe),
         scratch_test(wrong_calls_and_inputs_are_named),
     };
