@@ -31,12 +31,6 @@ FILE *emit_key(struct emitter *json, const char *key) {
     return json->stream;
 }
 
-void emit_sized_key(struct emitter *json, const char *key, size_t length) {
-    write_json_string(emit_key(json, NULL), key, length);
-    fputs(": ", json->stream);
-    json->follows = false;
-}
-
 void emit_object(struct emitter *json, const char *key) {
     fputc('{', emit_key(json, key));
     json->follows = false;

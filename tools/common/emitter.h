@@ -44,9 +44,6 @@ void emit_null(struct emitter *json, const char *key);
 /* A string that needs no escapes, such as a number that is too wide for a double. */
 FXL_PRINTF(3) void emit_quoted(struct emitter *json, const char *key, const char *format, ...);
 
-/* A key of any bytes. Its value comes next, with NULL as its key. */
-void emit_sized_key(struct emitter *json, const char *key, size_t length);
-
 /* Starts a value that the caller then writes to the returned stream. */
 FILE *emit_key(struct emitter *json, const char *key);
 

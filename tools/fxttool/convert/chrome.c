@@ -7,10 +7,6 @@
 #include "core/text.h"
 #include "fxttool/convert/convert.h"
 
-enum {
-    FLUSH_BYTES = 64 << 10
-};
-
 static const struct {
     const char *noun;
     const char *fate;
@@ -27,8 +23,9 @@ static const struct {
     [LOSS_COUNTER_ARGUMENT] = {"counter argument", "left out, as only finite numbers are drawn"},
     [LOSS_ARGUMENT] = {"argument", "left out for an unassigned type, or a name that comes again"},
     [LOSS_NOT_FINITE] = {"number", "written as text, as JSON has no infinity or NaN"},
+    [LOSS_NOT_UTF8] = {"text", "written with U+FFFD for bytes that are not UTF-8"},
     [LOSS_WIDE_ID] = {"process or thread id", "over 32 bits replaced"},
-    [LOSS_END_NAME] = {"end", "written without a category or name that the begin lacks"},
+    [LOSS_END_NAME] = {"end", "written without a category or name that could prevent pairing"},
     [LOSS_FLOW_NAME] = {"flow event", "renamed, as all of one flow need the same names"},
 };
 
@@ -88,51 +85,38 @@ static bool no_memory(struct chrome *chrome) {
     return false;
 }
 
-/* The emitter needs a stream, and a compressed output has none. */
-static bool flush(struct chrome *chrome) {
-    FILE *stream = chrome->json.stream;
-    if (fflush(stream) != 0 || ferror(stream)) {
-        return no_memory(chrome);
-    }
-    return job_write(chrome->job, (const uint8_t *)chrome->text, chrome->length) &&
-           (fseek(stream, 0, SEEK_SET) == 0 || no_memory(chrome));
-}
-
 static bool take_record(void *context, const struct fxt_record *record) {
     struct chrome *chrome = context;
-    return (translate(chrome, record) || no_memory(chrome)) &&
-           (ftell(chrome->json.stream) < FLUSH_BYTES || flush(chrome));
+    return (translate(chrome, record) || no_memory(chrome)) && !chrome->out.failed;
 }
 
 static bool write_document(struct chrome *chrome, struct scan *scan) {
-    struct emitter *json = &chrome->json;
-    emit_object(json, NULL);
-    emit_text(json, "displayTimeUnit", "ns");
-    emit_array(json, "traceEvents");
+    chrome_put(chrome, "{\"displayTimeUnit\": \"ns\", \"traceEvents\": [");
     if (!scan_pass(scan, take_record, NULL) || scan->position == 0) {
         return false;
     }
-    emit_line_break(json, 0);
-    emit_end_array(json);
-    emit_end_document(json);
-    return flush(chrome);
+    chrome_put(chrome, "\n]}\n");
+    return fxt_text_flush(&chrome->out);
 }
 
 bool convert_to_chrome(struct scan *scan) {
-    struct chrome chrome = {.job = scan->job, .budget.limit = FXL_DEFAULT_TIMELINE_MEMORY};
-    chrome.json.stream = open_memstream(&chrome.text, &chrome.length);
-    if (!chrome.json.stream) {
-        return no_memory(&chrome);
+    struct chrome *chrome = calloc(1, sizeof *chrome);
+    if (!chrome) {
+        job_complain(scan->job, "out of memory");
+        return false;
     }
-    chrome_start_events(&chrome);
-    scan->context = &chrome;
-    bool done = write_document(&chrome, scan);
+    chrome->job = scan->job;
+    chrome->budget.limit = FXL_DEFAULT_TIMELINE_MEMORY;
+    chrome->out.sink = job_write;
+    chrome->out.context = scan->job;
+    chrome_start_events(chrome);
+    scan->context = chrome;
+    bool done = write_document(chrome, scan);
     scan->context = NULL;
     for (size_t i = 0; done && i < LOSS_COUNT; i++) {
-        fxl_reading_tell(&scan->first, chrome.losses[i], loss_words[i].noun, loss_words[i].fate);
+        fxl_reading_tell(&scan->first, chrome->losses[i], loss_words[i].noun, loss_words[i].fate);
     }
-    chrome_end_events(&chrome);
-    fclose(chrome.json.stream);
-    free(chrome.text);
+    chrome_end_events(chrome);
+    free(chrome);
     return done;
 }

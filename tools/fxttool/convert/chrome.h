@@ -2,10 +2,10 @@
 #ifndef TOOLS_FXTTOOL_CONVERT_CHROME_H
 #define TOOLS_FXTTOOL_CONVERT_CHROME_H
 
-#include "common/emitter.h"
 #include "core/map.h"
 #include "fxt/timeline/tracks.h"
 #include "fxttool/command.h"
+#include "json/output.h"
 
 /* What the form cannot hold, or holds only when it is changed. */
 enum chrome_loss {
@@ -21,29 +21,39 @@ enum chrome_loss {
     LOSS_COUNTER_ARGUMENT,
     LOSS_ARGUMENT,
     LOSS_NOT_FINITE,
+    LOSS_NOT_UTF8,
     LOSS_WIDE_ID,
     LOSS_END_NAME,
     LOSS_FLOW_NAME,
     LOSS_COUNT
 };
 
+enum {
+    REPLACEMENT_BYTES = 3 /* of U+FFFD */
+};
+
 struct chrome {
     struct job *job;
-    struct emitter json;
-    char *text; /* what the emitter has written, and the output has not yet got */
-    size_t length;
+    bool has_events;
     uint64_t losses[LOSS_COUNT];
     struct fxl_budget budget;
     struct fxl_tracks threads; /* with a digest of each open begin's names as its offset */
     struct fxl_map flows;      /* the open ones, by id */
     struct fxl_map wide_ids;
+    struct text_output out;
+    char mended[REPLACEMENT_BYTES * FXT_INLINE_STRING]; /* for a text that is not UTF-8 */
 };
+
+static inline void chrome_put(struct chrome *chrome, const char *json) {
+    fxt_text_puts(&chrome->out, json);
+}
 
 /* chrome_values.c */
 
-void chrome_string(struct chrome *chrome, const char *key, const struct fxt_string *string);
-void chrome_time(struct chrome *chrome, const char *key, uint64_t ns);
-void chrome_base64(struct chrome *chrome, const char *key, struct fxt_bytes bytes);
+void chrome_string(struct chrome *chrome, const struct fxt_string *string);
+void chrome_time(struct chrome *chrome, uint64_t ns);
+void chrome_hex(struct chrome *chrome, uint64_t number);
+void chrome_base64(struct chrome *chrome, struct fxt_bytes bytes);
 void chrome_arguments(struct chrome *chrome, const struct fxt_record *record);
 
 /* chrome_events.c. False means that memory ran out. */

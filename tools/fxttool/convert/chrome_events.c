@@ -1,6 +1,5 @@
 /* One JSON event for each record. Readers of the JSON pair events by their names, and FXT does not,
  * so some names have to go or to change. */
-#include <inttypes.h>
 #include <string.h>
 
 #include "core/bytes.h"
@@ -10,6 +9,9 @@
 #include "fxttool/times.h"
 
 #define LARGEST_EXACT_NUMBER (UINT64_C(1) << 53) /* in JavaScript */
+
+/* Perfetto reads a flow's id as hexadecimal, so all with more decimal digits would be one flow. */
+#define LARGEST_DECIMAL_FLOW_ID UINT64_C(9999999999999999)
 
 /* It counts as open until it has as many ends as begins, in whatever order they come. */
 struct flow {
@@ -47,6 +49,26 @@ void chrome_end_events(struct chrome *chrome) {
     fxl_tracks_free(&chrome->threads);
 }
 
+static void start_event(struct chrome *chrome, const char *phase) {
+    chrome_put(chrome, chrome->has_events ? ",\n{\"ph\": \"" : "\n{\"ph\": \"");
+    chrome_put(chrome, phase);
+    chrome_put(chrome, "\"");
+    chrome->has_events = true;
+}
+
+/* For each member after the phase. */
+static inline void write_key(struct chrome *chrome, const char *key) {
+    chrome_put(chrome, ", \"");
+    chrome_put(chrome, key);
+    chrome_put(chrome, "\": ");
+}
+
+static inline void write_text(struct chrome *chrome, const char *key,
+                              const struct fxt_string *text) {
+    write_key(chrome, key);
+    chrome_string(chrome, text);
+}
+
 /* Perfetto takes a thread whose id has over 32 bits for the main thread of its process. */
 static bool write_id(struct chrome *chrome, const char *key, uint64_t id) {
     if (id > UINT32_MAX) {
@@ -57,13 +79,14 @@ static bool write_id(struct chrome *chrome, const char *key, uint64_t id) {
         *narrow = *narrow ? *narrow : INT32_MAX - ++chrome->losses[LOSS_WIDE_ID];
         id = *narrow;
     }
-    emit_number(&chrome->json, key, id);
+    write_key(chrome, key);
+    fxt_text_put_unsigned(&chrome->out, id);
     return true;
 }
 
 static void write_names(struct chrome *chrome, struct fxt_string category, struct fxt_string name) {
-    chrome_string(chrome, "cat", &category);
-    chrome_string(chrome, "name", &name);
+    write_text(chrome, "cat", &category);
+    write_text(chrome, "name", &name);
 }
 
 static uint32_t digest_of(struct fxt_string text) {
@@ -88,10 +111,10 @@ static bool write_duration_names(struct chrome *chrome, const struct fxt_record 
     }
     bool has_name = (uint32_t)difference == 0;
     if (difference == 0) {
-        chrome_string(chrome, "cat", &record->category);
+        write_text(chrome, "cat", &record->category);
     }
     if (has_name) {
-        chrome_string(chrome, "name", &record->name);
+        write_text(chrome, "name", &record->name);
     }
     chrome->losses[LOSS_END_NAME] +=
         (difference != 0 && record->category.length > 0) || (!has_name && record->name.length > 0);
@@ -143,50 +166,54 @@ static bool write_event_names(struct chrome *chrome, const struct fxt_record *re
 }
 
 static const char *scope_of(const struct fxt_record *instant) {
-    static const char *const scopes[FXT_MAX_INSTANT_SCOPE + 1] = {"t", "p", "g"};
+    static const char *const scopes[FXT_MAX_INSTANT_SCOPE + 1] = {"\"t\"", "\"p\"", "\"g\""};
     uint64_t scope = instant->extra.length == FXT_WORD_BYTES
                          ? fxl_load(instant->extra.data, instant->source.big_endian)
                          : 0;
     return scopes[scope <= FXT_MAX_INSTANT_SCOPE ? scope : 0];
 }
 
+static void write_event_id(struct chrome *chrome, unsigned type, uint64_t id) {
+    write_key(chrome, "id");
+    if (type >= FXT_EVENT_FLOW_BEGIN && id <= LARGEST_DECIMAL_FLOW_ID) {
+        fxt_text_put_quoted_unsigned(&chrome->out, id);
+    } else if (type != FXT_EVENT_COUNTER && id <= LARGEST_EXACT_NUMBER) {
+        fxt_text_put_unsigned(&chrome->out, id);
+    } else {
+        chrome_hex(chrome, id);
+    }
+}
+
 static void write_event_data(struct chrome *chrome, const struct fxt_record *record,
                              uint64_t duration) {
-    struct emitter *json = &chrome->json;
     unsigned type = record->as.event.type;
-    uint64_t id = record->as.event.id;
-    bool is_async = type >= FXT_EVENT_ASYNC_BEGIN && type <= FXT_EVENT_ASYNC_END;
     if (type == FXT_EVENT_INSTANT) {
-        emit_text(json, "s", scope_of(record));
+        write_key(chrome, "s");
+        chrome_put(chrome, scope_of(record));
     } else if (type == FXT_EVENT_DURATION_COMPLETE) {
-        chrome_time(chrome, "dur", duration);
-    } else if (is_async && id <= LARGEST_EXACT_NUMBER) {
-        emit_number(json, "id", id);
-    } else if (is_async || (type == FXT_EVENT_COUNTER && id != 0)) {
-        emit_quoted(json, "id", "0x%" PRIx64, id);
-    } else if (type >= FXT_EVENT_FLOW_BEGIN) {
-        emit_quoted(json, "id", "%" PRIu64, id);
+        write_key(chrome, "dur");
+        chrome_time(chrome, duration);
+    } else if (type >= FXT_EVENT_ASYNC_BEGIN ||
+               (type == FXT_EVENT_COUNTER && record->as.event.id != 0)) {
+        write_event_id(chrome, type, record->as.event.id);
     }
     if (type == FXT_EVENT_FLOW_END) {
-        emit_text(json, "bp", "e"); /* the arrow ends at the enclosing slice, not the next */
+        chrome_put(chrome, ", \"bp\": \"e\""); /* it ends at the enclosing slice, not the next */
     }
 }
 
 static bool write_content(struct chrome *chrome, const struct fxt_record *record,
                           uint64_t duration) {
-    struct emitter *json = &chrome->json;
     if (record->kind == FXT_KIND_LOG) {
-        emit_text(json, "name", "log");
-        emit_text(json, "s", "g");
-        emit_object(json, "args");
-        chrome_string(chrome, "message", &record->name);
-        emit_end_object(json);
+        chrome_put(chrome, ", \"name\": \"log\", \"s\": \"g\", \"args\": {\"message\": ");
+        chrome_string(chrome, &record->name);
+        chrome_put(chrome, "}");
         return true;
     }
     if (record->kind == FXT_KIND_LARGE_BLOB) {
         write_names(chrome, record->category, record->name);
-        emit_text(json, "id", "");
-        chrome_base64(chrome, "blob", record->as.blob.payload);
+        chrome_put(chrome, ", \"id\": \"\", \"blob\": ");
+        chrome_base64(chrome, record->as.blob.payload);
     } else if (write_event_names(chrome, record)) {
         write_event_data(chrome, record, duration);
     } else {
@@ -211,13 +238,13 @@ bool chrome_timed_record(struct chrome *chrome, const struct fxt_record *record)
         chrome->losses[LOSS_TIME]++;
         return true;
     }
-    emit_object_line(&chrome->json, 0);
-    emit_text(&chrome->json, "ph", phase);
-    chrome_time(chrome, "ts", start);
+    start_event(chrome, phase);
+    write_key(chrome, "ts");
+    chrome_time(chrome, start);
     bool ok = write_id(chrome, "pid", record->thread.pid) &&
               write_id(chrome, "tid", record->thread.tid) &&
               write_content(chrome, record, end - start);
-    emit_end_object(&chrome->json);
+    chrome_put(chrome, "}");
     return ok;
 }
 
@@ -233,7 +260,6 @@ static const struct fxt_argument *process_of(const struct fxt_record *thread) {
 }
 
 bool chrome_kernel_object(struct chrome *chrome, const struct fxt_record *record) {
-    struct emitter *json = &chrome->json;
     uint64_t koid = record->as.kernel_object.koid;
     bool is_thread = record->as.kernel_object.type == FXT_OBJECT_THREAD;
     const struct fxt_argument *process = is_thread ? process_of(record) : NULL;
@@ -241,14 +267,13 @@ bool chrome_kernel_object(struct chrome *chrome, const struct fxt_record *record
         chrome->losses[is_thread ? LOSS_THREAD_NAME : LOSS_OBJECT]++;
         return true;
     }
-    emit_object_line(json, 0);
-    emit_text(json, "ph", "M");
+    start_event(chrome, "M");
     bool ok = write_id(chrome, "pid", process ? process->as.uint_value : koid) &&
               (!is_thread || write_id(chrome, "tid", koid));
-    emit_text(json, "name", is_thread ? "thread_name" : "process_name");
-    emit_object(json, "args");
-    chrome_string(chrome, "name", &record->name);
-    emit_end_object(json);
-    emit_end_object(json);
+    write_key(chrome, "name");
+    chrome_put(chrome, is_thread ? "\"thread_name\"" : "\"process_name\"");
+    chrome_put(chrome, ", \"args\": {\"name\": ");
+    chrome_string(chrome, &record->name);
+    chrome_put(chrome, "}}");
     return ok;
 }

@@ -1,24 +1,59 @@
 /* Times and arguments, in the forms that Fuchsia's trace2json gives them. */
-#include <float.h>
-#include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
+#include "core/utf8.h"
 #include "fxttool/convert/chrome.h"
 
-void chrome_string(struct chrome *chrome, const char *key, const struct fxt_string *string) {
-    emit_sized_text(&chrome->json, key, string->length ? string->text : "", string->length);
+/* The first character, or U+FFFD for a byte that starts none. Returns the bytes that it covers. */
+static size_t next_character(const struct fxt_string *string, size_t at, struct fxt_bytes *shown) {
+    const uint8_t *bytes = (const uint8_t *)string->text + at;
+    uint32_t code_point = 0;
+    size_t size = fxl_utf8_decode(bytes, string->length - at, &code_point);
+    *shown = size > 0 ? (struct fxt_bytes){bytes, size}
+                      : (struct fxt_bytes){(const uint8_t *)"\xef\xbf\xbd", REPLACEMENT_BYTES};
+    return size > 0 ? size : 1;
 }
 
-void chrome_time(struct chrome *chrome, const char *key, uint64_t ns) {
-    fprintf(emit_key(&chrome->json, key), "%" PRIu64 ".%03u", ns / 1000, (unsigned)(ns % 1000));
+/* A sound record can refer to a string that is not UTF-8: the error is in the definition. */
+void chrome_string(struct chrome *chrome, const struct fxt_string *string) {
+    if (fxl_utf8_valid_prefix((const uint8_t *)string->text, string->length) == string->length) {
+        fxt_text_put_text(&chrome->out, string->text, string->length);
+        return;
+    }
+    size_t length = 0;
+    for (size_t at = 0; at < string->length;) {
+        struct fxt_bytes shown;
+        at += next_character(string, at, &shown);
+        memcpy(chrome->mended + length, shown.data, shown.length);
+        length += shown.length;
+    }
+    chrome->losses[LOSS_NOT_UTF8]++;
+    fxt_text_put_text(&chrome->out, chrome->mended, length);
 }
 
-void chrome_base64(struct chrome *chrome, const char *key, struct fxt_bytes bytes) {
+void chrome_time(struct chrome *chrome, uint64_t ns) {
+    unsigned rest = (unsigned)(ns % 1000);
+    const char fraction[] = {'.', (char)('0' + rest / 100), (char)('0' + rest / 10 % 10),
+                             (char)('0' + rest % 10)};
+    fxt_text_put_unsigned(&chrome->out, ns / 1000);
+    fxt_text_put(&chrome->out, fraction, sizeof fraction);
+}
+
+void chrome_hex(struct chrome *chrome, uint64_t number) {
+    char digits[2 * sizeof number];
+    size_t start = sizeof digits;
+    do {
+        digits[--start] = "0123456789abcdef"[number % 16];
+        number /= 16;
+    } while (number > 0);
+    chrome_put(chrome, "\"0x");
+    fxt_text_put(&chrome->out, digits + start, sizeof digits - start);
+    chrome_put(chrome, "\"");
+}
+
+void chrome_base64(struct chrome *chrome, struct fxt_bytes bytes) {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    FILE *stream = emit_key(&chrome->json, key);
-    fputc('"', stream);
+    chrome_put(chrome, "\"");
     for (size_t at = 0; at < bytes.length; at += 3) {
         size_t left = bytes.length - at;
         uint32_t group = 0;
@@ -26,74 +61,86 @@ void chrome_base64(struct chrome *chrome, const char *key, struct fxt_bytes byte
             group = group << 8 | (i < left ? bytes.data[at + i] : 0U);
         }
         for (size_t i = 0; i < 4; i++) {
-            fputc(i <= left ? digits[group >> (18 - 6 * i) & 63] : '=', stream);
+            fxt_text_put(&chrome->out, i <= left ? &digits[group >> (18 - 6 * i) & 63] : "=", 1);
         }
     }
-    fputc('"', stream);
+    chrome_put(chrome, "\"");
 }
 
 static void write_double(struct chrome *chrome, double value) {
-    if (!isfinite(value)) {
-        chrome->losses[LOSS_NOT_FINITE]++;
-        emit_text(&chrome->json, NULL, isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity");
-        return;
-    }
-    char text[32];
-    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
-        snprintf(text, sizeof text, "%.*g", digits, value);
-        if (strtod(text, NULL) == value) {
-            break;
-        }
-    }
-    fprintf(emit_key(&chrome->json, NULL), "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    chrome->losses[LOSS_NOT_FINITE] += isfinite(value) ? 0U : 1U;
+    fxt_text_put_double(&chrome->out, isnan(value) ? FXT_TEXT_PLAIN_NAN : bits);
 }
 
 static void write_value(struct chrome *chrome, const struct fxt_argument *argument) {
-    struct emitter *json = &chrome->json;
     switch (argument->type) {
     case FXT_ARG_INT32:
     case FXT_ARG_INT64:
-        fprintf(emit_key(json, NULL), "%" PRId64, argument->as.int_value);
+        fxt_text_put_signed(&chrome->out, argument->as.int_value);
         break;
     case FXT_ARG_UINT32:
     case FXT_ARG_UINT64:
-        emit_number(json, NULL, argument->as.uint_value);
+        fxt_text_put_unsigned(&chrome->out, argument->as.uint_value);
         break;
     case FXT_ARG_DOUBLE:
         write_double(chrome, argument->as.double_value);
         break;
     case FXT_ARG_STRING:
-        chrome_string(chrome, NULL, &argument->as.string);
+        chrome_string(chrome, &argument->as.string);
         break;
     case FXT_ARG_POINTER:
-        emit_quoted(json, NULL, "0x%" PRIx64, argument->as.uint_value);
+        chrome_hex(chrome, argument->as.uint_value);
         break;
     case FXT_ARG_KOID:
-        emit_quoted(json, NULL, "#%" PRIu64, argument->as.uint_value);
+        chrome_put(chrome, "\"#");
+        fxt_text_put_unsigned(&chrome->out, argument->as.uint_value);
+        chrome_put(chrome, "\"");
         break;
     case FXT_ARG_BOOL:
-        emit_bool(json, NULL, argument->as.bool_value);
+        chrome_put(chrome, argument->as.bool_value ? "true" : "false");
         break;
     case FXT_ARG_BLOB:
-        chrome_base64(chrome, NULL, argument->as.blob);
+        chrome_base64(chrome, argument->as.blob);
         break;
     default:
-        emit_null(json, NULL);
+        chrome_put(chrome, "null");
     }
 }
 
-static bool is_finite_number(const struct fxt_argument *argument) {
+static bool is_counter(const struct fxt_record *record) {
+    return record->kind == FXT_KIND_EVENT && record->as.event.type == FXT_EVENT_COUNTER;
+}
+
+static bool can_hold(const struct fxt_record *record, const struct fxt_argument *argument) {
+    if (!is_counter(record)) {
+        return argument->type <= FXT_ARG_BLOB;
+    }
     return argument->type == FXT_ARG_DOUBLE
                ? isfinite(argument->as.double_value)
                : argument->type >= FXT_ARG_INT32 && argument->type <= FXT_ARG_UINT64;
 }
 
+static bool are_written_alike(const struct fxt_string *a, const struct fxt_string *b) {
+    size_t in_a = 0;
+    size_t in_b = 0;
+    while (in_a < a->length && in_b < b->length) {
+        struct fxt_bytes of_a;
+        struct fxt_bytes of_b;
+        in_a += next_character(a, in_a, &of_a);
+        in_b += next_character(b, in_b, &of_b);
+        if (of_a.length != of_b.length || memcmp(of_a.data, of_b.data, of_a.length) != 0) {
+            return false;
+        }
+    }
+    return in_a == a->length && in_b == b->length;
+}
+
 static bool comes_again(const struct fxt_record *record, size_t index) {
-    const struct fxt_string *name = &record->arguments[index].name;
     for (size_t i = index + 1; i < record->argument_count; i++) {
-        const struct fxt_string *other = &record->arguments[i].name;
-        if (other->length == name->length &&
-            (name->length == 0 || memcmp(other->text, name->text, name->length) == 0)) {
+        if (are_written_alike(&record->arguments[index].name, &record->arguments[i].name) &&
+            can_hold(record, &record->arguments[i])) {
             return true;
         }
     }
@@ -101,21 +148,24 @@ static bool comes_again(const struct fxt_record *record, size_t index) {
 }
 
 void chrome_arguments(struct chrome *chrome, const struct fxt_record *record) {
-    bool is_counter = record->kind == FXT_KIND_EVENT && record->as.event.type == FXT_EVENT_COUNTER;
-    if (record->argument_count == 0 && !is_counter) {
+    if (record->argument_count == 0 && !is_counter(record)) {
         return;
     }
-    emit_object(&chrome->json, "args");
+    const char *separator = "";
+    chrome_put(chrome, ", \"args\": {");
     for (size_t i = 0; i < record->argument_count; i++) {
         const struct fxt_argument *argument = &record->arguments[i];
-        if (is_counter && !is_finite_number(argument)) {
-            chrome->losses[LOSS_COUNTER_ARGUMENT]++;
-        } else if (argument->type > FXT_ARG_BLOB || comes_again(record, i)) {
+        if (!can_hold(record, argument)) {
+            chrome->losses[is_counter(record) ? LOSS_COUNTER_ARGUMENT : LOSS_ARGUMENT]++;
+        } else if (comes_again(record, i)) {
             chrome->losses[LOSS_ARGUMENT]++;
         } else {
-            emit_sized_key(&chrome->json, argument->name.text, argument->name.length);
+            chrome_put(chrome, separator);
+            chrome_string(chrome, &argument->name);
+            chrome_put(chrome, ": ");
             write_value(chrome, argument);
+            separator = ", ";
         }
     }
-    emit_end_object(&chrome->json);
+    chrome_put(chrome, "}");
 }

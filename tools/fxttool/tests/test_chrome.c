@@ -96,6 +96,30 @@ static void events_that_pair_in_fxt_pair_in_the_json(void **state) {
     expect(CHROME("in.fxt"), 0, "0.001, \"pid\": 1, \"tid\": 2147483646", "1 process or thread id over 32 bits");
 }
 
+static void a_long_flow_id_is_hexadecimal(void **state) {
+    (void)state;
+    assert_events(
+        EVENT("flow_begin", 0, 2, "c", "a", ", 'id': '9999999999999999'")
+        EVENT("flow_begin", 1, 2, "c", "a", ", 'id': '10000000000000000'"),
+        JSON("s", "0.000", NAMED("a") ", 'id': '9999999999999999'") ",\n"
+        JSON("s", "0.001", NAMED("a") ", 'id': '0x2386f26fc10000'"), "");
+}
+
+static void each_name_of_an_argument_is_written_once(void **state) {
+    (void)state;
+    assert_events(
+        EVENT("counter", 0, 2, "c", "a", ", 'id': 0, 'args': [" ARG("v", "int32", "2") ", " ARG("v", "double", "'NaN'") "]"),
+        JSON("C", "0.000", NAMED("a") ", 'args': {'v': 2}"), "1 counter argument left out");
+    make_input(LINE("raw", "'byte_order': 'little'") "{'type': 'magic'}\n"
+               LINE("string", "'index': 1, 'text': {'hex': 'ff61'}")
+               LINE("string", "'index': 2, 'text': {'hex': 'fe61'}")
+               EVENT("instant", 0, 2, "c", "a", ", 'args': [{'name': {'ref': 1}, 'type': 'null'}, "
+                     "{'name': {'ref': 2}, 'type': 'double', 'value': 'NaN:7ff0000000000001'}]"));
+    struct run run = CHROME("in.fxt");
+    assert_contains(run.err, ": 1 text written with U+FFFD");
+    expect(run, 1, "\"args\": {\"\xef\xbf\xbd" "a\": \"NaN\"}", ": 1 argument left out");
+}
+
 /* clang-format on */
 
 static void what_the_form_cannot_hold_is_counted(void **state) {
@@ -138,6 +162,8 @@ int main(void) {
         scratch_test(each_event_has_its_phase_and_exact_microseconds),
         scratch_test(arguments_keep_their_values),
         scratch_test(events_that_pair_in_fxt_pair_in_the_json),
+        scratch_test(a_long_flow_id_is_hexadecimal),
+        scratch_test(each_name_of_an_argument_is_written_once),
         scratch_test(what_the_form_cannot_hold_is_counted),
         scratch_test(the_output_is_json_whatever_the_trace),
     };
