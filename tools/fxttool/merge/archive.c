@@ -152,7 +152,7 @@ static void tell_changes(struct archive *archive) {
     if (archive->renumbered > 0) {
         job_complain(job,
                      "%" PRIu64 " async or flow event%s got another id, to stay apart from "
-                     "those of earlier inputs",
+                     "those of other inputs",
                      archive->renumbered, plural(archive->renumbered));
     }
     if (archive->oversized > 0) {
@@ -190,7 +190,7 @@ bool merge_write(struct merge *merge) {
     uint64_t rate = merge->converts || !merge->rate ? FXT_DEFAULT_TICKS_PER_SECOND : merge->rate;
     bool ok = rewriter_start(&archive.rewriter, merge->job, rate, false);
     for (size_t i = 0; ok && i < merge->count; i++) {
-        ok = copy_input(&archive, &merge->sources[i]);
+        ok = merge->sources[i].records == 0 || copy_input(&archive, &merge->sources[i]);
     }
     free(archive.swapped);
     return rewriter_end(&archive.rewriter, ok);

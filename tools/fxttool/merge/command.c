@@ -72,7 +72,13 @@ static enum exit_status read_and_run(struct job *job, struct merge *merge) {
     if (!has_usable_inputs(merge) || !job_open_output(job)) {
         return STATUS_TROUBLE;
     }
-    if (!job_can_write_trace(job) || !merge_survey(merge) || !merge_write(merge)) {
+    if (!job_can_write_trace(job) || !merge_survey(merge)) {
+        return job_close(job, STATUS_TROUBLE, false);
+    }
+    if (!merge->has_records) {
+        return job_close(job, STATUS_FAULTY, false);
+    }
+    if (!merge_write(merge)) {
         return job_close(job, STATUS_TROUBLE, false);
     }
     return job_close(job, merge->errors > 0 ? STATUS_FAULTY : STATUS_CLEAN, true);
@@ -82,10 +88,10 @@ static void free_merge(struct merge *merge) {
     for (size_t i = 0; i < merge->count; i++) {
         fxl_input_close(merge->sources[i].kept);
         fxl_map_free(&merge->sources[i].new_ids);
+        fxl_map_free(&merge->sources[i].open);
     }
     fxl_map_free(&merge->lanes);
     fxl_map_free(&merge->ids);
-    fxl_map_free(&merge->open);
     fxl_map_free(&merge->unfinished);
     fxl_arena_free(&merge->arena);
     free(merge->sources);

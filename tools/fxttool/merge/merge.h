@@ -32,6 +32,7 @@ struct range {
 struct operations {
     struct range ids;
     struct range times;
+    bool crosses;   /* one of them goes on in another input */
     uint64_t shift; /* what is added to an id that changes */
 };
 
@@ -45,6 +46,7 @@ struct source {
     bool has_legacy_switch;
     uint64_t cpu_shift;
     struct operations operations[OPERATION_KINDS];
+    struct fxl_map open; /* the operations that it leaves unfinished */
 };
 
 /* Times are in nanoseconds. */
@@ -54,6 +56,7 @@ struct merge {
     struct fxl_budget budget;
     struct source *sources;
     size_t count;
+    bool has_records;
     uint64_t errors;
     uint64_t rate; /* of all records with a time; 0 before the first */
     bool converts; /* their rates differ */
@@ -64,8 +67,7 @@ struct merge {
     struct lane *lanes_in_use;
     struct id_use *ids_in_use; /* both by the input that is being surveyed */
 
-    struct fxl_map open;       /* the operations that this input has left unfinished so far */
-    struct fxl_map unfinished; /* those of all inputs */
+    struct fxl_map unfinished; /* the operations that any input leaves so */
 };
 
 /* A function of these two that fails has printed why. */
@@ -89,8 +91,13 @@ void threads_renumber(const struct source *source, struct fxt_record *record,
                       struct fxt_argument *arguments);
 
 void operations_start(struct merge *merge);
-bool operations_take(struct merge *merge, struct source *source, const struct fxt_record *record,
-                     struct range times);
+bool operations_take(struct source *source, const struct fxt_record *record, struct range times);
+
+/* A step that is written after its operation's end looks like one of another input's operation. If
+ * the input has such steps, its records are taken again before its end. */
+bool operations_need_again(const struct source *source);
+void operations_take_again(struct source *source, const struct fxt_record *record);
+
 bool operations_end_input(struct merge *merge, struct source *source);
 void operations_decide(struct merge *merge);
 

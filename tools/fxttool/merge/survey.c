@@ -25,8 +25,15 @@ static bool take_record(void *context, const struct fxt_record *record) {
     const struct range times = {span.known, span.first_ns, span.last_ns};
     return merge->policy == IDS_KEEP ||
            (threads_take(merge, survey->source, record, times) &&
-            operations_take(merge, survey->source, record, times)) ||
+            operations_take(survey->source, record, times)) ||
            merge_no_memory(merge);
+}
+
+static bool take_again(void *context, const struct fxt_record *record) {
+    if (record->source.condition == FXT_SOUND) {
+        operations_take_again(((const struct survey *)context)->source, record);
+    }
+    return true;
 }
 
 /* The others stay open. Files do not, as there may be thousands. */
@@ -47,15 +54,21 @@ static bool survey_input(struct merge *merge, struct source *source) {
     merge->errors += scan.first.errors;
     (void)job_sum_up_errors(job, scan.first.errors);
     if (source->records == 0) {
-        job_complain(job, "it has no record, so nothing was merged");
+        job_complain(job, "it has no record, and is left out");
+        return true;
+    }
+    merge->has_records = true;
+    if (!threads_end_input(merge, source)) {
+        return merge_no_memory(merge);
+    }
+    if (operations_need_again(source) && !scan_pass(&scan, take_again, NULL)) {
         return false;
     }
     if (!can_open_again(job)) {
         source->kept = job->input;
         job->input = NULL;
     }
-    return (threads_end_input(merge, source) && operations_end_input(merge, source)) ||
-           merge_no_memory(merge);
+    return operations_end_input(merge, source) || merge_no_memory(merge);
 }
 
 bool merge_survey(struct merge *merge) {

@@ -141,7 +141,40 @@ static void ids_that_collide_change_and_those_that_cross_stay(void **state) {
     expect(MERGE("a.fxt", "b.fxt", "--memory=100"), 2, "", "raise --memory, or give --ids keep");
 }
 
+#define LATE_STEPS(pid) \
+    SLICE(pid, 0, 99) LINK(pid, "flow_begin", 1, 1) LINK(pid, "flow_end", 9, 1) LINK(pid, "flow_step", 5, 1) \
+    LINK(pid, "async_begin", 1, 7) LINK(pid, "async_end", 9, 7) LINK(pid, "async_instant", 5, 7)
+
+static void a_step_that_is_written_late_moves_with_its_operation(void **state) {
+    (void)state;
+    make_inputs(LATE_STEPS(1), LATE_STEPS(2));
+    expect(MERGE("a.fxt", "b.fxt"), 0, "", "b.fxt: 6 async or flow events got another id");
+    assert_values("id", "1 1 1 7 7 7 2 2 2 8 8 8 ");
+    expect(LINT("--target=perfetto"), 0, "ok", "");
+}
+
+static void a_third_input_keeps_out_of_a_flow_that_crosses(void **state) {
+    (void)state;
+    make_inputs(SLICE(1, 0, 99) LINK(1, "flow_begin", 1, 1), SLICE(2, 0, 99) LINK(2, "flow_end", 8, 1));
+    make_input(SLICE(3, 0, 99) LINK(3, "flow_begin", 2, 1) LINK(3, "flow_end", 9, 1));
+    expect(MERGE("a.fxt", "b.fxt", "in.fxt"), 0, "", "in.fxt: 2 async or flow events");
+    assert_values("id", "1 1 3 3 ");
+    expect(MERGE("in.fxt", "a.fxt", "b.fxt"), 0, "", "in.fxt: 2 async or flow events");
+    assert_values("id", "3 3 1 1 ");
+}
+
 /* clang-format on */
+
+static void an_input_without_a_record_is_left_out(void **state) {
+    (void)state;
+    make_input(SLICE(1, 0, 1));
+    write_text("empty.fxt", "");
+    write_text("text", "no trace at all\n");
+    expect(MERGE("empty.fxt", "text"), 1, "", "[not-a-trace]");
+    assert_int_equal(count_entries("."), 3);
+    expect(MERGE("empty.fxt", "in.fxt", "text"), 1, "", "empty.fxt: it has no record, and is left");
+    assert_values("name", "in.fxt n ");
+}
 
 static void a_trace_merged_with_itself_is_clean(void **state) {
     (void)state;
@@ -162,14 +195,12 @@ static void damage_is_listed_once_and_wrong_use_leaves_no_file(void **state) {
     char *bytes = read_file("a.fxt", &length);
     write_file("a.fxt", bytes, length - 1);
     free(bytes);
-    write_text("text", "no trace at all\n");
-    expect(MERGE("b.fxt", "text"), 2, "", "[not-a-trace]");
     expect(MERGE("b.fxt", "missing"), 2, "", "missing: No such file");
     expect(MERGE("-", "-"), 2, "", "only one trace can be standard input");
     expect(MERGE("--ids=keep"), 2, "", "no input");
     expect(TOOL("merge", "a.fxt", "b.fxt", "-o", "b.fxt"), 2, "", "would replace the input");
     expect(RUN(.argv = STRINGS(FXTTOOL, "merge", "b.fxt"), .out = RUN_TERMINAL), 2, "", "binary");
-    assert_int_equal(count_entries("."), 3);
+    assert_int_equal(count_entries("."), 2);
     struct run run = MERGE("a.fxt", "b.fxt");
     const char *first = strstr(run.err, "[truncated]");
     require(first && !strstr(first + 1, "[truncated]"), "%s", run.err);
@@ -185,6 +216,9 @@ int main(void) {
         scratch_test(another_run_gets_other_ids),
         scratch_test(the_parts_of_one_run_keep_their_ids),
         scratch_test(ids_that_collide_change_and_those_that_cross_stay),
+        scratch_test(a_step_that_is_written_late_moves_with_its_operation),
+        scratch_test(a_third_input_keeps_out_of_a_flow_that_crosses),
+        scratch_test(an_input_without_a_record_is_left_out),
         scratch_test(a_trace_merged_with_itself_is_clean),
         scratch_test(damage_is_listed_once_and_wrong_use_leaves_no_file),
     };
