@@ -59,8 +59,12 @@ static enum exit_status run(struct job *job) {
         }
         setup.form = form;
     }
+    job->takes_bytes = setup.form == FXT_TEXT_RAW; /* that form holds anything, an archive too */
     if (!job_open(job)) {
         return STATUS_TROUBLE;
+    }
+    if (job->takes_bytes && !job_convert_input(job)) {
+        return job_close(job, STATUS_TROUBLE, false);
     }
     struct fxt_text_dumper *dumper = fxt_text_dumper_new(&setup);
     enum exit_status status = STATUS_TROUBLE;

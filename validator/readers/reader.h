@@ -87,7 +87,9 @@ const struct fxl_reader *fxl_reader_of_folder(const char *path);
  * CTF's reader, which searches under it. */
 const struct fxl_reader *fxl_reader_of(const char *path, struct fxl_input *input);
 
-/* Why the input cannot be read as one trace, if it is an archive of files; or NULL. It peeks. */
+/* Why the input cannot be read as one trace, if it is an archive of files; or NULL. It peeks.
+ * One whose first file is FXT is left to FXT's reader, which finds the records between the headers.
+ */
 const char *fxl_archive_refusal(struct fxl_input *input);
 
 /* Needs the first group of members, and zeros in the rest. With a NULL reader, the input is

@@ -5,6 +5,7 @@
 
 #include "core/array.h"
 #include "core/sniff.h"
+#include "core/words.h"
 
 /* In the order in which they are asked, and in which their rules are listed. */
 static const struct fxl_reader *const readers[] = {
@@ -42,13 +43,27 @@ const struct fxl_reader *fxl_reader_of(const char *path, struct fxl_input *input
     return reader != NULL ? reader : &fxl_ctf_reader;
 }
 
+/* Each file of a tar archive starts at a multiple of the header's size. */
+static bool tar_starts_with_fxt(struct fxl_input *input) {
+    const uint8_t *bytes = NULL;
+    size_t length = fxl_input_peek(input, FXL_MAX_PEEK, &bytes);
+    for (size_t at = 0; at < FXL_MAX_PEEK && at + FXT_WORD_BYTES <= length;
+         at += FXL_TAR_HEADER_BYTES) {
+        if (fxl_load(bytes + at, false) == FXT_MAGIC || fxl_load(bytes + at, true) == FXT_MAGIC) {
+            return true;
+        }
+    }
+    return false;
+}
+
 const char *fxl_archive_refusal(struct fxl_input *input) {
     if (fxl_reader_of_input(input) != NULL) {
         return NULL;
     }
     const uint8_t *bytes = NULL;
     size_t length = fxl_input_peek(input, FXL_TAR_HEADER_BYTES, &bytes);
-    return fxl_starts_tar(bytes, length) ? "this is " FXL_TAR_NAME "; " FXL_TAR_ADVICE : NULL;
+    bool is_refused = fxl_starts_tar(bytes, length) && !tar_starts_with_fxt(input);
+    return is_refused ? "this is " FXL_TAR_NAME "; " FXL_TAR_ADVICE : NULL;
 }
 
 const struct fxl_reader *fxl_run_check(const struct fxl_reader *reader, struct fxl_check *check) {

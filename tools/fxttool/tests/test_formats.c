@@ -38,6 +38,7 @@ static void assert_like_its_conversion(const char *path, int status) {
          command++) {
         assert_same(TOOL(*command, path), TOOL(*command, "as.fxt"), status);
     }
+    assert_same(TOOL("dump", "--raw", path), TOOL("dump", "--raw", "as.fxt"), status);
     assert_same(TOOL("stats", path), TOOL("stats", "as.fxt"), status);
     assert_same(TOOL("convert", "--to=chrome", path), TOOL("convert", "--to=chrome", "as.fxt"),
                 status);
@@ -50,6 +51,7 @@ static void a_ctf_folder_is_read_as_its_conversion(void **state) {
     assert_like_its_conversion("ctf", 0);
     expect(TOOL("dump", "ctf", "-o", "ctf/dump"), 2, "", "would take the output for a stream");
     expect(TOOL("cut", "ctf", "--every=1s", "-o", "ctf/part"), 2, "", "for a stream");
+    expect(TOOL("cut", "ctf", "--every=1s", "-o", "ctf"), 2, "", "for a stream");
     expect(RUN(.argv = STRINGS(FXTTOOL, "stats", "ctf"), .env = STRINGS("TMPDIR=missing")), 2, "",
            "temporary file in TMPDIR");
     assert_int_equal(count_entries("ctf"), 2);
@@ -91,9 +93,7 @@ static void a_stream_without_metadata_gets_a_hint(void **state) {
 static void an_archive_is_to_be_unpacked(void **state) {
     (void)state;
     make_ctf(true);
-    make_input(EVENT("instant", 0, 2, "c", "a", ""));
-    expect(RUN(.argv = STRINGS("/bin/sh", "-c", "tar -cf ctf.tar ctf && tar -cf fxt.tar in.fxt")),
-           0, "", "");
+    expect(RUN(.argv = STRINGS("/bin/sh", "-c", "tar -cf ctf.tar ctf")), 0, "", "");
     write_file("ctf.zip", "PK\3\4\24\0", 6);
     for (const char *const *path = STRINGS("ctf.tar", "ctf.zip"); *path; path++) {
         expect(LINT(*path), 2, "", " archive; unpack it");
@@ -102,7 +102,19 @@ static void an_archive_is_to_be_unpacked(void **state) {
             expect(TOOL(*command, *path, "-o", "out"), 2, "", " archive; unpack it");
         }
     }
-    expect(LINT("fxt.tar"), 2, "", "a tar archive; unpack it");
+    expect(TOOL("dump", "--raw", "ctf.tar"), 1, "\"bytes\"", "[not-a-trace]");
+}
+
+static void fxt_in_a_tar_archive_is_read(void **state) {
+    (void)state;
+    make_input(EVENT("instant", 0, 2, "c", "inside", ""));
+    expect(RUN(.argv = STRINGS("/bin/sh", "-c",
+                               "mkdir d && mv in.fxt d && tar --format=pax -cf fxt.tar d")),
+           0, "", "");
+    expect(LINT("fxt.tar"), 1, "error[missing-magic]", "");
+    for (const char *const *command = STRINGS("dump", "stats"); *command; command++) {
+        expect(TOOL(*command, "fxt.tar"), 1, "inside", "[missing-magic]");
+    }
     expect(TOOL("recover", "fxt.tar", "-o", "out.fxt"), 1, "recovered", "");
 }
 
@@ -113,6 +125,7 @@ int main(void) {
         scratch_test(a_second_apitrace_trace_is_a_second_process),
         scratch_test(a_stream_without_metadata_gets_a_hint),
         scratch_test(an_archive_is_to_be_unpacked),
+        scratch_test(fxt_in_a_tar_archive_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
