@@ -30,7 +30,10 @@ static void write_help(FILE *stream) {
     }
     fputs("\n", stream);
     options_write_help(stream, main_specs);
-    fputs("\nExit status: 0 nothing wrong, 1 the input is at fault, 2 the job was not done.\n",
+    fputs(
+        "\nAn input may also be an apitrace trace or a CTF folder, except for encode and reduce.\n",
+        stream);
+    fputs("Exit status: 0 nothing wrong, 1 the input is at fault, 2 the job was not done.\n",
           stream);
 }
 

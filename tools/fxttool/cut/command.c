@@ -125,13 +125,17 @@ static enum exit_status read_and_run(struct job *job, struct cut *cut) {
     if (cut->request.every_ns == 0) {
         return job_spares_input(job) && job_open(job) ? run_opened(job, cut) : STATUS_TROUBLE;
     }
-    if (!job->output_path || strcmp(job->output_path, "-") == 0) {
-        usage_error(job->program, "--every writes many files; give a name for them: -o part.fxt");
+    char *pattern = cut_pattern_of_parts(job);
+    if (!pattern) {
         return STATUS_TROUBLE;
     }
+    job->output_path = pattern;
     output_open(&job->output, job->program, NULL);
     progress_start(&job->progress);
-    return job_open_input(job) ? run_opened(job, cut) : STATUS_TROUBLE;
+    enum exit_status status = job_open_input(job) ? run_opened(job, cut) : STATUS_TROUBLE;
+    job->output_path = NULL;
+    free(pattern);
+    return status;
 }
 
 static enum exit_status run(struct job *job) {

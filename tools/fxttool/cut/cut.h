@@ -85,11 +85,15 @@ struct cut {
     uint64_t last_opening; /* the last position with a time that is not past `from` */
 
     bool keeps_any; /* of the records that the request selects, in any excerpt so far */
+    uint64_t lone_flow_events;
 };
 
 /* The survey, and for one excerpt the fates too. */
 bool cut_plan(struct cut *cut);
 bool cut_write(struct cut *cut);
+
+/* The path that the parts are named after, to be freed; or NULL, with a message. */
+char *cut_pattern_of_parts(const struct job *job);
 
 /* The parts are named after the job's output path, and its output gets their names. */
 bool cut_write_parts(struct cut *cut);

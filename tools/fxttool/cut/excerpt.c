@@ -114,6 +114,11 @@ void cut_tell_omissions(struct cut *cut, uint64_t timeless) {
     if (!cut->keeps_any && cut->span.known) {
         job_complain(cut->scan.job, "nothing is selected: the excerpt has no events");
     }
+    if (cut->request.every_ns > 0 && cut->lone_flow_events > 0) {
+        job_complain(cut->scan.job,
+                     "left out %" PRIu64 " flow event%s without a partner in the part",
+                     cut->lone_flow_events, plural(cut->lone_flow_events));
+    }
     if (timeless > 0) {
         job_complain(cut->scan.job, "left out %" PRIu64 " blob or unknown record%s without a time",
                      timeless, plural(timeless));

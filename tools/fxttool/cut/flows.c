@@ -144,6 +144,7 @@ static bool extend(struct cut *cut, struct chain *chain, uint64_t position) {
 
 static bool end_latest(struct cut *cut, struct chains *chains) {
     const struct chain *chain = &chains->items[--chains->depth];
+    cut->lone_flow_events += chain->length == 1;
     return chain->length < 2 || (cut_set_fate(cut, chain->first, FATE_OPENS) &&
                                  cut_set_fate(cut, chain->last, FATE_CLOSES));
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "common/escape.h"
 #include "fxttool/cut/decide.h"
@@ -57,6 +58,26 @@ static bool lay_windows(struct parts *parts) {
         window = (struct window){.to = window.from, .bounded = true};
     }
     return true;
+}
+
+char *cut_pattern_of_parts(const struct job *job) {
+    const char *path = job->output_path ? job->output_path : "-";
+    struct stat info;
+    bool exists = stat(path, &info) == 0;
+    bool is_folder = exists && S_ISDIR(info.st_mode);
+    if (strcmp(path, "-") == 0 || (exists && !is_folder && !S_ISREG(info.st_mode))) {
+        usage_error(job->program, "--every writes many files; give a name for them: -o part.fxt");
+        return NULL;
+    }
+    const char *name = !is_folder ? "" : path[strlen(path) - 1] == '/' ? "part.fxt" : "/part.fxt";
+    size_t size = strlen(path) + strlen(name) + 1;
+    char *pattern = malloc(size);
+    if (pattern) {
+        snprintf(pattern, size, "%s%s", path, name);
+    } else {
+        complain(job->program, "out of memory");
+    }
+    return pattern;
 }
 
 /* The number goes before the endings, and is as wide as the last, so that the names sort. */
@@ -144,6 +165,7 @@ static bool write_part(struct parts *parts, size_t number) {
     progress_clear(&job->progress);
     write_terminal_text(job->output.stream, parts->path, strlen(parts->path));
     fputc('\n', job->output.stream);
+    (void)fflush(job->output.stream);
     return output_ok(&job->output);
 }
 

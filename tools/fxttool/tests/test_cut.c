@@ -1,6 +1,7 @@
 #include <glob.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <fxtlint/parser.h>
@@ -312,14 +313,27 @@ static void each_part_stands_alone(void **state) {
     assert_part("out-000.fxt", "B100:all c101:old :main E110:all ");
     assert_part("out-001.fxt", "B110:all c110:old c112:new :main E120:all ");
     assert_part("out-002.fxt", "B120:all c120:old c120:new c125:old E130:all :main ");
-    expect(TOOL("cut", "in.fxt", "--absolute", "--every=40ns", "-o", "./"), 0, "./part-000\n./part-001\n", "");
-    assert_part("part-001", "B120:all c120:old c120:new c125:old E130:all :main ");
+    expect(TOOL("cut", "in.fxt", "--absolute", "--every=40ns", "-o", "./"), 0, "./part-000.fxt\n./part-001.fxt\n", "");
+    expect(TOOL("cut", "in.fxt", "--every=1s", "-o", "."), 0, "./part-000.fxt\n", "");
+    assert_int_equal(mkfifo("pipe", 0600), 0);
+    expect(TOOL("cut", "in.fxt", "--every=1s", "-o", "pipe"), 2, "", "give a name for them");
+    assert_part("part-001.fxt", "B120:all c120:old c120:new c125:old E130:all :main ");
     expect(CUT("--every", "0"), 2, "", "a time above 0");
     expect(TOOL("cut", "in.fxt", "--every=1s"), 2, "", "give a name for them");
     assert_int_equal(rename("in.fxt", "out-002.fxt"), 0);
     expect(TOOL("cut", "out-002.fxt", "--every=10ns", "-o", "out.fxt"), 2, "", "would replace the input");
     make_input(EVENT("duration_complete", 0, 2, "c", "a", ", 'end': 100001"));
     expect(CUT("--every", "1ns"), 2, "", "makes 100001 parts, and the limit is 100000");
+}
+
+static void the_flow_events_that_parts_lose_are_counted(void **state) {
+    (void)state;
+    make_input(EVENT("duration_complete", 0, 2, "c", "a", ", 'end': 30")
+               EVENT("flow_begin", 1, 2, "c", "f", ", 'id': 1")
+               EVENT("flow_step", 11, 2, "c", "f", ", 'id': 1")
+               EVENT("flow_step", 12, 2, "c", "f", ", 'id': 1")
+               EVENT("flow_end", 21, 2, "c", "f", ", 'id': 1"));
+    expect(CUT("--every", "10ns"), 0, "out-002.fxt", "left out 2 flow events without a partner");
 }
 
 /* clang-format on */
@@ -391,6 +405,7 @@ int main(void) {
         scratch_test(an_excerpt_of_a_magic_trace_is_clean),
         scratch_test(short_slices_go_with_all_their_events),
         scratch_test(each_part_stands_alone),
+        scratch_test(the_flow_events_that_parts_lose_are_counted),
         scratch_test(idle_counters_do_not_fill_every_part),
         scratch_test(a_pipe_gives_the_same_excerpt),
         scratch_test(wrong_use_leaves_no_file),

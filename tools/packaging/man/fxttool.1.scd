@@ -23,7 +23,8 @@ fails if a name's median rose by more than that and by more than its own
 scatter explains, or if _NEW_ has no duration under any name of _OLD_.
 
 *cut* *--every* writes many excerpts, each of which stands alone, and prints
-their names: *-o* part.fxt gives part-000.fxt, part-001.fxt and so on.
+their names: *-o* part.fxt gives part-000.fxt, part-001.fxt and so on. A folder
+gets files of those names.
 
 *merge* gives each provider an id of its own. Where inputs would be drawn into
 each other, it also changes the ids of processes, threads, async operations and
