@@ -8,6 +8,7 @@
 #include "harms.h"
 #include "harness/harness.h"
 #include "passes.h"
+#include "splices.h"
 
 static void print_part(const char *name, const char *part) {
     if (part) {
@@ -105,16 +106,21 @@ static void print_whole_text(void *context, const char *path, struct fxt_bytes i
 
 int main(int argc, char **argv) {
     bool harms = argc > 2 && strcmp(argv[1], "harms") == 0;
-    if (argc < 3 || (!harms && strcmp(argv[1], "text") != 0)) {
-        fprintf(stderr, "Usage: %s text|harms FILE_OR_PATTERN...\n", argv[0]);
+    bool splices = argc > 2 && strcmp(argv[1], "splices") == 0;
+    if (argc < 3 || (!harms && !splices && strcmp(argv[1], "text") != 0)) {
+        fprintf(stderr, "Usage: %s text|harms|splices FILE_OR_PATTERN...\n", argv[0]);
         return 2;
     }
     printf("Written by tools/dev regenerate. docs/corpus.md says how to read it.\n");
     struct fxt_text_buffer printed_fields = {0};
+    struct splicer splicer = {.take = print_whole_text, .context = &printed_fields};
     bool read = true;
     for (int i = 2; read && i < argc; i++) {
-        read = for_each_input(argv[i], harms ? print_harms : print_whole_text, &printed_fields);
+        read = splices ? for_each_input(argv[i], splice_input, &splicer)
+                       : for_each_input(argv[i], harms ? print_harms : print_whole_text,
+                                        &printed_fields);
     }
+    buffer_free(&splicer.words);
     buffer_free(&printed_fields);
     return read && fflush(stdout) == 0 ? 0 : 2;
 }

@@ -3,6 +3,7 @@ make_pinned = executable(
   'harms.c',
   'make_pinned.c',
   'passes.c',
+  'splices.c',
   link_with: libfuzz_harness,
   dependencies: fuzz_base_dep,
   build_by_default: fuzz_engine.length() == 0,
