@@ -20,7 +20,8 @@ COPY = ROOT / "build-mutants"
 PARTS = ["validator/fxt", "validator/format", "golden/writer"]
 NEAR_TESTS = (
     r"^(validator/(fxt|format|input)|golden/(writer|text)|tools/damage)/tests/|^corpus-"
-    r"|^fuzz-(lint|recover|long|writer|damage)\b|^fxttool-(recover|cut_model)$"
+    r"|^fuzz-(lint|recover|long|writer|damage)\b|^fxtlint-expectations$|^targets-"
+    r"|^fxttool-(recover|cut|cut_model|stats|durations)$"
 )
 SANITIZED_TESTS = r"^fuzz-(lint|recover)(-corpus)?$|^writer-property$"
 

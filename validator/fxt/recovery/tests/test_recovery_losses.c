@@ -233,6 +233,16 @@ static void an_end_repeats_its_begin_at_the_last_time(void **state) {
     free(bytes);
 }
 
+static void recovery_stops_at_the_limit_of_its_tables(void **state) {
+    uint8_t *bytes = trace_bytes(*state, false);
+    struct recovered result = recover_bytes(bytes, (size_t)trace_end(*state),
+                                            (struct recovery_settings){.table_memory = 2048});
+    assert_int_equal(result.status, FXTLINT_LIMIT);
+    assert_non_null(strstr(result.failure, "table memory limit of 2048 bytes"));
+    free_recovered(&result);
+    free(bytes);
+}
+
 static void closing_stops_at_its_memory_limit(void **state) {
     struct trace *trace = *state;
     for (uint64_t time = 0; time < 5000; time++) {
@@ -261,6 +271,7 @@ int main(void) {
         TRACE_TEST(a_cut_container_is_reported_even_between_records),
         TRACE_TEST(closing_leaves_nothing_open),
         TRACE_TEST(an_end_repeats_its_begin_at_the_last_time),
+        TRACE_TEST(recovery_stops_at_the_limit_of_its_tables),
         TRACE_TEST(closing_stops_at_its_memory_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

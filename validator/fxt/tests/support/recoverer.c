@@ -63,6 +63,11 @@ struct recovered recover_bytes(const void *bytes, size_t length,
     assert_int_equal(
         fxtlint_recovery_set(recovery, FXTLINT_RECOVERY_CLOSE_SPANS, settings.close_spans),
         FXTLINT_OK);
+    if (settings.table_memory) {
+        assert_int_equal(
+            fxtlint_recovery_set(recovery, FXTLINT_RECOVERY_TABLE_MEMORY, settings.table_memory),
+            FXTLINT_OK);
+    }
     if (settings.timeline_memory) {
         assert_int_equal(fxtlint_recovery_set(recovery, FXTLINT_RECOVERY_TIMELINE_MEMORY,
                                               settings.timeline_memory),

@@ -10,6 +10,7 @@ struct recovery_settings {
     size_t chunk; /* 0 is all in one piece */
     bool close_spans;
     enum fxtlint_ending ending;
+    uint64_t table_memory;
     uint64_t timeline_memory;
     size_t failing_call; /* of the callbacks, counted from 1; 0 is none */
 };
