@@ -1,4 +1,6 @@
 /* The parser of CTF metadata. */
+#include <string.h>
+
 #include "ctf/metadata.h"
 #include "harness/ctf_properties.h"
 
@@ -82,7 +84,9 @@ void check_input(struct fxt_bytes input, struct choices *choices) {
     struct reading other;
     read_metadata(&plain, input, MEMORY);
     struct fxt_text_buffer packets = {0};
-    if (input.length > 0 && input.data[0] == '/' && choose_one_in(choices, 4)) {
+    /* With a separator, plain text may be taken for CTF 2, which packets rule out. */
+    if (input.length > 0 && input.data[0] == '/' && !memchr(input.data, 0x1e, input.length) &&
+        choose_one_in(choices, 4)) {
         wrap_in_packets(input, choices, &packets);
         read_metadata(&other, bytes_of(&packets), MEMORY);
         if (!ctf_given_up(&plain.report) && !ctf_given_up(&other.report)) {

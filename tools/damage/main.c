@@ -53,7 +53,8 @@ struct request {
 };
 
 static void write_help(FILE *stream) {
-    fputs("Usage: tools/dev damage [OPTION...] [TRACE...]\n\n"
+    fputs("Usage: tools/dev damage [OPTION...] [TRACE...]\n"
+          "       tools/dev damage ctf --help\n\n"
           "Harms valid traces, recovers them, and prints the most untouched records that a trial\n"
           "lost and the most that it invented. #N is the trial. The status is 1 if a trial passes\n"
           "a limit, or if the parser and recovery disagree on whether there is damage.\n\n"

@@ -39,6 +39,8 @@ damage_exe = executable(
   dependencies: damage_dep,
 )
 
+subdir('ctf')
+
 if cmocka_dep.found()
   subdir('tests')
 endif

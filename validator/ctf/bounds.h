@@ -5,10 +5,12 @@
 enum {
     CTF_MAX_METADATA_BYTES = 64 << 20,
     CTF_MAX_NAME_BYTES = 1024, /* of an identifier, a path or the name of a type */
-    CTF_MAX_DEPTH = 64,        /* of types within types */
-    CTF_MAX_FIELDS = 2 << 20,  /* of one trace, with each use of a type written out */
-    CTF_MAX_BITS = 1 << 30,    /* of a number's size, and of an alignment */
+    CTF_MAX_SYNTAX_ERRORS = 32,
+    CTF_MAX_DEPTH = 64,       /* of types within types */
+    CTF_MAX_FIELDS = 2 << 20, /* of one trace, with each use of a type written out */
+    CTF_MAX_BITS = 1 << 30,   /* of a number's size, and of an alignment */
     CTF_MAX_EVENT_BYTES = 256 << 20,
+    CTF_MAX_SALVAGED_BYTES = 64 << 10, /* of an event that is found after damage */
     CTF_MAX_MEMORY = 1 << 30,
 
     /* Of CTF 2. */

@@ -3,26 +3,6 @@
 
 #include "ctf/stream_parts.h"
 
-static int64_t number_of(const struct ctf_schema *schema, const char *name) {
-    const struct ctf_setting *setting = ctf_setting_of(schema, name);
-    return setting && setting->number > 0 && setting->number < 1000 ? setting->number : 0;
-}
-
-struct ctf_quirks ctf_quirks_of(const struct ctf_schema *schema) {
-    /* 2.9.13 is 2009013. */
-    int64_t version = number_of(schema, "tracer_major") * 1000000 +
-                      number_of(schema, "tracer_minor") * 1000 +
-                      number_of(schema, "tracer_patchlevel") + number_of(schema, "tracer_patch");
-    bool user_space = ctf_written_by(schema, "lttng-ust");
-    bool kernel = ctf_written_by(schema, "lttng-modules");
-    return (struct ctf_quirks){
-        .end_is_zero = user_space || kernel,
-        .events_after_end =
-            (user_space && version < 2011000) ||
-            (kernel && (version < 2009013 || (version >= 2010000 && version < 2010010))),
-        .events_before_begin = ctf_written_by(schema, "barectf") && version < 2003001};
-}
-
 static bool has(const struct ctf_packet *packet, enum ctf_role role) {
     return packet && ctf_has_role(&packet->roles, role);
 }
@@ -193,7 +173,7 @@ bool ctf_check_event_time(struct ctf_stream *stream, const struct ctf_event *eve
         return false;
     }
     struct ctf_place place = ctf_place_in(stream, packet, event->at, event->at);
-    if (is_zeroed(stream, event, culprit != NULL)) {
+    if (ctf_is_sized(packet) && is_zeroed(stream, event, culprit != NULL)) {
         ctf_report(report, CTF_RULE_EVENT_TIME, place,
                    "here the packet holds zeros, which give no time that it covers; "
                    "its rest is skipped");

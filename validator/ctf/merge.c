@@ -1,27 +1,11 @@
 #include "ctf/merge.h"
 
-#include "format/ticks.h"
+#include "core/numbers.h"
 
 enum {
-    NANOSECONDS = 1000000000,
     MANY_STREAMS = 256,
     SMALL_WINDOW_BYTES = 8192
 };
-
-int64_t ctf_nanoseconds(const struct ctf_clock *clock, uint64_t cycles) {
-    const int64_t most_seconds = INT64_MAX / NANOSECONDS - 1;
-    uint64_t seconds = cycles / clock->frequency;
-    uint64_t rest = cycles % clock->frequency;
-    uint64_t to_next_second = clock->frequency - clock->offset_cycles;
-    seconds += rest >= to_next_second;
-    rest = rest >= to_next_second ? rest - to_next_second : rest + clock->offset_cycles;
-    uint64_t key = ctf_key((uint64_t)clock->offset_seconds, true);
-    int64_t whole = seconds > UINT64_MAX - key ? INT64_MAX : (int64_t)ctf_key(key + seconds, true);
-    if (whole > most_seconds || whole < -most_seconds) {
-        return whole > 0 ? INT64_MAX : INT64_MIN;
-    }
-    return whole * NANOSECONDS + (int64_t)fxl_ticks_to_ns(rest, clock->frequency);
-}
 
 static bool add_trace(void *context, const char *folder) {
     struct ctf_merge *merge = context;
@@ -86,7 +70,7 @@ bool ctf_merge_open(struct ctf_merge *merge, const char *folder, struct ctf_repo
             source->files = &owner->trace.streams[i];
             source->number = (size_t)(source - merge->sources);
             for (size_t k = 0; k < source->files->count; k++) {
-                merge->bytes += source->files->files[k].size;
+                merge->bytes += source->files->files[k].size - source->files->files[k].start;
             }
         }
     }
@@ -112,6 +96,55 @@ void ctf_merge_close(struct ctf_merge *merge) {
     fxl_arena_free(&merge->arena);
 }
 
+struct payload_time {
+    const struct ctf_field *field;
+    uint64_t *clock;
+};
+
+static void take_time(void *context, const struct ctf_value *value) {
+    const struct payload_time *time = context;
+    if (value->field == time->field && value->kind == CTF_VALUE_NUMBER) {
+        *time->clock = ctf_advance_clock(*time->clock, value->number, value->field->bits);
+    }
+}
+
+static int64_t time_without_clock(struct ctf_source *source) {
+    struct ctf_stream *stream = &source->stream;
+    const struct ctf_field *scopes[] = {stream->packet->class->event_context,
+                                        stream->event.class->context, stream->event.class->payload};
+    source->time_source = TIME_MADE_UP;
+    for (int i = 0; i <= CTF_PAYLOAD - CTF_STREAM_CONTEXT && source->time_source == TIME_MADE_UP;
+         i++) {
+        const struct ctf_field *field = ctf_member_named(scopes[i], CTF_TIME_IN_PAYLOADS);
+        if (field && field->kind == CTF_INTEGER && field->bits > 0 && field->bits <= 64) {
+            ctf_stream_visit(stream, (enum ctf_scope)(CTF_STREAM_CONTEXT + i), take_time,
+                             &(struct payload_time){field, &source->payload_clock});
+            source->time_source = TIME_FROM_PAYLOAD;
+            source->has_payload_clock = true;
+        }
+    }
+    if (!source->has_payload_clock) {
+        return (int64_t)(stream->event_count - 1) * 1000;
+    }
+    return (int64_t)fxl_min(source->payload_clock, INT64_MAX);
+}
+
+static int64_t time_of(struct ctf_source *source) {
+    const struct ctf_stream *stream = &source->stream;
+    const struct ctf_stream_class *class = stream->packet->class;
+    if (!class->clock) {
+        return time_without_clock(source);
+    }
+    source->time_source = TIME_FROM_CLOCK;
+    /* If the header has no time, the event's own is the one that its other fields leave. */
+    if (source->class != class) {
+        source->class = class;
+        source->header_has_time = ctf_field_with_role(class->event_header, CTF_ROLE_TIME);
+    }
+    uint64_t cycles = source->header_has_time ? stream->event.time : stream->walk.cursor.clock;
+    return ctf_nanoseconds(class->clock, stream->time_before_restart + cycles);
+}
+
 static bool step(struct ctf_source *source) {
     struct ctf_stream *stream = &source->stream;
     if (!ctf_stream_next(stream)) {
@@ -119,9 +152,7 @@ static bool step(struct ctf_source *source) {
         return false;
     }
     const struct ctf_packet *packet = stream->packet;
-    const struct ctf_clock *clock = packet->class->clock;
-    source->time = clock ? ctf_nanoseconds(clock, stream->event.time)
-                         : (int64_t)(stream->event_count - 1) * 1000;
+    source->time = time_of(source);
     source->time_is_faulty = stream->event.time > packet->end && packet->end >= packet->begin &&
                              !stream->decoder->quirks.events_after_end;
     source->rank = source->time_is_faulty ? source->rank : source->time;
@@ -155,6 +186,8 @@ bool ctf_merge_rewind(struct ctf_merge *merge) {
         close_source(source);
         source->is_open = true;
         source->rank = INT64_MIN;
+        source->payload_clock = 0;
+        source->has_payload_clock = false;
         if (ctf_stream_open(&source->stream, source->stream.decoder, source->files->files,
                             source->files->count) &&
             step(source)) {

@@ -3,6 +3,7 @@
 #define FXL_CTF_MERGE_H
 
 #include "core/map.h"
+#include "ctf/clock.h"
 #include "ctf/trace.h"
 
 struct ctf_merged_trace {
@@ -19,9 +20,16 @@ struct ctf_source {
     const struct ctf_stream_files *files;
     size_t number;
     bool is_open;
-    /* Of its latest event, in nanoseconds since 1970, stopping at the ends of 64 bits. A stream
-     * without a clock counts a microsecond for each event. */
-    int64_t time;
+    int64_t time; /* of its latest event, in nanoseconds since 1970 */
+    enum {
+        TIME_FROM_CLOCK,
+        TIME_FROM_PAYLOAD,
+        TIME_MADE_UP /* a microsecond for each event, or else the last time from a payload */
+    } time_source;
+    const struct ctf_stream_class *class; /* that the next is about */
+    bool header_has_time;
+    uint64_t payload_clock;
+    bool has_payload_clock;
     bool time_is_faulty; /* so the event stays right after the one before it */
     int64_t rank;
 };
@@ -55,7 +63,5 @@ struct ctf_source *ctf_merge_next(struct ctf_merge *merge);
 
 /* Roughly, since the last rewind. */
 uint64_t ctf_merge_bytes_read(const struct ctf_merge *merge);
-
-int64_t ctf_nanoseconds(const struct ctf_clock *clock, uint64_t cycles);
 
 #endif

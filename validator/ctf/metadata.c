@@ -4,6 +4,7 @@
 #include "core/bytes.h"
 #include "core/words.h"
 #include "ctf/ctf2/ctf2.h"
+#include "ctf/producers.h"
 #include "ctf/tsdl/tsdl.h"
 
 #define METADATA_MAGIC UINT32_C(0x75d11d57)
@@ -81,8 +82,14 @@ bool ctf_is_packet(const uint8_t *bytes, size_t length) {
     return starts_with_magic(bytes, length, CTF_PACKET_MAGIC);
 }
 
+/* With its byte order mark, as some shells write it. TSDL starts with a comment. */
+static bool is_utf16(const uint8_t *bytes, size_t length) {
+    return length >= 4 &&
+           (memcmp(bytes, "\xff\xfe/\0", 4) == 0 || memcmp(bytes, "\xfe\xff\0/", 4) == 0);
+}
+
 bool ctf_is_metadata(const uint8_t *bytes, size_t length) {
-    return length == 0 || is_ctf2(bytes, length) ||
+    return length == 0 || is_ctf2(bytes, length) || is_utf16(bytes, length) ||
            starts_with_magic(bytes, length, METADATA_MAGIC) ||
            fxl_contains(bytes, length, "/* CTF") || fxl_contains(bytes, length, "typealias") ||
            fxl_contains(bytes, length, "trace {") || is_proposal(bytes, length);
@@ -213,7 +220,10 @@ static bool read_text(struct ctf_schema *schema, const char *file, const uint8_t
     if (has_signature(bytes, length) || ctf_given_up(report)) {
         return usable;
     }
-    if (ctf_written_by(schema, "lttng-modules")) {
+    if (tsdl_mark_length(bytes, length) > 0) {
+        ctf_report(report, CTF_RULE_METADATA_SIGNATURE, start,
+                   "the metadata starts with a byte order mark; save it as UTF-8 without one");
+    } else if (ctf_quirks_of(schema).lacks_signature) {
         ctf_report(report, CTF_RULE_PRODUCER_FAULT, start,
                    "the metadata does not start with \"/* CTF 1.8\", which early releases of "
                    "LTTng 2.14 left out of kernel traces");
@@ -224,8 +234,32 @@ static bool read_text(struct ctf_schema *schema, const char *file, const uint8_t
     return usable;
 }
 
+/* Letters outside ASCII become question marks. */
+static bool read_utf16(struct ctf_schema *schema, const char *file, const uint8_t *bytes,
+                       size_t length, struct ctf_report *report) {
+    ctf_report(report, CTF_RULE_METADATA_SIGNATURE,
+               (struct ctf_place){.file = file, .line = 1, .column = 1},
+               "the metadata is in UTF-16, with a byte order mark; save it as UTF-8 without one");
+    size_t count = length / 2 - 1;
+    char *text = fxl_allocate(&report->budget, count);
+    if (!text) {
+        return ctf_fail_memory(report, file);
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t unit = fxl_load_bytes(bytes + 2 + 2 * i, 2, bytes[0] == 0xfe);
+        text[i] = (char)(unit < 0x80 ? unit : '?');
+    }
+    bool usable =
+        tsdl_parse(schema, &(struct ctf_text){.file = file, .text = text, .length = count}, report);
+    fxl_release(&report->budget, text, count);
+    return usable;
+}
+
 bool ctf_read_metadata(struct ctf_schema *schema, const char *file, const uint8_t *bytes,
                        size_t length, struct ctf_report *report) {
+    if (is_utf16(bytes, length)) {
+        return read_utf16(schema, file, bytes, length, report);
+    }
     if (is_ctf2(bytes, length)) {
         struct ctf_text source = {.file = file, .text = (const char *)bytes, .length = length};
         return ctf2_parse(schema, &source, report);

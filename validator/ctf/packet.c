@@ -1,12 +1,13 @@
 /* Frames the packets of a file (section 5), and finds the next after damage. */
 #include <inttypes.h>
 
+#include "ctf/salvage/causes.h"
 #include "ctf/stream_parts.h"
 
 enum head_fault {
     HEAD_SOUND,
     HEAD_MAGIC,
-    HEAD_UUID,
+    HEAD_UUID,       /* beside another fault */
     HEAD_UNREADABLE, /* the walk has a fault */
     HEAD_CLASS,
     HEAD_PARTIAL_BYTE,
@@ -18,14 +19,13 @@ static uint64_t value_of(const struct ctf_roles *roles, enum ctf_role role, uint
     return ctf_has_role(roles, role) ? roles->of[role].value : otherwise;
 }
 
-static enum head_fault check_identity(const struct ctf_schema *schema,
-                                      const struct ctf_roles *roles) {
-    if (value_of(roles, CTF_ROLE_MAGIC, CTF_PACKET_MAGIC) != CTF_PACKET_MAGIC) {
-        return HEAD_MAGIC;
-    }
-    bool is_foreign = schema->has_uuid && ctf_has_role(roles, CTF_ROLE_UUID) &&
-                      memcmp(roles->uuid, schema->uuid, CTF_UUID_BYTES) != 0;
-    return is_foreign ? HEAD_UUID : HEAD_SOUND;
+static bool has_wrong_magic(const struct ctf_roles *roles) {
+    return value_of(roles, CTF_ROLE_MAGIC, CTF_PACKET_MAGIC) != CTF_PACKET_MAGIC;
+}
+
+static bool is_foreign(const struct ctf_schema *schema, const struct ctf_roles *roles) {
+    return schema->has_uuid && ctf_has_role(roles, CTF_ROLE_UUID) &&
+           memcmp(roles->uuid, schema->uuid, CTF_UUID_BYTES) != 0;
 }
 
 static enum ctf_walk_fault walk_head(struct ctf_stream *stream, void *result) {
@@ -33,7 +33,7 @@ static enum ctf_walk_fault walk_head(struct ctf_stream *stream, void *result) {
     const struct ctf_schema *schema = stream->decoder->schema;
     struct ctf_walk *walk = &stream->walk;
     enum ctf_walk_fault fault = ctf_walk_scope(walk, schema->packet_header);
-    if (fault || check_identity(schema, walk->roles) != HEAD_SOUND) {
+    if (fault || has_wrong_magic(walk->roles)) {
         return fault;
     }
     packet->context_at = walk->cursor.at;
@@ -60,9 +60,11 @@ static enum head_fault read_head(struct ctf_stream *stream, uint64_t offset,
     packet->head_fault = ctf_read_whole(stream, offset, bits_left, walk_head, packet);
     walk->roles = &stream->event_roles;
     packet->events_at = walk->cursor.at;
-    enum head_fault fault = check_identity(stream->decoder->schema, &packet->roles);
-    if (fault || packet->head_fault) {
-        return fault ? fault : HEAD_UNREADABLE;
+    if (has_wrong_magic(&packet->roles)) {
+        return HEAD_MAGIC;
+    }
+    if (packet->head_fault) {
+        return HEAD_UNREADABLE;
     }
     if (!packet->class) {
         return HEAD_CLASS;
@@ -120,6 +122,27 @@ static void add_uuid(struct fxl_text *text, const uint8_t *uuid) {
     }
 }
 
+static void word_uuid_fault(const struct ctf_schema *schema, const struct ctf_roles *roles,
+                            struct fxl_text *message) {
+    fxl_text_add(message, "the packet has the UUID ");
+    add_uuid(message, roles->uuid);
+    fxl_text_add(message, ", but the metadata ");
+    add_uuid(message, schema->uuid);
+}
+
+/* Generators make a new UUID for each build, though the layout seldom changes. So the packets are
+ * read, with one error for each UUID in a row. */
+static void check_uuid(struct ctf_stream *stream, const struct ctf_packet *before) {
+    const struct ctf_roles *roles = &stream->packet->roles;
+    if (!is_foreign(stream->decoder->schema, roles) ||
+        (before && memcmp(before->roles.uuid, roles->uuid, CTF_UUID_BYTES) == 0)) {
+        return;
+    }
+    struct fxl_text message = {0};
+    word_uuid_fault(stream->decoder->schema, roles, &message);
+    CTF_REPORT_ROLE(stream, PACKET_UUID, UUID, "%s; it is read all the same", message.data);
+}
+
 static enum ctf_role word_size_fault(const struct ctf_packet *packet, enum head_fault fault,
                                      struct fxl_text *message) {
     uint64_t bits = value_of(&packet->roles, CTF_ROLE_PACKET_BITS, 0);
@@ -148,9 +171,12 @@ static void skip_bad_packet(struct ctf_stream *stream, const struct ctf_packet *
                             enum head_fault fault) {
     const struct ctf_roles *roles = &packet->roles;
     uint64_t size = stream->window.file->size;
+    if (fault > HEAD_UNREADABLE && is_foreign(stream->decoder->schema, roles)) {
+        fault = HEAD_UUID;
+    }
     if (fault == HEAD_UNREADABLE && packet->head_fault != CTF_WALK_SHORT) {
         ctf_report_walk_fault(stream, packet->head_fault,
-                              ctf_place_in(stream, packet, 0, stream->walk.field_at));
+                              ctf_place_in(stream, packet, 0, stream->walk.field_at), "");
         stream->next_packet = ctf_find_packet(stream, packet->offset + 1, size);
         return;
     }
@@ -166,10 +192,7 @@ static void skip_bad_packet(struct ctf_stream *stream, const struct ctf_packet *
     } else if (fault == HEAD_UUID) {
         rule = CTF_RULE_PACKET_UUID;
         at = roles->of[CTF_ROLE_UUID].at;
-        fxl_text_add(&message, "the packet has the UUID ");
-        add_uuid(&message, roles->uuid);
-        fxl_text_add(&message, ", but the metadata ");
-        add_uuid(&message, stream->decoder->schema->uuid);
+        word_uuid_fault(stream->decoder->schema, roles, &message);
     } else if (fault == HEAD_CLASS) {
         rule = CTF_RULE_STREAM_ID;
         at = roles->of[CTF_ROLE_STREAM_CLASS].at;
@@ -183,6 +206,9 @@ static void skip_bad_packet(struct ctf_stream *stream, const struct ctf_packet *
         at = roles->of[word_size_fault(packet, fault, &message)].at;
     }
     stream->next_packet = ctf_find_packet(stream, packet->offset + 1, size);
+    if (fault == HEAD_MAGIC) {
+        ctf_mention_text(stream, packet->offset, stream->next_packet - packet->offset, &message);
+    }
     if (stream->next_packet < size) {
         fxl_text_add(&message, "; the next sound packet is at byte %" PRIu64, stream->next_packet);
     } else if (fault != HEAD_UNREADABLE) {
@@ -232,7 +258,7 @@ static void frame(struct ctf_stream *stream, struct ctf_packet *packet) {
  * Babeltrace reads it as more packets, so that is done where it can be. */
 static bool follows_unsized_packet(struct ctf_stream *stream, uint64_t offset) {
     const struct ctf_file *file = stream->window.file;
-    if (offset == 0 || !stream->packet || stream->follows_damage ||
+    if (offset == stream->window.file->start || !stream->packet || stream->follows_damage ||
         stream->decoder->schema->content_ends_packet ||
         ctf_has_role(&stream->packet->roles, CTF_ROLE_PACKET_BITS)) {
         return false;
@@ -287,7 +313,10 @@ static bool enter_packet(struct ctf_stream *stream, struct ctf_packet *packet) {
     }
     const struct ctf_packet *before = stream->packet;
     stream->packet = packet;
+    stream->stretches++;
+    check_uuid(stream, before);
     ctf_check_continuity(stream, before);
+    ctf_salvage_enter(stream);
     stream->follows_damage = packet->is_cut;
     return keep_head(stream, stream->packet);
 }
@@ -306,6 +335,7 @@ bool ctf_open_packet(struct ctf_stream *stream) {
         }
         if (!ctf_given_up(report) && !ctf_ends_in_zeros(stream, stream->next_packet, "packet")) {
             skip_bad_packet(stream, packet, fault);
+            stream->dropped_bytes += stream->next_packet - packet->offset;
             stream->follows_damage = true;
         }
     }
@@ -318,7 +348,7 @@ bool ctf_first_packet(struct ctf_decoder *decoder, const struct ctf_file *file,
     *packet = (struct ctf_packet){0};
     bool sound = ctf_stream_open(&stream, decoder, file, 1);
     stream.window.usual_size = 256;
-    sound = sound && read_head(&stream, 0, packet) == HEAD_SOUND;
+    sound = sound && read_head(&stream, file->start, packet) == HEAD_SOUND;
     ctf_stream_close(&stream);
     return sound;
 }

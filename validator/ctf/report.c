@@ -21,18 +21,33 @@ static const char *within_root(const struct ctf_report *report, const char *file
     return file + length + (file[length] == '/');
 }
 
-void ctf_report(struct ctf_report *report, enum ctf_rule rule, struct ctf_place place,
-                const char *format, ...) {
+FXL_VPRINTF(5)
+static void send(struct ctf_report *report, enum ctf_rule rule, struct ctf_place place,
+                 const char *hint, const char *format, va_list arguments) {
     struct fxl_draft *draft = fxl_report_begin(&report->reporter, rule, place.record, place.offset);
     if (draft) {
-        va_list arguments;
-        va_start(arguments, format);
         fxl_text_vadd(&draft->message, format, arguments);
-        va_end(arguments);
+        fxl_text_add(&draft->hint, "%s", hint);
         draft->place = (struct fxtlint_place){
             .file = within_root(report, place.file), .line = place.line, .column = place.column};
         fxl_report_send(&report->reporter);
     }
+}
+
+void ctf_report(struct ctf_report *report, enum ctf_rule rule, struct ctf_place place,
+                const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    send(report, rule, place, "", format, arguments);
+    va_end(arguments);
+}
+
+void ctf_report_with_hint(struct ctf_report *report, enum ctf_rule rule, struct ctf_place place,
+                          const char *hint, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    send(report, rule, place, hint, format, arguments);
+    va_end(arguments);
 }
 
 const char *ctf_quote(struct ctf_report *report, const char *text) {

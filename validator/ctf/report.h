@@ -32,6 +32,10 @@ FXL_PRINTF(4)
 void ctf_report(struct ctf_report *report, enum ctf_rule rule, struct ctf_place place,
                 const char *format, ...);
 
+FXL_PRINTF(5)
+void ctf_report_with_hint(struct ctf_report *report, enum ctf_rule rule, struct ctf_place place,
+                          const char *hint, const char *format, ...);
+
 /* Text from the trace, quoted and escaped for a message. The last two results are valid. */
 const char *ctf_quote(struct ctf_report *report, const char *text);
 

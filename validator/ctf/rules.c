@@ -214,9 +214,10 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
     [CTF_RULE_PACKET_UUID] = {
         .id = "ctf-packet-uuid",
         .severity = FXTLINT_ERROR,
-        .summary = "a packet belongs to another trace",
+        .summary = "a packet belongs to another trace or build",
         .check = "The `uuid` field of each packet is the UUID in the metadata.",
-        .harm = "The packet would be decoded with the wrong declarations, so it is skipped.",
+        .harm = "The packet is decoded all the same, with declarations that may be wrong for it. "
+                "Babeltrace refuses it.",
         .fix = "Keep each stream with the metadata that was generated for it.",
     },
     [CTF_RULE_STREAM_ID] = {
@@ -250,7 +251,8 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
         .severity = FXTLINT_ERROR,
         .summary = "an event has an id that is not declared",
         .check = "The id in each event header belongs to an event class of the stream.",
-        .harm = "The size of the event is unknown, so the rest of the packet is lost.",
+        .harm = "The size of the event is unknown, so all up to the next run of events is lost. "
+                "Other readers stop there.",
         .fix = "Use the metadata that belongs to the tracer's build. Check the fields of the "
                "event before it.",
     },
@@ -359,6 +361,52 @@ const struct fxtlint_rule ctf_rules[CTF_RULE_COUNT] = {
                  "warning, as does white space after the metadata.",
         .harm = "Babeltrace refuses such a stream. If a crash left the zeros, events are missing.",
         .fix = "Cut the file at the offset given.",
+    },
+    [CTF_RULE_STRAY_TEXT] = {
+        .id = "ctf-stray-text",
+        .severity = FXTLINT_ERROR,
+        .summary = "text lies among the events of a stream",
+        .check = "A stream without packet sizes has no banner or log line before, between or "
+                 "after its events.",
+        .harm = "Other readers stop there. An event that the text falls in is lost.",
+        .fix = "Give the tracer a port of its own, or turn the banner and the console off.",
+    },
+    [CTF_RULE_LOST_FRAMING] = {
+        .id = "ctf-lost-framing",
+        .severity = FXTLINT_ERROR,
+        .summary = "the bytes of a stream are no events",
+        .check = "Each event starts where the one before it ends.",
+        .harm = "The bytes up to the next run of events are dropped. Other readers stop there, "
+                "or show events that never happened.",
+        .fix = "Start the capture before the device, use flow control, and take the metadata "
+               "from the tracer's own build.",
+    },
+    [CTF_RULE_WRAPPED_RING] = {
+        .id = "ctf-wrapped-ring",
+        .severity = FXTLINT_ERROR,
+        .summary = "a stream is the dump of a ring buffer that has wrapped",
+        .check = "The packets of a file are in the order of their numbers. In a ring, the last "
+                 "one has the number before that of the first.",
+        .harm = "Other readers stop where the time goes back. The ring has overwritten the "
+                "events before its oldest packet.",
+        .fix = "Move the bytes before the offset given to the end of the file. `fxttool convert` "
+               "reads them in that order.",
+    },
+    [CTF_RULE_UNUSED_STREAM_ID] = {
+        .id = "ctf-unused-stream-id",
+        .severity = FXTLINT_WARNING,
+        .summary = "a stream has an id that no packet can name",
+        .check = "If a `stream` block has an `id`, the packet header has a `stream_id` field.",
+        .harm = "Babeltrace refuses the metadata.",
+        .fix = "Remove the `id` of the stream and the `stream_id` of its events, or add the field.",
+    },
+    [CTF_RULE_CLOCK_OFFSET] = {
+        .id = "ctf-clock-offset",
+        .severity = FXTLINT_WARNING,
+        .summary = "the offset of a clock puts all of its times out of range",
+        .check = "A clock can give a time within 292 years of 1970, as 64 bits of nanoseconds hold.",
+        .harm = "Readers fail, or give all events one time. Conversion leaves the offset out.",
+        .fix = "Give whole seconds in `offset_s`, and cycles in `offset`.",
     },
 };
 /* clang-format on */

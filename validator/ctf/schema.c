@@ -29,7 +29,7 @@ void ctf_ranges_settle(struct ctf_ranges *ranges) {
     ranges->count = kept;
 }
 
-/* Both kinds of class start with their id. */
+/* A class starts with its id. */
 static int compare_id(const void *wanted, const void *item) {
     return compare_numbers(*(const uint64_t *)wanted, *(const uint64_t *)item);
 }
@@ -40,12 +40,29 @@ const struct ctf_stream_class *ctf_stream_class_of(const struct ctf_schema *sche
 
 const struct ctf_event_class *ctf_search_event_class(const struct ctf_stream_class *stream,
                                                      uint64_t id) {
-    return bsearch(&id, stream->events, stream->event_count, sizeof *stream->events, compare_id);
+    /* This runs for each event whose ids do not start at 0, and bsearch takes twice as long. */
+    const struct ctf_event_class *first = stream->events;
+    for (size_t count = stream->event_count; count > 1; count -= count / 2) {
+        first += first[count / 2].id <= id ? count / 2 : 0;
+    }
+    return stream->event_count > 0 && first->id == id ? first : NULL;
 }
 
 const struct ctf_field *ctf_field_with_role(const struct ctf_field *scope, enum ctf_role role) {
     for (uint32_t i = 0; scope && i < scope->span; i++) {
         if (ctf_plays(&scope[i], role)) {
+            return &scope[i];
+        }
+    }
+    return NULL;
+}
+
+const struct ctf_field *ctf_member_named(const struct ctf_field *scope, const char *name) {
+    for (uint32_t i = 1; scope && i < scope->span; i += scope[i].span) {
+        if (scope[i].name && strcmp(scope[i].name, name) == 0) {
+            while (scope[i].kind == CTF_OPTIONAL) {
+                i++;
+            }
             return &scope[i];
         }
     }

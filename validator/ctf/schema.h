@@ -178,6 +178,7 @@ const struct ctf_stream_class *ctf_stream_class_of(const struct ctf_schema *sche
 const struct ctf_event_class *ctf_search_event_class(const struct ctf_stream_class *stream,
                                                      uint64_t id);
 const struct ctf_field *ctf_field_with_role(const struct ctf_field *scope, enum ctf_role role);
+const struct ctf_field *ctf_member_named(const struct ctf_field *scope, const char *name);
 const struct ctf_setting *ctf_setting_of(const struct ctf_schema *schema, const char *name);
 
 static inline const struct ctf_event_class *

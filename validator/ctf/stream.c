@@ -1,5 +1,6 @@
 #include <inttypes.h>
 
+#include "core/numbers.h"
 #include "ctf/bounds.h"
 #include "ctf/stream_parts.h"
 
@@ -24,8 +25,9 @@ static size_t slot_bytes(const struct ctf_stream *stream) {
 static void open_file(struct ctf_stream *stream) {
     const struct ctf_file *file = stream->files++;
     stream->files_left--;
-    stream->bytes_passed += stream->window.file ? stream->window.file->size : 0;
-    stream->next_packet = 0;
+    const struct ctf_file *before = stream->window.file;
+    stream->bytes_passed += before ? before->size - before->start : 0;
+    stream->next_packet = file->start;
     ctf_window_open(&stream->window, file);
     uint64_t share = file->size < UINT64_C(1) << 50 ? file->size : UINT64_C(1) << 50;
     stream->walk.steps = share * CTF_STEPS_PER_BYTE + 4 * stream->decoder->schema->field_count;
@@ -48,6 +50,7 @@ bool ctf_stream_open(struct ctf_stream *stream, struct ctf_decoder *decoder,
 void ctf_stream_close(struct ctf_stream *stream) {
     struct fxl_budget *budget = &stream->decoder->report->budget;
     ctf_window_free(&stream->window);
+    ctf_salvage_free(stream);
     fxl_release(budget, stream->walk.cursor.slots, slot_bytes(stream));
     fxl_release(budget, stream->head, stream->head_capacity);
     stream->walk.cursor.slots = NULL;
@@ -106,23 +109,23 @@ static const char *field_name(struct ctf_stream *stream, const struct ctf_field 
 }
 
 void ctf_report_walk_fault(struct ctf_stream *stream, enum ctf_walk_fault fault,
-                           struct ctf_place place) {
+                           struct ctf_place place, const char *outcome) {
     const struct ctf_walk *walk = &stream->walk;
     struct ctf_report *report = stream->decoder->report;
     if (fault == CTF_WALK_BYTE_ORDER) {
         ctf_report(report, CTF_RULE_BYTE_ORDER, place,
-                   "the field %s starts in a byte that a field of the other byte order ends in",
-                   field_name(stream, walk->field));
+                   "the field %s starts in a byte that a field of the other byte order ends in%s",
+                   field_name(stream, walk->field), outcome);
     } else if (fault == CTF_WALK_OVERSIZED) {
         ctf_report(report, CTF_RULE_WIDE_NUMBER, place,
-                   "the variable-length integer %s has more than 64 bits",
-                   field_name(stream, walk->field));
+                   "the variable-length integer %s has more than 64 bits%s",
+                   field_name(stream, walk->field), outcome);
     } else if (fault == CTF_WALK_TAG) {
         bool negative = walk->tag_is_signed && walk->detail > INT64_MAX;
         ctf_report(report, CTF_RULE_VARIANT_TAG, place,
-                   "the variant %s has no option for the tag %s%" PRIu64,
+                   "the variant %s has no option for the tag %s%" PRIu64 "%s",
                    field_name(stream, walk->field), negative ? "-" : "",
-                   negative ? 0 - walk->detail : walk->detail);
+                   negative ? 0 - walk->detail : walk->detail, outcome);
     }
 }
 
@@ -139,7 +142,6 @@ bool ctf_ends_in_zeros(struct ctf_stream *stream, uint64_t offset, const char *l
     return true;
 }
 
-/* Leaves the class NULL if the header names none. */
 static enum ctf_walk_fault read_event(struct ctf_stream *stream, void *result) {
     struct ctf_event *event = result;
     struct ctf_walk *walk = &stream->walk;
@@ -161,13 +163,19 @@ static enum ctf_walk_fault read_event(struct ctf_stream *stream, void *result) {
     return fault ? fault : ctf_walk_scope(walk, event->class->payload);
 }
 
-static bool is_sized(const struct ctf_packet *packet) {
-    return ctf_has_role(&packet->roles, CTF_ROLE_PACKET_BITS) ||
-           ctf_has_role(&packet->roles, CTF_ROLE_CONTENT_BITS);
+enum ctf_walk_fault ctf_read_event(struct ctf_stream *stream, struct ctf_event *event) {
+    const struct ctf_packet *packet = stream->packet;
+    *event = (struct ctf_event){.at = stream->walk.cursor.at};
+    return ctf_read_whole(stream, packet->offset, packet->content_bits, read_event, event);
+}
+
+void ctf_drop_bytes(struct ctf_stream *stream, uint64_t bytes, struct fxl_text *outcome) {
+    stream->dropped_bytes += bytes;
+    fxl_text_add(outcome, "; %" PRIu64 " byte%s dropped", bytes, bytes == 1 ? " is" : "s are");
 }
 
 static void report_event(struct ctf_stream *stream, const struct ctf_event *event,
-                         enum ctf_walk_fault fault) {
+                         enum ctf_walk_fault fault, const char *outcome) {
     struct ctf_report *report = stream->decoder->report;
     const struct ctf_walk *walk = &stream->walk;
     const struct ctf_packet *packet = stream->packet;
@@ -176,28 +184,42 @@ static void report_event(struct ctf_stream *stream, const struct ctf_event *even
     struct fxl_text name = {0};
     fxl_text_add(&name, "%s%s", event->class ? "the event " : "the header of an event",
                  event->class ? ctf_quote(report, event->class->name) : "");
-    if (fault == CTF_WALK_SHORT && !is_sized(packet)) {
-        ctf_report(report, CTF_RULE_TRUNCATED, place, "the file ends inside %s", name.data);
+    if (fault == CTF_WALK_SHORT && !ctf_is_sized(packet)) {
+        ctf_report(report, CTF_RULE_TRUNCATED, place, "the file ends inside %s%s", name.data,
+                   outcome);
     } else if (fault == CTF_WALK_SHORT) {
         ctf_report(report, CTF_RULE_EVENT_OVERRUN, place,
-                   "%s runs past the packet's content, which ends at byte %" PRIu64 "%s%s",
+                   "%s runs past the packet's content, which ends at byte %" PRIu64 "%s%s%s",
                    name.data, packet->offset + packet->content_bits / 8,
                    walk->field ? ", in the field " : "",
-                   walk->field ? field_name(stream, walk->field) : "");
+                   walk->field ? field_name(stream, walk->field) : "", outcome);
     } else if (fault) {
-        ctf_report_walk_fault(stream, fault, place);
+        ctf_report_walk_fault(stream, fault, place, outcome);
     } else if (event->class) {
-        ctf_report(report, CTF_RULE_EMPTY_EVENT, place, "%s takes no room, but data is left",
-                   name.data);
+        ctf_report(report, CTF_RULE_EMPTY_EVENT, place, "%s takes no room, but data is left%s",
+                   name.data, outcome);
     } else if (ctf_has_role(walk->roles, CTF_ROLE_EVENT_CLASS)) {
         place = ctf_place_in(stream, packet, event->at, walk->roles->of[CTF_ROLE_EVENT_CLASS].at);
         ctf_report(report, CTF_RULE_EVENT_ID, place,
-                   "stream class %" PRIu64 " has no event with id %" PRIu64, packet->class->id,
-                   walk->roles->of[CTF_ROLE_EVENT_CLASS].value);
+                   "stream class %" PRIu64 " has no event with id %" PRIu64 "%s", packet->class->id,
+                   walk->roles->of[CTF_ROLE_EVENT_CLASS].value, outcome);
     } else {
         ctf_report(report, CTF_RULE_EVENT_ID, place,
-                   "data is left, but stream class %" PRIu64 " has no event", packet->class->id);
+                   "data is left, but stream class %" PRIu64 " has no event%s", packet->class->id,
+                   outcome);
     }
+}
+
+bool ctf_report_next_event(struct ctf_stream *stream, const char *outcome) {
+    struct ctf_mark mark = ctf_mark_of(stream);
+    struct ctf_event event;
+    enum ctf_walk_fault fault = ctf_read_event(stream, &event);
+    bool is_faulty = fault || !event.class;
+    if (is_faulty) {
+        report_event(stream, &event, fault, outcome);
+    }
+    ctf_go_to(stream, mark);
+    return is_faulty;
 }
 
 /* The rest of the packet cannot be framed. */
@@ -209,11 +231,13 @@ static void abandon_packet(struct ctf_stream *stream, const struct ctf_event *ev
                            packet->content_bits - event->at < 8;
     if (packet->has_hole || (packet->is_cut && fault == CTF_WALK_SHORT) || fills_last_byte ||
         ctf_given_up(stream->decoder->report) ||
-        (!is_sized(packet) && fault != CTF_WALK_SHORT &&
+        (!ctf_is_sized(packet) && fault != CTF_WALK_SHORT &&
          ctf_ends_in_zeros(stream, offset, "event"))) {
         return;
     }
-    report_event(stream, event, fault);
+    struct fxl_text outcome = {0};
+    ctf_drop_bytes(stream, (packet->content_bits + 7) / 8 - event->at / 8, &outcome);
+    report_event(stream, event, fault, outcome.data);
     stream->follows_damage = true;
     uint64_t end = stream->next_packet;
     stream->next_packet = ctf_find_packet(stream, offset, end);
@@ -223,13 +247,17 @@ static void abandon_packet(struct ctf_stream *stream, const struct ctf_event *ev
     }
 }
 
-/* One event, by the reference decoder. False ends the packet. */
+/* Counts the next event, unless salvage is to go on in its place. False ends the packet. */
 static bool look_closer(struct ctf_stream *stream) {
     const struct ctf_packet *packet = stream->packet;
     struct ctf_walk *walk = &stream->walk;
-    struct ctf_event event = {.at = walk->cursor.at};
-    enum ctf_walk_fault fault =
-        ctf_read_whole(stream, packet->offset, packet->content_bits, read_event, &event);
+    struct ctf_mark mark = ctf_mark_of(stream);
+    struct ctf_event event;
+    enum ctf_walk_fault fault = ctf_read_event(stream, &event);
+    if (!fault && !event.class && packet->class->event_count > 0 &&
+        ctf_salvage_packet(stream, mark)) {
+        return true;
+    }
     if (fault || !event.class || walk->cursor.at == event.at) {
         abandon_packet(stream, &event, fault);
         return false;
@@ -248,16 +276,17 @@ static bool look_closer(struct ctf_stream *stream) {
     }
     stream->event = event;
     stream->earliest = event.time;
+    stream->event_count++;
     return true;
 }
 
-static uint64_t accept(struct ctf_stream *stream, uint64_t most) {
+uint64_t ctf_accept_events(struct ctf_stream *stream, uint64_t most, uint64_t stop) {
     const struct ctf_decoder *decoder = stream->decoder;
     const struct ctf_packet *packet = stream->packet;
     const struct ctf_programs *programs = &decoder->programs;
     const struct ctf_step *header =
         programs->headers ? programs->headers[packet->class - decoder->schema->streams] : NULL;
-    if (!header || !aim_cursor(stream, packet->offset, packet->content_bits, 1)) {
+    if (!header || !aim_cursor(stream, packet->offset, fxl_min(packet->content_bits, stop), 1)) {
         return 0;
     }
     struct ctf_event event = {.time = stream->earliest > packet->begin ? stream->earliest
@@ -272,16 +301,26 @@ static uint64_t accept(struct ctf_stream *stream, uint64_t most) {
     return count;
 }
 
-/* Reads at least one event and at most `most`. */
+/* False ends the packet. */
+static bool read_on(struct ctf_stream *stream, uint64_t most) {
+    if (stream->walk.cursor.at >= stream->salvage.stop) {
+        return ctf_salvage_go_on(stream, most > 1);
+    }
+    uint64_t count = ctf_accept_events(stream, most, stream->salvage.stop);
+    stream->event_count += count;
+    return count > 0 || look_closer(stream);
+}
+
+/* Reads at least one event. `most` is 1, or no limit. */
 static bool advance(struct ctf_stream *stream, uint64_t most) {
+    uint64_t before = stream->event_count;
     while (!ctf_given_up(stream->decoder->report)) {
-        if (stream->in_packet && stream->walk.cursor.at < stream->packet->content_bits) {
-            uint64_t count = accept(stream, most);
-            count = count > 0 ? count : look_closer(stream);
-            stream->event_count += count;
-            if (count > 0) {
+        if (stream->in_packet && stream->walk.cursor.at < stream->packet->content_bits &&
+            read_on(stream, most)) {
+            if (stream->event_count > before) {
                 return true;
             }
+            continue;
         }
         stream->in_packet = ctf_open_packet(stream);
         if (!stream->in_packet && stream->files_left == 0) {

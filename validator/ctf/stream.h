@@ -3,14 +3,9 @@
 #define FXL_CTF_STREAM_H
 
 #include "ctf/accept.h"
+#include "ctf/producers.h"
+#include "ctf/salvage/salvage.h"
 #include "ctf/window.h"
-
-/* Known faults of tracers. */
-struct ctf_quirks {
-    bool end_is_zero;
-    bool events_after_end;
-    bool events_before_begin;
-};
 
 /* All that the streams of a trace share. */
 struct ctf_decoder {
@@ -26,7 +21,8 @@ bool ctf_decoder_start(struct ctf_decoder *decoder, struct ctf_schema *schema,
                        struct ctf_report *report);
 
 struct ctf_packet {
-    uint64_t offset; /* in the file */
+    /* In the file. Salvage moves it to set the alignment right, even to before the start. */
+    uint64_t offset;
     const struct ctf_stream_class *class;
     enum ctf_walk_fault head_fault;
     uint64_t context_at; /* these three are in bits from its start */
@@ -60,6 +56,7 @@ struct ctf_stream {
     const struct ctf_file *files;
     size_t files_left;
     uint64_t bytes_passed; /* in the files before this one */
+    uint64_t stretches;    /* packets, and gaps within them */
     struct ctf_window window;
     struct ctf_walk walk;
 
@@ -77,6 +74,9 @@ struct ctf_stream {
     uint64_t event_count;
     uint64_t discarded; /* events that the tracer says it has lost */
     uint64_t lost_packets;
+    uint64_t dropped_bytes;       /* that hold no whole event */
+    uint64_t time_before_restart; /* of the clock, summed over its restarts */
+    struct ctf_salvage salvage;
 
     struct ctf_walk revisit;
     uint64_t scope_starts[CTF_SCOPE_COUNT];
@@ -99,9 +99,9 @@ bool ctf_stream_next(struct ctf_stream *stream);
 void ctf_stream_visit(struct ctf_stream *stream, enum ctf_scope scope, ctf_value_fn *on_value,
                       void *context);
 
-/* Tells the packets of a stream apart. Never 0. */
+/* Tells the packets of a stream apart, and the parts of one that has gaps. Never 0. */
 static inline uint64_t ctf_packet_key(const struct ctf_stream *stream) {
-    return stream->bytes_passed + stream->packet->offset + 1;
+    return stream->stretches;
 }
 
 /* Reads the head of a file's first packet, and reports nothing. False if it is not sound. */

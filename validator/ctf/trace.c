@@ -9,6 +9,7 @@
 #include "ctf/bounds.h"
 #include "ctf/listing.h"
 #include "ctf/metadata.h"
+#include "ctf/salvage/ring.h"
 
 /* Unreadable metadata counts too, so that the cause is reported later. */
 static bool has_metadata(const char *folder) {
@@ -171,8 +172,11 @@ static struct sorted_file with_keys(struct ctf_trace *trace, struct ctf_file fil
     struct sorted_file sorted = {.keys[BY_NAME] = place, .file = file};
     struct ctf_packet packet;
     const struct ctf_roles *roles = &packet.roles;
-    if (ctf_first_packet(&trace->decoder, &file, &packet) &&
-        ctf_has_role(roles, CTF_ROLE_STREAM_INSTANCE)) {
+    if (!ctf_first_packet(&trace->decoder, &file, &packet)) {
+        return sorted;
+    }
+    sorted.file.start = ctf_find_wrap(&trace->decoder, &file, &packet);
+    if (ctf_has_role(roles, CTF_ROLE_STREAM_INSTANCE)) {
         sorted.keys[BY_INSTANCE_KNOWN] = 1;
         sorted.keys[BY_CLASS] = packet.class->id;
         sorted.keys[BY_INSTANCE] = roles->of[CTF_ROLE_STREAM_INSTANCE].value;
@@ -203,7 +207,7 @@ static bool group_streams(struct ctf_trace *trace, const struct ctf_listing *lis
                           struct ctf_report *report) {
     struct fxl_arena *arena = &trace->schema.arena;
     struct sorted_file *sorted = fxl_arena_take(arena, listing->count, sizeof *sorted);
-    struct ctf_file *files = fxl_arena_take(arena, listing->count, sizeof *files);
+    struct ctf_file *files = fxl_arena_take(arena, 2 * listing->count, sizeof *files);
     trace->streams = fxl_arena_take(arena, listing->count, sizeof *trace->streams);
     if (!sorted || !files || !trace->streams) {
         return ctf_fail_memory(report, trace->folder);
@@ -221,11 +225,17 @@ static bool group_streams(struct ctf_trace *trace, const struct ctf_listing *lis
     }
     qsort(sorted, count, sizeof *sorted, compare_files);
     for (size_t i = 0; i < count; i++) {
-        files[i] = sorted[i].file;
         if (i == 0 || !continues(&sorted[i], &sorted[i - 1])) {
-            trace->streams[trace->stream_count++].files = &files[i];
+            trace->streams[trace->stream_count++].files = files;
         }
-        trace->streams[trace->stream_count - 1].count++;
+        struct ctf_stream_files *stream = &trace->streams[trace->stream_count - 1];
+        const struct ctf_file *file = &sorted[i].file;
+        *files++ = *file;
+        /* A ring that has wrapped goes on at the start of its file. */
+        if (file->start > 0) {
+            *files++ = (struct ctf_file){.path = file->path, .size = file->start};
+        }
+        stream->count = (size_t)(files - stream->files);
     }
     return !ctf_given_up(report);
 }

@@ -13,6 +13,7 @@ struct ctf_file {
     const char *path;
     uint64_t size;
     const uint8_t *bytes; /* if not NULL, read in place of the path */
+    uint64_t start;       /* of the first packet that is read */
 };
 
 /* Start with {.report = REPORT, .usual_size = BYTES}. */

@@ -6,3 +6,10 @@ foreach topic : ['limits', 'oracle']
     timeout: 300,
   )
 endforeach
+
+test(
+  'damage-ctf',
+  executable('test_damage_ctf', 'test_ctf.c', dependencies: [damage_ctf_dep, cmocka_dep]),
+  suite: 'ctf',
+  timeout: 300,
+)

@@ -6,6 +6,7 @@ Usage: test_ctf.py FXTLINT FXTTOOL MAKE_CTF CLASS. Exits with 77 if every test w
 import json
 import math
 import os
+import random
 import re
 import shutil
 import struct
@@ -94,6 +95,34 @@ def packet(number: int, events: bytes, discarded: int = 0) -> bytes:
     """One of a trace that `make_session` describes."""
     head = struct.pack("<I17x", 0xC1FC1FC1)
     return head + struct.pack("<QBBB", 8 * (32 + len(events)), number, discarded, 0) + events
+
+
+def unruly_trace(seed: int, count: int) -> tuple[str, bytes]:
+    """A valid trace without packets, whose times and values may look like damage."""
+    draw = random.Random(seed)
+    width, first_id = draw.choice((1, 2, 3, 4, 4)), draw.choice((0, 0, 1, 32))
+    wrap = 256**width
+    classes = [
+        [(draw.choice((0, 1, 2, 4, 8)), draw.randrange(4)) for _ in range(draw.randrange(4))]
+        for _ in range(draw.choice((1, 2, 30, 200)))
+    ]
+    metadata = f"""{START}stream {{ event.header := struct {{
+        integer {{ size = {8 * width}; }} timestamp; u8 id; }}; }};"""
+    for number, fields in enumerate(classes, first_id):
+        types = (f"integer {{ size = {8 * size}; }}" if size else "string" for size, _ in fields)
+        members = "".join(f"{each} f{index};" for index, each in enumerate(types))
+        metadata += f"event {{ name = e; id = {number}; fields := struct {{ {members} }}; }};"
+    period, leaps = draw.choice((1, 256, wrap // 2, wrap - 1)), draw.choice((0, 0.02, 0.2, 1))
+    time, stream = 0, b""
+    for _ in range(count):
+        usual = period if seed % 2 else draw.randrange(50)
+        time += draw.randrange(wrap) if draw.random() < leaps else usual
+        number = draw.randrange(len(classes))
+        stream += (time % wrap).to_bytes(width, "little") + bytes([first_id + number])
+        for size, kind in classes[number]:
+            value = (bytes(8), draw.randbytes(8), time.to_bytes(8, "little"), b"abc\ndefg")[kind]
+            stream += value[:size] if size else (b"", b"a line\n", b"x" * 70, b"y")[kind] + b"\0"
+    return metadata, stream
 
 
 class Conversion(Case):
@@ -287,6 +316,113 @@ class Conversion(Case):
             [("mutex_lock", "100"), ("isr", INVENTED), ("isr", INVENTED), ("mutex_lock", "100")],
         )
         self.assertEqual(sum(each["type"] == "context_switch" for each in records), 3)
+
+    def test_perf_has_its_threads_in_the_payload(self) -> None:
+        ids = "i32 perf_tid; i32 perf_pid;"
+        events = {
+            "sched:sched_switch": f"{ids} i32 prev_pid; string next_comm; i32 next_pid;",
+            "raw_syscalls:sys_enter": f"{ids} i32 id;",
+            "raw_syscalls:sys_exit": f"{ids} i32 id;",
+            "sched:sched_waking": f"{ids} i32 pid; i32 target_cpu;",
+        }
+        stream = pack(1, 1, 11, 10, 0) + pack(2, 3, 11, 10, 22, 1) + pack(3, 0, 11, 10, 11, "b", 22)
+        stream += pack(4, 1, 22, 20, 7) + pack(5, 2, 11, 10, 0) + pack(6, 2, -1, -1, -1)
+        records = self.convert(self.make("t", "", events, stream=stream))
+        self.assertEqual(slices_of(records), [(1, 5), (4, 6)])
+        self.assertEqual(
+            [(r["name"], r["pid"], r["tid"]) for r in records if r["type"] == "duration_end"],
+            [("raw_syscalls:sys_0", "10", "11"), ("raw_syscalls:sys_7", "20", "22")],
+        )
+        self.assertEqual([r["tid"] for r in records if r["type"] == "thread_wakeup"], ["22"])
+        self.assertEqual(
+            [(r["outgoing_tid"], r["incoming_tid"]) for r in records if "incoming_tid" in r],
+            [("11", "22")],
+        )
+        self.assertNotIn("made up", self.messages)
+
+    def test_functions_are_named_and_paired_by_their_address(self) -> None:
+        calls = pack(1, 0, 0x10) + pack(2, 0, 0x20)
+        for name, field, exits, ends in (
+            ("full", "i32 addr;", pack(3, 1, 0x20) + pack(4, 1, 0x10), ["0x20", "0x10"]),
+            ("fast", "", pack(3, 1) + pack(4, 1), ["0x20", "0x10"]),
+            ("longjmp", "i32 addr;", pack(4, 1, 0x10), ["0x10"]),
+        ):
+            events = {"cyg:func_entry": "i32 addr;", "cyg:func_exit": field}
+            records = self.convert(self.make(name, "", events, stream=calls + exits))
+            slices = [each["name"] for each in records if "duration" in each["type"]]
+            self.assertEqual(slices, ends[::-1] + ends)
+            self.assertIn("of no known thread", self.messages)
+
+    def test_capitals_do_not_hide_a_pair(self) -> None:
+        for entry, leave, stem in (
+            ("Region_Enter", "Region_Leave", "Region"),
+            ("TaskBegin", "TaskEnd", "Task"),
+            ("ENTER_IRQ", "EXIT_IRQ", "IRQ"),
+        ):
+            folder = self.make(stem, "", {entry: "", leave: ""}, stream=pack(1, 0) + pack(2, 1))
+            records = self.convert(folder)
+            self.assertEqual([r["name"] for r in records if "duration" in r["type"]], [stem] * 2)
+
+    def test_a_payload_gives_the_time_and_the_thread_if_nothing_else_does(self) -> None:
+        fields = "u64 timestamp; i32 thread_id;"
+        rows = [(0, 100, 1), (0, 200, 2), (1, 300, 1), (1, 900, 2)]
+        stream = b"".join(struct.pack("<BQi", *row) for row in rows)
+        folder = self.make("t", "", dict.fromkeys(PAIR, fields), stream=stream)
+        text = (folder / "metadata").read_text().replace("u64 timestamp; u8 id", "u8 id")
+        (folder / "metadata").write_text(text)
+        self.assertEqual(slices_of(self.convert(folder)), [(100, 300), (200, 900)])
+        self.assertIn('4 events without a clock, timed by the field "timestamp"', self.messages)
+        mapped = "integer { size = 64; map = clock.c.value; } timestamp"
+        text = text.replace("u64 timestamp", mapped) + "clock { name = c; freq = 500000000; };"
+        (folder / "metadata").write_text(text)
+        self.assertEqual(slices_of(self.convert(folder)), [(200, 600), (400, 1800)])
+
+    def test_the_thread_that_is_joined_is_not_the_one_that_waits(self) -> None:
+        names = ["thread_switched_in", "thread_join_enter", "thread_join_exit"]
+        stream = pack(1, 0, 5) + pack(2, 1, 6) + pack(3, 2, 6)
+        folder = self.make("t", "", dict.fromkeys(names, "i32 thread_id;"), stream=stream)
+        self.assertEqual({each["tid"] for each in events_of(self.convert(folder))}, {"5"})
+
+    def test_times_stay_in_order_and_apart(self) -> None:
+        run_on = [70001000, 70002100, 70003300, 70004200, 70004500, 70005600, 70006700]
+        for name, status, times, message in (
+            ("error-event-time-restart", 1, run_on, "the time runs on"),
+            ("error-wrapped-ring", 1, [30, 40, 50, 60], "has wrapped"),
+            ("warning-clock-offset", 0, run_on[:4], ""),
+        ):
+            events = events_of(self.convert(CORPUS / name, status))
+            self.assertEqual([int(each["ts"]) for each in events], times)
+            self.assertIn(message, self.messages)
+
+    def test_no_valid_stream_is_taken_for_damaged(self) -> None:
+        folders = [self.scratch / str(seed) for seed in range(2000 if ALL_TRIALS else 60)]
+        for seed, folder in enumerate(folders):
+            folder.mkdir()
+            metadata, stream = unruly_trace(seed, 150)
+            (folder / "metadata").write_text(metadata)
+            (folder / "stream").write_bytes(stream)
+        for report in json.loads(run(FXTLINT, "--format=json", *folders).stdout)["files"]:
+            self.assertEqual((report["findings"], report["records"]), ([], 150), report["path"])
+
+    def test_each_cause_is_named(self) -> None:
+        for name, words in (
+            ("error-stray-text", 'text precedes the events: "*** Booting ***'),
+            ("error-stray-text-inside", "20 bytes are dropped, and events go on at byte 48"),
+            ("error-packet-magic", 'text is here: "some garbage"'),
+            ("error-lost-framing-start", "does not start with an event"),
+            ("error-lost-framing-widths", "its timestamp has 64 bits and its id 16"),
+            ("error-event-id-salvaged", "no event with id 32; 9 bytes are dropped"),
+            ("error-event-time-restart", "the counter restarted"),
+        ):
+            self.assertIn(words, run(FXTLINT, CORPUS / name).stdout)
+        metadata = self.make("t", "", {"e": ""}, stream=pack(1, 0)) / "metadata"
+        metadata.write_bytes(b"\xef\xbb\xbf" + metadata.read_bytes().replace(b"major = 1;", b""))
+        self.assertEqual(len(events_of(self.convert(metadata.parent, 1))), 1)
+        self.assertIn("byte order mark", self.messages)
+        self.assertIn("major is missing", run(FXTLINT, metadata.parent).stdout)
+        metadata.write_text(metadata.read_text(encoding="utf-8-sig"), encoding="utf-16")
+        self.assertEqual(len(events_of(self.convert(metadata.parent, 1))), 1)
+        self.assertIn("UTF-16", self.messages)
 
     def test_each_kind_of_value_is_kept(self) -> None:
         fields = """enum : u8 { idle, busy = 1 ... 9 } state, other;

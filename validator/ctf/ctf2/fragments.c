@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "ctf/clock.h"
 #include "ctf/ctf2/parser.h"
 
 const struct ctf_clock ctf2_unknown_clock = {.frequency = 1000000000};
@@ -167,6 +168,10 @@ static void read_offset(struct ctf2_parser *parser, const struct fxl_json *json,
         (int64_t)ctf_key(whole > UINT64_MAX - key ? UINT64_MAX : key + whole, true);
     clock->offset_cycles = count % clock->frequency;
     ctf2_close(&object);
+    struct fxl_text message = {0};
+    if (ctf_drop_wild_offset(clock, &message)) {
+        CTF2_REPORT(parser, CLOCK_OFFSET, json, "%s", message.data);
+    }
 }
 
 /* One text for the values of these keys, which differs if they do. */

@@ -1,26 +1,27 @@
-/* What the names of CTF events mean, by the conventions of LTTng, barectf and Zephyr. */
+/* What the classes of CTF events mean, by their names and those of their fields. */
 #ifndef FXL_CTF_RECORDS_NAMES_H
 #define FXL_CTF_RECORDS_NAMES_H
 
-#include "core/arena.h"
+#include "ctf/producers.h"
 
-enum ctf_meaning {
-    MEANS_NOTHING,
-    MEANS_ENTRY,
-    MEANS_EXIT,
-    /* The payloads of the rest tell of threads. */
-    MEANS_SWITCH,
-    MEANS_SWITCH_IN,
-    MEANS_WAKEUP,
-    MEANS_THREAD
+/* A member of a scope that tells a fact. A list of these ends with one without a field. */
+struct ctf_clue {
+    const struct ctf_field *field;
+    enum ctf_fact fact;
 };
 
 struct ctf_name {
     enum ctf_meaning meaning;
     const char *stem; /* what an entry and its exit share; else the name itself */
+    bool is_of_cpu;
+    const struct ctf_clue *in_payload;
 };
 
-/* The stem is NULL without memory. */
-struct ctf_name ctf_understand_name(const char *name, struct fxl_arena *arena);
+/* Fills in `names` for each event class of the schema, by its index. False without memory. */
+bool ctf_understand_names(const struct ctf_schema *schema, struct ctf_name *names,
+                          struct fxl_arena *arena);
+
+/* FACT_COUNT if the field of a context tells none. */
+enum ctf_fact ctf_fact_in_context(const char *name);
 
 #endif

@@ -5,6 +5,7 @@
 struct ctf_open_entry {
     const char *stem;
     uint64_t number;
+    struct ctf_label label;
 };
 
 static bool push(struct ctf_pairs *pairs, struct ctf_stack *stack, struct ctf_open_entry entry) {
@@ -43,7 +44,7 @@ static void undo_latest(struct ctf_pairs *pairs, struct ctf_stack *stack) {
 }
 
 bool ctf_pairs_add(struct ctf_pairs *pairs, struct ctf_stack *stack, const struct ctf_name *name,
-                   uint64_t time) {
+                   struct ctf_label label, uint64_t time) {
     uint64_t number = pairs->count++;
     if (number % 8 == 0) {
         uint8_t *bits = fxl_grow(pairs->arena->budget, pairs->bits, &pairs->capacity,
@@ -66,10 +67,14 @@ bool ctf_pairs_add(struct ctf_pairs *pairs, struct ctf_stack *stack, const struc
     stack->latest_number = number;
     stack->latest = time;
     if (name->meaning == MEANS_ENTRY) {
-        return push(pairs, stack, (struct ctf_open_entry){name->stem, number});
+        return push(pairs, stack, (struct ctf_open_entry){name->stem, number, label});
     }
     for (size_t i = stack->count; i-- > 0;) {
-        if (strcmp(stack->entries[i].stem, name->stem) == 0) {
+        /* A system call's exit may have another number than its entry, as after sigreturn. */
+        const struct ctf_label *own = &stack->entries[i].label;
+        if ((label.kind != FACT_ADDRESS || own->kind != FACT_ADDRESS ||
+             own->value == label.value) &&
+            strcmp(stack->entries[i].stem, name->stem) == 0) {
             toggle(pairs, stack->entries[i].number);
             toggle(pairs, number);
             stack->count = i;
@@ -82,6 +87,10 @@ bool ctf_pairs_add(struct ctf_pairs *pairs, struct ctf_stack *stack, const struc
 bool ctf_pairs_take(struct ctf_pairs *pairs) {
     uint64_t number = pairs->taken++;
     return number < pairs->count && pairs->bits[number / 8] >> number % 8 & 1;
+}
+
+struct ctf_label *ctf_label_at(struct ctf_stack *stack, uint64_t depth) {
+    return depth < stack->capacity ? &stack->entries[depth].label : NULL;
 }
 
 void ctf_pairs_free(struct ctf_pairs *pairs) {

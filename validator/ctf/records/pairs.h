@@ -29,12 +29,21 @@ struct ctf_pairs {
     uint64_t taken;
 };
 
+/* What tells the slices of one stem apart. An exit without one takes any entry. */
+struct ctf_label {
+    enum ctf_fact kind; /* FACT_ADDRESS, FACT_NUMBER, or FACT_COUNT for none */
+    uint64_t value;
+};
+
 /* False without memory. */
 bool ctf_pairs_add(struct ctf_pairs *pairs, struct ctf_stack *stack, const struct ctf_name *name,
-                   uint64_t time);
+                   struct ctf_label label, uint64_t time);
 
 /* In the second pass: whether the next entry or exit has a partner. */
 bool ctf_pairs_take(struct ctf_pairs *pairs);
+
+/* Also in the second pass: the place for the label of the thread's slice at this depth. */
+struct ctf_label *ctf_label_at(struct ctf_stack *stack, uint64_t depth);
 
 void ctf_pairs_free(struct ctf_pairs *pairs);
 

@@ -3,6 +3,7 @@
 #include "ctf/records/records.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "ctf/records/losses.h"
 #include "ctf/records/threads.h"
@@ -19,11 +20,13 @@ struct translator {
     struct ctf_pairs pairs;
     struct ctf_losses losses;
     struct ctf_packet_values *packets; /* one for each source */
-    struct ctf_name *names;            /* by the number of the class; filled in at first use */
+    struct ctf_name *names;            /* by the number of the class */
     int64_t earliest;                  /* 0 unless an event comes before 1970 */
     uint64_t errors;                   /* up to the latest event */
     uint64_t clamped;
     uint64_t untimed;
+    uint64_t timed_by_payload;
+    uint64_t threadless;
     uint64_t unpaired;
 };
 
@@ -40,12 +43,9 @@ struct event {
 static bool understand(struct translator *self, struct event *event) {
     struct ctf_source *source = event->source;
     const struct ctf_event_class *class = source->stream.event.class;
-    struct ctf_name *name = &self->names[source->owner->first_class + class->index];
-    if (!name->stem) {
-        *name = ctf_understand_name(class->name, &self->merge.arena);
-    }
+    const struct ctf_name *name = &self->names[source->owner->first_class + class->index];
     struct ctf_packet_values *packet = &self->packets[source->number];
-    if (!name->stem || !ctf_keep_packet_values(&source->stream, packet, &self->merge.arena)) {
+    if (!ctf_keep_packet_values(&source->stream, packet, &self->merge.arena)) {
         ctf_fail_memory(&self->report, "");
         return false;
     }
@@ -53,15 +53,21 @@ static bool understand(struct translator *self, struct event *event) {
     event->may_pair =
         (name->meaning == MEANS_ENTRY || name->meaning == MEANS_EXIT) && !source->time_is_faulty;
     event->packet = packet;
-    ctf_gather_facts(&source->stream, packet, name->meaning >= MEANS_SWITCH, &event->facts);
+    ctf_gather_facts(&source->stream, packet, name->in_payload, &event->facts);
     return ctf_cast_event(&self->threads, source, name, &event->facts, &event->cast);
+}
+
+static struct ctf_label label_of(const struct event *event) {
+    enum ctf_fact kind = event->facts.fields[FACT_ADDRESS] ? FACT_ADDRESS : FACT_NUMBER;
+    return (struct ctf_label){event->facts.fields[kind] ? kind : FACT_COUNT,
+                              event->facts.numbers[kind]};
 }
 
 static bool survey(struct translator *self, struct event *event) {
     int64_t time = event->source->time;
     self->earliest = time < self->earliest && time != INT64_MIN ? time : self->earliest;
     return !event->may_pair ||
-           ctf_pairs_add(&self->pairs, &event->cast.own->stack, event->name,
+           ctf_pairs_add(&self->pairs, &event->cast.own->stack, event->name, label_of(event),
                          ctf_key((uint64_t)time, true)) ||
            ctf_fail_memory(&self->report, "");
 }
@@ -113,6 +119,22 @@ static struct fxt_record start_switch(struct translator *self, const struct even
                           .incoming.tid = cast->subject ? cast->subject->ids.tid : 0}};
 }
 
+/* An exit is named as its entry was. `text` may come to hold the name. */
+static const char *slice_name(const struct event *event, uint64_t depth, char *text, size_t size) {
+    struct ctf_label *label = ctf_label_at(&event->cast.own->stack, depth);
+    if (label && event->name->meaning == MEANS_ENTRY) {
+        *label = label_of(event);
+    }
+    if (label && label->kind == FACT_ADDRESS) {
+        snprintf(text, size, "0x%" PRIx64, label->value);
+    } else if (label && label->kind == FACT_NUMBER) {
+        snprintf(text, size, "%s_%" PRId64, event->name->stem, (int64_t)label->value);
+    } else {
+        return *event->name->stem ? event->name->stem : event->source->stream.event.class->name;
+    }
+    return text;
+}
+
 static bool write_plain_event(struct translator *self, struct event *event, uint64_t timestamp) {
     struct ctf_stream *stream = &event->source->stream;
     struct ctf_thread *thread = event->cast.own;
@@ -123,11 +145,12 @@ static bool write_plain_event(struct translator *self, struct event *event, uint
                                 .category = conversion_string(name),
                                 .name = conversion_string(*name ? name : "(unnamed)"),
                                 .as.event.type = FXT_EVENT_INSTANT};
+    char text[64];
     if (event->may_pair && ctf_pairs_take(&self->pairs)) {
         bool begins = event->name->meaning == MEANS_ENTRY;
         record.as.event.type = begins ? FXT_EVENT_DURATION_BEGIN : FXT_EVENT_DURATION_END;
-        record.name = *event->name->stem ? conversion_string(event->name->stem) : record.name;
-        thread->open_slices = begins ? thread->open_slices + 1 : thread->open_slices - 1;
+        uint64_t depth = begins ? thread->open_slices++ : --thread->open_slices;
+        record.name = conversion_string(slice_name(event, depth, text, sizeof text));
     } else {
         self->unpaired += event->may_pair;
     }
@@ -146,7 +169,9 @@ static bool write_event(struct translator *self, struct event *event) {
     uint64_t cpu = ctf_has_role(roles, CTF_ROLE_CPU) ? roles->of[CTF_ROLE_CPU].value : 0;
     bool schedules = facts->fields[FACT_ITS_TID] && cpu < MOST_CPUS;
     conversion->reading->count++;
-    self->untimed += !stream->packet->class->clock;
+    self->untimed += event->source->time_source == TIME_MADE_UP;
+    self->timed_by_payload += event->source->time_source == TIME_FROM_PAYLOAD;
+    self->threadless += event->cast.is_guessed;
     if (schedules && meaning == MEANS_SWITCH && facts->fields[FACT_OLD_TID]) {
         struct fxt_record record = start_switch(self, event, timestamp, cpu);
         ctf_flatten_event(stream, event->packet, nothing_carried, conversion->flat);
@@ -226,13 +251,29 @@ static bool has_several_origins(const struct ctf_merge *merge) {
 static void sum_up(struct translator *self) {
     const struct fxl_reading *reading = self->conversion->reading;
     struct ctf_loss loss = ctf_losses_total(&self->losses);
+    uint64_t dropped = 0;
+    uint64_t restarted = 0;
+    for (size_t i = 0; i < self->merge.source_count; i++) {
+        dropped += self->merge.sources[i].stream.dropped_bytes;
+        restarted += self->merge.sources[i].stream.time_before_restart > 0;
+    }
+    fxl_reading_tell(reading, dropped, "byte",
+                     "of the streams dropped, as damaged or not declared");
+    fxl_reading_tell(reading, restarted, "stream",
+                     "with a clock that restarts: the time runs on, without the pause");
     fxl_reading_tell(reading, loss.events, "event", "discarded by the tracer");
     fxl_reading_tell(reading, loss.packets, "packet", "missing from the streams");
     fxl_reading_tell(reading, self->merge.duplicates, "event",
                      "found in several folders, and written once");
     fxl_reading_tell(reading, self->unpaired, "event",
                      "named as an entry or exit, without a partner: kept as instants");
-    fxl_reading_tell(reading, self->untimed, "event", "without a clock, set a microsecond apart");
+    fxl_reading_tell(reading, self->untimed, "event",
+                     "without a clock, set a microsecond apart or at the last time in a payload");
+    fxl_reading_tell(reading, self->timed_by_payload, "event",
+                     "without a clock, timed by the field \"" CTF_TIME_IN_PAYLOADS
+                     "\", which is taken for nanoseconds");
+    fxl_reading_tell(reading, self->threadless, "event",
+                     "of no known thread, put on one that is made up for the CPU or the stream");
     fxl_reading_tell(reading, self->clamped, "time", "out of FXT's range, set to its nearest end");
     if (has_several_origins(&self->merge)) {
         fxl_reading_say(reading, "the clocks have no common origin, so the times of their streams "
@@ -264,6 +305,12 @@ static bool translate(struct translator *self) {
         fxl_arena_take(&self->merge.arena, self->merge.source_count, sizeof *self->packets);
     if (!self->names || !self->packets) {
         return ctf_fail_memory(&self->report, "");
+    }
+    for (const struct ctf_merged_trace *each = self->merge.traces; each; each = each->next) {
+        if (!ctf_understand_names(&each->trace.schema, self->names + each->first_class,
+                                  &self->merge.arena)) {
+            return ctf_fail_memory(&self->report, "");
+        }
     }
     if (!survey_silently(self)) {
         return false;

@@ -12,6 +12,7 @@ struct ctf_origin {
 
 struct running {
     struct ctf_thread *thread;
+    bool is_known;         /* though it may be idle */
     uint64_t stream_class; /* of the switch that set `thread` */
 };
 
@@ -25,7 +26,7 @@ static uint64_t space_of(const struct ctf_merged_trace *owner, struct fxl_map *h
                          struct ctf_report *report) {
     const struct ctf_schema *schema = &owner->trace.schema;
     const struct ctf_setting *host = ctf_setting_of(schema, "hostname");
-    if (!ctf_written_by(schema, "lttng-ust") && !ctf_written_by(schema, "lttng-modules")) {
+    if (!ctf_producer_of(schema)->shares_ids) {
         return owner->recording;
     }
     if (!host || !host->text) {
@@ -239,6 +240,7 @@ void ctf_forget_running(struct ctf_threads *threads, const struct ctf_source *so
     struct running *running = running_at(threads, source);
     if (running && running->stream_class == source->stream.packet->class->id) {
         running->thread = NULL;
+        running->is_known = false;
     }
 }
 
@@ -259,12 +261,11 @@ bool ctf_cast_event(struct ctf_threads *threads, const struct ctf_source *source
         cast->former = real_thread(threads, source, ids, false, facts->texts[FACT_OLD_NAME]);
     }
     if ((meaning == MEANS_SWITCH || meaning == MEANS_SWITCH_IN) && facts->fields[FACT_ITS_TID]) {
-        *running = (struct running){cast->subject, source->stream.packet->class->id};
+        *running = (struct running){cast->subject, true, source->stream.packet->class->id};
     }
     uint64_t pid = numbers[FACT_PID] ? numbers[FACT_PID] : threads->origins[source->number].pid;
     cast->own = meaning == MEANS_SWITCH ? cast->former : running->thread;
-    if ((meaning == MEANS_ENTRY || meaning == MEANS_EXIT) && strcmp(name->stem, "isr") == 0) {
-        /* The thread can change within an interrupt, so that belongs to the CPU. */
+    if (name->is_of_cpu) {
         cast->own = NULL;
         pid = threads->origins[source->number].pid;
     } else if (facts->fields[FACT_TID]) {
@@ -276,6 +277,8 @@ bool ctf_cast_event(struct ctf_threads *threads, const struct ctf_source *source
     } else if (cast->own) {
         learn(threads, source, cast->own, pid, "");
     }
+    cast->is_guessed = !name->is_of_cpu && !facts->fields[FACT_TID] && !running->is_known &&
+                       meaning != MEANS_SWITCH;
     cast->own = cast->own ? cast->own : stand_in(threads, source, pid);
     if (ctf_given_up(threads->merge->report) || !announce(threads, source, cast->subject) ||
         (meaning == MEANS_SWITCH && !announce(threads, source, cast->former)) ||
@@ -284,5 +287,8 @@ bool ctf_cast_event(struct ctf_threads *threads, const struct ctf_source *source
     }
     cast->carried[FACT_PID] =
         numbers[FACT_PID] == cast->own->ids.pid ? facts->fields[FACT_PID] : NULL;
+    for (int fact = FACT_PID; fact <= FACT_NAME; fact++) {
+        cast->carried[fact] = facts->from_payload >> fact & 1 ? NULL : cast->carried[fact];
+    }
     return true;
 }

@@ -38,6 +38,7 @@ struct ctf_cast {
     struct ctf_thread *own;
     struct ctf_thread *subject; /* that it switches to, or wakes */
     struct ctf_thread *former;  /* that it switches from */
+    bool is_guessed;            /* the trace does not tell its own */
     const struct ctf_field *carried[FACT_NAME + 1];
 };
 

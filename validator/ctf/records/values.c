@@ -2,41 +2,9 @@
 
 #include "ctf/records/arguments.h"
 
-struct known_field {
-    const char *name;
-    enum ctf_fact fact;
-};
-
-static const struct known_field in_contexts[] = {
-    {"vpid", FACT_PID}, {"vtid", FACT_TID},      {"procname", FACT_NAME}, {"pid", FACT_PID},
-    {"tid", FACT_TID},  {"thread_id", FACT_TID}, {NULL, FACT_COUNT},
-};
-
-static const struct known_field in_payloads[] = {
-    {"prev_comm", FACT_OLD_NAME},
-    {"prev_tid", FACT_OLD_TID},
-    {"prev_pid", FACT_OLD_TID},
-    {"prev_prio", FACT_OLD_PRIORITY},
-    {"prev_state", FACT_OLD_STATE},
-    {"next_comm", FACT_ITS_NAME},
-    {"next_tid", FACT_ITS_TID},
-    {"next_pid", FACT_ITS_TID},
-    {"next_prio", FACT_ITS_PRIORITY},
-    {"comm", FACT_ITS_NAME},
-    {"name", FACT_ITS_NAME},
-    {"tid", FACT_ITS_TID},
-    {"thread_id", FACT_ITS_TID},
-    {"pid", FACT_ITS_PID},
-    {"target_cpu", FACT_ITS_CPU},
-    {"child_comm", FACT_ITS_NAME},
-    {"child_tid", FACT_ITS_TID},
-    {"child_pid", FACT_ITS_PID},
-    {NULL, FACT_COUNT},
-};
-
 struct gatherer {
     struct ctf_facts *facts;
-    const struct known_field *known;
+    const struct ctf_clue *clues; /* NULL in a context */
     int depth;
 };
 
@@ -44,8 +12,22 @@ static bool is_name(enum ctf_fact fact) {
     return fact == FACT_NAME || fact == FACT_ITS_NAME || fact == FACT_OLD_NAME;
 }
 
+static void take_fact(struct ctf_facts *facts, enum ctf_fact fact, const struct ctf_value *value) {
+    bool is_text = value->kind == CTF_VALUE_TEXT;
+    if (is_name(fact) != is_text) {
+        return;
+    }
+    facts->fields[fact] = value->field;
+    facts->numbers[fact] = value->number;
+    if (is_text) {
+        memcpy(facts->texts[fact], value->bytes, value->length);
+        facts->texts[fact][value->length] = 0;
+    }
+}
+
 static void gather(void *context, const struct ctf_value *value) {
     struct gatherer *gatherer = context;
+    struct ctf_facts *facts = gatherer->facts;
     const struct ctf_field *field = value->field;
     gatherer->depth += (value->kind == CTF_VALUE_OPEN) - (value->kind == CTF_VALUE_CLOSE);
     bool is_text = value->kind == CTF_VALUE_TEXT && value->length < CTF_THREAD_NAME_BYTES;
@@ -53,22 +35,18 @@ static void gather(void *context, const struct ctf_value *value) {
     if (gatherer->depth != 1 || !field->name || (!is_text && !is_integer)) {
         return;
     }
-    const struct known_field *known = gatherer->known;
-    while (known->name &&
-           (known->name[0] != field->name[0] || strcmp(known->name, field->name) != 0)) {
-        known++;
-    }
-    struct ctf_facts *facts = gatherer->facts;
+    enum ctf_fact fact = gatherer->clues ? FACT_COUNT : ctf_fact_in_context(field->name);
     /* An id within a namespace yields to the one that the scheduler uses. */
-    if (!known->name || is_name(known->fact) != is_text ||
-        (facts->fields[known->fact] && field->name[0] == 'v')) {
-        return;
+    if (fact != FACT_COUNT && !(facts->fields[fact] && field->name[0] == 'v')) {
+        take_fact(facts, fact, value);
     }
-    facts->fields[known->fact] = field;
-    facts->numbers[known->fact] = value->number;
-    if (is_text) {
-        memcpy(facts->texts[known->fact], value->bytes, value->length);
-        facts->texts[known->fact][value->length] = 0;
+    for (const struct ctf_clue *clue = gatherer->clues; clue && clue->field; clue++) {
+        /* perf gives -1 for a thread that has ended. */
+        bool is_none = clue->fact <= FACT_TID && field->is_signed && value->number == UINT64_MAX;
+        if (clue->field == field && !facts->fields[clue->fact] && !is_none) {
+            take_fact(facts, clue->fact, value);
+            facts->from_payload |= 1U << clue->fact;
+        }
     }
 }
 
@@ -127,19 +105,19 @@ bool ctf_keep_packet_values(struct ctf_stream *stream, struct ctf_packet_values 
     }
     *packet = (struct ctf_packet_values){
         .key = ctf_packet_key(stream), .values = packet->values, .capacity = packet->capacity};
-    struct keeper keeper = {packet, arena, {&packet->facts, in_contexts, 0}, 0, false};
+    struct keeper keeper = {packet, arena, {&packet->facts, NULL, 0}, 0, false};
     ctf_stream_visit(stream, CTF_PACKET_CONTEXT, keep, &keeper);
     return !keeper.failed;
 }
 
 void ctf_gather_facts(struct ctf_stream *stream, const struct ctf_packet_values *packet,
-                      bool from_payload, struct ctf_facts *facts) {
+                      const struct ctf_clue *in_payload, struct ctf_facts *facts) {
     *facts = packet->facts;
-    struct gatherer gatherer = {facts, in_contexts, 0};
+    struct gatherer gatherer = {facts, NULL, 0};
     ctf_stream_visit(stream, CTF_STREAM_CONTEXT, gather, &gatherer);
     ctf_stream_visit(stream, CTF_EVENT_CONTEXT, gather, &gatherer);
-    if (from_payload) {
-        gatherer.known = in_payloads;
+    if (in_payload->field) {
+        gatherer.clues = in_payload;
         ctf_stream_visit(stream, CTF_PAYLOAD, gather, &gatherer);
     }
 }

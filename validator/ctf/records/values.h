@@ -2,26 +2,9 @@
 #ifndef FXL_CTF_RECORDS_VALUES_H
 #define FXL_CTF_RECORDS_VALUES_H
 
+#include "ctf/records/names.h"
 #include "ctf/stream.h"
 #include "records/flatten.h"
-
-enum ctf_fact {
-    /* From the contexts. */
-    FACT_PID,
-    FACT_TID,
-    FACT_NAME,
-    /* From the payload: the thread that it is about, and the one that a switch leaves. */
-    FACT_ITS_PID,
-    FACT_ITS_TID,
-    FACT_ITS_NAME,
-    FACT_ITS_PRIORITY,
-    FACT_ITS_CPU,
-    FACT_OLD_TID,
-    FACT_OLD_NAME,
-    FACT_OLD_PRIORITY,
-    FACT_OLD_STATE,
-    FACT_COUNT
-};
 
 enum {
     CTF_THREAD_NAME_BYTES = 64,
@@ -30,6 +13,7 @@ enum {
 
 struct ctf_facts {
     const struct ctf_field *fields[FACT_COUNT]; /* NULL where the event does not tell */
+    uint32_t from_payload;                      /* a bit for each */
     uint64_t numbers[FACT_COUNT];
     char texts[FACT_COUNT][CTF_THREAD_NAME_BYTES];
 };
@@ -49,7 +33,7 @@ bool ctf_keep_packet_values(struct ctf_stream *stream, struct ctf_packet_values 
                             struct fxl_arena *arena);
 
 void ctf_gather_facts(struct ctf_stream *stream, const struct ctf_packet_values *packet,
-                      bool from_payload, struct ctf_facts *facts);
+                      const struct ctf_clue *in_payload, struct ctf_facts *facts);
 
 /* Flattens the CPU, the payload and then the other scopes, but for the fields of `carried`, which
  * holds a pid, a tid and a name that the record's thread carries, or NULL for each. */

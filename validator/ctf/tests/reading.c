@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "ctf/metadata.h"
-#include "ctf/stream.h"
+#include "ctf/salvage/ring.h"
 
 static bool on_finding(void *context, const struct fxtlint_finding *finding) {
     ctf_bytes_print(context, "%s %" PRIu64 " %" PRIu64 " %s\n", finding->rule->id, finding->record,
@@ -54,7 +54,11 @@ static void read_stream(struct ctf_reading *reading, struct ctf_decoder *decoder
         decoder->programs = (struct ctf_programs){0};
     }
     decoder->window_bytes = reading->window_bytes ? reading->window_bytes : decoder->window_bytes;
-    const struct ctf_file file = {"stream", reading->stream_length, reading->stream};
+    const struct ctf_file file = {"stream", reading->stream_length, reading->stream, 0};
+    struct ctf_packet first;
+    if (file.size > 0 && ctf_first_packet(decoder, &file, &first)) {
+        ctf_find_wrap(decoder, &file, &first);
+    }
     struct ctf_stream stream;
     bool opened = ctf_stream_open(&stream, decoder, &file, 1);
     if (opened && reading->only_checks) {

@@ -3,12 +3,14 @@
 #include <string.h>
 
 #include "core/array.h"
+#include "ctf/clock.h"
 #include "ctf/tsdl/parser.h"
 
 static struct tsdl_block *new_block(struct tsdl_parser *parser, struct tsdl_spot spot) {
     struct tsdl_block *block = tsdl_scratch(parser, 1, sizeof *block);
     block->spot = spot;
     block->name = "";
+    parser->latest_block = block;
     return block;
 }
 
@@ -30,7 +32,7 @@ static void set_root(struct tsdl_parser *parser, struct tsdl_block *block, enum 
                     "%s must be a structure, assigned with \":=\"",
                     TSDL_QUOTE(parser, attribute->name));
     }
-    parser->unusable = true;
+    block->is_in_doubt = true;
 }
 
 static void read_byte_order(struct tsdl_parser *parser, const struct tsdl_attribute *attribute) {
@@ -59,12 +61,16 @@ static void read_trace_uuid(struct tsdl_parser *parser, const struct tsdl_attrib
 
 static void read_trace(struct tsdl_parser *parser, struct tsdl_spot spot) {
     struct tsdl_block *block = new_block(parser, spot);
-    uint64_t major = 0;
-    uint64_t minor = 0;
+    uint64_t major = 1;
+    uint64_t minor = 8;
+    bool has_major = false;
+    bool has_minor = false;
     bool version_is_read = true;
     bool has_byte_order = false;
     for (struct tsdl_attribute attribute; tsdl_next_attribute(parser, &attribute);) {
         if (tsdl_is(&attribute, "major") || tsdl_is(&attribute, "minor")) {
+            has_major |= tsdl_is(&attribute, "major");
+            has_minor |= tsdl_is(&attribute, "minor");
             version_is_read &= tsdl_unsigned(parser, &attribute, 0,
                                              tsdl_is(&attribute, "major") ? &major : &minor);
         } else if (tsdl_is(&attribute, "uuid")) {
@@ -89,7 +95,11 @@ static void read_trace(struct tsdl_parser *parser, struct tsdl_spot spot) {
         TSDL_REPORT(parser, MISSING_ATTRIBUTE, spot, "the trace has no byte_order");
         parser->unusable = true;
     }
-    if (version_is_read && (major != 1 || minor != 8)) {
+    if (!has_major || !has_minor) {
+        const char *one = has_major ? "minor is" : "major is";
+        TSDL_REPORT(parser, VERSION, spot, "%s missing; the trace is read as version 1.8",
+                    has_major || has_minor ? one : "major and minor are");
+    } else if (version_is_read && (major != 1 || minor != 8)) {
         TSDL_REPORT(parser, VERSION, spot,
                     "major and minor give version %" PRIu64 ".%" PRIu64 "; it is read as 1.8",
                     major, minor);
@@ -101,7 +111,7 @@ static void read_stream(struct tsdl_parser *parser, struct tsdl_spot spot) {
     for (struct tsdl_attribute attribute; tsdl_next_attribute(parser, &attribute);) {
         if (tsdl_is(&attribute, "id")) {
             block->has_id = true;
-            parser->unusable |= !tsdl_unsigned(parser, &attribute, 0, &block->id);
+            block->has_wrong_id |= !tsdl_unsigned(parser, &attribute, 0, &block->id);
         } else if (tsdl_is(&attribute, "packet.context")) {
             set_root(parser, block, TSDL_PACKET_CONTEXT, &attribute);
         } else if (tsdl_is(&attribute, "event.header")) {
@@ -124,10 +134,10 @@ static void read_event(struct tsdl_parser *parser, struct tsdl_spot spot) {
             tsdl_text(parser, &attribute, &block->name);
         } else if (tsdl_is(&attribute, "id")) {
             block->has_id = true;
-            parser->unusable |= !tsdl_unsigned(parser, &attribute, 0, &block->id);
+            block->has_wrong_id |= !tsdl_unsigned(parser, &attribute, 0, &block->id);
         } else if (tsdl_is(&attribute, "stream_id")) {
             block->has_stream_id = true;
-            parser->unusable |= !tsdl_unsigned(parser, &attribute, 0, &block->stream_id);
+            block->has_wrong_id |= !tsdl_unsigned(parser, &attribute, 0, &block->stream_id);
         } else if (tsdl_is(&attribute, "loglevel")) {
             tsdl_signed(parser, &attribute, &(int64_t){0});
         } else if (tsdl_is(&attribute, "model.emf.uri")) {
@@ -194,6 +204,10 @@ static void read_clock(struct tsdl_parser *parser, struct tsdl_spot spot) {
         }
     }
     add_cycles(clock, &cycles);
+    struct fxl_text message = {0};
+    if (ctf_drop_wild_offset(clock, &message)) {
+        TSDL_REPORT(parser, CLOCK_OFFSET, spot, "%s", message.data);
+    }
     if (!name) {
         TSDL_REPORT(parser, MISSING_ATTRIBUTE, spot, "this clock has no name");
     } else if (!tsdl_define(parser, NULL, TSDL_CLOCKS, name, clock)) {
@@ -247,6 +261,7 @@ bool tsdl_block(struct tsdl_parser *parser) {
         if (tsdl_accept_word(parser, kinds[i].keyword)) {
             tsdl_open_scope(parser, false);
             kinds[i].read(parser, spot);
+            parser->block_is_read = true;
             tsdl_expect(parser, ';', "\";\"");
             return true;
         }

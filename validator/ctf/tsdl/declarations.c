@@ -48,7 +48,7 @@ static void define_type(struct tsdl_parser *parser, enum tsdl_namespace space, c
     if (!tsdl_define(parser, parser->scope, space, name, type)) {
         TSDL_REPORT(parser, REDEFINITION, spot, "this scope already has a type %s",
                     TSDL_QUOTE(parser, name));
-        parser->unusable = true;
+        tsdl_redefine(parser, parser->scope, space, name, tsdl_broken_type(parser));
     }
 }
 

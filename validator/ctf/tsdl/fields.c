@@ -63,10 +63,11 @@ static enum ctf_role role_by_name(struct linker *linker, const struct tsdl_membe
             continue;
         }
         const char *lack = lack_of(member->instance, special->role);
-        if (lack && special->frames && !linker->parser->unusable) {
+        if (lack && special->frames && !linker->parser->unusable &&
+            !linker->parser->scope_is_in_doubt) {
             TSDL_REPORT(linker->parser, SPECIAL_FIELD, member->spot, "\"%s\" must be %s",
                         special->name, lack);
-            linker->parser->unusable = true;
+            linker->parser->scope_is_in_doubt = true;
         }
         if (!lack && special->role == CTF_ROLE_MAGIC &&
             member->instance != linker->around[0].field + 1) {
@@ -133,7 +134,7 @@ static void write_out(struct linker *linker, const struct tsdl_type *type,
     linker->around[linker->depth++] = (struct tsdl_target){type, field};
     if (type->is_broken ||
         (type->reference && !tsdl_resolve(parser, linker->root, linker->around, linker->depth))) {
-        parser->unusable = true;
+        parser->scope_is_in_doubt = true;
     }
     if (type->field.kind >= CTF_ARRAY) {
         write_out(linker, type->element, field + 1);

@@ -14,11 +14,8 @@ static int peek(const struct tsdl_parser *parser, size_t ahead) {
     return at < parser->source->length ? (uint8_t)parser->source->text[at] : NO_LETTER;
 }
 
-static int take(struct tsdl_parser *parser) {
+int tsdl_pass_letter(struct tsdl_parser *parser) {
     int letter = peek(parser, 0);
-    if (letter == 0) {
-        tsdl_syntax_error(parser, parser->at, "the metadata has a NUL byte");
-    }
     parser->at.offset += letter != NO_LETTER;
     if (letter == '\n') {
         parser->at.line++;
@@ -27,6 +24,13 @@ static int take(struct tsdl_parser *parser) {
         parser->at.column++;
     }
     return letter;
+}
+
+static int take(struct tsdl_parser *parser) {
+    if (peek(parser, 0) == 0) {
+        tsdl_syntax_error(parser, parser->at, "the metadata has a NUL byte");
+    }
+    return tsdl_pass_letter(parser);
 }
 
 static bool take_text(struct tsdl_parser *parser, const char *text) {
@@ -68,7 +72,7 @@ int tsdl_digit(int letter) {
     return digit < 0 ? 16 : digit;
 }
 
-static bool is_word_letter(int letter) {
+bool tsdl_is_word_letter(int letter) {
     int lower = letter | 0x20;
     return letter == '_' || tsdl_digit(letter) < 10 || (lower >= 'a' && lower <= 'z');
 }
@@ -95,7 +99,7 @@ static void read_number(struct tsdl_parser *parser) {
     if (is_long && !is_unsigned && (peek(parser, 0) | 0x20) == 'u') {
         take(parser);
     }
-    if (is_word_letter(peek(parser, 0))) {
+    if (tsdl_is_word_letter(peek(parser, 0))) {
         tsdl_syntax_error(parser, token->spot, "this number is malformed");
     }
 }
@@ -173,7 +177,7 @@ static bool at_universal(const struct tsdl_parser *parser) {
 static void read_word(struct tsdl_parser *parser) {
     char word[CTF_MAX_NAME_BYTES + 4];
     size_t length = 0;
-    while (is_word_letter(peek(parser, 0)) || at_universal(parser)) {
+    while (tsdl_is_word_letter(peek(parser, 0)) || at_universal(parser)) {
         word[length] = (char)take(parser);
         length += word[length] == '\\' ? read_escape(parser, word + length) : 1;
         if (length > CTF_MAX_NAME_BYTES) {
@@ -217,7 +221,7 @@ void tsdl_advance(struct tsdl_parser *parser) {
         read_number(parser);
     } else if (letter == '"' || letter == '\'') {
         read_quoted(parser);
-    } else if (is_word_letter(letter) || at_universal(parser)) {
+    } else if (tsdl_is_word_letter(letter) || at_universal(parser)) {
         read_word(parser);
     } else {
         parser->token.kind = read_punctuator(parser);

@@ -20,6 +20,13 @@ bool tsdl_define(struct tsdl_parser *parser, const void *owner, enum tsdl_namesp
     return true;
 }
 
+void tsdl_redefine(struct tsdl_parser *parser, const void *owner, enum tsdl_namespace space,
+                   const char *name, const void *meaning) {
+    const void **known =
+        fxl_map_find_bytes(&parser->names, (uintptr_t)owner, space, name, strlen(name));
+    *known = meaning;
+}
+
 const struct tsdl_type *tsdl_find_type(const struct tsdl_parser *parser, enum tsdl_namespace space,
                                        const char *name) {
     const struct tsdl_type *type = NULL;

@@ -46,9 +46,14 @@ const char *tsdl_keep_text(struct tsdl_parser *parser, const char *text) {
 }
 
 static void parse_declarations(struct tsdl_parser *parser) {
-    parser->scope = tsdl_scratch(parser, 1, sizeof *parser->scope);
+    if (!parser->scope) {
+        parser->scope = tsdl_scratch(parser, 1, sizeof *parser->scope);
+    }
+    parser->declaration = parser->at;
     tsdl_advance(parser);
     while (parser->token.kind != TSDL_END) {
+        parser->declaration = parser->token.spot;
+        parser->block_is_read = false;
         if (!tsdl_block(parser)) {
             tsdl_declaration(parser, NULL);
         }
@@ -72,11 +77,18 @@ bool tsdl_parse(struct ctf_schema *schema, const struct ctf_text *source,
                                  .at = {.line = 1, .column = 1},
                                  .names = FXL_MAP_OF(void *, &report->budget)};
     parser.names.arena = &parser.scratch;
+    parser.at.offset = tsdl_mark_length(source->text, source->length);
     bool parsed = runs_to_its_end(&parser, parse_declarations);
+    while (!parsed && !parser.ended_early && !ctf_given_up(report) && tsdl_resume(&parser)) {
+        parsed = runs_to_its_end(&parser, parse_declarations);
+    }
     /* Tracers append to their metadata, so the whole declarations before a cut still hold. */
     parser.ended_early |= parsed && source->is_cut;
     parser.token.kind = TSDL_END;
-    bool linked = (parser.ended_early ? parser.trace && parser.events.count > 0 : parsed) &&
+    bool has_enough = parser.trace && parser.events.count > 0 &&
+                      (parser.streams.count > 0 || !parser.may_lack_other);
+    bool is_whole = !parser.ended_early && parser.syntax_errors == 0;
+    bool linked = (parsed || parser.ended_early) && (is_whole || has_enough) &&
                   runs_to_its_end(&parser, tsdl_link);
     fxl_map_free(&parser.names);
     fxl_arena_free(&parser.scratch);

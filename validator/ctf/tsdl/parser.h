@@ -136,6 +136,8 @@ struct tsdl_block {
     struct tsdl_block *next;
     struct tsdl_spot spot;
     const char *name;
+    bool is_in_doubt;  /* a finding has said why, and its class is left out */
+    bool has_wrong_id; /* likewise */
     bool has_id;
     bool has_stream_id;
     uint64_t id;
@@ -154,8 +156,18 @@ struct tsdl_parser {
     struct ctf_schema *schema;
     struct fxl_arena scratch;
     jmp_buf escape;
-    bool unusable;    /* the streams cannot be decoded */
-    bool ended_early; /* the text stops inside a declaration */
+    bool unusable;          /* the streams cannot be decoded */
+    bool ended_early;       /* the text stops inside a declaration */
+    bool scope_is_in_doubt; /* one that was linked since this was cleared */
+
+    /* Declarations with a syntax error are left out. */
+    struct tsdl_spot declaration; /* where the latest starts */
+    bool block_is_read;           /* it is a block, and its brace is closed */
+    struct tsdl_block *latest_block;
+    uint32_t syntax_errors;
+    bool may_lack_stream;
+    bool may_lack_event;
+    bool may_lack_other; /* of which even the kind is unknown */
 
     struct tsdl_spot at;
     struct tsdl_token token;
@@ -192,7 +204,12 @@ const char *tsdl_keep_text(struct tsdl_parser *parser, const char *text);
 
 /* lexer.c */
 void tsdl_advance(struct tsdl_parser *parser);
+int tsdl_pass_letter(struct tsdl_parser *parser); /* any byte, which it returns */
+bool tsdl_is_word_letter(int letter);
 int tsdl_digit(int letter); /* 16 if it is no hexadecimal digit */
+
+/* resume.c: after a syntax error, goes to the next block. False if none can be trusted. */
+bool tsdl_resume(struct tsdl_parser *parser);
 
 /* values.c */
 bool tsdl_at_word(const struct tsdl_parser *parser, const char *word);
@@ -229,6 +246,9 @@ void *tsdl_find(const struct tsdl_parser *parser, const void *owner, enum tsdl_n
 /* Returns false, and changes nothing, if the name is taken. */
 bool tsdl_define(struct tsdl_parser *parser, const void *owner, enum tsdl_namespace space,
                  const char *name, const void *meaning);
+/* Gives a name that is taken another meaning. */
+void tsdl_redefine(struct tsdl_parser *parser, const void *owner, enum tsdl_namespace space,
+                   const char *name, const void *meaning);
 /* Searches the scopes from the innermost. */
 const struct tsdl_type *tsdl_find_type(const struct tsdl_parser *parser, enum tsdl_namespace space,
                                        const char *name);
