@@ -216,7 +216,9 @@ static enum row_status read_object(struct row_reader *reader, const struct fxl_j
         reader->strange_type =
             pool_format(reader->pool, "%s", fxt_text_excerpt(name, strlen(name)).text);
     }
-    if (!row->type || !declares_type(reader->declaration, name) ||
+    /* A reader that streams prints a large record before it meets a cut inside. */
+    bool is_withdrawn = fxl_json_is_true(fxl_json_get(json, "incomplete"));
+    if (!row->type || is_withdrawn || !declares_type(reader->declaration, name) ||
         (is_setting(row->type) && !reader->with_settings)) {
         return ROW_END;
     }

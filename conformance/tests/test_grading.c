@@ -24,6 +24,9 @@ static void an_answer_may_be_spelled_in_many_ways(void **state) {
                   "\"provider_info\"}\n " INSTANT(
                       ", \"more\": 1, \"extra\": \"00\", \"args\": [{\"type\": \"unknown\"}]")),
            0, PASSED, "");
+    expect(answer("{}", "basic/instant",
+                  INSTANT(", \"incomplete\": false") INSTANT(", \"incomplete\": true")),
+           0, PASSED, "");
     expect(answer("{}", "value/uint64/max",
                   WITH_VALUE("\"type\": \"uint64\", \"value\": 18446744073709551615")),
            0, PASSED, "");

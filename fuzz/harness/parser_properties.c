@@ -127,7 +127,7 @@ static bool swap_record(void *context, const struct fxt_record *record) {
 static void check_byte_order(struct fxt_bytes input, const struct lint_result *reference) {
     struct swap swap = {0};
     /* Unexplained words may hide records, which excuse timeline faults. Swapping them as plain
-     * words garbles the text of such records. */
+     * words garbles the text of such records, which may then read as damage. */
     bool opaque = reference->counts[RULE_TRAILING_WORDS] ||
                   reference->counts[RULE_UNASSIGNED_TYPE] || has_long_padding(input);
     struct lint_setup setup = {.notes = true, .no_timeline = opaque};
@@ -138,8 +138,10 @@ static void check_byte_order(struct fxt_bytes input, const struct lint_result *r
         REQUIRE(swap.swapped.length == input.length, "an error-free trace is all records");
         setup.on_record = NULL;
         struct lint_result swapped = lint(bytes_of(&swap.swapped), &setup);
-        require_same_lines(bytes_of(&original.verdicts), bytes_of(&swapped.verdicts),
-                           "findings do not depend on the byte order");
+        if (!opaque || !swapped.counts[RULE_LOST_FRAMING]) {
+            require_same_lines(bytes_of(&original.verdicts), bytes_of(&swapped.verdicts),
+                               "findings do not depend on the byte order");
+        }
         lint_result_free(&swapped);
     }
     lint_result_free(&original);
