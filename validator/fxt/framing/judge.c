@@ -217,6 +217,17 @@ static struct fxl_verdict find_damage(struct fxl_probe *probe, uint64_t previous
                 shape);
 }
 
+/* A record that is cut keeps its time, though its other fields are those of the next trace. */
+static bool has_magic_in_fields(const struct fxl_probe *probe, const struct fxl_shape *shape) {
+    uint64_t end = shape->offset + NEAR_BYTES;
+    for (uint64_t at = shape->offset + 1; at + FXT_WORD_BYTES <= shape->payload && at < end; at++) {
+        if (fxl_word_at(&probe->view, at) == FXT_MAGIC) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The first reading. */
 struct as_written {
     bool holds;
@@ -234,7 +245,8 @@ static struct as_written read_as_written(struct fxl_probe *probe, const struct f
         return reading;
     }
     bool time_fits = shape->time && fxl_time_points(shape->time, probe->history.time) > 0;
-    if (sequel.has_error && !time_fits && shape->grade != GRADE_OPEN &&
+    if (sequel.has_error && shape->grade != GRADE_OPEN &&
+        (!time_fits || has_magic_in_fields(probe, shape)) &&
         fxl_better_run_inside(probe, shape) != FXL_NOWHERE) {
         return reading;
     }

@@ -120,16 +120,23 @@ static void records_under_false_padding_are_not_stale(void **state) {
 }
 
 static void a_broken_record_does_not_swallow_the_magic_in_its_fields(void **state) {
-    start(state, "magic", 0);
-    /* A flow begin of 21 words. What follows reads as its inline thread, texts and 4 arguments. */
-    put_word(damaged, ROLE_RECORD, UINT64_C(0x800a800a00480154), 0);
-    struct trace *traces[] = {damaged, &expected};
-    for (size_t i = 0; i < COUNT_OF(traces); i++) {
-        put_magic(traces[i]);
-        put_whole_provider(traces[i], PROVIDER, GIGAHERTZ);
+    for (size_t has_time = 0; has_time <= 1; has_time++) {
+        start(state, "time", has_time);
+        /* A flow begin. What follows reads as its inline thread, its texts and 4 arguments. */
+        if (has_time) {
+            put_word(damaged, ROLE_RECORD, UINT64_C(0x800a801200480164), 0);
+            put_number(damaged, clock_ticks + 100);
+        } else {
+            put_word(damaged, ROLE_RECORD, UINT64_C(0x800a800a00480154), 0);
+        }
+        struct trace *traces[] = {damaged, &expected};
+        for (size_t i = 0; i < COUNT_OF(traces); i++) {
+            put_magic(traces[i]);
+            put_whole_provider(traces[i], PROVIDER, GIGAHERTZ);
+        }
+        put_instants(20);
+        expect_recovered_as(damaged, &expected);
     }
-    put_instants(20);
-    expect_recovered_as(damaged, &expected);
 }
 
 static void a_table_of_three_types_is_other_data_if_one_is_assigned(void **state) {

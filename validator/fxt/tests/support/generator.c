@@ -44,6 +44,12 @@ static const char *pick_text(struct generator *g) {
     return texts[pick(g, COUNT_OF(texts))];
 }
 
+/* In two statements, since compilers evaluate arguments in different orders. */
+static void pick_specimen(struct generator *g, struct specimen *specimen) {
+    const char *text = pick_text(g);
+    make_specimen_from(specimen, pick(g, SPECIMEN_COUNT), text);
+}
+
 /* Mixes the inline, indexed and empty forms within one record. */
 static void vary_strings(struct generator *g, struct specimen *specimen) {
     struct fxt_string *strings[MAX_SPECIMEN_STRINGS];
@@ -61,7 +67,7 @@ static void add_arguments(struct generator *g, struct specimen *specimen) {
     specimen->record.arguments = specimen->arguments;
     while (specimen->record.argument_count < wanted) {
         struct specimen donor;
-        make_specimen_from(&donor, pick(g, SPECIMEN_COUNT), pick_text(g));
+        pick_specimen(g, &donor);
         if (donor.record.argument_count > 0) {
             specimen->arguments[specimen->record.argument_count++] = donor.arguments[0];
         }
@@ -81,7 +87,7 @@ static uint64_t put_varied_event(struct generator *g, struct fxt_record event) {
 static void put_lone_record(struct generator *g) {
     struct specimen specimen;
     struct fxt_record *record = &specimen.record;
-    make_specimen_from(&specimen, pick(g, SPECIMEN_COUNT), pick_text(g));
+    pick_specimen(g, &specimen);
     vary_strings(g, &specimen);
     if (record->timestamp != 0) {
         record->timestamp = tick(g);
