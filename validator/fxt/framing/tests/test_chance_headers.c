@@ -122,11 +122,13 @@ static void records_under_false_padding_are_not_stale(void **state) {
 static void a_broken_record_does_not_swallow_the_magic_in_its_fields(void **state) {
     for (size_t has_time = 0; has_time <= 1; has_time++) {
         start(state, "time", has_time);
-        /* A flow begin. What follows reads as its inline thread, its texts and 4 arguments. */
         if (has_time) {
-            put_word(damaged, ROLE_RECORD, UINT64_C(0x800a801200480164), 0);
+            /* An instant. The magic, the provider and its rate read as its argument's text. */
+            put_word(damaged, ROLE_RECORD, UINT64_C(0x0001000101100084), 0);
             put_number(damaged, clock_ticks + 100);
+            put_number(damaged, UINT64_C(0x802800010066));
         } else {
+            /* A flow begin. What follows reads as its inline thread, its texts and 4 arguments. */
             put_word(damaged, ROLE_RECORD, UINT64_C(0x800a800a00480154), 0);
         }
         struct trace *traces[] = {damaged, &expected};
