@@ -82,10 +82,14 @@ bool ctf_is_packet(const uint8_t *bytes, size_t length) {
     return starts_with_magic(bytes, length, CTF_PACKET_MAGIC);
 }
 
-/* With its byte order mark, as some shells write it. TSDL starts with a comment. */
+/* With its byte order mark, as some shells write it. TSDL starts with a comment, and CTF 2 with
+ * a separator. */
 static bool is_utf16(const uint8_t *bytes, size_t length) {
-    return length >= 4 &&
-           (memcmp(bytes, "\xff\xfe/\0", 4) == 0 || memcmp(bytes, "\xfe\xff\0/", 4) == 0);
+    if (length < 4 || (memcmp(bytes, "\xff\xfe", 2) != 0 && memcmp(bytes, "\xfe\xff", 2) != 0)) {
+        return false;
+    }
+    uint64_t first = fxl_load_bytes(bytes + 2, 2, bytes[0] == 0xfe);
+    return first == '/' || first == CTF2_SEPARATOR;
 }
 
 bool ctf_is_metadata(const uint8_t *bytes, size_t length) {
@@ -220,9 +224,8 @@ static bool read_text(struct ctf_schema *schema, const char *file, const uint8_t
     if (has_signature(bytes, length) || ctf_given_up(report)) {
         return usable;
     }
-    if (tsdl_mark_length(bytes, length) > 0) {
-        ctf_report(report, CTF_RULE_METADATA_SIGNATURE, start,
-                   "the metadata starts with a byte order mark; save it as UTF-8 without one");
+    if (ctf_mark_length(bytes, length) > 0) {
+        ctf_report(report, CTF_RULE_METADATA_SIGNATURE, start, CTF_STARTS_WITH_MARK);
     } else if (ctf_quirks_of(schema).lacks_signature) {
         ctf_report(report, CTF_RULE_PRODUCER_FAULT, start,
                    "the metadata does not start with \"/* CTF 1.8\", which early releases of "
@@ -249,8 +252,8 @@ static bool read_utf16(struct ctf_schema *schema, const char *file, const uint8_
         uint64_t unit = fxl_load_bytes(bytes + 2 + 2 * i, 2, bytes[0] == 0xfe);
         text[i] = (char)(unit < 0x80 ? unit : '?');
     }
-    bool usable =
-        tsdl_parse(schema, &(struct ctf_text){.file = file, .text = text, .length = count}, report);
+    struct ctf_text source = {.file = file, .text = text, .length = count};
+    bool usable = (text[0] == CTF2_SEPARATOR ? ctf2_parse : tsdl_parse)(schema, &source, report);
     fxl_release(&report->budget, text, count);
     return usable;
 }

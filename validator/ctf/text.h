@@ -2,6 +2,7 @@
 #ifndef FXL_CTF_TEXT_H
 #define FXL_CTF_TEXT_H
 
+#include "core/bytes.h"
 #include "ctf/report.h"
 
 /* Where the text of one metadata packet starts. */
@@ -36,5 +37,13 @@ static inline struct ctf_place ctf_text_place(const struct ctf_text *source, siz
     }
     return (struct ctf_place){source->file, offset, offset, line, column};
 }
+
+/* Some editors put a byte order mark before the text. */
+static inline uint32_t ctf_mark_length(const void *text, size_t length) {
+    return fxl_starts_with(text, length, "\xef\xbb\xbf") ? 3 : 0;
+}
+
+#define CTF_STARTS_WITH_MARK \
+    "the metadata starts with a byte order mark; save it as UTF-8 without one"
 
 #endif

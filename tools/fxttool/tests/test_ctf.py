@@ -404,6 +404,33 @@ class Conversion(Case):
         for report in json.loads(run(FXTLINT, "--format=json", *folders).stdout)["files"]:
             self.assertEqual((report["findings"], report["records"]), ([], 150), report["path"])
 
+    def serial(self, events: dict[str, str], stream: bytes) -> Path:
+        """A trace with 32 bits of time."""
+        metadata = self.make("serial", "", events, stream=stream) / "metadata"
+        metadata.write_text(metadata.read_text().replace("u64 time", "integer { size = 32; } time"))
+        return metadata.parent
+
+    def test_a_common_class_that_is_not_declared_costs_only_its_own_events(self) -> None:
+        draw = random.Random(1)
+        payloads = (b"", b"the link is up\n\0", b"\x28" + bytes(40), b"a log line\n\0", bytes(4))
+        time, stream, declared = 10**6, b"", []
+        for number in [0, 3, *draw.choices(range(5), k=300)]:
+            time += draw.randrange(20, 400)
+            stream += struct.pack("<IB", time, number) + payloads[number]
+            declared += [time] if number < 3 else []
+        folder = self.serial({"tick": "", "log": "string s;", "rx": "u8 n; u8 d[n];"}, stream)
+        times = [int(event["ts"]) for event in events_of(self.convert(folder, 1))]
+        self.assertEqual(times, declared)
+        self.assertEqual(set(re.findall(r"\[(ctf-.*)\]", self.messages)), {"ctf-event-id"})
+
+    def test_a_table_of_numbers_is_not_taken_for_events(self) -> None:
+        times = [10**6 + 1000 * i + i * i % 300 for i in range(80)]
+        events = [struct.pack("<IB", time, 0) + b"ready\0" for time in times]
+        table = b"".join(struct.pack("<IBBB", i * 37 % 90, 0, 1 + i % 7, 0) for i in range(20))
+        folder = self.serial({"log": "string s;"}, b"".join([*events[:40], table, *events[40:]]))
+        kept = [int(event["ts"]) for event in events_of(self.convert(folder, 1))]
+        self.assertEqual(kept, times)
+
     def test_each_cause_is_named(self) -> None:
         for name, words in (
             ("error-stray-text", 'text precedes the events: "*** Booting ***'),
@@ -578,6 +605,18 @@ class Version2(Case):
         for stream, content in streams.items():
             (folder / stream).write_bytes(content)
         return folder
+
+    def test_a_byte_order_mark_is_named_and_costs_nothing(self) -> None:
+        event = {
+            "type": "event-record-class",
+            "payload-field-class": structure(n=number("bit-array", 8)),
+        }
+        metadata = self.make("t", {"type": "data-stream-class"}, event, s=b"ab") / "metadata"
+        text = metadata.read_text()
+        for encoding in ("utf-8", "utf-16-le", "utf-16-be"):
+            metadata.write_text("\ufeff" + text, encoding=encoding)
+            self.assertEqual(len(events_of(self.convert(metadata.parent, 1))), 2)
+            self.assertIn("byte order mark", self.messages)
 
     def test_each_type_becomes_its_argument(self) -> None:
         def optional(selector: str) -> Record:

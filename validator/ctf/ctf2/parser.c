@@ -170,8 +170,10 @@ static void parse_sequence(struct ctf2_parser *parser) {
     }
     size_t at = 0;
     if (length > 0 && text[0] != CTF2_SEPARATOR) {
-        CTF2_REPORT(parser, METADATA_SIGNATURE, NULL,
-                    "the metadata of CTF 2 does not start with the byte 0x1e");
+        CTF2_REPORT(parser, METADATA_SIGNATURE, NULL, "%s",
+                    ctf_mark_length(text, length) > 0
+                        ? CTF_STARTS_WITH_MARK
+                        : "the metadata of CTF 2 does not start with the byte 0x1e");
         const char *first = memchr(text, CTF2_SEPARATOR, length);
         at = first && text[0] != '{' ? (size_t)(first - text) : 0;
     }

@@ -59,6 +59,17 @@ static struct fxt_bytes line_before(const struct ctf_stream *stream, struct ctf_
     return text;
 }
 
+/* Whether the next `length` bytes hold a whole header with a time and an undeclared id. Text after
+ * that is the event's own. */
+static bool starts_with_header(struct ctf_stream *stream, size_t length) {
+    struct ctf_mark mark = ctf_mark_of(stream);
+    struct ctf_event event;
+    bool has_header = stream->salvage.stamp_mask && !ctf_read_event(stream, &event) &&
+                      !event.class && (stream->walk.cursor.at - mark.at) / 8 <= length;
+    ctf_go_to(stream, mark);
+    return has_header;
+}
+
 static void report_text(struct ctf_stream *stream, struct ctf_place place, struct fxt_bytes text,
                         const char *where, const char *outcome) {
     struct fxl_text quoted = {0};
@@ -109,7 +120,10 @@ bool ctf_report_gap(struct ctf_stream *stream, const struct ctf_turn *turn) {
     }
     bool is_first = turn->from == packet->events_at && stream->event_count == 0;
     bool are_zeros = seen > 0 && fxl_is_zeros(bytes, seen);
-    if (text.length == 0 && !ctf_is_sized(packet) && !turn->is_last) {
+    if (turn->blames_event &&
+        starts_with_header(stream, text.length > 0 ? (size_t)(text.data - bytes) : SIZE_MAX)) {
+        text.length = 0;
+    } else if (text.length == 0 && !ctf_is_sized(packet) && !turn->is_last) {
         text = line_before(stream, &place, length, bytes);
     }
     if (text.length > 0) {

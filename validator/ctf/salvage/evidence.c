@@ -3,6 +3,7 @@
 #include "ctf/salvage/evidence.h"
 
 #include "core/numbers.h"
+#include "core/utf8.h"
 #include "ctf/bounds.h"
 
 enum {
@@ -89,6 +90,7 @@ struct weighing {
     uint64_t key;               /* of the class, counted on for each value */
     uint32_t class_count;
     struct ctf_candidate *candidate;
+    bool has_garbled_string;
 };
 
 /* What a value may share with earlier ones, and the cost of that part as any data. */
@@ -148,8 +150,23 @@ static void weigh_text(struct weighing *self, const uint8_t *bytes, size_t lengt
     weigh_value(self, likenesses, is_text ? (int32_t)start * CTF_BIT : NO_TEXT);
 }
 
+/* In no language is such a string text. */
+static bool is_garbled(const struct ctf_value *text) {
+    if (text->field->kind != CTF_STRING || !text->field->is_character || text->field->code_unit ||
+        text->length > WEIGHED_BYTES) {
+        return false;
+    }
+    for (size_t i = 0; i < text->length; i++) {
+        if (text->bytes[i] < ' ' && !ctf_is_text(text->bytes[i])) {
+            return true;
+        }
+    }
+    return fxl_utf8_valid_prefix(text->bytes, text->length) < text->length;
+}
+
 static void on_value(void *context, const struct ctf_value *value) {
     if (value->kind == CTF_VALUE_TEXT) {
+        ((struct weighing *)context)->has_garbled_string |= is_garbled(value);
         weigh_text(context, value->bytes, value->length);
     } else if (value->kind == CTF_VALUE_NUMBER && value->field->name && !value->field->role) {
         int32_t own_bits = (bits_in(value->number | 1) + 7) / 8 * 8;
@@ -238,6 +255,7 @@ static enum ctf_shape read_candidate(struct ctf_probe *probe, struct weighing *s
             ? ctf_event_class_of(probe->class, probe->roles.of[CTF_ROLE_EVENT_CLASS].value)
             : probe->class->events;
     if (!class) {
+        candidate->id = (uint8_t)key_of(1, probe->roles.of[CTF_ROLE_EVENT_CLASS].value);
         return SHAPE_UNDECLARED;
     }
     weigh_class(probe, class, self);
@@ -277,7 +295,8 @@ void ctf_examine(struct ctf_probe *probe, const struct ctf_habits *habits,
     struct weighing weighing = {.habits = habits, .candidate = candidate};
     candidate->shape = (uint8_t)read_candidate(probe, &weighing);
     probe->steps = probe->walk.steps;
-    if (candidate->shape == SHAPE_WHOLE && is_filler(probe, candidate)) {
+    bool is_row = weighing.has_garbled_string && ctf_has_small_stamp(candidate);
+    if (candidate->shape == SHAPE_WHOLE && (is_row || is_filler(probe, candidate))) {
         /* Without a time, nothing tells such an event from one that is meant. */
         candidate->points = candidate->stamp_bits ? FILLER : 0;
         candidate->is_filler = true;
@@ -312,7 +331,7 @@ void ctf_learn(struct ctf_probe *probe, struct ctf_habits *habits,
         habits->step_count++;
     }
     struct ctf_candidate copy = *event;
-    read_candidate(probe, &(struct weighing){habits, habits, 0, 0, &copy});
+    read_candidate(probe, &(struct weighing){habits, habits, 0, 0, &copy, false});
     probe->steps = probe->walk.steps;
 }
 

@@ -39,8 +39,9 @@ struct ctf_candidate {
     uint8_t stamp_bits; /* 0 if it has no time */
     uint8_t phase;      /* bytes that are added to a position before it is aligned */
     uint8_t shape;
+    uint8_t id;     /* a hash of an undeclared one */
     bool is_odd;    /* a value is unlike all that its field has had */
-    bool is_filler; /* text, or one byte repeated */
+    bool is_filler; /* text, one byte repeated, or a row of a table of numbers */
 };
 
 struct ctf_probe {
@@ -73,6 +74,12 @@ int32_t ctf_time_points_after_gap(const struct ctf_habits *habits,
 
 static inline uint64_t ctf_time_of(const struct ctf_candidate *event, uint64_t clock) {
     return event->stamp_bits ? ctf_advance_clock(clock, event->stamp, event->stamp_bits) : clock;
+}
+
+/* Programs are full of tables of small numbers, which read as events with such times. */
+static inline bool ctf_has_small_stamp(const struct ctf_candidate *event) {
+    return event->stamp_bits >= 24 && event->stamp_bits < 64 &&
+           event->stamp >> event->stamp_bits / 2 == 0;
 }
 
 /* As a terminal would show it, with colours. */

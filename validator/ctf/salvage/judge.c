@@ -60,9 +60,13 @@ static void learn_as_written(struct ctf_judge *judge, const struct ctf_range_to_
     }
 }
 
+/* An undeclared event tears none beside it, so its gap does not count. */
 static bool is_near_gap(const struct ctf_paths *paths, size_t index) {
+    const struct ctf_link *links = paths->links;
     for (size_t i = index + 1 - EDGE_EVENTS; i <= index + EDGE_EVENTS; i++) {
-        if (i >= paths->link_count ? paths->ends_in_gap : paths->links[i].follows_gap) {
+        if (i >= paths->link_count
+                ? paths->ends_in_gap
+                : links[i].follows_gap && !(i > 0 && links[i - 1].precedes_event)) {
             return true;
         }
     }

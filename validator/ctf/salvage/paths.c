@@ -1,4 +1,5 @@
 /* Each place keeps only the best reading that ends in its event, so the time is linear. */
+#include "core/numbers.h"
 #include "ctf/salvage/search.h"
 
 enum {
@@ -10,6 +11,10 @@ enum {
     GAP_AT_THE_END = 8 * CTF_BIT, /* a cut, or zeros */
     GAP_OF_LINES = 10 * CTF_BIT,  /* of text between two events, with its resumption */
     FOR_AN_UNDECLARED_ID = 12 * CTF_BIT,
+    GAP_OF_A_CLASS = 4 * CTF_BIT, /* after an undeclared id that recurs, with its resumption */
+    RECURRING = 3,                /* sightings */
+    IN_STEP = 5,                  /* times in a row */
+    LONGEST_OF_A_CLASS = 8 * 256, /* with any undeclared events that follow it */
 
     LONGEST_DETOUR = 16, /* events that take the place of trusted ones */
 
@@ -80,6 +85,26 @@ static void examine_all(struct search *self, size_t count, bool again) {
     }
 }
 
+/* The metadata may lack a class of which the stream is full. */
+static void count_sightings(struct search *self, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        const struct ctf_node *node = &self->nodes[i];
+        const struct ctf_node *next = is_whole(node) ? successor(self, node) : NULL;
+        if (next && next->link.event.shape == SHAPE_UNDECLARED &&
+            ctf_time_points(self->habits, &next->link.event, node->link.event.stamp) > 0) {
+            uint8_t *sightings = &self->sightings[next->link.event.id];
+            *sightings = *sightings < RECURRING ? *sightings + 1 : RECURRING;
+        }
+    }
+}
+
+/* In a table of numbers an id recurs too, but the times before it do not lead there. */
+static bool is_of_a_class(const struct search *self, const struct ctf_node *node) {
+    const struct ctf_candidate *event = &node->link.event;
+    return event->shape == SHAPE_UNDECLARED && self->sightings[event->id] == RECURRING &&
+           node->steps_in_time == IN_STEP;
+}
+
 static void reach(struct search *self, uint32_t from, struct ctf_node *node, int32_t score,
                   bool over_gap) {
     const struct ctf_node *before = &self->nodes[from];
@@ -101,7 +126,8 @@ static void reach(struct search *self, uint32_t from, struct ctf_node *node, int
         node->before = from;
         node->detour = (uint8_t)detour;
         node->has_no_gap = !over_gap && before->has_no_gap;
-        node->time_fits = time >= FITTING_TIME;
+        node->steps_in_time = time > 0 ? (uint8_t)fxl_min(before->steps_in_time + 1U, IN_STEP) : 0;
+        node->time_fits = time >= FITTING_TIME || is_of_a_class(self, node);
         node->link.time = ctf_time_of(event, before->link.time);
         node->link.follows_gap = over_gap;
     }
@@ -173,6 +199,22 @@ static void reach_over_lines(struct search *self, uint32_t index) {
     }
 }
 
+/* The size of an undeclared event is not known, so each is tried. */
+static void reach_over_class(struct search *self, uint32_t index) {
+    const struct ctf_node *node = &self->nodes[index];
+    const struct ctf_candidate *event = &node->link.event;
+    for (uint64_t at = event->at + event->stamp_bits + self->grid.grain;
+         at < self->range->to && at <= event->at + LONGEST_OF_A_CLASS; at += self->grid.grain) {
+        struct ctf_node *next = node_at(self, at, event->phase);
+        if (is_whole(next)) {
+            reach(self, index, next, node->score - GAP_OF_A_CLASS, true);
+        }
+    }
+    if (event->at + LONGEST_OF_A_CLASS >= self->range->to) {
+        offer_end(self, index, node->score - GAP_AT_THE_END, true);
+    }
+}
+
 static void go_on_from(struct search *self, uint32_t index) {
     const struct ctf_node *node = &self->nodes[index];
     const struct ctf_candidate *event = &node->link.event;
@@ -201,6 +243,8 @@ static void settle(struct search *self, uint32_t index) {
     }
     if (shape == SHAPE_WHOLE) {
         go_on_from(self, index);
+    } else if (is_of_a_class(self, node)) {
+        reach_over_class(self, index);
     } else if (shape == SHAPE_CUT && self->range->to == self->probe->limit) {
         int32_t before = self->nodes[node->before].score;
         offer_end(self, index, (node->score > before ? node->score : before) - GAP_AT_THE_END,
@@ -274,6 +318,7 @@ bool ctf_find_path(struct ctf_paths *paths, struct ctf_probe *probe, struct ctf_
     paths->nodes = nodes;
     nodes[0] = (struct ctf_node){.link = {.event.end = range->from, .time = range->clock},
                                  .is_written = true,
+                                 .steps_in_time = range->is_in_gap ? 0 : IN_STEP,
                                  .has_no_gap = !range->is_in_gap};
     struct search search = {.nodes = nodes,
                             .probe = probe,
@@ -287,6 +332,7 @@ bool ctf_find_path(struct ctf_paths *paths, struct ctf_probe *probe, struct ctf_
         search.zeros -= 8;
     }
     examine_all(&search, count, again);
+    count_sightings(&search, count);
     if (!range->is_in_gap) {
         ctf_mark_written(&search);
     }

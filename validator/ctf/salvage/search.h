@@ -19,6 +19,7 @@ struct ctf_node {
     bool is_in_rhythm; /* all but one of the last times fit */
     bool has_no_gap;
     bool time_fits;
+    uint8_t steps_in_time; /* the last times that have points, up to a few */
 };
 
 struct search {
@@ -34,6 +35,8 @@ struct search {
     bool has_early_fault;
     bool times_tell;
     uint64_t doubt; /* before here, the events as written are left only for a short detour */
+
+    uint8_t sightings[256]; /* of each undeclared id, right after an event and in time with it */
 
     uint32_t source;      /* the best node for a gap to follow */
     int32_t source_score; /* with the cost of that gap */

@@ -15,7 +15,8 @@ enum {
 struct course {
     uint64_t clock;
     bool has_jumped_to_zero;
-    uint32_t misfits; /* a bit for each of the last events whose time does not fit */
+    bool has_jumped_low; /* out of a rhythm, round the clock, and to a small number */
+    uint32_t misfits;    /* a bit for each of the last events whose time does not fit */
     size_t fitting;
     int32_t surplus; /* of points, in the first half */
     uint64_t last_in_rhythm;
@@ -28,6 +29,9 @@ static bool is_stray(const struct search *self, const struct ctf_node *before,
     const struct ctf_candidate *event = &node->link.event;
     if (!event->is_filler || !event->stamp_bits) {
         return false;
+    }
+    if (course->has_jumped_low) {
+        return true;
     }
     if (event->stamp == 0) {
         const struct ctf_node *next = successor(self, node);
@@ -46,6 +50,9 @@ static void mark_event(const struct search *self, const struct ctf_node *before,
     course->clock += step;
     course->has_jumped_to_zero =
         event->stamp == 0 && (course->has_jumped_to_zero || step >= STEP_INTO_ZEROS);
+    course->has_jumped_low =
+        ctf_has_small_stamp(event) &&
+        (course->has_jumped_low || (step > UINT16_MAX && course->fitting >= RHYTHM));
     node->is_written = true;
     node->is_stray = is_stray(self, before, node, course);
     bool fits = time >= FITTING_TIME && event->stamp_bits >= CTF_SHORTEST_TELLING_CLOCK;

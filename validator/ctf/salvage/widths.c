@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "core/array.h"
+#include "core/bytes.h"
 #include "ctf/bounds.h"
 #include "ctf/salvage/evidence.h"
 #include "ctf/stream_parts.h"
@@ -30,7 +31,11 @@ static bool starts_run(struct ctf_probe *probe, uint64_t at, bool may_be_short) 
         if (event.shape != SHAPE_WHOLE || event.is_filler || (count > 0 && goes_back)) {
             return false;
         }
-        points += event.points + (count > 0 ? ctf_time_points(&no_habits, &event, clock) : 0);
+        /* With a short enough header, any zeros in a payload would be a run. */
+        if (!fxl_is_zeros(ctf_byte_at(&probe->view, event.at),
+                          (size_t)(event.end - event.at) / 8)) {
+            points += event.points + (count > 0 ? ctf_time_points(&no_habits, &event, clock) : 0);
+        }
         clock = time;
     }
     return count >= (may_be_short ? TELLING_WHOLE_STREAM : TELLING_EVENTS) &&

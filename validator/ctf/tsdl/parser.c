@@ -77,7 +77,7 @@ bool tsdl_parse(struct ctf_schema *schema, const struct ctf_text *source,
                                  .at = {.line = 1, .column = 1},
                                  .names = FXL_MAP_OF(void *, &report->budget)};
     parser.names.arena = &parser.scratch;
-    parser.at.offset = tsdl_mark_length(source->text, source->length);
+    parser.at.offset = ctf_mark_length(source->text, source->length);
     bool parsed = runs_to_its_end(&parser, parse_declarations);
     while (!parsed && !parser.ended_early && !ctf_given_up(report) && tsdl_resume(&parser)) {
         parsed = runs_to_its_end(&parser, parse_declarations);
