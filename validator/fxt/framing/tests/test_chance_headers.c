@@ -123,10 +123,10 @@ static void a_broken_record_does_not_swallow_the_magic_in_its_fields(void **stat
     for (size_t has_time = 0; has_time <= 1; has_time++) {
         start(state, "time", has_time);
         if (has_time) {
-            /* An instant. The magic, the provider and its rate read as its argument's text. */
+            /* An instant. The magic, the provider and its rate read as a text with bad padding. */
             put_word(damaged, ROLE_RECORD, UINT64_C(0x0001000101100084), 0);
             put_number(damaged, clock_ticks + 100);
-            put_number(damaged, UINT64_C(0x802800010066));
+            put_number(damaged, UINT64_C(0x802300010066));
         } else {
             /* A flow begin. What follows reads as its inline thread, its texts and 4 arguments. */
             put_word(damaged, ROLE_RECORD, UINT64_C(0x800a800a00480154), 0);
