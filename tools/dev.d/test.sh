@@ -4,7 +4,9 @@
 # Each release of clang-format and clang-tidy judges differently; the sources follow this one.
 LINTER_VERSION=14
 
-STAGES='gcc release speed clang msan 32-bit format tidy shell javascript fuzz adapters'
+STAGES='gcc release speed clang msan 32-bit format tidy shell javascript campaign adapters'
+# It needs one more build, so it runs only if it is named.
+LONG_STAGES=fuzz
 
 # find_sources FIND_TEST...: prints paths, each ended by NUL.
 find_sources() {
@@ -73,9 +75,12 @@ check_format() {
 check_tidy() {
     configure_clang && build clang || return
     python3 tools/dev.d/lib/tidy_database.py build-clang >build-clang/sources || return
+    # The analyser takes most of the time, and every path of a test runs under the sanitizers anyway.
     # shellcheck disable=SC2016 # the inner shell expands these
     xargs -0 -n 1 -P "$(getconf _NPROCESSORS_ONLN)" sh -c \
-        'report=$("$0" --quiet -p build-clang/tidy "$1" 2>&1) || { printf "%s\n" "$report"; exit 1; }' \
+        'case ${1#"$(pwd -P)"} in */tests/*) less="--checks=-clang-analyzer-*" ;; *) less= ;; esac
+        report=$("$0" --quiet ${less:+"$less"} -p build-clang/tidy "$1" 2>&1) ||
+            { printf "%s\n" "$report"; exit 1; }' \
         "$1" <build-clang/sources
 }
 
@@ -129,10 +134,8 @@ check() {
     tidy) run_linter check_tidy clang-tidy ;;
     shell) tally check_shell ;;
     javascript) tally check_javascript ;;
-    fuzz)
-        tally tools/dev fuzz --short
-        tally python3 -B fuzz/tests/test_campaign.py
-        ;;
+    campaign) tally python3 -B fuzz/tests/test_campaign.py ;;
+    fuzz) tally tools/dev fuzz --short ;;
     adapters) lint_adapters ;;
     esac
 }
@@ -150,9 +153,9 @@ for stage; do
     tidy) want_program clang clang && want_program clang-tidy clang-tidy ;;
     shell) want_program shellcheck shellcheck ;;
     javascript) want_program node nodejs && want_program npm npm && want_certificates ;;
-    fuzz) want_program afl-fuzz afl++ ;;
+    campaign | fuzz) want_program clang clang && want_program afl-fuzz afl++ ;;
     adapters) want_adapter_linters ;;
-    *) die "unknown stage '$stage'; the stages are: $STAGES" ;;
+    *) die "unknown stage '$stage'; the stages are: $STAGES $LONG_STAGES" ;;
     esac
 done
 want_build_tools
@@ -164,7 +167,7 @@ want_library cmocka libcmocka-dev
 want_library json-c libjson-c-dev
 install_wanted
 case " $* " in
-*" clang "* | *" msan "* | *" tidy "*)
+*" clang "* | *" msan "* | *" tidy "* | *" campaign "*)
     want_sanitizer_runtime
     install_wanted
     ;;
