@@ -80,7 +80,10 @@ static enum ctf_role role_by_name(struct linker *linker, const struct tsdl_membe
 }
 
 static bool ends_with(const char *name, const char *suffix) {
-    size_t length = name ? strlen(name) : 0;
+    if (!name) {
+        return false;
+    }
+    size_t length = strlen(name);
     return length >= strlen(suffix) && strcmp(name + length - strlen(suffix), suffix) == 0;
 }
 
