@@ -145,13 +145,6 @@ class Campaigns(unittest.TestCase):
                 self.assertIsNone(process.poll())
                 self.assertLess(time.monotonic(), deadline)
                 time.sleep(0.01)
-            (work,) = self.data.glob("work/toy.afl.*")
-            while "starting" in status.describe(work):
-                self.assertLess(time.monotonic(), deadline)
-                time.sleep(0.01)
-            self.assertRegex(
-                status.describe(work), r"^toy with afl: [1-9]\d* runs, [1-9]\d* edges$"
-            )
             process.kill()
         while is_named_by_a_process(self.data):
             self.assertLess(time.monotonic(), deadline, "an engine outlives the campaign")
@@ -172,6 +165,16 @@ class Campaigns(unittest.TestCase):
             0, "--engine", "libfuzzer", seconds=2, environment={**FIXED, "TOY_TALKATIVE": "1"}
         )
         self.assertRegex(output, r"0 of 1 slices done; toy with libfuzzer: (\d+ runs|starting)")
+
+    def test_the_status_has_the_last_row_that_afl_wrote(self):
+        # AFL++ writes its first row only after a minute.
+        work = self.data / "toy.afl.0"
+        (work / "default").mkdir(parents=True)
+        names = "# relative_time, total_execs, edges_found\n"
+        (work / "default/plot_data").write_text(names)
+        self.assertEqual(status.describe(work), "toy with afl: starting")
+        (work / "default/plot_data").write_text(names + "60, 500, 7\n65, 900, 8\n")
+        self.assertEqual(status.describe(work), "toy with afl: 900 runs, 8 edges")
 
     def test_refuses_bad_usage(self):
         self.assertIn("unknown target 'lint'", self.campaign(2, "lint"))
