@@ -15,8 +15,7 @@ struct trimmed trim_trace(struct fxt_bytes trace) {
         fxl_decode(&decoded, (struct fxl_frame){trace.data + at, words, header, words, big_endian});
         uint64_t kept = decoded.open_ended ? 0 : decoded.overrun ? words : decoded.content_words;
         if (kept > 0) {
-            bool is_large = fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_LARGE;
-            enum fxt_field size = is_large ? FXT_F_LARGE_SIZE : FXT_F_RECORD_SIZE;
+            enum fxt_field size = fxl_size_field(header);
             size_t start = trimmed.trace.length;
             buffer_add(&trimmed.trace, trace.data + at, (size_t)kept * FXT_WORD_BYTES);
             fxl_store(trimmed.trace.data + start,

@@ -28,7 +28,7 @@ foreach name : ['cut', 'cut_model', 'diff', 'durations', 'stats', 'streams']
   )
 endforeach
 
-foreach name : ['chrome', 'formats', 'merge']
+foreach name : ['chrome', 'formats', 'merge', 'reduce']
   test(
     'fxttool-' + name,
     executable(
@@ -39,30 +39,13 @@ foreach name : ['chrome', 'formats', 'merge']
         '-DFXTTOOL="@0@"'.format(fxttool.full_path()),
         '-DFXTLINT="@0@"'.format(fxtlint_exe.full_path()),
       ],
-      dependencies: [test_support_dep, json_dep],
+      dependencies: [test_support_dep, json_dep, text_dep],
     ),
     depends: [fxttool, fxtlint_exe],
     env: ['MALLOC_PERTURB_=0'],
     timeout: 120,
   )
 endforeach
-
-test(
-  'fxttool-reduce',
-  executable(
-    'test_reduce',
-    'test_reduce.c',
-    c_args: [
-      stored_trace_args,
-      '-DFXTTOOL="@0@"'.format(fxttool.full_path()),
-      '-DFXTLINT="@0@"'.format(fxtlint_exe.full_path()),
-    ],
-    dependencies: [test_support_dep, text_dep],
-  ),
-  depends: [fxttool, fxtlint_exe],
-  env: ['MALLOC_PERTURB_=0'],
-  timeout: 120,
-)
 
 foreach topic : ['recover', 'recover_stored']
   program = executable(
