@@ -68,7 +68,10 @@ static bool is_printable(uint64_t word) {
 static void word_lost_framing(struct fxl_draft *draft, const struct fxl_gap *gap) {
     uint64_t end = gap->end;
     uint64_t stated = fxl_record_words(gap->suspect.header);
-    if (gap->has_bad_word && gap->bad_offset <= end) {
+    if (gap->has_bad_word && gap->bad_offset == end) {
+        fxl_text_add(&draft->message,
+                     "this reads as other data, though its size leads to a record");
+    } else if (gap->has_bad_word && gap->bad_offset < end) {
         fxl_text_add(&draft->message,
                      "no record starts at byte %" PRIu64 ", where this record's size leads",
                      fxl_locate(draft, gap->bad_offset));

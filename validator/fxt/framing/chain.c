@@ -30,6 +30,10 @@ bool fxl_is_trace_time(const struct fxl_history *history, uint64_t time) {
            fxl_time_points(time, history->first_time) > 0;
 }
 
+bool fxl_is_another_time(const struct fxl_history *history, uint64_t time) {
+    return time && history->time && fxl_are_far_apart(time, history->time);
+}
+
 void fxl_add_to_chain(struct fxl_chain *chain, const struct fxl_shape *shape) {
     int points = shape->points + (shape->time ? fxl_time_points(shape->time, chain->time) : 0);
     /* Tables in other data repeat an entry. Records do so too, but at another time or at the

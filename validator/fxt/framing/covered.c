@@ -22,6 +22,10 @@ struct missed {
     bool rejoin; /* a sound one leads to a record that the size leads to as well */
 };
 
+static bool is_solid(const struct fxl_shape *shape) {
+    return shape->grade == GRADE_SOUND && !fxl_is_bare(shape->header);
+}
+
 static struct missed count_missed(struct fxl_probe *probe, const struct fxl_shape *record,
                                   uint64_t start) {
     struct missed missed = {0};
@@ -33,8 +37,9 @@ static struct missed count_missed(struct fxl_probe *probe, const struct fxl_shap
         }
         missed.records++;
         bool in_time = fxl_time_points(shape.time, missed.last_time) > 0;
-        missed.solid += shape.grade == GRADE_SOUND ? in_time || !fxl_is_bare(shape.header)
-                                                   : in_time && !fxl_is_bare(shape.header);
+        /* A time that fits makes up for one thing that it lacks. */
+        missed.solid += is_solid(&shape) ||
+                        (in_time && (shape.grade == GRADE_SOUND || !fxl_is_bare(shape.header)));
         missed.fill = shape.end == record->end;
         missed.first_time = missed.first_time ? missed.first_time : shape.time;
         missed.last_time = shape.time ? shape.time : missed.last_time;
@@ -153,10 +158,6 @@ struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl
     return covered;
 }
 
-static bool is_solid(const struct fxl_shape *shape) {
-    return shape->grade == GRADE_SOUND && !fxl_is_bare(shape->header);
-}
-
 /* Finds a small record that lies between these offsets, and ends at the second. */
 static bool find_last(struct fxl_probe *probe, uint64_t start, uint64_t end,
                       struct fxl_shape *last) {
@@ -179,7 +180,7 @@ bool fxl_payload_covers_records(struct fxl_probe *probe, const struct fxl_shape 
         return false;
     }
     struct fxl_shape inside = fxl_shape_at(probe, shape->payload);
-    if (is_solid(&inside)) {
+    if (is_solid(&inside) && shape->layout != LAYOUT_PROFILER_BACKTRACE) {
         return false;
     }
     uint64_t time = 0;

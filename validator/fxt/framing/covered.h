@@ -19,8 +19,9 @@ static inline bool fxl_is_short_padding(const struct fxl_shape *shape) {
 
 struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl_shape *shape);
 
-/* Other data can read as a blob's header, whose length then reaches over the damage. Such a payload
- * starts with no record, but ends with some that are in time with the next. */
+/* Other data can read as the header of a blob or a backtrace, whose length then reaches over the
+ * damage. Such a payload ends with records that are in time with the next. A blob that starts with
+ * a record too holds a trace. */
 bool fxl_payload_covers_records(struct fxl_probe *probe, const struct fxl_shape *shape);
 
 #endif

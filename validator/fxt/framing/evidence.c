@@ -151,15 +151,31 @@ static int metadata_points(const struct fxl_decoded *decoded, const struct fxl_t
     }
 }
 
+static uint64_t inline_words(uint64_t header, enum fxt_field string_ref) {
+    uint64_t ref = fxt_field_get(header, string_ref);
+    return ref & FXT_INLINE_STRING ? fxt_words_for(ref - FXT_INLINE_STRING) : 0;
+}
+
+static uint64_t value_words(uint64_t argument) {
+    switch (fxt_field_get(argument, FXT_F_ARG_TYPE)) {
+    case FXT_ARG_NULL:
+        return 0;
+    case FXT_ARG_STRING:
+        return inline_words(argument, FXT_F_ARG_STRING);
+    case FXT_ARG_BLOB:
+        return fxt_words_for(fxt_field_get(argument, FXT_F_ARG_BLOB_LENGTH));
+    default:
+        return fxl_argument_layout(argument) == LAYOUT_ARG_PLAIN;
+    }
+}
+
 /* After damage a size often leads into an event's arguments, whose headers resemble a record's. */
 static bool reads_as_argument(const struct fxl_frame *frame) {
     uint64_t header = frame->header;
     uint64_t type = fxt_field_get(header, FXT_F_ARG_TYPE);
     uint64_t name = fxt_field_get(header, FXT_F_ARG_NAME);
     uint64_t name_bytes = name & FXT_INLINE_STRING ? name - FXT_INLINE_STRING : 0;
-    bool has_value_word = type != FXT_ARG_NULL && fxl_argument_layout(header) == LAYOUT_ARG_PLAIN;
-    uint64_t payload = type == FXT_ARG_BLOB ? fxt_field_get(header, FXT_F_ARG_BLOB_LENGTH) : 0;
-    uint64_t words = 1 + fxt_words_for(name_bytes) + has_value_word + fxt_words_for(payload);
+    uint64_t words = 1 + fxt_words_for(name_bytes) + value_words(header);
     return type <= FXT_ARG_BLOB && name != 0 && words == frame->words &&
            words <= frame->available &&
            (header & fxl_layouts[fxl_argument_layout(header)].reserved) == 0 &&
@@ -239,7 +255,8 @@ static void weigh_assigned(const struct fxl_probe *probe, struct fxl_shape *shap
  * with unexplained words, or a payload whose length is far from the size. */
 static void find_extent(const struct fxl_decoded *decoded, struct fxl_shape *shape) {
     uint64_t explained = decoded->overrun ? 1 : decoded->content_words;
-    uint64_t payload = explained;
+    bool has_addresses = decoded->layout == LAYOUT_PROFILER_BACKTRACE && !decoded->overrun;
+    uint64_t payload = explained - (has_addresses ? decoded->record.as.backtrace.frame_count : 0);
     for (size_t i = decoded->byte_run_count; i-- > 0 && !decoded->overrun;) {
         const struct fxl_byte_run *run = &decoded->byte_runs[i];
         const struct fxt_string *text = run->string;
@@ -303,6 +320,7 @@ struct fxl_shape fxl_shape_sized(struct fxl_probe *probe, uint64_t offset, uint6
                               .end = offset + words * FXT_WORD_BYTES,
                               .time = decoded->timed ? decoded->record.timestamp : 0,
                               .fits = fxl_fits(decoded),
+                              .is_flawless = fxl_fits(decoded) && !decoded->has_error,
                               .unassigned = decoded->open_ended && !decoded->timed,
                               .is_argument = reads_as_argument(&frame)};
     bool cut = frame.available < words && frame.available < FXL_WINDOW_WORDS;
@@ -348,11 +366,6 @@ struct fxl_shape fxl_shape_at(struct fxl_probe *probe, uint64_t offset) {
     shape.points = FXL_NOISE;
     shape.plausible = (shape.header & fxl_layouts[shape.layout].reserved) == 0;
     return shape;
-}
-
-static uint64_t inline_words(uint64_t header, enum fxt_field string_ref) {
-    uint64_t ref = fxt_field_get(header, string_ref);
-    return ref & FXT_INLINE_STRING ? fxt_words_for(ref - FXT_INLINE_STRING) : 0;
 }
 
 /* An event has no reserved bits, so one byte in 16 of noise starts a header. Adding up its sizes

@@ -71,6 +71,7 @@ struct fxl_shape {
     uint64_t time;      /* or 0, if it has none that could be evidence */
     int points;         /* for it less against it, apart from its time */
     bool fits;          /* its content takes exactly its size, believed or not */
+    bool is_flawless;   /* it fits, and has no error in its bytes */
     bool plausible;     /* noise seldom has such a header */
     bool consistent;    /* for a cut record: what there is agrees with the size */
     bool unassigned;    /* or padding */
@@ -132,6 +133,9 @@ static inline struct fxl_chain fxl_new_chain(const struct fxl_probe *probe) {
 
 /* Whether a time is like those that the trace has had. */
 bool fxl_is_trace_time(const struct fxl_history *history, uint64_t time);
+
+/* Whether a time is far from that of the last record. 0 is no time. */
+bool fxl_is_another_time(const struct fxl_history *history, uint64_t time);
 
 /* Whether a record is one that is due after a magic, or after the start of a provider. */
 bool fxl_opens_with(uint64_t previous, const struct fxl_shape *shape);

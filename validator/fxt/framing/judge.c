@@ -4,7 +4,7 @@
  * any other there are three readings, and the first that the evidence bears out is followed:
  *
  * 1. As written: its size leads to records, and steps over none.
- * 2. By its content: that is flawless, and records follow it.
+ * 2. By its content: that has no error, and records follow it.
  * 3. As damage: records go on at the first run, which may start at any byte from the record before.
  *
  * evidence.c gives each record points: for a magic, a size that its content confirms, references
@@ -13,8 +13,10 @@
  * needs, so that chance finds none in other data.
  *
  * No place is guessed at. An overflowed size is only named, once the search has shown where records
- * go on. And a trace without errors is read as written, unless a size covers too many records
- * (covered.c) or leads through what reads better as other data (are_other_data in sequel.c). */
+ * go on. No weight counts against flawless records, which fit their sizes and have no error: a
+ * trace of those is always read as written. So is any other trace without errors, unless words
+ * that no field explains cover too many records (covered.c) or read better as other data
+ * (are_other_data in sequel.c). */
 #include "fxt/framing/judge.h"
 
 #include "fxt/decode/checks.h"
@@ -50,8 +52,8 @@ static bool speaks_of_noise(const struct fxl_fault *fault) {
            fault->rule == RULE_UNASSIGNED_VALUE;
 }
 
-/* Noise has a length too, so only flawless content is believed over the size. */
-static bool is_flawless(struct fxl_probe *probe, uint64_t offset, uint64_t words) {
+/* Noise has a length too, so content is believed over the size only if it has no such fault. */
+static bool is_believable(struct fxl_probe *probe, uint64_t offset, uint64_t words) {
     struct fxl_decoded *decoded = &probe->scratch;
     fxl_examine(decoded, fxl_frame_at(&probe->view, offset, words), offset, probe->history.tables);
     for (size_t i = 0; i < decoded->fault_count; i++) {
@@ -81,8 +83,8 @@ static bool all_count_bytes(struct fxl_probe *probe, const struct fxl_shape *sha
     bool goes_on = next.grade == GRADE_END ? probe->history.sizes_count_bytes
                                            : counts_bytes(&next) && !(fxl_is_bare(shape->header) &&
                                                                       fxl_is_bare(next.header));
-    return goes_on && is_flawless(probe, shape->offset,
-                                  (shape->explained_end - shape->offset) / FXT_WORD_BYTES);
+    return goes_on && is_believable(probe, shape->offset,
+                                    (shape->explained_end - shape->offset) / FXT_WORD_BYTES);
 }
 
 /* Any content fits the size that is taken from it, so that alone is not always enough. */
@@ -91,8 +93,7 @@ static int points_to_resize(const struct fxl_probe *probe, const struct fxl_shap
     if (shape->is_argument && may_have_arguments(probe->history.header)) {
         return RESIZED_ARGUMENT_POINTS;
     }
-    uint64_t before = probe->history.time;
-    return time && before && fxl_are_far_apart(time, before) ? FXL_CREDIBLE : FXL_SOUND_HEADER;
+    return fxl_is_another_time(&probe->history, time) ? FXL_CREDIBLE : FXL_SOUND_HEADER;
 }
 
 static bool ends_there(struct fxl_probe *probe, const struct fxl_shape *shape, uint64_t words) {
@@ -110,7 +111,7 @@ static bool ends_there(struct fxl_probe *probe, const struct fxl_shape *shape, u
         return false;
     }
     struct fxl_sequel sequel = fxl_sequel_of(probe, &resized, false);
-    return sequel.holds && sequel.at_once && is_flawless(probe, shape->offset, words);
+    return sequel.holds && sequel.at_once && is_believable(probe, shape->offset, words);
 }
 
 /* The second reading: where the record ends if its size field is ignored, provided that records go
@@ -262,30 +263,39 @@ static struct as_written read_as_written(struct fxl_probe *probe, const struct f
     return reading;
 }
 
+static struct fxl_verdict first_reading_that_holds(struct fxl_probe *probe, uint64_t previous,
+                                                   const struct fxl_shape *shape, bool has_error) {
+    if (all_count_bytes(probe, shape)) {
+        return resize_to(shape, shape->explained_end);
+    }
+    struct as_written written = read_as_written(probe, shape, has_error);
+    if (!written.is_certain && !is_far(shape, written.covered.too_many)) {
+        uint64_t end = end_by_content(probe, shape);
+        if (end != FXL_NOWHERE) {
+            return resize_to(shape, end);
+        }
+    }
+    /* Even one covered record is too many, if the header is part of the record before that one. */
+    struct fxl_search back;
+    if (written.holds && written.covered.any && tears_previous(probe, previous, &back)) {
+        return gap_until(shape, back, true);
+    }
+    if (written.holds) {
+        return (struct fxl_verdict){
+            .ruling = RULING_TAKE, *shape, .hides_records = written.covered.some};
+    }
+    return find_damage(probe, previous, shape, written.covered.too_many);
+}
+
 struct fxl_verdict fxl_judge(struct fxl_probe *probe, uint64_t previous, uint64_t offset,
                              bool has_error) {
     struct fxl_shape shape = fxl_shape_at(probe, offset);
     if (shape.grade == GRADE_SOUND && !has_error && fxl_own_points(probe, &shape) >= FXL_CREDIBLE) {
         return rule(RULING_TAKE, &shape);
     }
-    if (all_count_bytes(probe, &shape)) {
-        return resize_to(&shape, shape.explained_end);
-    }
-    struct as_written written = read_as_written(probe, &shape, has_error);
-    if (!written.is_certain && !is_far(&shape, written.covered.too_many)) {
-        uint64_t end = end_by_content(probe, &shape);
-        if (end != FXL_NOWHERE) {
-            return resize_to(&shape, end);
-        }
-    }
-    /* Even one covered record is too many, if the header is part of the record before that one. */
-    struct fxl_search back;
-    if (written.holds && written.covered.any && tears_previous(probe, previous, &back)) {
-        return gap_until(&shape, back, true);
-    }
-    if (written.holds) {
-        return (struct fxl_verdict){
-            .ruling = RULING_TAKE, shape, .hides_records = written.covered.some};
-    }
-    return find_damage(probe, previous, &shape, written.covered.too_many);
+    struct fxl_verdict verdict = first_reading_that_holds(probe, previous, &shape, has_error);
+    /* Asked last, as it looks further than most readings need to. */
+    bool is_overruled =
+        verdict.ruling != RULING_TAKE && !has_error && fxl_is_flawless_way(probe, &shape);
+    return is_overruled ? rule(RULING_TAKE, &shape) : verdict;
 }

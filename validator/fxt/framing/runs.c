@@ -112,8 +112,7 @@ static void note_table(struct fxl_probe *probe, const struct run *run, uint64_t 
 }
 
 static bool is_at_another_time(const struct run *run) {
-    uint64_t before = run->chain.history->time;
-    return run->has_time && before && fxl_are_far_apart(run->chain.time, before);
+    return run->has_time && fxl_is_another_time(run->chain.history, run->chain.time);
 }
 
 static bool suffices_at_the_end(const struct run *run, int needed) {

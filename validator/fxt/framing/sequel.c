@@ -53,10 +53,22 @@ struct oddities {
     bool has_assigned_table;
     int pairs;      /* records of unassigned type whose header is two small numbers */
     uint32_t types; /* one bit for each record type among those */
-    int fills;
+    int fills;      /* tables that no extension could be */
     int arguments;
     bool has_odd_argument; /* as a record, it leaves its value unexplained */
 };
+
+/* Whether a table is its own header again and again, or has the type of padding and words that
+ * differ. A writer's padding holds old records, or one pattern. */
+static bool is_filled(const struct fxl_view *view, const struct fxl_shape *table) {
+    uint64_t first = fxl_word_at(view, table->offset + FXT_WORD_BYTES);
+    if (first == table->header) {
+        return table->points == FXL_NOISE && !table->plausible;
+    }
+    return fxt_field_get(table->header, FXT_F_RECORD_TYPE) == FXT_RECORD_METADATA &&
+           fxt_field_get(table->header, FXT_F_METADATA_TYPE) == FXT_METADATA_PADDING &&
+           first != fxl_word_at(view, table->offset + 2 * FXT_WORD_BYTES);
+}
 
 static void note_oddity(const struct fxl_view *view, struct oddities *oddities,
                         const struct fxl_shape *shape) {
@@ -80,8 +92,7 @@ static void note_oddity(const struct fxl_view *view, struct oddities *oddities,
     }
     oddities->pairs +=
         shape->unassigned && fxl_is_bare(shape->header) && shape->header > UINT32_MAX;
-    oddities->fills += shape->is_table && shape->points == FXL_NOISE && !shape->plausible &&
-                       fxl_word_at(view, shape->offset + FXT_WORD_BYTES) == shape->header;
+    oddities->fills += shape->is_table && is_filled(view, shape);
     oddities->arguments += shape->is_argument;
     oddities->has_odd_argument |= shape->is_argument && (has_extra_words || has_length);
 }
@@ -197,4 +208,19 @@ struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape 
     probe->looked.for_new_type = is_new_type ? last.offset : probe->looked.for_new_type;
     sequel.has_error = way.has_error;
     return sequel;
+}
+
+bool fxl_is_flawless_way(struct fxl_probe *probe, const struct fxl_shape *shape) {
+    struct fxl_shape last = *shape;
+    for (int records = 0; last.is_flawless && fxl_is_whole(&last); records++) {
+        if (records == MOST_RECORDS || last.end - shape->offset > FXL_WINDOW_BYTES) {
+            return true;
+        }
+        struct fxl_shape next = fxl_shape_at(probe, last.end);
+        if (!fxl_is_whole(&next)) {
+            return is_natural_end(probe, &last, &next);
+        }
+        last = next;
+    }
+    return false;
 }

@@ -15,4 +15,7 @@ struct fxl_sequel {
 struct fxl_sequel fxl_sequel_of(struct fxl_probe *probe, const struct fxl_shape *shape,
                                 bool faulty);
 
+/* Whether this record and all those that a sequel could reach are flawless. */
+bool fxl_is_flawless_way(struct fxl_probe *probe, const struct fxl_shape *shape);
+
 #endif

@@ -195,6 +195,58 @@ static void three_pairs_of_numbers_before_a_cut_are_other_data(void **state) {
     }
 }
 
+static void an_argument_gets_no_size_as_a_backtrace_over_records(void **state) {
+    for (size_t noise_words = 0; noise_words <= 1; noise_words++) {
+        start(state, "noise after the thread", noise_words);
+        put_word(damaged, ROLE_RECORD, FXT_RECORD_THREAD | 0x30 | 9 * BIT(16), 0);
+        put_word(&expected, ROLE_RECORD, FXT_RECORD_THREAD | 0x30 | 9 * BIT(16), 0);
+        for (uint64_t id = 1; id <= 2; id++) {
+            put_number(damaged, id);
+            put_number(&expected, id);
+        }
+        /* Two words by its size; by its content, three and the 40 words of 20 records. */
+        put_number(damaged, (40 + noise_words) << 28 | 2 * BIT(16) | 0x2a);
+        put_noise(3 + noise_words);
+        put_instants(40);
+        expect_recovered_as(damaged, &expected);
+    }
+}
+
+static void two_tables_with_the_type_of_padding_are_other_data(void **state) {
+    static const struct {
+        uint64_t header;
+        size_t count;
+        uint64_t step;
+        bool is_kept;
+    } tables[] = {{0x100, 2, 1, false}, {BIT(32) | 0x100, 2, 1, false},
+                  {0x100, 1, 1, true},  {0x100, 2, 0, true},
+                  {0x10b, 2, 1, true},  {9 * BIT(16) | 0x100, 2, 1, true}};
+    for (size_t i = 0; i < COUNT_OF(tables); i++) {
+        start(state, "tables", i);
+        for (size_t record = 0; record < tables[i].count; record++) {
+            put_number(damaged, tables[i].header);
+            for (uint64_t word = 1; word < 0x10; word++) {
+                put_number(damaged, (0x10f + 0x10 * word * tables[i].step) * 0x100010001);
+            }
+        }
+        put_instants(20);
+        assert_int_equal(records_kept(damaged),
+                         records_kept(&expected) + (tables[i].is_kept ? tables[i].count : 0));
+    }
+}
+
+static void a_string_argument_with_its_text_is_no_userspace_object(void **state) {
+    start(state, "string argument", 0);
+    /* A pointer reads as a kernel object. The string has defined references and one reserved bit.
+     */
+    put_number(damaged, 0x9e * BIT(16) | 0x27);
+    put_noise(1);
+    put_number(damaged, UINT64_C(0x8001) << 32 | BIT(24) | BIT(16) | 0x26);
+    put_number(damaged, 'x');
+    put_instants(20);
+    expect_recovered_as(damaged, &expected);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(a_payload_that_ends_with_the_next_records_is_none),
@@ -207,6 +259,9 @@ int main(void) {
         TRACE_TEST(an_argument_and_a_number_that_covers_a_record_are_other_data),
         TRACE_TEST(a_new_type_is_followed_through_a_long_table),
         TRACE_TEST(three_pairs_of_numbers_before_a_cut_are_other_data),
+        TRACE_TEST(an_argument_gets_no_size_as_a_backtrace_over_records),
+        TRACE_TEST(two_tables_with_the_type_of_padding_are_other_data),
+        TRACE_TEST(a_string_argument_with_its_text_is_no_userspace_object),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     free_trace(&expected);

@@ -357,6 +357,33 @@ static void the_time_after_padding_is_looked_for_past_8_definitions(void **state
     }
 }
 
+/* Its text has controls, so it is not believed, and its last word leads into the blob. */
+static void put_string_that_covers_records(struct trace *trace) {
+    put_number(trace, WORDS(10) << 32 | 9 * BIT(16) | 0xb0 | FXT_RECORD_STRING);
+    for (size_t word = 1; word < 9; word++) {
+        put_number(trace, 0x0101010101010101);
+    }
+    put_number(trace, BIT(48) | BIT(24) | 0x34);
+    put_number(trace, 0x7f7f);
+    put_number(trace, BIT(48) | WORDS(40) << 32 | 0x290 | FXT_RECORD_BLOB);
+    put_instants(trace, 20);
+}
+
+static void no_weight_counts_against_flawless_records(void **state) {
+    for (size_t after = 0; after <= 32; after++) {
+        for (size_t has_flaw = 0; has_flaw <= 1; has_flaw++) {
+            start(*state, has_flaw ? "records before a flaw" : "records before the end", after);
+            put_string_that_covers_records(*state);
+            put_instants(*state, after);
+            if (has_flaw) {
+                put_number(*state, UNASSIGNED_HEADER | 0x10);
+            }
+            /* The blob is the first of the 32 records that are looked at. */
+            expect_verdict(*state, has_flaw && after < 31 ? DAMAGE : PLAIN);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(extra_words_may_read_as_15_records),
@@ -377,6 +404,7 @@ int main(void) {
         TRACE_TEST(damage_after_plain_records_leaves_the_unassigned_one_before_them),
         TRACE_TEST(damage_past_the_first_window_is_worded_as_before_it),
         TRACE_TEST(the_time_after_padding_is_looked_for_past_8_definitions),
+        TRACE_TEST(no_weight_counts_against_flawless_records),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
