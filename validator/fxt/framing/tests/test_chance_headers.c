@@ -195,18 +195,12 @@ static void three_pairs_of_numbers_before_a_cut_are_other_data(void **state) {
     }
 }
 
-static void an_argument_gets_no_size_as_a_backtrace_over_records(void **state) {
+static void a_backtrace_gets_no_size_that_reaches_over_records(void **state) {
     for (size_t noise_words = 0; noise_words <= 1; noise_words++) {
-        start(state, "noise after the thread", noise_words);
-        put_word(damaged, ROLE_RECORD, FXT_RECORD_THREAD | 0x30 | 9 * BIT(16), 0);
-        put_word(&expected, ROLE_RECORD, FXT_RECORD_THREAD | 0x30 | 9 * BIT(16), 0);
-        for (uint64_t id = 1; id <= 2; id++) {
-            put_number(damaged, id);
-            put_number(&expected, id);
-        }
-        /* Two words by its size; by its content, three and the 40 words of 20 records. */
-        put_number(damaged, (40 + noise_words) << 28 | 2 * BIT(16) | 0x2a);
-        put_noise(3 + noise_words);
+        start(state, "noise after the time", noise_words);
+        /* By its content it is on a defined thread, and its frames end with 20 records. */
+        put_number(damaged, (40 + noise_words) << 28 | BIT(20) | 2 * BIT(16) | 0x1a);
+        put_noise(1 + noise_words);
         put_instants(40);
         expect_recovered_as(damaged, &expected);
     }
@@ -259,7 +253,7 @@ int main(void) {
         TRACE_TEST(an_argument_and_a_number_that_covers_a_record_are_other_data),
         TRACE_TEST(a_new_type_is_followed_through_a_long_table),
         TRACE_TEST(three_pairs_of_numbers_before_a_cut_are_other_data),
-        TRACE_TEST(an_argument_gets_no_size_as_a_backtrace_over_records),
+        TRACE_TEST(a_backtrace_gets_no_size_that_reaches_over_records),
         TRACE_TEST(two_tables_with_the_type_of_padding_are_other_data),
         TRACE_TEST(a_string_argument_with_its_text_is_no_userspace_object),
     };
