@@ -35,7 +35,8 @@ static void show_message(void *context, const char *message) {
     job_complain(((struct scan *)context)->job, "%s", message);
 }
 
-bool scan_pass(struct scan *scan, fxtlint_record_fn *on_record, fxtlint_bytes_fn *on_rest) {
+bool scan_pass(struct scan *scan, fxtlint_record_fn *on_record, fxtlint_bytes_fn *on_rest,
+               void *context) {
     struct job *job = scan->job;
     if (scan->passes++ > 0 && !scan->is_at_start && !fxl_input_rewind(job->input)) {
         job_complain(job, "%s", fxl_input_problem(job->input));
@@ -45,6 +46,7 @@ bool scan_pass(struct scan *scan, fxtlint_record_fn *on_record, fxtlint_bytes_fn
     scan->position = 0;
     scan->on_record = on_record;
     scan->on_rest = on_rest;
+    scan->context = context;
     const struct fxl_reader *reader = scan->reader ? scan->reader : &fxl_fxt_reader;
     struct fxl_reading reading = {.path = job->input_path,
                                   .input = job->input,

@@ -92,7 +92,7 @@ static bool take_record(void *context, const struct fxt_record *record) {
 
 static bool write_document(struct chrome *chrome, struct scan *scan) {
     chrome_put(chrome, "{\"displayTimeUnit\": \"ns\", \"traceEvents\": [");
-    if (!scan_pass(scan, take_record, NULL) || scan->position == 0) {
+    if (!scan_pass(scan, take_record, NULL, chrome) || scan->position == 0) {
         return false;
     }
     chrome_put(chrome, "\n]}\n");
@@ -110,9 +110,7 @@ bool convert_to_chrome(struct scan *scan) {
     chrome->out.sink = job_write;
     chrome->out.context = scan->job;
     chrome_start_events(chrome);
-    scan->context = chrome;
     bool done = write_document(chrome, scan);
-    scan->context = NULL;
     for (size_t i = 0; done && i < LOSS_COUNT; i++) {
         fxl_reading_tell(&scan->first, chrome->losses[i], loss_words[i].noun, loss_words[i].fate);
     }

@@ -23,10 +23,8 @@ static bool write_record(void *context, const struct fxt_record *record) {
 bool convert_to_fxt(struct scan *scan, fxtwriter_flush_fn *flush, void *context) {
     const struct fxtwriter_config config = {.flush = flush, .context = context};
     struct converter converter = {.job = scan->job};
-    scan->context = &converter;
     bool done = succeeded(&converter, fxtwriter_new(&converter.writer, &config)) &&
-                scan_pass(scan, write_record, NULL) &&
+                scan_pass(scan, write_record, NULL, &converter) &&
                 succeeded(&converter, fxtwriter_flush(converter.writer));
-    scan->context = NULL;
     return fxtwriter_close(converter.writer) == FXTWRITER_OK && done;
 }

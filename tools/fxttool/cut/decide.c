@@ -184,10 +184,7 @@ static bool decide_again(struct decider *decider) {
     fxl_map_free(&decider->states);
     fxl_map_free(&decider->early_instants);
     fxl_spans_rewind(&decider->spans);
-    cut->scan.context = decider;
-    bool ok = scan_pass(&cut->scan, take_again, NULL);
-    cut->scan.context = NULL;
-    return ok;
+    return scan_pass(&cut->scan, take_again, NULL, decider);
 }
 
 static bool keep_states(struct decider *decider) {

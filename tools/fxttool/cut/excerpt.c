@@ -97,10 +97,8 @@ static bool take_rest(void *context, const uint8_t *bytes, size_t length) {
 
 bool cut_write(struct cut *cut) {
     struct excerpt excerpt = {.cut = cut};
-    cut->scan.context = &excerpt;
     bool ok = rewriter_start(&excerpt.rewriter, cut->scan.job, cut->rate, cut->big_endian) &&
-              scan_pass(&cut->scan, take_record, take_rest);
-    cut->scan.context = NULL;
+              scan_pass(&cut->scan, take_record, take_rest, &excerpt);
     ok = release(&excerpt, &excerpt.opening, ok);
     ok = release(&excerpt, &excerpt.closing, ok);
     ok = rewriter_end(&excerpt.rewriter, ok);

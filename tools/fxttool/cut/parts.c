@@ -131,10 +131,7 @@ static bool deal_rest(void *context, const uint8_t *bytes, size_t length) {
 static bool deal(struct parts *parts) {
     struct cut *cut = parts->cut;
     parts->reach = (struct reach){.cut = cut, .windows = parts->windows, .count = parts->count};
-    bool ok = reach_find(&parts->reach);
-    cut->scan.context = parts;
-    ok = ok && scan_pass(&cut->scan, deal_record, deal_rest);
-    cut->scan.context = NULL;
+    bool ok = reach_find(&parts->reach) && scan_pass(&cut->scan, deal_record, deal_rest, parts);
     reach_free(&parts->reach);
     return ok;
 }

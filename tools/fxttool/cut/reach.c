@@ -169,7 +169,7 @@ static bool extend_states(struct search *search) {
 
 static bool run_passes(struct search *search) {
     struct cut *cut = search->reach->cut;
-    while (scan_pass(&cut->scan, take_record, NULL)) {
+    while (scan_pass(&cut->scan, take_record, NULL, search)) {
         enum fxl_spans_outcome outcome = fxl_spans_finish(&search->spans);
         if (outcome != SPANS_AGAIN) {
             return (outcome == SPANS_DONE && extend_states(search)) || cut_no_memory(cut);
@@ -187,9 +187,7 @@ bool reach_find(struct reach *reach) {
     struct search search = {.reach = reach, .states = FXL_MAP_OF(struct moment, &cut->budget)};
     fxl_spans_start(&search.spans, (struct fxl_span_sink){.on_pair = take_pair, .context = reach},
                     &cut->budget);
-    cut->scan.context = &search;
     bool ok = run_passes(&search);
-    cut->scan.context = NULL;
     fxl_spans_free(&search.spans);
     fxl_map_free(&search.states);
     return ok;

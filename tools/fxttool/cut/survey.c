@@ -224,10 +224,8 @@ bool cut_plan(struct cut *cut) {
                             .guess = cut->request.every_ns ? GUESS_WRONG_EVENTS : GUESS_RIGHT};
     decider_start(&survey.decider, cut);
     cut->chooses_all = cut->request.categories.count == 0 && cut->request.threads.count == 0;
-    cut->scan.context = &survey;
-    bool read = scan_pass(&cut->scan, notice, NULL);
-    cut->scan.context = NULL;
-    bool ok = read && (cut->scan.first.count == 0 || conclude(&survey));
+    bool ok = scan_pass(&cut->scan, notice, NULL, &survey) &&
+              (cut->scan.first.count == 0 || conclude(&survey));
     decider_free(&survey.decider);
     return ok;
 }

@@ -166,8 +166,7 @@ static bool copy_input(struct archive *archive, struct source *source) {
     archive->source = source;
     archive->renumbered = 0;
     archive->oversized = 0;
-    archive->scan =
-        (struct scan){.job = job, .context = archive, .passes = 1, .is_at_start = !source->kept};
+    archive->scan = (struct scan){.job = job, .passes = 1, .is_at_start = !source->kept};
     archive->scan.first.count = source->records;
     if (source->kept) {
         fxl_input_close(job->input);
@@ -177,7 +176,7 @@ static bool copy_input(struct archive *archive, struct source *source) {
     } else if (!job_next_input(job, source->path)) {
         return false;
     }
-    bool ok = scan_pass(&archive->scan, take_record, take_rest);
+    bool ok = scan_pass(&archive->scan, take_record, take_rest, archive);
     fxl_map_free(&archive->providers);
     if (ok) {
         tell_changes(archive);

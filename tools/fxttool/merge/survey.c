@@ -29,9 +29,9 @@ static bool take_record(void *context, const struct fxt_record *record) {
            merge_no_memory(merge);
 }
 
-static bool take_again(void *context, const struct fxt_record *record) {
+static bool take_again(void *source, const struct fxt_record *record) {
     if (record->source.condition == FXT_SOUND) {
-        operations_take_again(((const struct survey *)context)->source, record);
+        operations_take_again(source, record);
     }
     return true;
 }
@@ -46,8 +46,8 @@ static bool can_open_again(const struct job *job) {
 static bool survey_input(struct merge *merge, struct source *source) {
     struct job *job = merge->job;
     struct survey survey = {merge, source};
-    struct scan scan = {.job = job, .context = &survey};
-    if (!job_next_input(job, source->path) || !scan_pass(&scan, take_record, NULL)) {
+    struct scan scan = {.job = job};
+    if (!job_next_input(job, source->path) || !scan_pass(&scan, take_record, NULL, &survey)) {
         return false;
     }
     source->records = scan.first.count;
@@ -61,7 +61,7 @@ static bool survey_input(struct merge *merge, struct source *source) {
     if (!threads_end_input(merge, source)) {
         return merge_no_memory(merge);
     }
-    if (operations_need_again(source) && !scan_pass(&scan, take_again, NULL)) {
+    if (operations_need_again(source) && !scan_pass(&scan, take_again, NULL, source)) {
         return false;
     }
     if (!can_open_again(job)) {

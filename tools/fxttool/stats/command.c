@@ -52,8 +52,8 @@ static bool read_option(struct request *request, const struct options *options, 
 
 static enum exit_status report(struct job *job, const struct request *request,
                                struct stats *stats) {
-    struct scan scan = {.job = job, .context = stats};
-    if (!scan_pass(&scan, stats_count, stats_count_rest)) {
+    struct scan scan = {.job = job};
+    if (!scan_pass(&scan, stats_count, stats_count_rest, stats)) {
         return STATUS_TROUBLE;
     }
     if (stats->total.records == 0) {

@@ -132,8 +132,7 @@ static bool take_record(void *timings, const struct fxt_record *record) {
 }
 
 bool timings_pass(struct timings *timings, struct scan *scan) {
-    scan->context = timings;
-    return scan_pass(scan, take_record, NULL);
+    return scan_pass(scan, take_record, NULL, timings);
 }
 
 static int largest_total_first(const void *left, const void *right) {
