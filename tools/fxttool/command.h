@@ -7,6 +7,7 @@
 #include "common/options.h"
 #include "common/output.h"
 #include "common/terminal.h"
+#include "fxtwriter/writer.h"
 #include "readers/reader.h"
 
 /* Every command's table of options starts with these. */
@@ -118,6 +119,14 @@ bool job_write(void *job, const uint8_t *bytes, size_t length);
 
 /* A message about the input. */
 void job_complain(struct job *job, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Says that the memory ran out, or that `work` passed the limit of --memory. `advice` is a second
+ * way out, or empty. Returns false. */
+bool job_no_memory(struct job *job, const struct fxl_budget *budget, const char *work,
+                   const char *advice);
+
+/* Whether a call of the FXT writer succeeded. If not, says why, unless the output will. */
+bool job_writer_ok(struct job *job, const struct fxtwriter *writer, enum fxtwriter_status status);
 
 /* A fxtlint_finding_fn; `job` is a struct job. */
 bool job_list_error(void *job, const struct fxtlint_finding *finding);

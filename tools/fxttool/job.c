@@ -144,6 +144,25 @@ void job_complain(struct job *job, const char *format, ...) {
     complain(job->program, "%s: %s", job->input_name, message);
 }
 
+bool job_no_memory(struct job *job, const struct fxl_budget *budget, const char *work,
+                   const char *advice) {
+    if (budget->exceeded) {
+        job_complain(job, "%s needs more than the limit of %" PRIu64 " bytes; raise --memory%s",
+                     work, budget->limit, advice);
+    } else {
+        job_complain(job, "out of memory");
+    }
+    return false;
+}
+
+bool job_writer_ok(struct job *job, const struct fxtwriter *writer, enum fxtwriter_status status) {
+    if (status != FXTWRITER_OK && status != FXTWRITER_IO_ERROR) {
+        job_complain(job, "cannot write the trace: %s",
+                     writer ? fxtwriter_reason(writer) : fxtwriter_status_text(status));
+    }
+    return status == FXTWRITER_OK;
+}
+
 bool job_list_error(void *job, const struct fxtlint_finding *finding) {
     const struct fxtlint_place *place = finding->place;
     if (place && place->file && place->line) {

@@ -11,12 +11,7 @@ enum {
 };
 
 static bool succeeded(struct rewriter *rewriter, enum fxtwriter_status status) {
-    if (status != FXTWRITER_OK && status != FXTWRITER_IO_ERROR) {
-        job_complain(rewriter->job, "cannot write the trace: %s",
-                     rewriter->writer ? fxtwriter_reason(rewriter->writer)
-                                      : fxtwriter_status_text(status));
-    }
-    return status == FXTWRITER_OK;
+    return job_writer_ok(rewriter->job, rewriter->writer, status);
 }
 
 bool rewriter_start(struct rewriter *rewriter, struct job *job, uint64_t rate, bool big_endian) {

@@ -7,12 +7,7 @@ struct converter {
 };
 
 static bool succeeded(const struct converter *converter, enum fxtwriter_status status) {
-    if (status != FXTWRITER_OK && status != FXTWRITER_IO_ERROR) {
-        job_complain(converter->job, "cannot write the trace: %s",
-                     converter->writer ? fxtwriter_reason(converter->writer)
-                                       : fxtwriter_status_text(status));
-    }
-    return status == FXTWRITER_OK;
+    return job_writer_ok(converter->job, converter->writer, status);
 }
 
 static bool write_record(void *context, const struct fxt_record *record) {

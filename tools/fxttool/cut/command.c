@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,15 +30,7 @@ static const struct option_spec specs[] = {
 };
 
 bool cut_no_memory(struct cut *cut) {
-    if (cut->budget.exceeded) {
-        job_complain(cut->scan.job,
-                     "pairing the events needs more than the limit of %" PRIu64
-                     " bytes; raise --memory",
-                     cut->budget.limit);
-    } else {
-        job_complain(cut->scan.job, "out of memory");
-    }
-    return false;
+    return job_no_memory(cut->scan.job, &cut->budget, "pairing the events", "");
 }
 
 static bool add_choice(struct choices *choices, const struct options *options,

@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,15 +20,8 @@ static const struct option_spec specs[] = {
 };
 
 bool merge_no_memory(struct merge *merge) {
-    if (merge->budget.exceeded) {
-        job_complain(merge->job,
-                     "telling the ids apart needs more than the limit of %" PRIu64
-                     " bytes; raise --memory, or give --ids keep",
-                     merge->budget.limit);
-    } else {
-        job_complain(merge->job, "out of memory");
-    }
-    return false;
+    return job_no_memory(merge->job, &merge->budget, "telling the ids apart",
+                         ", or give --ids keep");
 }
 
 static bool read_option(struct merge *merge, const struct options *options, int option) {

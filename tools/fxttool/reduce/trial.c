@@ -146,14 +146,8 @@ void trial_start_clock(struct reduction *reduction) {
 }
 
 bool trial_no_memory(struct reduction *reduction) {
-    if (reduction->budget.exceeded) {
-        job_complain(reduction->job,
-                     "reducing it needs more than the limit of %" PRIu64 " bytes; raise --memory",
-                     reduction->budget.limit);
-    } else {
-        job_complain(reduction->job, "out of memory");
-    }
     reduction->failed = true;
+    job_no_memory(reduction->job, &reduction->budget, "reducing it", "");
     return false;
 }
 
