@@ -24,25 +24,8 @@ void fxl_each_reference(struct fxl_targets *targets, fxl_string_fn *on_string,
     }
 }
 
-const struct fxt_argument *fxl_find_argument(const struct fxt_record *record, const char *name,
-                                             enum fxt_argument_type type) {
-    for (size_t i = 0; i < record->argument_count; i++) {
-        const struct fxt_argument *argument = &record->arguments[i];
-        if (argument->type == type &&
-            fxl_text_is(argument->name.text, argument->name.length, name)) {
-            return argument;
-        }
-    }
-    return NULL;
-}
-
 uint64_t fxl_header_of(const struct fxt_record *record) {
     return fxl_load(record->source.bytes.data, record->source.big_endian);
-}
-
-bool fxl_is_scheduling(const struct fxt_record *record) {
-    return record->kind == FXT_KIND_LEGACY_SWITCH || record->kind == FXT_KIND_CONTEXT_SWITCH ||
-           record->kind == FXT_KIND_THREAD_WAKEUP;
 }
 
 uint64_t fxl_latest_tick(const struct fxt_record *record) {

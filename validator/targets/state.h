@@ -4,6 +4,7 @@
 
 #include "core/map.h"
 #include "core/reporter.h"
+#include "records/queries.h"
 #include "targets/replay.h"
 #include "targets/targets.h"
 
@@ -192,10 +193,7 @@ typedef void fxl_string_fn(struct fxl_targets *targets, const struct fxt_string 
 typedef void fxl_thread_fn(struct fxl_targets *targets, const struct fxt_thread *thread);
 void fxl_each_reference(struct fxl_targets *targets, fxl_string_fn *on_string,
                         fxl_thread_fn *on_thread);
-const struct fxt_argument *fxl_find_argument(const struct fxt_record *record, const char *name,
-                                             enum fxt_argument_type type);
 uint64_t fxl_header_of(const struct fxt_record *record);
-bool fxl_is_scheduling(const struct fxt_record *record);
 /* The later of a complete event's two times; 0 for a record without any. */
 uint64_t fxl_latest_tick(const struct fxt_record *record);
 

@@ -2,11 +2,11 @@
  * so some names have to go or to change. */
 #include <string.h>
 
-#include "core/bytes.h"
 #include "core/words.h"
 #include "format/ticks.h"
 #include "fxttool/convert/chrome.h"
 #include "fxttool/times.h"
+#include "records/queries.h"
 
 #define LARGEST_EXACT_NUMBER (UINT64_C(1) << 53) /* in JavaScript */
 
@@ -248,21 +248,11 @@ bool chrome_timed_record(struct chrome *chrome, const struct fxt_record *record)
     return ok;
 }
 
-static const struct fxt_argument *process_of(const struct fxt_record *thread) {
-    for (size_t i = 0; i < thread->argument_count; i++) {
-        const struct fxt_argument *argument = &thread->arguments[i];
-        if (argument->type == FXT_ARG_KOID &&
-            fxl_text_is(argument->name.text, argument->name.length, "process")) {
-            return argument;
-        }
-    }
-    return NULL;
-}
-
 bool chrome_kernel_object(struct chrome *chrome, const struct fxt_record *record) {
     uint64_t koid = record->as.kernel_object.koid;
     bool is_thread = record->as.kernel_object.type == FXT_OBJECT_THREAD;
-    const struct fxt_argument *process = is_thread ? process_of(record) : NULL;
+    const struct fxt_argument *process =
+        is_thread ? fxl_find_argument(record, "process", FXT_ARG_KOID) : NULL;
     if (!process && record->as.kernel_object.type != FXT_OBJECT_PROCESS) {
         chrome->losses[is_thread ? LOSS_THREAD_NAME : LOSS_OBJECT]++;
         return true;

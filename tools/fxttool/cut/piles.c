@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/system.h"
 #include "format/encoder.h"
 #include "input/temporary.h"
 
@@ -93,12 +94,8 @@ bool piles_start(struct piles *piles, struct cut *cut, size_t count) {
 
 void piles_free(struct piles *piles) {
     fxl_release(&piles->cut->budget, piles->items, piles->count * sizeof *piles->items);
-    if (piles->file >= 0) {
-        close(piles->file);
-    }
-    if (piles->taken >= 0) {
-        close(piles->taken);
-    }
+    close_fd(&piles->file);
+    close_fd(&piles->taken);
 }
 
 /* Whether the pile has this definition in force. If not, it is about to. */

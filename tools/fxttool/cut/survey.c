@@ -85,11 +85,7 @@ static struct window guess_window(const struct cut_request *request, uint64_t ti
 }
 
 static void add_to_span(const struct survey *survey) {
-    struct fxt_record record = {.source.ticks_per_second = survey->rate};
-    record.timestamp = survey->first_tick;
-    time_span_add(&survey->cut->span, &record);
-    record.timestamp = survey->last_tick;
-    time_span_add(&survey->cut->span, &record);
+    time_span_add_ticks(&survey->cut->span, survey->first_tick, survey->last_tick, survey->rate);
 }
 
 /* For a record that has a new rate, or is the earliest so far at its rate. */

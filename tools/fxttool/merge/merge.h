@@ -127,9 +127,4 @@ static inline bool ranges_meet(struct range a, struct range b) {
     return a.known && b.known && a.first <= b.last && b.first <= a.last;
 }
 
-static inline bool is_scheduling(const struct fxt_record *record) {
-    return record->kind == FXT_KIND_CONTEXT_SWITCH || record->kind == FXT_KIND_LEGACY_SWITCH ||
-           record->kind == FXT_KIND_THREAD_WAKEUP;
-}
-
 #endif

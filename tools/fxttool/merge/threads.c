@@ -9,6 +9,7 @@
 #include "core/bytes.h"
 #include "format/kinds.h"
 #include "fxttool/merge/merge.h"
+#include "records/queries.h"
 
 enum {
     LEGACY_CPUS = 256,
@@ -149,7 +150,7 @@ bool threads_take(struct merge *merge, struct source *source, const struct fxt_r
     if (record->kind == FXT_KIND_EVENT) {
         return take_event(merge, source, record, times);
     }
-    if (is_scheduling(record)) {
+    if (fxl_is_scheduling(record)) {
         return take_scheduling(merge, source, record, times);
     }
     if (names_process_or_thread(record)) {
@@ -311,7 +312,7 @@ void threads_renumber(const struct source *source, struct fxt_record *record,
     if (record->kind == FXT_KIND_EVENT) {
         renumber(source, &record->thread.pid);
         renumber(source, &record->thread.tid);
-    } else if (is_scheduling(record)) {
+    } else if (fxl_is_scheduling(record)) {
         bool is_legacy = record->kind == FXT_KIND_LEGACY_SWITCH;
         struct fxt_thread *incoming = &record->as.scheduling.incoming;
         renumber_unless_none(source, &record->thread, is_legacy && record->thread.tid);

@@ -96,7 +96,7 @@ static enum verdict judge_child(struct program *program, struct job *job,
         }
         return VERDICT_TROUBLE;
     }
-    bool shows = program->match ? has_printed(child, program->match) : true;
+    bool shows = !program->match || has_printed(child, program->match);
     char failure[FAILURE_BYTES];
     describe(program, child, failure);
     if (*program->failure) {

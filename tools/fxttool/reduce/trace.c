@@ -172,11 +172,9 @@ struct piece trace_piece(const struct trace *trace, size_t at) {
 void trace_free(struct trace *trace, struct fxl_budget *budget) {
     if (trace->is_mapped) {
         munmap(trace->bytes, trace->length);
-    } else if (trace->bytes) {
+    } else {
         fxl_release(budget, trace->bytes, trace->length);
     }
-    if (trace->gaps) {
-        fxl_release(budget, trace->gaps, trace->gap_capacity * sizeof *trace->gaps);
-    }
+    fxl_release(budget, trace->gaps, trace->gap_capacity * sizeof *trace->gaps);
     *trace = (struct trace){0};
 }
