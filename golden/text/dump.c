@@ -216,15 +216,3 @@ const char *fxt_text_dumper_failure(const struct fxt_text_dumper *dumper) {
     const char *failure = fxtlint_parser_failure(dumper->parser);
     return failure ? failure : "out of memory";
 }
-
-enum fxt_text_status fxt_text_dump(const struct fxt_text_dump_setup *setup, const uint8_t *bytes,
-                                   size_t length) {
-    struct fxt_text_dumper *dumper = fxt_text_dumper_new(setup);
-    if (!dumper) {
-        return FXT_TEXT_NO_MEMORY;
-    }
-    fxt_text_dumper_push(dumper, bytes, length);
-    enum fxt_text_status status = fxt_text_dumper_finish(dumper, FXTLINT_END_OF_INPUT, NULL);
-    fxt_text_dumper_free(dumper);
-    return status;
-}

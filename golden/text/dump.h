@@ -35,8 +35,4 @@ uint64_t fxt_text_dumper_error_count(const struct fxt_text_dumper *dumper);
 /* One line on a LIMIT or NO_MEMORY. */
 const char *fxt_text_dumper_failure(const struct fxt_text_dumper *dumper);
 
-/* All of the above, for a trace in memory. */
-enum fxt_text_status fxt_text_dump(const struct fxt_text_dump_setup *setup, const uint8_t *bytes,
-                                   size_t length);
-
 #endif

@@ -82,11 +82,8 @@ bool fxl_apitrace_varint_slowly(struct apitrace_reader *reader, uint64_t *number
             return true;
         }
     }
-    struct fxl_draft *draft = fxl_apitrace_begin(reader, APITRACE_LONG_VARINT, offset);
-    if (draft) {
-        fxl_text_add(&draft->message, "a varint has more than 64 bits; the rest cannot be read");
-        fxl_report_send(&reader->reporter);
-    }
+    fxl_apitrace_report(reader, APITRACE_LONG_VARINT, offset,
+                        "a varint has more than 64 bits; the rest cannot be read");
     return false;
 }
 

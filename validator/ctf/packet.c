@@ -15,12 +15,8 @@ enum head_fault {
     HEAD_CONTENT_TOO_SMALL
 };
 
-static uint64_t value_of(const struct ctf_roles *roles, enum ctf_role role, uint64_t otherwise) {
-    return ctf_has_role(roles, role) ? roles->of[role].value : otherwise;
-}
-
 static bool has_wrong_magic(const struct ctf_roles *roles) {
-    return value_of(roles, CTF_ROLE_MAGIC, CTF_PACKET_MAGIC) != CTF_PACKET_MAGIC;
+    return ctf_role_value(roles, CTF_ROLE_MAGIC, CTF_PACKET_MAGIC) != CTF_PACKET_MAGIC;
 }
 
 static bool is_foreign(const struct ctf_schema *schema, const struct ctf_roles *roles) {
@@ -38,7 +34,7 @@ static enum ctf_walk_fault walk_head(struct ctf_stream *stream, void *result) {
     }
     packet->context_at = walk->cursor.at;
     packet->class = ctf_stream_class_of(
-        schema, value_of(walk->roles, CTF_ROLE_STREAM_CLASS, schema->streams[0].id));
+        schema, ctf_role_value(walk->roles, CTF_ROLE_STREAM_CLASS, schema->streams[0].id));
     return packet->class ? ctf_walk_scope(walk, packet->class->packet_context) : CTF_WALK_OK;
 }
 
@@ -70,8 +66,8 @@ static enum head_fault read_head(struct ctf_stream *stream, uint64_t offset,
         return HEAD_CLASS;
     }
     bool has_size = ctf_has_role(&packet->roles, CTF_ROLE_PACKET_BITS);
-    uint64_t bits = value_of(&packet->roles, CTF_ROLE_PACKET_BITS, bits_left);
-    packet->content_bits = value_of(&packet->roles, CTF_ROLE_CONTENT_BITS, bits);
+    uint64_t bits = ctf_role_value(&packet->roles, CTF_ROLE_PACKET_BITS, bits_left);
+    packet->content_bits = ctf_role_value(&packet->roles, CTF_ROLE_CONTENT_BITS, bits);
     packet->bytes =
         has_size ? bits / 8 : packet->content_bits / 8 + (packet->content_bits % 8 != 0);
     bool ends_with_content = !has_size && stream->decoder->schema->content_ends_packet;
@@ -145,7 +141,7 @@ static void check_uuid(struct ctf_stream *stream, const struct ctf_packet *befor
 
 static enum ctf_role word_size_fault(const struct ctf_packet *packet, enum head_fault fault,
                                      struct fxl_text *message) {
-    uint64_t bits = value_of(&packet->roles, CTF_ROLE_PACKET_BITS, 0);
+    uint64_t bits = ctf_role_value(&packet->roles, CTF_ROLE_PACKET_BITS, 0);
     if (fault == HEAD_PARTIAL_BYTE && ctf_has_role(&packet->roles, CTF_ROLE_PACKET_BITS)) {
         fxl_text_add(message, "packet_size counts bits, and %" PRIu64 " are not whole bytes", bits);
         return CTF_ROLE_PACKET_BITS;
@@ -299,8 +295,8 @@ static bool keep_head(struct ctf_stream *stream, struct ctf_packet *packet) {
 }
 
 static bool enter_packet(struct ctf_stream *stream, struct ctf_packet *packet) {
-    if (value_of(&packet->roles, CTF_ROLE_COMPRESSION, 0) ||
-        value_of(&packet->roles, CTF_ROLE_ENCRYPTION, 0)) {
+    if (ctf_role_value(&packet->roles, CTF_ROLE_COMPRESSION, 0) ||
+        ctf_role_value(&packet->roles, CTF_ROLE_ENCRYPTION, 0)) {
         return ctf_fail(stream->decoder->report, stream->window.file->path,
                         "byte %" PRIu64 ": compressed or encrypted packets are not supported",
                         packet->offset);

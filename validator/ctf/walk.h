@@ -95,6 +95,11 @@ static inline bool ctf_has_role(const struct ctf_roles *roles, enum ctf_role rol
     return roles->seen >> role & 1;
 }
 
+static inline uint64_t ctf_role_value(const struct ctf_roles *roles, enum ctf_role role,
+                                      uint64_t otherwise) {
+    return ctf_has_role(roles, role) ? roles->of[role].value : otherwise;
+}
+
 static inline uint64_t ctf_align(uint64_t at, uint64_t alignment) {
     return (at + alignment - 1) & ~(alignment - 1);
 }

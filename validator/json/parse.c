@@ -5,6 +5,7 @@
 
 #include "core/array.h"
 #include "core/bytes.h"
+#include "core/numbers.h"
 #include "core/utf8.h"
 
 enum {
@@ -265,8 +266,7 @@ static int compare_members(const void *left, const void *right) {
     const struct fxl_json *a = *(const struct fxl_json *const *)left;
     const struct fxl_json *b = *(const struct fxl_json *const *)right;
     int order = strcmp(a->key, b->key);
-    return order != 0 ? order
-                      : (a->place.offset > b->place.offset) - (a->place.offset < b->place.offset);
+    return order != 0 ? order : compare_numbers(a->place.offset, b->place.offset);
 }
 
 /* Sorts the keys, so that a large object does not take quadratic time. */

@@ -128,6 +128,10 @@ static inline uint64_t fxl_perfetto_time(uint64_t ticks, uint64_t rate) {
     return overflows ? UINT64_MAX : high * unit_ns + low_ns;
 }
 
+static inline struct fxl_origin fxl_origin_of_id(const struct fxl_open_id *open) {
+    return (struct fxl_origin){open->offset, open->label};
+}
+
 static inline void fxl_replay_fail(struct fxl_replay *replay) {
     replay->order.mode = ORDER_FAILED;
 }

@@ -43,10 +43,6 @@ static void remove_private(struct fxl_replay *replay, uint64_t id, struct fxl_pr
     fxl_map_remove(&replay->private_flows, flow);
 }
 
-static struct fxl_origin origin_of(const struct fxl_open_id *flow) {
-    return (struct fxl_origin){flow->offset, flow->label};
-}
-
 void fxl_replay_flow_begin(struct fxl_replay *replay, const struct fxl_mark *begin) {
     uint64_t process = process_of(replay, begin->track);
     const struct fxl_private_flow *own = find_private(replay, begin->value, process);
@@ -62,9 +58,9 @@ void fxl_replay_flow_begin(struct fxl_replay *replay, const struct fxl_mark *beg
     } else if (!position) {
         open->depth = UNCONTESTED;
     } else if (process_of(replay, open->track) == process) {
-        fxl_hold_mishap(replay, MISHAP_FLOW_ID, begin, origin_of(open));
+        fxl_hold_mishap(replay, MISHAP_FLOW_ID, begin, fxl_origin_of_id(open));
     } else if (replay->release < FXL_PERFETTO_FLOWS_BY_PROCESS) {
-        fxl_hold_mishap(replay, MISHAP_SHARED_FLOW_ID, begin, origin_of(open));
+        fxl_hold_mishap(replay, MISHAP_SHARED_FLOW_ID, begin, fxl_origin_of_id(open));
     } else {
         open->depth = CONTESTED;
         add_private(replay, begin->value, process, fxl_origin_of(begin));
@@ -86,7 +82,8 @@ static FXL_NEVER_INLINE bool resolve(struct fxl_replay *replay, uint32_t *link,
     } else if (mark->type == FXT_EVENT_FLOW_END) {
         remove_private(replay, mark->value, own);
         if (open) {
-            add_private(replay, mark->value, process_of(replay, open->track), origin_of(open));
+            add_private(replay, mark->value, process_of(replay, open->track),
+                        fxl_origin_of_id(open));
             fxl_close_id(&replay->flows, link);
         }
     }

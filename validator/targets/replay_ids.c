@@ -1,10 +1,6 @@
 /* Follows the async operations that Perfetto holds open, by id. */
 #include "targets/replay.h"
 
-static struct fxl_origin origin_of(const struct fxl_open_id *begin) {
-    return (struct fxl_origin){begin->offset, begin->label};
-}
-
 static bool in_one_process(const struct fxl_replay *replay, const struct fxl_open_id *begin,
                            const struct fxl_mark *mark) {
     return replay->lanes.items[begin->track]->pid == replay->lanes.items[mark->track]->pid;
@@ -13,10 +9,10 @@ static bool in_one_process(const struct fxl_replay *replay, const struct fxl_ope
 static FXL_NEVER_INLINE void cover(struct fxl_replay *replay, const struct fxl_open_id *outer,
                                    const struct fxl_mark *begin) {
     if (!in_one_process(replay, outer, begin)) {
-        fxl_hold_mishap(replay, MISHAP_SHARED_ASYNC_ID, begin, origin_of(outer));
+        fxl_hold_mishap(replay, MISHAP_SHARED_ASYNC_ID, begin, fxl_origin_of_id(outer));
     }
     if (outer->depth == replay->deepest) {
-        fxl_hold_mishap(replay, MISHAP_DEEP_OPERATION, begin, origin_of(outer));
+        fxl_hold_mishap(replay, MISHAP_DEEP_OPERATION, begin, fxl_origin_of_id(outer));
     }
     struct fxl_covered *covered = fxl_map_at(&replay->covered, outer->id, outer->label);
     if (covered) {
@@ -76,7 +72,7 @@ static FXL_NEVER_INLINE void end_out_of_turn(struct fxl_replay *replay, uint32_t
     }
     bool names_outer = named != NULL;
     fxl_hold_mishap(replay, names_outer ? MISHAP_OUTER_NAME : MISHAP_OTHER_NAME, end,
-                    origin_of(&items[*link]));
+                    fxl_origin_of_id(&items[*link]));
     while (names_outer && items[*link].label != end->label) {
         struct fxl_covered *inner = fxl_map_at(&replay->covered, end->value, items[*link].label);
         if (!inner) {

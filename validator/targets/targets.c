@@ -1,7 +1,6 @@
 #include "targets/state.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,12 +73,10 @@ void fxl_target_warn(struct fxl_targets *targets, enum fxl_target_rule rule, con
                      ...) {
     struct fxl_draft *draft = draft_on_record(targets, rule);
     if (draft) {
-        char message[sizeof draft->message.data];
         va_list values;
         va_start(values, format);
-        (void)vsnprintf(message, sizeof message, format, values);
+        fxl_text_vadd(&draft->message, format, values);
         va_end(values);
-        fxl_text_add(&draft->message, "%s", message);
         fxl_report_send(&targets->reporter);
     }
 }

@@ -23,7 +23,11 @@ struct fxt_text_buffer dumped(struct fxt_text_buffer trace, enum fxt_text_form f
                               enum fxt_text_status *status) {
     struct fxt_text_buffer text = empty_buffer();
     struct fxt_text_dump_setup setup = {form, fxt_text_append, &text, NULL, NULL};
-    enum fxt_text_status result = fxt_text_dump(&setup, trace.data, trace.length);
+    struct fxt_text_dumper *dumper = fxt_text_dumper_new(&setup);
+    require(dumper != NULL, "out of memory");
+    fxt_text_dumper_push(dumper, trace.data, trace.length);
+    enum fxt_text_status result = fxt_text_dumper_finish(dumper, FXTLINT_END_OF_INPUT, NULL);
+    fxt_text_dumper_free(dumper);
     require(result == FXT_TEXT_OK || (status && result == FXT_TEXT_INVALID), "status %d", result);
     if (status) {
         *status = result;

@@ -15,11 +15,6 @@ static struct ctf2_mark advance(const struct ctf2_parser *parser, struct ctf2_ma
     return mark;
 }
 
-struct ctf2_mark ctf2_mark_of(const struct ctf2_parser *parser, struct ctf2_spot spot) {
-    size_t within = spot.json ? spot.json->place.offset : 0;
-    return advance(parser, spot.fragment, spot.fragment.offset + within);
-}
-
 void ctf2_report_at(struct ctf2_parser *parser, enum ctf_rule rule, struct ctf2_spot spot,
                     const char *format, ...) {
     parser->faults++;
@@ -42,7 +37,8 @@ void ctf2_report_at(struct ctf2_parser *parser, enum ctf_rule rule, struct ctf2_
         }
         fxl_text_add(&message, ")");
     }
-    struct ctf2_mark mark = ctf2_mark_of(parser, spot);
+    size_t within = spot.json ? spot.json->place.offset : 0;
+    struct ctf2_mark mark = advance(parser, spot.fragment, spot.fragment.offset + within);
     ctf_report(parser->report, rule,
                ctf_text_place(parser->source, mark.offset, mark.line, mark.column), "%s",
                message.data);

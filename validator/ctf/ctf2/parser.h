@@ -157,8 +157,6 @@ static inline struct ctf2_spot ctf2_spot_of(const struct ctf2_parser *parser,
     ctf2_report_at(parser, CTF_RULE_##rule, ctf2_spot_of(parser, json), __VA_ARGS__)
 #define CTF2_QUOTE(parser, text) ctf_quote((parser)->report, text)
 
-struct ctf2_mark ctf2_mark_of(const struct ctf2_parser *parser, struct ctf2_spot spot);
-
 /* Gives the job up, and names the fragment's line. */
 FXL_PRINTF(2) _Noreturn void ctf2_give_up(struct ctf2_parser *parser, const char *format, ...);
 void ctf2_within_limit(struct ctf2_parser *parser, uint64_t count, const char *what, int limit);

@@ -1,4 +1,7 @@
 /* Reads the properties of JSON objects, and reports those that are missing, wrong or unknown. */
+#include <errno.h>
+#include <stdlib.h>
+
 #include "ctf/ctf2/parser.h"
 
 static const char *const type_names[] = {
@@ -35,14 +38,11 @@ static bool is_integer(const struct fxl_json *json, struct ctf2_integer *integer
         return false;
     }
     bool has_minus = json->text[0] == '-';
-    uint64_t most = has_minus ? UINT64_C(1) << 63 : UINT64_MAX;
-    uint64_t magnitude = 0;
-    for (const char *at = json->text + has_minus; *at; at++) {
-        unsigned digit = (unsigned)(*at - '0');
-        if (digit > 9 || magnitude > (most - digit) / 10) {
-            return false;
-        }
-        magnitude = 10 * magnitude + digit;
+    char *end = NULL;
+    errno = 0;
+    uint64_t magnitude = strtoull(json->text + has_minus, &end, 10);
+    if (errno || *end || (has_minus && magnitude > UINT64_C(1) << 63)) {
+        return false;
     }
     *integer =
         (struct ctf2_integer){has_minus ? 0 - magnitude : magnitude, has_minus && magnitude > 0};

@@ -163,10 +163,9 @@ static bool write_event(struct translator *self, struct event *event) {
     struct conversion *conversion = self->conversion;
     struct ctf_stream *stream = &event->source->stream;
     const struct ctf_facts *facts = &event->facts;
-    const struct ctf_roles *roles = &stream->packet->roles;
     enum ctf_meaning meaning = event->name->meaning;
     uint64_t timestamp = timestamp_of(self, event->source->time);
-    uint64_t cpu = ctf_has_role(roles, CTF_ROLE_CPU) ? roles->of[CTF_ROLE_CPU].value : 0;
+    uint64_t cpu = ctf_role_value(&stream->packet->roles, CTF_ROLE_CPU, 0);
     bool schedules = facts->fields[FACT_ITS_TID] && cpu < MOST_CPUS;
     conversion->reading->count++;
     self->untimed += event->source->time_source == TIME_MADE_UP;

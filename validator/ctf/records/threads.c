@@ -233,7 +233,7 @@ static struct running *running_at(struct ctf_threads *threads, const struct ctf_
     bool has_cpu = ctf_has_role(roles, CTF_ROLE_CPU);
     return ctf_map_at(threads->merge->report, &threads->running,
                       2 * source->owner->recording + has_cpu,
-                      has_cpu ? roles->of[CTF_ROLE_CPU].value : source->number);
+                      ctf_role_value(roles, CTF_ROLE_CPU, source->number));
 }
 
 void ctf_forget_running(struct ctf_threads *threads, const struct ctf_source *source) {

@@ -2,6 +2,7 @@
  * takes given the stream's habits. So zeros and text, which any data is full of, say little. */
 #include "ctf/salvage/evidence.h"
 
+#include "core/array.h"
 #include "core/numbers.h"
 #include "core/utf8.h"
 #include "ctf/bounds.h"
@@ -23,14 +24,7 @@ static int32_t larger(int32_t a, int32_t b) {
 }
 
 static int32_t bits_in(uint64_t value) {
-    int32_t bits = 0;
-    for (int32_t half = 32; half > 0; half /= 2) {
-        if (value >> half) {
-            value >>= half;
-            bits += half;
-        }
-    }
-    return bits + (int32_t)value;
+    return value ? 64 - __builtin_clzll(value) : 0;
 }
 
 /* The logarithm of a positive number, in points. */
@@ -310,7 +304,7 @@ static uint64_t step_to(const struct ctf_candidate *event, uint64_t clock) {
 static void forget_half(struct ctf_habits *habits) {
     habits->events /= 2;
     habits->step_count /= 2;
-    for (size_t i = 0; i < sizeof habits->steps / sizeof *habits->steps; i++) {
+    for (size_t i = 0; i < COUNT_OF(habits->steps); i++) {
         habits->steps[i] /= 2;
     }
     for (size_t i = 0; i < CTF_HABITS; i++) {

@@ -13,7 +13,7 @@ struct ring {
 };
 
 static uint64_t value_of(const struct ctf_packet *packet, enum ctf_role role) {
-    return ctf_has_role(&packet->roles, role) ? packet->roles.of[role].value : 0;
+    return ctf_role_value(&packet->roles, role, 0);
 }
 
 /* Whether the packet at this place was written before the first, in the round before. */
