@@ -57,10 +57,7 @@ bool store_cause(const struct store *store, const struct fuzz_cause *cause,
                  const struct fxt_text_buffer *input) {
     char *text = NULL;
     size_t length = 0;
-    struct emitter json = {.stream = open_memstream(&text, &length)};
-    if (!json.stream) {
-        out_of_memory();
-    }
+    struct emitter json = {.stream = allocated(open_memstream(&text, &length))};
     emit_object(&json, NULL);
     emit_number(&json, "version", 1);
     emit_cause(&json, cause);

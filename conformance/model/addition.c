@@ -65,11 +65,8 @@ static bool fits(const struct key_pattern *pattern, const struct fxt_record *rec
     if (!pattern->text) {
         return value.number == pattern->number;
     }
-    char *text =
-        strndup(value.bytes.data ? (const char *)value.bytes.data : "", value.bytes.length);
-    if (!text) {
-        out_of_memory();
-    }
+    char *text = allocated(
+        strndup(value.bytes.data ? (const char *)value.bytes.data : "", value.bytes.length));
     bool matches = fnmatch(pattern->text, text, 0) == 0;
     free(text);
     return matches;

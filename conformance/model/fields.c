@@ -163,10 +163,7 @@ struct fxt_record copy_meaning(struct pool *pool, const struct fxt_record *recor
 
 struct fxt_text_printer *printer_into(struct fxt_text_buffer *buffer) {
     struct fxt_text_printer *printer =
-        fxt_text_printer_new(FXT_TEXT_RESOLVED, fxt_text_append, buffer);
-    if (!printer) {
-        out_of_memory();
-    }
+        allocated(fxt_text_printer_new(FXT_TEXT_RESOLVED, fxt_text_append, buffer));
     return printer;
 }
 

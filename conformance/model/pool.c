@@ -16,12 +16,15 @@ void out_of_memory(void) {
     exit(STATUS_TROUBLE);
 }
 
-void *pool_take(struct pool *pool, size_t size) {
-    void *taken = fxl_arena_take(&pool->arena, size, 1);
-    if (!taken) {
+void *allocated(void *memory) {
+    if (!memory) {
         out_of_memory();
     }
-    return taken;
+    return memory;
+}
+
+void *pool_take(struct pool *pool, size_t size) {
+    return allocated(fxl_arena_take(&pool->arena, size, 1));
 }
 
 void *pool_copy(struct pool *pool, const void *bytes, size_t length) {

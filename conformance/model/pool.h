@@ -17,6 +17,8 @@ struct pool {
 };
 
 _Noreturn void out_of_memory(void);
+/* Returns what an allocation gave, unless that is NULL. */
+void *allocated(void *memory);
 
 /* Zeroed. */
 void *pool_take(struct pool *pool, size_t size);

@@ -155,10 +155,7 @@ static void read_records(struct tally *tally) {
     struct fxt_text_buffer trace = {0};
     buffer_add(&trace, &(uint64_t){FXT_MAGIC}, FXT_WORD_BYTES);
     archive_collect(tally->trial, &trace);
-    struct fxtlint_parser *parser = fxtlint_parser_new(on_finding, tally);
-    if (!parser) {
-        out_of_memory();
-    }
+    struct fxtlint_parser *parser = allocated(fxtlint_parser_new(on_finding, tally));
     fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE, 0);
     fxtlint_parser_on_record(parser, on_record, NULL);
     enum fxtlint_status status = fxtlint_parser_push(parser, trace.data, trace.length);

@@ -67,10 +67,7 @@ static const char *case_name(struct pool *pool, const char *path) {
 
 static bool add_file(struct collection *collection, const char *path) {
     struct pool *pool = &collection->catalog->pool;
-    bool *seen = fxl_map_at_bytes(&collection->paths, 0, 0, path, strlen(path));
-    if (!seen) {
-        out_of_memory();
-    }
+    bool *seen = allocated(fxl_map_at_bytes(&collection->paths, 0, 0, path, strlen(path)));
     if (*seen) {
         return true;
     }

@@ -113,10 +113,7 @@ static uint64_t of_record(const struct fxt_record *record) {
 
 static uint64_t of_definition(struct fxl_map *defined, const struct fxt_record *record) {
     const uint32_t key[] = {record->source.provider, record->kind, record->as.definition.index};
-    bool *seen = fxl_map_at_bytes(defined, 0, 0, key, sizeof key);
-    if (!seen) {
-        out_of_memory();
-    }
+    bool *seen = allocated(fxl_map_at_bytes(defined, 0, 0, key, sizeof key));
     uint64_t found = when(*seen, HAS_REDEFINITION) |
                      when(record->as.definition.index >= FIRST_HIGH_INDEX, HAS_HIGH_INDEX);
     *seen = true;

@@ -21,10 +21,7 @@ static void find_signs(struct evidence *evidence, struct pool *pool) {
             continue;
         }
         const char *key = result->symptom.key;
-        size_t *number = fxl_map_at_bytes(&numbers, 0, 0, key, strlen(key));
-        if (!number) {
-            out_of_memory();
-        }
+        size_t *number = allocated(fxl_map_at_bytes(&numbers, 0, 0, key, strlen(key)));
         if (*number == 0) {
             evidence->signs[evidence->sign_count] =
                 (struct sign){.example = result, .first_of_cause = evidence->sign_count};

@@ -104,10 +104,8 @@ static void note_argument(struct lister lister, const struct fxt_argument *argum
 }
 
 static void note_definition(struct lister *lister, const struct fxt_record *record) {
-    uint64_t *owner = fxl_map_at(&lister->defined, record->kind, record->as.definition.index);
-    if (!owner) {
-        out_of_memory();
-    }
+    uint64_t *owner =
+        allocated(fxl_map_at(&lister->defined, record->kind, record->as.definition.index));
     uint64_t provider = (uint64_t)record->source.provider + 1;
     note_if(lister, *owner != 0, "index",
             *owner == provider ? "defined again" : "defined by another provider");

@@ -51,11 +51,7 @@ struct folding {
 };
 
 static void *entry(struct fxl_map *map, const void *key, size_t length) {
-    void *value = fxl_map_at_bytes(map, 0, 0, key, length);
-    if (!value) {
-        out_of_memory();
-    }
-    return value;
+    return allocated(fxl_map_at_bytes(map, 0, 0, key, length));
 }
 
 static const char *spell_trait(struct pool *pool, struct trait trait) {

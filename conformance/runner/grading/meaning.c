@@ -320,10 +320,8 @@ static enum fxtlint_status run_pass(struct fxtlint_parser *parser, struct fxt_by
 
 const char *parse_trace(struct pool *pool, struct fxt_bytes trace,
                         const struct listener *listener) {
-    struct fxtlint_parser *parser = fxtlint_parser_new(listener->on_finding, listener->context);
-    if (!parser) {
-        out_of_memory();
-    }
+    struct fxtlint_parser *parser =
+        allocated(fxtlint_parser_new(listener->on_finding, listener->context));
     fxtlint_parser_set(parser, FXTLINT_OPTION_NOTES, listener->notes);
     fxtlint_parser_set(parser, FXTLINT_OPTION_TIMELINE, listener->timeline);
     fxtlint_parser_set(parser, FXTLINT_OPTION_MAX_PER_RULE, !listener->every_finding);
