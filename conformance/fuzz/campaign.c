@@ -9,9 +9,9 @@
 #include "common/system.h"
 #include "core/random.h"
 #include "runner/files.h"
+#include "runner/jobs.h"
 
 enum {
-    STACK_BYTES = 4 << 20,
     INPUTS_BEFORE_LONG = 100,
     LONG_ONE_IN = 200
 };
@@ -115,15 +115,11 @@ static void *work(void *context) {
 }
 
 static void run_workers(struct campaign *campaign, struct worker *workers, size_t count) {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) || pthread_attr_setstacksize(&attributes, STACK_BYTES)) {
-        out_of_memory();
-    }
     size_t started = 0;
     int error = 0;
     while (started < count && !error) {
         workers[started].tester.is_long_lived = campaign->is_long_lived;
-        error = pthread_create(&workers[started].thread, &attributes, work, &workers[started]);
+        error = start_worker(&workers[started].thread, work, &workers[started]);
         started += !error;
     }
     pthread_mutex_lock(&campaign->lock);
@@ -133,7 +129,6 @@ static void run_workers(struct campaign *campaign, struct worker *workers, size_
     while (started > 0) {
         pthread_join(workers[--started].thread, NULL);
     }
-    pthread_attr_destroy(&attributes);
 }
 
 /* A program that is given a path, or is no adapter, cannot take many inputs. */
@@ -169,13 +164,11 @@ static void search(struct campaign *campaign, struct worker *workers, size_t cou
 bool run_campaign(struct campaign *campaign, const struct fxt_bytes *replayed,
                   struct result *result) {
     struct pool pool = {0};
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    char *folder = pool_format(&pool, "%s/" PROGRAM "-XXXXXX", parent);
     size_t count = replayed ? 1 : (size_t)campaign->settings.jobs;
     struct worker *workers = pool_take(&pool, count * sizeof *workers);
     children_begin();
-    if (mkdtemp(folder)) {
+    const char *folder = make_temporary_folder(&pool, PROGRAM);
+    if (folder) {
         for (size_t i = 0; i < count; i++) {
             workers[i].campaign = campaign;
             tester_start(&workers[i].tester, &campaign->settings, &pool, folder, i + 1);
@@ -191,12 +184,8 @@ bool run_campaign(struct campaign *campaign, const struct fxt_bytes *replayed,
             long_lived_stop(&workers[i].tester.long_lived);
         }
         remove_folder(folder);
-    } else {
-        note_trouble(
-            campaign,
-            &(struct attempt){.action = "make a folder in", .culprit = parent, .error = errno});
     }
     children_end();
     pool_release(&pool);
-    return !campaign->troubled;
+    return folder && !campaign->troubled;
 }

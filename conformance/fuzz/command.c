@@ -288,13 +288,10 @@ static enum exit_status with_data(struct request *request, FILE *stream) {
     struct campaign *campaign = &request->campaign;
     bool is_temporary = !request->data;
     if (is_temporary) {
-        const char *parent = getenv("TMPDIR");
-        parent = parent && *parent ? parent : "/tmp";
-        request->data = mkdtemp(pool_format(&request->pool, "%s/" PROGRAM "-fuzz-XXXXXX", parent));
-        if (!request->data) {
-            complain(PROGRAM, "cannot make a folder in %s: %s", parent, strerror(errno));
-            return STATUS_TROUBLE;
-        }
+        request->data = make_temporary_folder(&request->pool, PROGRAM "-fuzz");
+    }
+    if (!request->data) {
+        return STATUS_TROUBLE;
     }
     enum exit_status status = STATUS_TROUBLE;
     if (store_open(&campaign->store, &campaign->settings, request->data, &campaign->ledger)) {

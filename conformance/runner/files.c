@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -43,6 +44,16 @@ int put_file(const char *path, const struct fxt_text_buffer *content) {
         unlink(path);
     }
     return error;
+}
+
+const char *make_temporary_folder(struct pool *pool, const char *stem) {
+    const char *parent = getenv("TMPDIR");
+    parent = parent && *parent ? parent : "/tmp";
+    const char *folder = mkdtemp(pool_format(pool, "%s/%s-XXXXXX", parent, stem));
+    if (!folder) {
+        complain(PROGRAM, "cannot make a folder in %s: %s", parent, strerror(errno));
+    }
+    return folder;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {

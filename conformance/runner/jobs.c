@@ -1,9 +1,7 @@
 #include "runner/jobs.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "runner/command_lines.h"
@@ -120,20 +118,26 @@ static void *work(void *context) {
     return NULL;
 }
 
-static void run_workers(struct queue *queue, struct pool *pool, const char *folder) {
-    const struct settings *settings = queue->settings;
-    size_t count = settings->jobs < queue->count ? (size_t)settings->jobs : queue->count;
-    struct worker *workers = pool_take(pool, count * sizeof *workers);
+int start_worker(pthread_t *thread, void *(*run)(void *), void *context) {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) || pthread_attr_setstacksize(&attributes, STACK_BYTES)) {
         out_of_memory();
     }
+    int error = pthread_create(thread, &attributes, run, context);
+    pthread_attr_destroy(&attributes);
+    return error;
+}
+
+static void run_workers(struct queue *queue, struct pool *pool, const char *folder) {
+    const struct settings *settings = queue->settings;
+    size_t count = settings->jobs < queue->count ? (size_t)settings->jobs : queue->count;
+    struct worker *workers = pool_take(pool, count * sizeof *workers);
     size_t started = 0;
     for (; started < count; started++) {
         struct worker *worker = &workers[started];
         worker->queue = queue;
         worker->attempt = new_attempt(settings, pool, folder, started + 1);
-        int error = pthread_create(&worker->thread, &attributes, work, worker);
+        int error = start_worker(&worker->thread, work, worker);
         if (error) {
             stop(queue, "start", "a thread", error);
             break;
@@ -142,7 +146,6 @@ static void run_workers(struct queue *queue, struct pool *pool, const char *fold
     while (started > 0) {
         pthread_join(workers[--started].thread, NULL);
     }
-    pthread_attr_destroy(&attributes);
 }
 
 bool run_cases(const struct settings *settings, const struct test_case *cases, size_t count,
@@ -156,20 +159,16 @@ bool run_cases(const struct settings *settings, const struct test_case *cases, s
                           .context = context,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .done = pool_take(&pool, count * sizeof(bool))};
-    const char *parent = getenv("TMPDIR");
-    parent = parent && *parent ? parent : "/tmp";
-    char *folder = pool_format(&pool, "%s/" PROGRAM "-XXXXXX", parent);
     children_begin();
-    if (mkdtemp(folder)) {
+    const char *folder = make_temporary_folder(&pool, PROGRAM);
+    if (folder) {
         run_workers(&queue, &pool, folder);
         remove_folder(folder);
-    } else {
-        stop(&queue, "make a folder in", parent, errno);
     }
     int ending = children_end();
     pool_release(&pool);
     if (ending) {
         (void)raise(ending);
     }
-    return !queue.stopped;
+    return folder && !queue.stopped;
 }
