@@ -86,11 +86,6 @@ static void write_help(FILE *stream) {
           stream);
 }
 
-static void append_word(struct request *request, struct words *words, const char *word) {
-    words->items = pool_grow(&request->pool, (void *)words->items, words->count, sizeof word);
-    words->items[words->count++] = word;
-}
-
 static bool read_time(const struct options *options, uint64_t *ms) {
     char *end = NULL;
     double seconds = strtod(options->value, &end);
@@ -115,7 +110,7 @@ static bool take_option(struct request *request, const struct options *options, 
         request->data = options->value;
         return *options->value || options_refuse(options, "the name of a folder");
     case OPTION_ACCEPT:
-        append_word(request, &request->accepted, options->value);
+        add_word(&request->pool, &request->accepted, options->value);
         break;
     case OPTION_REPLAY:
         request->replay_path = options->value;
@@ -133,11 +128,7 @@ static bool take_option(struct request *request, const struct options *options, 
         request->help = true;
         break;
     default:
-        append_word(request, &request->for_runner,
-                    pool_format(&request->pool, "--%s", options->current->name));
-        if (options->current->value) {
-            append_word(request, &request->for_runner, options->value);
-        }
+        add_option(&request->pool, &request->for_runner, options);
     }
     return true;
 }
@@ -156,8 +147,8 @@ static const char *contradiction(const struct request *request, bool has_command
 static bool read_request(struct request *request, char **argv) {
     struct options options = {.program = COMMAND, .specs = specs, .rest = argv + 2};
     struct words *line = &request->for_runner;
-    append_word(request, line, argv[0]);
-    append_word(request, line, argv[1]);
+    add_word(&request->pool, line, argv[0]);
+    add_word(&request->pool, line, argv[1]);
     int option = 0;
     while ((option = options_next(&options)) >= 0 ||
            (option == OPTIONS_OPERAND && !options.past_dashes)) {
@@ -180,11 +171,11 @@ static bool read_request(struct request *request, char **argv) {
         return false;
     }
     /* The runner takes a line without a command only if that lists cases. */
-    append_word(request, line, option == OPTIONS_OPERAND ? "--" : "--list");
+    add_word(&request->pool, line, option == OPTIONS_OPERAND ? "--" : "--list");
     for (char **word = options.rest - 1; option == OPTIONS_OPERAND && *word; word++) {
-        append_word(request, line, *word);
+        add_word(&request->pool, line, *word);
     }
-    append_word(request, line, NULL);
+    add_word(&request->pool, line, NULL);
     return settings_read(&request->campaign.settings, *request->side == 'w' ? WRITERS : READERS,
                          (char **)line->items);
 }
@@ -308,11 +299,10 @@ enum exit_status fuzz_command(char **argv) {
     struct request request = {.campaign.lock = PTHREAD_MUTEX_INITIALIZER};
     struct output standard;
     enum exit_status status = STATUS_TROUBLE;
-    if (!read_request(&request, argv)) {
-        status = STATUS_TROUBLE;
-    } else if (request.help) {
+    bool is_read = read_request(&request, argv);
+    if (is_read && request.help) {
         status = show_help(PROGRAM, write_help);
-    } else if (output_open(&standard, PROGRAM, NULL)) {
+    } else if (is_read && output_open(&standard, PROGRAM, NULL)) {
         bool replays = request.replay_path && request.accepted.count == 0;
         status = (replays ? replay : with_data)(&request, standard.stream);
         status = output_commit(&standard) ? status : STATUS_TROUBLE;

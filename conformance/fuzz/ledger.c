@@ -37,10 +37,8 @@ bool has_symptom(const struct fuzz_cause *cause, const char *key) {
 }
 
 void add_symptom(struct ledger *ledger, struct fuzz_cause *cause, const char *key) {
-    struct words *keys = &cause->keys;
-    if (!has_symptom(cause, key) && keys->count < MAX_SYMPTOMS) {
-        keys->items = pool_grow(&ledger->pool, (void *)keys->items, keys->count, sizeof(void *));
-        keys->items[keys->count++] = pool_format(&ledger->pool, "%s", key);
+    if (!has_symptom(cause, key) && cause->keys.count < MAX_SYMPTOMS) {
+        add_word(&ledger->pool, &cause->keys, pool_format(&ledger->pool, "%s", key));
     }
 }
 

@@ -41,18 +41,17 @@ static const char *fuzz_command_line(struct campaign *campaign, struct words opt
                                      const char *const *words) {
     struct pool *pool = &campaign->ledger.pool;
     struct settings quoted = campaign->settings;
-    const char **line = pool_take(pool, (options.count + 8) * sizeof *line);
-    size_t count = 0;
-    line[count++] = quoted.self;
-    line[count++] = "fuzz";
-    line[count++] = side_name(quoted.side);
+    struct words line = {0};
+    add_word(pool, &line, quoted.self);
+    add_word(pool, &line, "fuzz");
+    add_word(pool, &line, side_name(quoted.side));
     for (size_t i = 0; i < options.count; i++) {
-        line[count++] = options.items[i];
+        add_word(pool, &line, options.items[i]);
     }
-    while (*words) {
-        line[count++] = *words++;
-    }
-    quoted.command = (char **)line;
+    do {
+        add_word(pool, &line, *words);
+    } while (*words++);
+    quoted.command = (char **)line.items;
     return adapter_command(&quoted, pool);
 }
 
@@ -155,15 +154,6 @@ static void write_as_text(FILE *stream, struct campaign *campaign, const char *d
     }
 }
 
-static const char *implementation_of(struct campaign *campaign) {
-    const char *name = campaign->settings.declaration.name;
-    return name ? name : adapter_command(&campaign->settings, &campaign->ledger.pool);
-}
-
-static void emit_excerpt(struct emitter *json, const char *key, struct fxt_bytes text) {
-    emit_sized_text(json, key, text.data ? (const char *)text.data : "", text.length);
-}
-
 static void emit_reported_cause(struct emitter *json, struct campaign *campaign,
                                 const struct fuzz_cause *cause) {
     struct result result = as_case(campaign, cause);
@@ -175,24 +165,16 @@ static void emit_reported_cause(struct emitter *json, struct campaign *campaign,
     emit_text(json, "message", result.message);
     emit_text(json, "input", input_path_of(&campaign->store, cause));
     emit_text(json, "rerun", result.rerun);
-    emit_excerpt(json, "expected", result.expected);
-    emit_excerpt(json, "observed", result.observed);
-    emit_excerpt(json, "stderr", result.errors);
+    emit_excerpts(json, &result);
     emit_end_object(json);
 }
 
 static void write_as_json(FILE *stream, struct campaign *campaign) {
     const struct settings *settings = &campaign->settings;
-    const char *version = settings->declaration.version;
+    struct pool *pool = &campaign->ledger.pool;
     struct emitter *json = &(struct emitter){.stream = stream};
-    emit_object(json, NULL);
-    emit_number(json, "version", 1);
-    emit_text(json, "mode", pool_format(&campaign->ledger.pool, "fuzz-%s", mode_name(settings)));
-    emit_object(json, "implementation");
-    emit_text(json, "name", implementation_of(campaign));
-    emit_text(json, "version", version ? version : "");
-    emit_end_object(json);
-    emit_line_break(json, 1);
+    open_json_report(json, pool_format(pool, "fuzz-%s", mode_name(settings)),
+                     implementation_name(settings, pool), settings->declaration.version);
     emit_quoted(json, "seed", "%" PRIu64, campaign->seed);
     emit_number(json, "milliseconds", campaign->elapsed_ms);
     emit_bool(json, "long_lived", campaign->is_long_lived);
@@ -224,7 +206,8 @@ static void write_as_junit(FILE *stream, struct campaign *campaign) {
     struct ledger *ledger = &campaign->ledger;
     struct result *results = pool_take(&ledger->pool, (ledger->count + 1) * sizeof *results);
     struct summary summary = {.settings = &campaign->settings,
-                              .implementation = implementation_of(campaign),
+                              .implementation =
+                                  implementation_name(&campaign->settings, &ledger->pool),
                               .results = results,
                               .new_failures = count_causes(campaign, CAUSE_OPEN),
                               .empty_run = why_empty(campaign)};

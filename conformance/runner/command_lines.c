@@ -55,6 +55,11 @@ const char *adapter_command(const struct settings *settings, struct pool *pool) 
     return end_with(&(struct fxt_text_buffer){0}, settings->command, pool);
 }
 
+const char *implementation_name(const struct settings *settings, struct pool *pool) {
+    return settings->declaration.name ? settings->declaration.name
+                                      : adapter_command(settings, pool);
+}
+
 const char *rerun_command(const struct settings *settings, struct pool *pool,
                           const struct test_case *test) {
     struct fxt_text_buffer line = {0};

@@ -94,16 +94,15 @@ const char *mode_name(const struct settings *settings) {
     return settings->exit_only ? "exit-only" : side_name(settings->side);
 }
 
-static void add_word(struct pool *pool, struct words *words, const char *word) {
+void add_word(struct pool *pool, struct words *words, const char *word) {
     words->items = pool_grow(pool, (void *)words->items, words->count, sizeof *words->items);
     words->items[words->count++] = word;
 }
 
-static void keep_for_rerun(struct settings *settings, const struct options *options) {
-    struct pool *pool = &settings->pool;
-    add_word(pool, &settings->for_rerun, pool_format(pool, "--%s", options->current->name));
+void add_option(struct pool *pool, struct words *words, const struct options *options) {
+    add_word(pool, words, pool_format(pool, "--%s", options->current->name));
     if (options->current->value) {
-        add_word(pool, &settings->for_rerun, options->value);
+        add_word(pool, words, options->value);
     }
 }
 
@@ -141,10 +140,10 @@ static bool take_option(struct settings *settings, const struct options *options
                         enum option option) {
     switch (option) {
     case OPTION_DECLARE:
-        keep_for_rerun(settings, options);
+        add_option(&settings->pool, &settings->for_rerun, options);
         return declaration_read(&settings->declaration, &settings->pool, options->value);
     case OPTION_EXIT_ONLY:
-        keep_for_rerun(settings, options);
+        add_option(&settings->pool, &settings->for_rerun, options);
         settings->exit_only = true;
         break;
     case OPTION_CASE:
@@ -158,7 +157,7 @@ static bool take_option(struct settings *settings, const struct options *options
     case OPTION_JOBS:
         return read_count(options, MAX_JOBS, &settings->jobs);
     case OPTION_TIMEOUT:
-        keep_for_rerun(settings, options);
+        add_option(&settings->pool, &settings->for_rerun, options);
         settings->timeout_given = true;
         return read_timeout(options, &settings->timeout_ms);
     case OPTION_KNOWN:
@@ -171,10 +170,10 @@ static bool take_option(struct settings *settings, const struct options *options
         add_word(&settings->pool, &settings->traces, options->value);
         break;
     case OPTION_RANDOM:
-        keep_for_rerun(settings, options);
+        add_option(&settings->pool, &settings->for_rerun, options);
         return read_count(options, MAX_RANDOM_CASES, &settings->random_count);
     case OPTION_SEED:
-        keep_for_rerun(settings, options);
+        add_option(&settings->pool, &settings->for_rerun, options);
         return options_number(options, &settings->seed);
     case OPTION_EXPORT:
         settings->export_path = options->value;

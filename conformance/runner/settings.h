@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "cases/catalog.h"
+#include "common/options.h"
 
 enum report_format {
     FORMAT_TEXT,
@@ -16,6 +17,10 @@ struct words {
     const char **items;
     size_t count;
 };
+
+void add_word(struct pool *pool, struct words *words, const char *word);
+/* Adds the current option in its long form, and its value. */
+void add_option(struct pool *pool, struct words *words, const struct options *options);
 
 struct settings;
 struct result;

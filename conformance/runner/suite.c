@@ -162,13 +162,11 @@ static enum exit_status run_and_report(struct suite *suite, char **argv, FILE *r
     struct settings *settings = &suite->settings;
     struct pool *pool = &settings->pool;
     struct result *results = pool_take(pool, suite->count * sizeof *results);
-    const char *name = settings->declaration.name;
-    suite->summary =
-        (struct summary){.settings = settings,
-                         .implementation = name ? name : adapter_command(settings, pool),
-                         .results = results,
-                         .count = suite->count,
-                         .update_command = update_command(argv, pool)};
+    suite->summary = (struct summary){.settings = settings,
+                                      .implementation = implementation_name(settings, pool),
+                                      .results = results,
+                                      .count = suite->count,
+                                      .update_command = update_command(argv, pool)};
     progress_start(&suite->progress);
     bool finished =
         (!settings->known_path || known_read(&suite->summary.known, settings, &suite->catalog)) &&

@@ -1,4 +1,3 @@
-#include "common/emitter.h"
 #include "runner/reports/report.h"
 
 /* In this report, a missing text is empty, not null. */
@@ -10,18 +9,21 @@ static void add_excerpt(struct emitter *json, const char *key, struct fxt_bytes 
     emit_sized_text(json, key, text.data ? (const char *)text.data : "", text.length);
 }
 
+void emit_excerpts(struct emitter *json, const struct result *result) {
+    add_excerpt(json, "expected", result->expected);
+    add_excerpt(json, "observed", result->observed);
+    add_excerpt(json, "stderr", result->errors);
+}
+
 static void add_result(struct emitter *json, const struct result *result) {
-    emit_line_break(json, 2);
-    emit_object(json, NULL);
+    emit_object_line(json, 2);
     add_text(json, "name", result->name);
     add_text(json, "requirement", result->requirement);
     add_text(json, "verdict", verdict_names[result->verdict]);
     emit_bool(json, "known", result->known);
     add_text(json, "message", result->message);
     add_text(json, "symptom", result->verdict == VERDICT_FAIL ? result->symptom.key : NULL);
-    add_excerpt(json, "expected", result->expected);
-    add_excerpt(json, "observed", result->observed);
-    add_excerpt(json, "stderr", result->errors);
+    emit_excerpts(json, result);
     add_text(json, "rerun", result->rerun);
     emit_end_object(json);
 }
@@ -50,18 +52,23 @@ static void add_cause(struct emitter *json, const struct cause *cause) {
     emit_end_object(json);
 }
 
+void open_json_report(struct emitter *json, const char *mode, const char *name,
+                      const char *version) {
+    emit_object(json, NULL);
+    emit_number(json, "version", 1);
+    add_text(json, "mode", mode);
+    emit_object(json, "implementation");
+    add_text(json, "name", name);
+    add_text(json, "version", version);
+    emit_end_object(json);
+    emit_line_break(json, 1);
+}
+
 void write_json_report(FILE *stream, const struct summary *summary) {
     const struct settings *settings = summary->settings;
     struct emitter *json = &(struct emitter){.stream = stream};
-    emit_object(json, NULL);
-    emit_number(json, "version", 1);
-    add_text(json, "mode", mode_name(settings));
-    emit_object(json, "implementation");
-    add_text(json, "name", summary->implementation);
-    add_text(json, "version", settings->declaration.version);
-    emit_end_object(json);
-
-    emit_line_break(json, 1);
+    open_json_report(json, mode_name(settings), summary->implementation,
+                     settings->declaration.version);
     emit_array(json, "command");
     for (char **word = settings->command; *word; word++) {
         add_text(json, NULL, *word);

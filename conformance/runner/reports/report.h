@@ -2,6 +2,7 @@
 #ifndef CONFORM_REPORT_H
 #define CONFORM_REPORT_H
 
+#include "common/emitter.h"
 #include "runner/causes/causes.h"
 #include "runner/known.h"
 
@@ -27,5 +28,10 @@ void write_text_summary(FILE *stream, const struct summary *summary);
 
 void write_json_report(FILE *stream, const struct summary *summary);
 void write_junit_report(FILE *stream, const struct summary *summary);
+
+/* The parts of the JSON report that the fuzzer's has too. */
+void open_json_report(struct emitter *json, const char *mode, const char *name,
+                      const char *version);
+void emit_excerpts(struct emitter *json, const struct result *result);
 
 #endif
