@@ -167,14 +167,12 @@ void judge_input(struct judged *judged, const struct settings *settings, struct 
 }
 
 static bool note_finding(void *context, const struct fxtlint_finding *finding) {
-    static const char *const harmless[] = {"trailing-words", "unassigned-type", "index-zero",
-                                           "buffer-full", NULL};
     struct profile *profile = context;
     const char *rule = finding->rule->id;
     if (finding->rule->severity == FXTLINT_ERROR) {
         profile->features |= FEATURE(strcmp(rule, "truncated") == 0 ? HAS_CUT : HAS_ERROR);
         profile->rule = *profile->rule ? profile->rule : rule;
-    } else if (!is_one_of(rule, harmless)) {
+    } else if (!keeps_meaning(rule)) {
         profile->features |= FEATURE(HAS_DOUBT);
     }
     return true;

@@ -8,7 +8,6 @@
 
 enum {
     LEAST_PATIENCE_MS = 250,
-    EXTRA_MS_PER_MIB = 2000,
     PATIENCE_FACTOR = 8,
     SMALL_INPUT_BYTES = 64 << 10
 };
@@ -36,8 +35,7 @@ static bool try_long_lived(struct tester *tester, struct judged *judged, struct 
     if (why_unsupported(settings, &judged->test, scenario)) {
         return false;
     }
-    struct child_limits limits = {settings->timeout_ms, MAX_OUTPUT_BYTES};
-    limits.output_bytes += is_trace(&judged->test) ? longest_answer(scenario) : 0;
+    struct child_limits limits = limits_for(settings, &judged->test, scenario);
     if (!long_lived_run(&tester->long_lived, &scenario->input, limits, &child)) {
         return false;
     }
@@ -57,11 +55,9 @@ static bool is_left_open(const struct judged *judged, const struct result *resul
 /* A key is stored as JSON, and must equal itself in the next run. */
 static const char *as_utf8(struct pool *pool, const char *key) {
     size_t length = strlen(key);
-    uint8_t *text = pool_copy(pool, key, length);
-    for (size_t at = 0; (at += fxl_utf8_valid_prefix(text + at, length - at)) < length;) {
-        text[at] = '?';
-    }
-    return (const char *)text;
+    char *text = pool_copy(pool, key, length);
+    fxl_replace_bad_utf8(text, length);
+    return text;
 }
 
 struct result try_input(struct tester *tester, struct fxt_bytes input, enum manner manner,
@@ -71,7 +67,7 @@ struct result try_input(struct tester *tester, struct fxt_bytes input, enum mann
     judge_input(&judged, &tester->settings, input);
     tester->settings.timeout_ms =
         manner == QUICKLY ? patience(tester, input.length) : tester->timeout_ms;
-    /* attempt_scenario does this for a trace. */
+    /* limits_for does this for a trace. */
     if (tester->settings.side == WRITERS && !tester->settings.timeout_given) {
         tester->settings.timeout_ms += (input.length >> 20) * EXTRA_MS_PER_MIB;
     }

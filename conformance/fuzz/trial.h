@@ -32,10 +32,6 @@ void tester_start(struct tester *tester, const struct settings *settings, struct
 struct result try_input(struct tester *tester, struct fxt_bytes input, enum manner manner,
                         bool *graded);
 
-static inline bool is_slow_kind(enum failure_kind kind) {
-    return kind == FAILURE_HANG || kind == FAILURE_FLOOD;
-}
-
 /* The symptom's key, less the type of a record or argument that is missing or the like. */
 const char *key_of(const struct result *result);
 

@@ -7,8 +7,7 @@
 
 enum {
     SHRINK_RUNS = 500,
-    RUNS_PER_TIMEOUT = 50,
-    EXTRA_MS_PER_MIB = 2000
+    RUNS_PER_TIMEOUT = 50
 };
 
 struct attempt new_attempt(const struct settings *settings, struct pool *pool, const char *parent,
@@ -27,8 +26,8 @@ static bool give_up(struct attempt *attempt, const char *action, const char *cul
     return false;
 }
 
-static struct child_limits limits_for(const struct settings *settings, const struct test_case *test,
-                                      const struct scenario *scenario) {
+struct child_limits limits_for(const struct settings *settings, const struct test_case *test,
+                               const struct scenario *scenario) {
     struct child_limits limits = {settings->timeout_ms, MAX_OUTPUT_BYTES};
     if (is_trace(test)) {
         limits.output_bytes += longest_answer(scenario);
@@ -81,10 +80,8 @@ static bool still_fails(void *context, const struct plan *plan) {
     put_plan(&scenario, plan);
     bool fails = attempt_scenario(smallest->attempt, smallest->test, &scenario, &result) &&
                  result.verdict == VERDICT_FAIL;
-    bool slow =
-        fails && (result.symptom.kind == FAILURE_HANG || result.symptom.kind == FAILURE_FLOOD);
     bool alike = fails && strcmp(result.symptom.key, smallest->result->symptom.key) == 0;
-    smallest->runs_left -= slow ? RUNS_PER_TIMEOUT : 1;
+    smallest->runs_left -= fails && is_slow_kind(result.symptom.kind) ? RUNS_PER_TIMEOUT : 1;
     scenario_release(alike ? smallest->scenario : &scenario);
     pool_release(alike ? &smallest->result->pool : &result.pool);
     if (alike) {

@@ -6,6 +6,10 @@
 #include "cases/random.h"
 #include "runner/grading/grade.h"
 
+enum {
+    EXTRA_MS_PER_MIB = 2000 /* of input, unless --timeout is given */
+};
+
 struct attempt {
     const struct settings *settings;
     const char *folder;     /* made and removed for each run, as an adapter may leave files in it */
@@ -20,6 +24,10 @@ struct attempt {
 /* For the nth thread, below a folder that exists. */
 struct attempt new_attempt(const struct settings *settings, struct pool *pool, const char *parent,
                            size_t number);
+
+/* A large trace gets more time, and may be answered at greater length. */
+struct child_limits limits_for(const struct settings *settings, const struct test_case *test,
+                               const struct scenario *scenario);
 
 /* Fills in a zeroed result, but for its name, requirement and rerun command. Returns false if the
  * run could not be made. */

@@ -18,6 +18,10 @@ enum failure_kind {
 
 extern const char *const failure_kind_names[FAILURE_KIND_COUNT];
 
+static inline bool is_slow_kind(enum failure_kind kind) {
+    return kind == FAILURE_HANG || kind == FAILURE_FLOOD;
+}
+
 /* Its texts may hold anything that the adapter printed. */
 struct symptom {
     enum failure_kind kind;

@@ -75,8 +75,7 @@ struct reading {
     size_t doubt_count;
 };
 
-/* Any other warning marks a record to which the format gives no certain meaning. */
-static bool keeps_meaning(const char *rule) {
+bool keeps_meaning(const char *rule) {
     return strcmp(rule, "trailing-words") == 0 || strcmp(rule, "unassigned-type") == 0 ||
            strcmp(rule, "index-zero") == 0 || strcmp(rule, "buffer-full") == 0;
 }

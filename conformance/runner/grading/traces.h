@@ -26,6 +26,9 @@ size_t longest_answer(const struct scenario *scenario);
 /* What the library may refuse it for, as it is not declared; or NULL. */
 const char *undeclared_content(struct scenario *scenario);
 
+/* A warning of any other rule marks a record to which the format gives no certain meaning. */
+bool keeps_meaning(const char *rule);
+
 /* The first reason why the format does not say what a part of it means, or NULL. */
 const char *first_doubt(const struct scenario *scenario);
 
