@@ -7,3 +7,5 @@ test(
     dependencies: test_support_dep,
   ),
 )
+
+test('links', find_program('python3'), args: ['-B', files('test_links.py')])
