@@ -1,4 +1,4 @@
-"""Builds the CTF traces of the corpus from their sources (see docs/ctf.md)."""
+"""Builds the CTF traces of the corpus from their sources (see docs/corpus.md)."""
 
 import re
 from dataclasses import dataclass, field
