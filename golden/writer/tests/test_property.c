@@ -36,7 +36,20 @@ static void random_calls_lint_and_decode(void **state) {
     }
 }
 
+static void a_number_that_is_no_kind_is_refused(void **state) {
+    (void)state;
+    start_trace(ALLOW_ALL);
+    for (unsigned past = 0; past < 256; past++) {
+        assert_refused(MISUSE, (enum fxt_kind)(FXL_KIND_COUNT + past * past));
+        assert_string_equal(fxtwriter_reason(writer), "kind");
+    }
+    finish_without_warning();
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_calls_lint_and_decode)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_calls_lint_and_decode),
+        cmocka_unit_test(a_number_that_is_no_kind_is_refused),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

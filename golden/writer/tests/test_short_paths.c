@@ -4,6 +4,8 @@
 
 #include "core/array.h"
 #include "core/random.h"
+#include "core/words.h"
+#include "writer/state.h"
 #include "writer/tests/draw.h"
 #include "writer/tests/trace.h"
 
@@ -168,10 +170,122 @@ static void every_type_and_count_comes_out_alike(void **state) {
     assert_in_range(accepted, 3000, 6000);
 }
 
+static void each_byte_of_a_value_is_checked_and_copied(void **state) {
+    char text[80];
+    struct fxtwriter_argument argument = FXTWRITER_ARGUMENT(FXT_ARG_STRING, "A");
+    struct fxtwriter_event event = {.arguments = &argument, .argument_count = 1};
+    struct fxt_argument member = {FXT_ARG_STRING, TEXT("A")};
+    const struct fxt_record record = {FXT_KIND_EVENT, .arguments = &member, .argument_count = 1};
+    (void)state;
+    open_both(0, 1000, 4096);
+    argument.as.text = text;
+    for (size_t length = 1; length < sizeof text; length++) {
+        for (size_t bad = 0; bad <= length; bad++) {
+            for (size_t i = 0; i < length; i++) {
+                text[i] = (char)(i == bad ? 0x80 : 0x7f - i);
+            }
+            text[length] = 0;
+            member.as.string = TEXT(text);
+            assert_int_equal(
+                agree(fxtwriter_write_event(fast.writer, &event, 0, 0), &record, false),
+                bad == length);
+            agree(fxtwriter_write(fast.writer, &record), &record, false);
+            text[bad] = 0;
+            assert_int_equal(agree(fxtwriter_write(fast.writer, &record), &record, false),
+                             bad == length);
+        }
+    }
+    close_both();
+}
+
+/* Each path is left something that only the next slower one would read, and refuse. */
+static void expect_short_paths(uint8_t type, size_t count, uint8_t last_type, uint64_t time) {
+    struct fxtwriter_argument arguments[FXT_MAX_ARGUMENTS];
+    struct fxt_argument members[FXT_MAX_ARGUMENTS];
+    struct fxtwriter_value values[FXT_MAX_ARGUMENTS];
+    for (size_t i = 0; i < count; i++) {
+        uint8_t kind = i + 1 == count ? last_type : FXT_ARG_UINT32;
+        uint64_t largest = kind == FXT_ARG_INT32  ? INT32_MAX
+                           : kind == FXT_ARG_BOOL ? 1
+                                                  : UINT32_MAX;
+        arguments[i] = (struct fxtwriter_argument)FXTWRITER_ARGUMENT(kind, "A");
+        members[i] = (struct fxt_argument){kind, TEXT("A")};
+        if (kind != FXT_ARG_STRING && kind != FXT_ARG_NULL) {
+            arguments[i].as.uint_value = largest;
+        }
+        values[i] = (struct fxtwriter_value){kind, arguments[i].as};
+    }
+    struct fxtwriter_event event = {type, .name = FXTWRITER_NAME("N"), arguments, count};
+    const struct fxt_record record = {FXT_KIND_EVENT,          time,
+                                      .name = TEXT("N"),       .arguments = members,
+                                      .argument_count = count, .as.event = {type, time}};
+    struct fxtwriter_prepared prepared;
+    start_trace(fxl_host_is_big_endian() ? FXTWRITER_BIG_ENDIAN | FXTWRITER_ALLOW_UNPORTABLE : 0);
+    assert_ok(fxtwriter_prepare(writer, &prepared, &record));
+    assert_true(fxw_put_known_event(writer, &record, false));
+    assert_true(fxw_put_known_event(writer, &record, true));
+    for (int call = 0; call < 2; call++) {
+        assert_ok(fxtwriter_write_event(writer, &event, time, time));
+        assert_ok(fxtwriter_emit(writer, &prepared, type, time, time, values, count));
+        event.name.text_ = "\xff";
+        prepared.owner_ = 0;
+    }
+}
+
+static void every_ordinary_event_takes_the_short_paths(void **state) {
+    (void)state;
+    for (unsigned type = 0; type <= FXT_EVENT_FLOW_END; type++) {
+        for (size_t count = 0; count <= FXT_MAX_ARGUMENTS; count++) {
+            for (unsigned last = 0; last < FXT_ARG_BLOB; last++) {
+                if (type != FXT_EVENT_COUNTER || count > (fxl_is_numeric(last) ? 0 : 1)) {
+                    expect_short_paths((uint8_t)type, count, (uint8_t)last,
+                                       last % 2 ? INT64_MAX : 0);
+                }
+            }
+        }
+    }
+}
+
+static int compare_shapes(const void *left, const void *right) {
+    uint64_t a = *(const uint64_t *)left;
+    uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+/* Otherwise fxtwriter_emit would take a call with other types than were prepared. */
+static void no_two_calls_have_the_same_shape(void **state) {
+    enum {
+        TYPES = FXT_ARG_BLOB + 1
+    };
+    static uint64_t shapes[(FXT_EVENT_FLOW_END + 1) * (FXT_MAX_ARGUMENTS + 1) * TYPES * TYPES];
+    size_t found = 0;
+    (void)state;
+    for (unsigned type = 0; type <= FXT_EVENT_FLOW_END; type++) {
+        for (size_t count = 0; count <= FXT_MAX_ARGUMENTS; count++) {
+            unsigned pairs = count == 0 ? 1 : count == 1 ? TYPES : TYPES * TYPES;
+            for (unsigned pair = 0; pair < pairs; pair++) {
+                struct fxtwriter_value values[2 + FXT_MAX_ARGUMENTS] = {{0}};
+                values[count].type = (uint8_t)(pair / TYPES);
+                values[count + 1].type = (uint8_t)(pair % TYPES);
+                struct fxtwriter_layout_ layout = fxtwriter_lay_out_(type, values + 2, count);
+                assert_true(layout.sound);
+                shapes[found++] = layout.shape;
+            }
+        }
+    }
+    qsort(shapes, found, sizeof *shapes, compare_shapes);
+    for (size_t i = 1; i < found; i++) {
+        assert_int_not_equal(shapes[i - 1], shapes[i]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_records_come_out_alike),
         cmocka_unit_test(every_type_and_count_comes_out_alike),
+        cmocka_unit_test(each_byte_of_a_value_is_checked_and_copied),
+        cmocka_unit_test(every_ordinary_event_takes_the_short_paths),
+        cmocka_unit_test(no_two_calls_have_the_same_shape),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

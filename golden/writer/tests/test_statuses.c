@@ -128,6 +128,91 @@ static void a_new_writer_in_the_same_memory_takes_no_event_of_the_last(void **st
     }
 }
 
+enum call {
+    CALL_WRITE,
+    CALL_WRITE_EXACT,
+    CALL_WRITE_MAGIC,
+    CALL_WRITE_EVENT,
+    CALL_PREPARE,
+    CALL_PREPARE_NO_EVENT,
+    CALL_EMIT,
+    CALL_NEW_PROVIDER,
+    CALL_SAME_PROVIDER,
+    CALLS
+};
+
+static struct fxtwriter_event site;
+static struct fxtwriter_prepared prepared;
+
+static enum fxtwriter_status make_call(enum call call) {
+    switch (call) {
+    case CALL_WRITE:
+        return fxtwriter_write(writer, RECORD(FXT_KIND_EVENT));
+    case CALL_WRITE_EXACT:
+        return fxtwriter_write_exact(writer, RECORD(FXT_KIND_EVENT));
+    case CALL_WRITE_MAGIC:
+        return fxtwriter_write(writer, RECORD(FXT_KIND_MAGIC));
+    case CALL_WRITE_EVENT:
+        return fxtwriter_write_event(writer, &site, 1, 0);
+    case CALL_PREPARE:
+        return fxtwriter_prepare(writer, &prepared, RECORD(FXT_KIND_EVENT));
+    case CALL_PREPARE_NO_EVENT:
+        return fxtwriter_prepare(writer, &(struct fxtwriter_prepared){0}, RECORD(FXT_KIND_LOG));
+    case CALL_EMIT:
+        return fxtwriter_emit(writer, &prepared, FXT_EVENT_INSTANT, 1, 0, NULL, 0);
+    default:
+        return fxtwriter_provider(writer, call == CALL_SAME_PROVIDER ? 1 : 2, "p", SECOND);
+    }
+}
+
+static bool fail_to_flush(void *context, const uint8_t *bytes, size_t length) {
+    (void)context, (void)bytes, (void)length;
+    return false;
+}
+
+/* The events are written first, so that only the state keeps them off their short paths. */
+static void start_warm_writer(void) {
+    assert_ok(fxtwriter_new(&writer, &(struct fxtwriter_config){ALLOW_ALL, .flush = fail_to_flush,
+                                                                .memory_size = 4096}));
+    assert_ok(make_call(CALL_SAME_PROVIDER));
+    assert_ok(make_call(CALL_PREPARE));
+    assert_ok(make_call(CALL_EMIT));
+    assert_ok(make_call(CALL_WRITE_EVENT));
+}
+
+static void a_failed_flush_or_an_open_blob_comes_before_any_other_cause(void **state) {
+    (void)state;
+    for (unsigned call = 0; call < CALLS; call++) {
+        start_warm_writer();
+        assert_int_equal(fxtwriter_flush(writer), FXTWRITER_IO_ERROR);
+        assert_refuses(IO_ERROR, make_call((enum call)call));
+        assert_refuses(IO_ERROR, fxtwriter_append(writer, NULL, 0));
+        assert_refuses(IO_ERROR, fxtwriter_set(writer, FXTWRITER_OPTION_RESERVED_MEMORY, 0));
+        assert_int_equal(fxtwriter_close(writer), FXTWRITER_IO_ERROR);
+
+        start_warm_writer();
+        assert_written(FXT_KIND_LARGE_BLOB, .as.blob.length = 1);
+        assert_refuses(MISUSE, make_call((enum call)call));
+        assert_string_equal(fxtwriter_reason(writer), "a large blob is not complete");
+        assert_int_equal(fxtwriter_close(writer), FXTWRITER_IO_ERROR);
+    }
+}
+
+static void any_accepted_call_and_no_refused_one_starts_the_trace(void **state) {
+    (void)state;
+    for (unsigned call = 0; call < CALLS; call++) {
+        start_bare_trace(ALLOW_ALL, 1 + call);
+        bool accepted = make_call((enum call)call) == FXTWRITER_OK;
+        assert_int_equal(accepted, call != CALL_PREPARE_NO_EVENT && call != CALL_EMIT);
+        assert_int_equal(fxtwriter_set(writer, FXTWRITER_OPTION_RESERVED_MEMORY, 0),
+                         accepted ? FXTWRITER_MISUSE : FXTWRITER_OK);
+        uint64_t size = fxtwriter_size(writer);
+        assert_written(FXT_KIND_MAGIC);
+        assert_int_equal(fxtwriter_size(writer) - size, accepted ? 8 : 0);
+        finish_without_error();
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_status_has_its_own_text),
@@ -137,6 +222,8 @@ int main(void) {
         cmocka_unit_test(each_missing_part_of_a_configuration_is_misuse),
         cmocka_unit_test(the_default_buffer_holds_256_kib),
         cmocka_unit_test(a_new_writer_in_the_same_memory_takes_no_event_of_the_last),
+        cmocka_unit_test(a_failed_flush_or_an_open_blob_comes_before_any_other_cause),
+        cmocka_unit_test(any_accepted_call_and_no_refused_one_starts_the_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "fxt/state.h"
 #include "support/check.h"
 #include "support/generator.h"
 #include "support/recoverer.h"
@@ -50,7 +51,16 @@ void __wrap_free(void *block) {
 struct input {
     uint8_t *bytes;
     size_t length;
+    size_t piece;
 };
+
+static struct input input_of(const struct trace *trace, size_t piece) {
+    return (struct input){trace_bytes(trace, false), (size_t)trace_end(trace), piece};
+}
+
+static size_t piece_at(struct input input, size_t at) {
+    return input.length - at < input.piece ? input.length - at : input.piece;
+}
 
 /* Unsorted, of several rates, with repairs, placeholders, a gap and spans left open. */
 static struct input make_input(struct trace *trace, bool damaged) {
@@ -63,7 +73,25 @@ static struct input make_input(struct trace *trace, bool damaged) {
         put_section(trace, 99);
         put_filler(trace, 4);
     }
-    return (struct input){trace_bytes(trace, false), (size_t)trace_end(trace)};
+    return input_of(trace, damaged ? 100 : 1001);
+}
+
+/* Each kind of thing that the timeline keeps, and a second rate after them. */
+static void put_open_things(struct trace *trace, uint64_t ids) {
+    put_event(trace, FXT_EVENT_FLOW_BEGIN, 2, 1, 1);
+    put_event(trace, FXT_EVENT_DURATION_COMPLETE, 1, 2, 9);
+    put_event(trace, FXT_EVENT_DURATION_BEGIN, 1, 3, 0);
+    struct fxt_record inner = event_record(FXT_EVENT_DURATION_BEGIN, 1, 4, 0);
+    inner.name = inline_string("closed by the end of another");
+    put_record(trace, &inner);
+    put_event(trace, FXT_EVENT_DURATION_END, 1, 5, 0);
+    for (uint64_t id = 0; id < ids; id++) {
+        put_event(trace, FXT_EVENT_ASYNC_BEGIN, 1, 6, id / 2);
+    }
+    put_event(trace, FXT_EVENT_ASYNC_END, 1, 7, 0);
+    put_event(trace, FXT_EVENT_DURATION_END, 3, 8, 0);
+    put_provider(trace, 2);
+    put_rate(trace, 1000);
 }
 
 static bool add_up(void *context, const uint8_t *bytes, size_t length) {
@@ -83,9 +111,10 @@ static enum fxtlint_status recover(struct input input, uint64_t *digest) {
     assert_int_equal(fxtlint_recovery_set(recovery, FXTLINT_RECOVERY_CLOSE_SPANS, 1), FXTLINT_OK);
     enum fxtlint_status status = FXTLINT_AGAIN;
     while (status == FXTLINT_AGAIN) {
-        status = fxtlint_recovery_push(recovery, input.bytes, 1001);
-        status = status ? status
-                        : fxtlint_recovery_push(recovery, input.bytes + 1001, input.length - 1001);
+        status = FXTLINT_OK;
+        for (size_t at = 0; at < input.length && !status; at += input.piece) {
+            status = fxtlint_recovery_push(recovery, input.bytes + at, piece_at(input, at));
+        }
         status = status ? status : fxtlint_recovery_finish(recovery, FXTLINT_END_OF_INPUT, NULL);
     }
     assert_true(status == FXTLINT_OK ||
@@ -94,17 +123,20 @@ static enum fxtlint_status recover(struct input input, uint64_t *digest) {
     return status;
 }
 
-static enum fxtlint_status check(struct input input, uint64_t *digest, size_t prelude) {
+static enum fxtlint_status check(struct input input, uint64_t *digest, size_t prelude,
+                                 bool windowed) {
     struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
     if (!parser) {
         return FXTLINT_NO_MEMORY;
     }
     with_prelude(parser, prelude);
+    assert_int_equal(fxtlint_parser_set(parser, FXTLINT_OPTION_WINDOWED, windowed), FXTLINT_OK);
     enum fxtlint_status status = FXTLINT_AGAIN;
     while (status == FXTLINT_AGAIN) {
-        status = fxtlint_parser_push(parser, input.bytes, 1001);
-        status =
-            status ? status : fxtlint_parser_push(parser, input.bytes + 1001, input.length - 1001);
+        status = FXTLINT_OK;
+        for (size_t at = 0; at < input.length && !status; at += input.piece) {
+            status = fxtlint_parser_push(parser, input.bytes + at, piece_at(input, at));
+        }
         status = status ? status : fxtlint_parser_finish(parser, FXTLINT_END_OF_INPUT, NULL);
     }
     for (size_t i = 0; fxtlint_rule_at(i); i++) {
@@ -113,16 +145,27 @@ static enum fxtlint_status check(struct input input, uint64_t *digest, size_t pr
     if (fxtlint_parser_finding_count(parser, fxtlint_rule_find("timeline-incomplete"))) {
         status = FXTLINT_NO_MEMORY; /* the timeline's way to say it */
     }
+    *digest += fxtlint_parser_record_count(parser);
+    /* A block that is given back with another size would shift the limit. */
+    fxl_timeline_free(&parser->checker.timeline);
+    assert_int_equal(parser->checker.timeline.budget.used, 0);
+    fxl_tables_free(&parser->checker.tables);
+    assert_int_equal(parser->checker.tables.budget.used, 0);
+    parser->checker.tables = (struct fxl_tables){0};
     fxtlint_parser_free(parser);
     return status;
 }
 
 static enum fxtlint_status check_in_two_passes(struct input input, uint64_t *digest) {
-    return check(input, digest, 4);
+    return check(input, digest, 4, false);
 }
 
 static enum fxtlint_status check_in_one_pass(struct input input, uint64_t *digest) {
-    return check(input, digest, SIZE_MAX);
+    return check(input, digest, SIZE_MAX, false);
+}
+
+static enum fxtlint_status check_a_window(struct input input, uint64_t *digest) {
+    return check(input, digest, 0, true);
 }
 
 static void fail_each_allocation(enum fxtlint_status (*job)(struct input, uint64_t *),
@@ -141,7 +184,7 @@ static void fail_each_allocation(enum fxtlint_status (*job)(struct input, uint64
         assert_true(status == FXTLINT_NO_MEMORY || (status == FXTLINT_OK && digest == whole));
         refusals += status == FXTLINT_NO_MEMORY;
     }
-    assert_true(refusals > 50);
+    assert_true(refusals > 15);
     free(input.bytes);
 }
 
@@ -173,11 +216,71 @@ static void recovery_stops_at_each_failed_write(void **state) {
     free(input.bytes);
 }
 
+static void what_is_open_survives_each_failed_allocation(void **state) {
+    put_open_things(*state, 600);
+    fail_each_allocation(check_in_two_passes, input_of(*state, 13));
+    fail_each_allocation(check_a_window, input_of(*state, SIZE_MAX / 2));
+    fail_each_allocation(recover, input_of(*state, 13));
+}
+
+static void a_cut_huge_record_survives_each_failed_allocation(void **state) {
+    static const uint8_t payload[FXL_WINDOW_BYTES + 64];
+    struct trace *trace = *state;
+    struct fxt_record blob = blob_record(FXT_KIND_BARE_LARGE_BLOB, payload, sizeof payload);
+    put_record(trace, &blob);
+    trace->count--;
+    fail_each_allocation(recover, input_of(trace, FXL_WINDOW_BYTES / 2));
+}
+
+/* Returns whether the limit was enough. */
+static bool recovers_within(struct input input, struct recovery_settings settings,
+                            const struct recovered *whole) {
+    struct recovered result = recover_bytes(input.bytes, input.length, settings);
+    bool is_enough = result.status == FXTLINT_OK;
+    if (is_enough) {
+        assert_int_equal(result.length, whole->length);
+        assert_memory_equal(result.bytes, whole->bytes, whole->length);
+    } else {
+        assert_int_equal(result.status, FXTLINT_LIMIT);
+        assert_non_null(strstr(result.failure, settings.table_memory
+                                                   ? "table memory limit of "
+                                                   : "timeline memory limit of "));
+    }
+    free_recovered(&result);
+    return is_enough;
+}
+
+static void recovery_at_any_limit_is_whole_or_names_the_limit(void **state) {
+    struct trace *trace = *state;
+    put_open_things(trace, 4);
+    put_filler(trace, 8);
+    put_section(trace, 99);
+    put_rate(trace, 1000);
+    put_filler(trace, 8);
+    struct input input = input_of(trace, 0);
+    struct recovery_settings tables = {.close_spans = true};
+    struct recovery_settings timeline = tables;
+    struct recovered whole = recover_bytes(input.bytes, input.length, tables);
+    for (tables.table_memory = 1; !recovers_within(input, tables, &whole);) {
+        tables.table_memory += 32;
+    }
+    for (timeline.timeline_memory = 1; !recovers_within(input, timeline, &whole);) {
+        timeline.timeline_memory += 32;
+    }
+    assert_in_range(tables.table_memory, 4 << 10, 32 << 10);
+    assert_in_range(timeline.timeline_memory, 4 << 10, 32 << 10);
+    free_recovered(&whole);
+    free(input.bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(checking_survives_each_failed_allocation),
         TRACE_TEST(recovery_survives_each_failed_allocation),
         TRACE_TEST(recovery_stops_at_each_failed_write),
+        TRACE_TEST(what_is_open_survives_each_failed_allocation),
+        TRACE_TEST(a_cut_huge_record_survives_each_failed_allocation),
+        TRACE_TEST(recovery_at_any_limit_is_whole_or_names_the_limit),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -91,6 +91,32 @@ static void the_cap_limits_reporting_and_never_counting(void **state) {
     free_outcome(&capped);
 }
 
+static void each_kind_of_open_thing_counts_against_the_timeline_memory(void **state) {
+    static const struct {
+        uint8_t type;
+        bool windowed;
+    } kinds[] = {{FXT_EVENT_DURATION_BEGIN, false}, {FXT_EVENT_DURATION_COMPLETE, false},
+                 {FXT_EVENT_ASYNC_BEGIN, false},    {FXT_EVENT_FLOW_BEGIN, false},
+                 {FXT_EVENT_ASYNC_END, false},      {FXT_EVENT_ASYNC_END, true}};
+    struct trace *trace = *state;
+    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
+        restart_trace(trace);
+        label_trace(trace, "kind %zu", i);
+        put_event(trace, FXT_EVENT_DURATION_BEGIN, 1, 1, 0);
+        for (uint64_t count = 0; count < 4000; count++) {
+            put_event(trace, kinds[i].type, 1, 2 + count, 100000 - count);
+        }
+        for (int is_enough = 0; is_enough < 2; is_enough++) {
+            struct outcome outcome = run_trace(
+                trace, (struct settings){.windowed = kinds[i].windowed,
+                                         .max_per_rule = 1,
+                                         .timeline_memory = is_enough ? 2 << 20 : 64 << 10});
+            CHECK(&outcome, total_of(&outcome, "timeline-incomplete") == !is_enough);
+            free_outcome(&outcome);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(there_may_be_65536_providers),
@@ -99,6 +125,7 @@ int main(void) {
         TRACE_TEST(redefining_an_index_gives_its_memory_back),
         TRACE_TEST(any_table_memory_ends_well_or_at_the_limit),
         TRACE_TEST(the_cap_limits_reporting_and_never_counting),
+        TRACE_TEST(each_kind_of_open_thing_counts_against_the_timeline_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

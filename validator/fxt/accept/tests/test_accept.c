@@ -4,6 +4,7 @@
 
 #include "fxt/accept/accept.h"
 #include "fxt/accept/hand_on.h"
+#include "fxt/state.h"
 #include "support/check.h"
 
 static void expect_paths_agree(const struct trace *trace, bool faulty) {
@@ -255,6 +256,74 @@ static void an_input_that_changes_between_the_passes_is_survived(void **state) {
     free(bytes);
 }
 
+/* No finding shows a clean event that is left to the reference parser. */
+static void expect_accepted_from(const struct trace *trace, uint64_t start, uint64_t last,
+                                 uint64_t records) {
+    for (int big_endian = 0; big_endian < 2; big_endian++) {
+        uint8_t *bytes = trace_bytes(trace, big_endian);
+        struct fxtlint_parser *parser = with_prelude(fxtlint_parser_new(NULL, NULL), 0);
+        assert_int_equal(fxtlint_parser_push(parser, bytes, (size_t)start), FXTLINT_OK);
+        struct fxl_accept_input input = {bytes + start, (size_t)(trace_end(trace) - start), start,
+                                         big_endian, false};
+        struct fxl_accepted accepted =
+            fxl_accept(parser->acceptor, &parser->checker.timeline, &input);
+        assert_int_equal(accepted.records, records);
+        assert_int_equal(accepted.bytes, input.length);
+        assert_int_equal(accepted.last, last - start);
+        fxtlint_parser_free(parser);
+        free(bytes);
+    }
+}
+
+static void every_clean_event_is_accepted(void **state) {
+    static char text[FXT_MAX_STRING_BYTES];
+    struct trace *trace = *state;
+    struct fxt_argument arguments[FXT_MAX_ARGUMENTS];
+    uint64_t records = 0;
+    memset(text, 'a', sizeof text);
+    put_filler(trace, 20);
+    uint64_t start = trace_end(trace);
+    for (unsigned form = 0; form < 3 * 11 * 16; form++, records++) {
+        struct fxt_record event =
+            event_record((uint8_t)(form % 11), (uint8_t)(form % 3), form % 2 ? INT64_MAX : 100,
+                         form % 2 ? INT64_MAX : 100);
+        event.name = form % 5 ? inline_text(text, form % 70) : inline_string("gr\xc3\xbc\xc3\x9f");
+        event.arguments = arguments;
+        event.argument_count = form % 16 ? form % 16 : event.as.event.type == FXT_EVENT_COUNTER;
+        for (unsigned i = 0; i < event.argument_count; i++) {
+            bool is_last = i + 1 == event.argument_count;
+            arguments[i] = (struct fxt_argument){
+                (uint8_t)(is_last && event.as.event.type == FXT_EVENT_COUNTER
+                              ? FXT_ARG_INT32
+                              : (form / 11 + i) % 11),
+                .name = i % 2 ? indexed_string(3) : inline_text(text, (form + i) % 35)};
+            if (arguments[i].type == FXT_ARG_STRING) {
+                arguments[i].as.string = inline_text(text, form % 41);
+            } else if (arguments[i].type == FXT_ARG_BLOB) {
+                arguments[i].as.blob = (struct fxt_bytes){(const uint8_t *)text, form % 19};
+            }
+        }
+        put_record(trace, &event);
+    }
+    for (uint64_t scope = 0; scope <= FXT_MAX_INSTANT_SCOPE; scope++, records++) {
+        put_extra_word(trace, put_event(trace, FXT_EVENT_INSTANT, 1, 100, 0), scope);
+    }
+    put_named_instant(trace, inline_text(text, sizeof text));
+    put_filler(trace, 60);
+    uint64_t last = record_around(trace, trace_end(trace) - 1);
+    expect_accepted_from(trace, start, last, records + 61);
+}
+
+static void bare_durations_are_accepted_up_to_the_last(void **state) {
+    struct trace *trace = *state;
+    put_filler(trace, 20);
+    uint64_t start = trace_end(trace);
+    for (uint64_t count = 1; count <= 100; count++) {
+        uint8_t type = count % 4 < 2 ? FXT_EVENT_DURATION_BEGIN : FXT_EVENT_DURATION_END;
+        expect_accepted_from(trace, start, put_event(trace, type, 1, count / 2, 0), count);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(every_byte_of_text_and_padding_counts),
@@ -270,6 +339,8 @@ int main(void) {
         TRACE_TEST(a_long_run_is_handed_on_whole),
         TRACE_TEST(a_second_pass_reads_a_faulty_event_as_the_first_did),
         TRACE_TEST(an_input_that_changes_between_the_passes_is_survived),
+        TRACE_TEST(every_clean_event_is_accepted),
+        TRACE_TEST(bare_durations_are_accepted_up_to_the_last),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
