@@ -8,6 +8,7 @@
 #include "harms.h"
 #include "harness/harness.h"
 #include "passes.h"
+#include "seeded/parts.h"
 #include "splices.h"
 
 static void print_part(const char *name, const char *part) {
@@ -105,10 +106,13 @@ static void print_whole_text(void *context, const char *path, struct fxt_bytes i
 }
 
 int main(int argc, char **argv) {
+    if (argc == 3 && strcmp(argv[1], "seeded") == 0 && print_seeded_part(argv[2])) {
+        return fflush(stdout) == 0 ? 0 : 2;
+    }
     bool harms = argc > 2 && strcmp(argv[1], "harms") == 0;
     bool splices = argc > 2 && strcmp(argv[1], "splices") == 0;
     if (argc < 3 || (!harms && !splices && strcmp(argv[1], "text") != 0)) {
-        fprintf(stderr, "Usage: %s text|harms|splices FILE_OR_PATTERN...\n", argv[0]);
+        fprintf(stderr, "Usage: %s text|harms|splices FILE_OR_PATTERN... | seeded PART\n", argv[0]);
         return 2;
     }
     printf("Written by tools/dev regenerate. docs/corpus.md says how to read it.\n");
