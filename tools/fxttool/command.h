@@ -95,8 +95,8 @@ bool job_open(struct job *job);
 bool job_open_input(struct job *job);
 bool job_open_output(struct job *job);
 
-/* False, with a message, if the input is an archive of files. */
-bool job_is_unpacked(struct job *job);
+/* False, with a message, if the input is an archive of files, a buffer image or a transcript. */
+bool job_is_a_trace(struct job *job);
 
 /* If the input is a trace of another format, replaces it with its conversion to FXT, and lists its
  * errors. False, with a message, if that fails. */

@@ -83,8 +83,13 @@ bool job_convert_input(struct job *job) {
     return done;
 }
 
-bool job_is_unpacked(struct job *job) {
-    const char *refusal = fxl_archive_refusal(job->input);
+bool job_is_a_trace(struct job *job) {
+    const struct fxl_reader *reader = fxl_reader_of(job->input_path, job->input);
+    const char *refusal = reader == &fxl_buffer_reader
+                              ? "this is a buffer image; make FXT of it with: fxttool recover"
+                          : reader == &fxl_fifo_reader
+                              ? "this is a transcript of FIFO packets, which has no records"
+                              : fxl_archive_refusal(job->input);
     if (refusal) {
         job_complain(job, "%s", refusal);
     }
@@ -96,7 +101,7 @@ bool job_open_input(struct job *job) {
     job->input = fxl_input_open(job->input_path, job->may_read_twice);
     if (!job->input) {
         job_complain(job, "%s", strerror(errno));
-    } else if (!job->takes_bytes && !(job_is_unpacked(job) && job_convert_input(job))) {
+    } else if (!job->takes_bytes && !(job_is_a_trace(job) && job_convert_input(job))) {
         fxl_input_close(job->input);
         job->input = NULL;
     }

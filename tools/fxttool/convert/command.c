@@ -29,7 +29,7 @@ static const struct fxl_reader *find_reader(struct job *job, enum form form) {
     if (reader && reader->give_records) {
         return reader;
     }
-    if (!job_is_unpacked(job)) {
+    if (!job_is_a_trace(job)) {
         return NULL;
     }
     /* FXT's reader finds records without a magic, or says what the input is instead. */
@@ -38,9 +38,7 @@ static const struct fxl_reader *find_reader(struct job *job, enum form form) {
     }
     const uint8_t *bytes = NULL;
     size_t length = fxl_input_peek(job->input, FXL_MAX_PEEK, &bytes);
-    if (reader == &fxl_buffer_reader) {
-        job_complain(job, "this is a buffer image; make FXT of it with: fxttool recover");
-    } else if (length == 0 && fxl_input_problem(job->input)) {
+    if (length == 0 && fxl_input_problem(job->input)) {
         job_complain(job, "%s", fxl_input_problem(job->input));
     } else {
         struct fxl_guess guess = fxl_sniff(bytes, length);

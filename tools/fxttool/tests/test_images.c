@@ -177,6 +177,19 @@ static void only_entries_of_a_known_kind_take_memory(void **state) {
     }
 }
 
+static void commands_that_need_a_trace_name_an_image_or_a_transcript(void **state) {
+    (void)state;
+    const char *image = CORPUS "clean-kernel-magic.buffer";
+    const char *transcript = SOURCE_ROOT "/corpus/fifo/clean-near-corrupt-compression.fifo";
+    static const char *const commands[] = {"dump", "stats", "cut", "merge", "convert"};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        expect(RUN(.argv = STRINGS(FXTTOOL, commands[i], image, "-o", "out")), 2, "",
+               "this is a buffer image; make FXT of it with: fxttool recover");
+        expect(RUN(.argv = STRINGS(FXTTOOL, commands[i], transcript, "-o", "out")), 2, "",
+               "this is a transcript of FIFO packets");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_image_gives_a_valid_archive_from_a_file_or_a_pipe),
@@ -184,6 +197,7 @@ int main(void) {
         scratch_test(a_message_keeps_the_offsets),
         scratch_test(a_second_pass_keeps_the_offsets),
         scratch_test(a_large_image_needs_a_file),
+        scratch_test(commands_that_need_a_trace_name_an_image_or_a_transcript),
         scratch_test(a_later_transcript_is_refused),
         scratch_test(only_entries_of_a_known_kind_take_memory),
     };
