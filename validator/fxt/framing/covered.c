@@ -14,9 +14,10 @@ enum {
 /* The records from some place that a reader misses if it follows the size of another. */
 struct missed {
     int records;
-    int solid; /* those that a table of numbers would not pass for */
+    int solid;  /* those that a table of numbers would not pass for */
+    int inside; /* those solid ones that start inside the record */
     uint64_t end;
-    uint64_t first_time;
+    uint64_t first_time; /* these two are of solid ones, and lie inside the record */
     uint64_t last_time;
     bool fill;   /* they end exactly where the record does */
     bool rejoin; /* a sound one leads to a record that the size leads to as well */
@@ -30,19 +31,28 @@ static struct missed count_missed(struct fxl_probe *probe, const struct fxl_shap
                                   uint64_t start) {
     struct missed missed = {0};
     uint64_t by_size = record->end;
+    uint64_t time = 0;
+    int untimed = 0; /* since the last solid one with a time, and not solid themselves */
     for (uint64_t at = start; missed.records < COVERED_RECORDS_THAT_FILL && at < by_size;) {
         struct fxl_shape shape = fxl_shape_at(probe, at);
         if (fxl_has_error(&shape) || shape.end - start > FXL_WINDOW_BYTES || probe->view.wanted) {
             break;
         }
         missed.records++;
-        bool in_time = fxl_time_points(shape.time, missed.last_time) > 0;
-        /* A time that fits makes up for one thing that it lacks. */
-        missed.solid += is_solid(&shape) ||
-                        (in_time && (shape.grade == GRADE_SOUND || !fxl_is_bare(shape.header)));
+        bool in_time = fxl_time_points(shape.time, time) > 0;
+        /* A time that fits makes up for one thing that a record lacks, and vouches for those since
+         * the last. */
+        bool solid = is_solid(&shape) ||
+                     (in_time && (shape.grade == GRADE_SOUND || !fxl_is_bare(shape.header)));
+        missed.solid += solid + (in_time && is_solid(&shape) ? untimed : 0);
+        untimed = shape.time ? 0 : untimed + !solid;
+        time = shape.time ? shape.time : time;
+        missed.inside += solid && at < record->end;
+        if (solid && shape.time && at + FXT_WORD_BYTES < record->end) {
+            missed.first_time = missed.first_time ? missed.first_time : time;
+            missed.last_time = time;
+        }
         missed.fill = shape.end == record->end;
-        missed.first_time = missed.first_time ? missed.first_time : shape.time;
-        missed.last_time = shape.time ? shape.time : missed.last_time;
         missed.end = at = shape.end;
         for (int hops = 0; by_size < at && hops < MOST_HOPS; hops++) {
             by_size += by_size + FXT_WORD_BYTES <= at
@@ -81,32 +91,43 @@ static bool is_too_many(struct fxl_probe *probe, const struct fxl_shape *record,
 /* One that recovery would repair counts too, so that its output reads as its input did. */
 static struct fxl_shape next_with_time(struct fxl_probe *probe, const struct fxl_shape *record) {
     struct fxl_shape next = fxl_shape_at(probe, record->end);
-    for (int hops = 0; hops < UNTIMED_HOPS && next.grade <= GRADE_FITTING && !next.time; hops++) {
+    for (int hops = 0; hops < UNTIMED_HOPS && !next.time; hops++) {
+        if (next.grade > GRADE_FITTING &&
+            (next.grade != GRADE_OPEN || next.layout != LAYOUT_PADDING)) {
+            break;
+        }
         next = fxl_shape_at(probe, next.end);
     }
     return next;
 }
 
-static bool are_older(struct missed missed, uint64_t time) {
-    return missed.last_time == 0 || (missed.first_time < time && missed.last_time <= time &&
-                                     !fxl_are_far_apart(missed.last_time, time));
-}
-
-/* Old records under padding are much further in time from the next record than from each other.
- * Under short padding it is enough that they do not go on from the record before. Recovery may add
- * events at the end, so the lack of a later time must not count for them. */
+/* Old records under padding are older than the records on its two sides, or much further in time
+ * from the next record than from each other. Under short padding it is enough that they do not go
+ * on from the record before. */
 static bool are_stale(struct fxl_probe *probe, const struct fxl_shape *padding, uint64_t start,
                       struct missed missed) {
     bool is_short = fxl_is_short_padding(padding);
-    if (is_short &&
-        (missed.last_time < missed.first_time || are_older(missed, probe->history.time))) {
+    bool are_few = missed.inside < FXL_SOME_RECORDS;
+    uint64_t before = probe->history.time;
+    bool are_older =
+        missed.last_time == 0 || (missed.first_time < before && missed.last_time <= before);
+    /* The time of a torn record can be far too late. */
+    bool are_just_older = are_older && !fxl_is_another_time(&probe->history, missed.last_time);
+    if (is_short && (missed.last_time < missed.first_time || are_just_older)) {
         return true;
     }
     struct fxl_shape next = next_with_time(probe, padding);
-    if (next.grade > GRADE_FITTING || next.is_argument || !next.time ||
-        missed.last_time < missed.first_time) {
-        return is_short && probe->history.time == 0 && next.grade != GRADE_OPEN &&
-               next.grade != GRADE_BROKEN;
+    bool has_time = next.grade <= GRADE_FITTING && !next.is_argument && next.time;
+    bool time_goes_on = has_time ? next.time >= before : next.grade == GRADE_END;
+    if (time_goes_on && are_older && (missed.last_time || are_few)) {
+        return true;
+    }
+    if (are_few) {
+        return false;
+    }
+    /* Recovery may add events at the end, so the lack of a later time must not count. */
+    if (!has_time || missed.last_time < missed.first_time) {
+        return is_short && before == 0 && next.grade != GRADE_OPEN && next.grade != GRADE_BROKEN;
     }
     if (next.time < missed.last_time) {
         return is_short;
@@ -139,7 +160,7 @@ struct fxl_covered fxl_covered_records(struct fxl_probe *probe, const struct fxl
         if (missed.records && carries_trace(probe, shape, at)) {
             return (struct fxl_covered){.too_many = FXL_NOWHERE};
         }
-        if (missed.solid >= FXL_SOME_RECORDS && shape->layout == LAYOUT_PADDING &&
+        if (missed.solid > 0 && shape->layout == LAYOUT_PADDING &&
             are_stale(probe, shape, at, missed)) {
             first_stale = at < first_stale ? at : first_stale;
             continue;

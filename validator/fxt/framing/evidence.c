@@ -26,7 +26,6 @@ enum {
     LONG_PART_BYTES = 64,
     UPTIME_BITS = 52, /* some weeks, in a processor's ticks */
     ADDED_WORDS = 8,
-    TABLE_WORDS = 8,
     LONGEST_PAUSE_BITS = 36, /* about a minute, in nanoseconds */
     /* Only so much counts, which keeps the cost and the weight of one record small. */
     PARTS_WEIGHED = 4,
@@ -278,7 +277,7 @@ static void find_extent(const struct fxl_decoded *decoded, struct fxl_shape *sha
 /* Whether the words after a header are numbers of the same kind, in each of their four parts. */
 static bool reads_as_table(const struct fxl_frame *frame) {
     uint64_t all = 0;
-    for (uint64_t word = 1; word <= TABLE_WORDS && frame->available > TABLE_WORDS; word++) {
+    for (uint64_t word = 1; word <= FXL_TABLE_WORDS && frame->available > FXL_TABLE_WORDS; word++) {
         all |= fxl_load(frame->bytes + word * FXT_WORD_BYTES, frame->big_endian);
     }
     int widest = 0;

@@ -16,6 +16,7 @@ enum {
 
 enum {
     FXL_SMALL_WORDS = 64, /* noise has such a size once in 64 times */
+    FXL_TABLE_WORDS = 8,  /* after a header, that show whether it is part of a table */
     FXL_SOME_RECORDS = 3  /* more than the last words of another record can pass for */
 };
 

@@ -197,9 +197,11 @@ static struct fxl_verdict find_damage(struct fxl_probe *probe, uint64_t previous
     if (shape->grade == GRADE_CUT && (shape->consistent || shape->plausible)) {
         return rule(RULING_TRUNCATED, shape);
     }
-    /* The way on had its doubts, but the first run starts just where the size leads. */
+    /* The way on had its doubts, but a run starts with this record, or just where it ends. */
+    uint64_t bytes = shape->end - shape->offset;
     if (fxl_is_whole(shape) && !fxl_is_huge(shape) && shape->points > FXL_NOISE &&
-        fxl_run_at(probe, shape->end, shape->end - shape->offset)) {
+        (fxl_run_at(probe, shape->end, bytes) ||
+         (shape->is_flawless && fxl_run_at(probe, shape->offset, bytes)))) {
         return rule(RULING_TAKE, shape);
     }
     if (!credible || shape->grade > GRADE_BROKEN || fxl_is_huge(shape)) {
@@ -254,7 +256,7 @@ static struct as_written read_as_written(struct fxl_probe *probe, const struct f
     /* With an error at hand, one run that the size steps over is enough against it. */
     struct fxl_search search = {shape->offset, fxl_unexplained_start(shape)};
     if (shape->grade <= GRADE_FITTING) {
-        reading.holds = true;
+        reading.holds = shape->grade == GRADE_SOUND || !fxl_payload_covers_records(probe, shape);
     } else if (!sequel.has_error || !find_run_inside(probe, &search, shape)) {
         reading.covered = fxl_covered_records(probe, shape);
         reading.holds = reading.covered.too_many == FXL_NOWHERE;

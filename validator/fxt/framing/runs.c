@@ -160,6 +160,11 @@ static bool suffices_before(const struct run *run, const struct fxl_shape *next,
            (searched == 0 || suffices_at_the_end(run, needed));
 }
 
+/* A few small records of unassigned type say nothing, so a time after them must speak. */
+static bool is_extension(const struct fxl_shape *first, const struct fxl_shape *next, int records) {
+    return first->time && next->unassigned && next->points >= 0 && records <= FXL_SOME_RECORDS;
+}
+
 static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64_t searched) {
     struct fxl_shape first;
     if (!can_start_run(probe, offset, &first)) {
@@ -168,13 +173,13 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
     int needed = points_needed(&first, searched);
     struct run run = start_run(probe, &first, searched);
     int own = run.chain.points;
-    /* Any other first record may be chance or a constant, unless the very next one bears it out. */
-    bool stands_alone =
+    /* Any other first record may be chance or a constant, unless the next one bears it out. */
+    bool is_borne_out =
         own >= 2 * FXL_CREDIBLE && first.header != FXT_MAGIC && !is_at_another_time(&run);
     bool awaits_time = !run.starts_well && first.time;
     uint64_t at = first.end;
     while ((run.starts_well || awaits_time) && !probe->view.wanted) {
-        bool confirmed = run.records > 1 || fxl_is_huge(&first);
+        bool confirmed = (run.records > 1 && is_borne_out) || fxl_is_huge(&first);
         if (run.starts_well && run.is_proven && confirmed && run.chain.points >= needed) {
             return true;
         }
@@ -193,8 +198,12 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
             awaits_time = false;
         }
         extend(&run, &next);
-        if (run.records == 2 && run.chain.points <= own && !stands_alone) {
-            break;
+        if (!is_borne_out && !is_extension(&first, &next, run.records)) {
+            is_borne_out = run.chain.points > own &&
+                           (run.records == 2 || fxl_time_points(first.time, next.time) > 0);
+            if (!is_borne_out) {
+                break;
+            }
         }
         at = next.end;
     }

@@ -58,16 +58,23 @@ struct oddities {
     bool has_odd_argument; /* as a record, it leaves its value unexplained */
 };
 
-/* Whether a table is its own header again and again, or has the type of padding and words that
- * differ. A writer's padding holds old records, or one pattern. */
+static bool has_padding_type(uint64_t header) {
+    return fxt_field_get(header, FXT_F_RECORD_TYPE) == FXT_RECORD_METADATA &&
+           fxt_field_get(header, FXT_F_METADATA_TYPE) == FXT_METADATA_PADDING;
+}
+
+/* Whether a table is its own header again and again, or different words that would all pass for
+ * padding, as small numbers do that are a byte out of line. */
 static bool is_filled(const struct fxl_view *view, const struct fxl_shape *table) {
     uint64_t first = fxl_word_at(view, table->offset + FXT_WORD_BYTES);
     if (first == table->header) {
         return table->points == FXL_NOISE && !table->plausible;
     }
-    return fxt_field_get(table->header, FXT_F_RECORD_TYPE) == FXT_RECORD_METADATA &&
-           fxt_field_get(table->header, FXT_F_METADATA_TYPE) == FXT_METADATA_PADDING &&
-           first != fxl_word_at(view, table->offset + 2 * FXT_WORD_BYTES);
+    uint64_t all = 0;
+    for (uint64_t word = 1; word <= FXL_TABLE_WORDS; word++) {
+        all |= fxl_word_at(view, table->offset + word * FXT_WORD_BYTES);
+    }
+    return all != first && has_padding_type(all | table->header);
 }
 
 static void note_oddity(const struct fxl_view *view, struct oddities *oddities,

@@ -76,6 +76,17 @@ static void a_payload_that_ends_with_the_next_records_is_none(void **state) {
     }
 }
 
+static void records_in_place_of_its_padding_show_that_a_blob_is_torn(void **state) {
+    start(state, "torn blob", 0);
+    uint64_t blob = put_word(damaged, ROLE_RECORD, FXT_RECORD_BLOB | BIT(16) | BIT(48), 0);
+    put_noise(2);
+    put_instants(50);
+    set_bits(damaged, blob, 32, 46, WORDS(words_from(blob) - 1) - 7);
+    set_size(damaged, blob, words_from(blob));
+    put_instants(20);
+    expect_recovered_as(damaged, &expected);
+}
+
 static void a_nameless_event_gets_its_size_only_if_its_time_is_near(void **state) {
     for (size_t is_near = 0; is_near <= 1; is_near++) {
         start(state, "near", is_near);
@@ -212,15 +223,19 @@ static void two_tables_with_the_type_of_padding_are_other_data(void **state) {
         size_t count;
         uint64_t step;
         bool is_kept;
-    } tables[] = {{0x100, 2, 1, false}, {BIT(32) | 0x100, 2, 1, false},
-                  {0x100, 1, 1, true},  {0x100, 2, 0, true},
-                  {0x10b, 2, 1, true},  {9 * BIT(16) | 0x100, 2, 1, true}};
+    } tables[] = {{0x100, 2, 0x10, false},
+                  {BIT(32) | 0x100, 2, 0x10, false},
+                  {0x100, 1, 0x10, true},
+                  {0x100, 2, 0, true},
+                  {0x100, 2, 1, true},
+                  {0x10b, 2, 0x10, true},
+                  {9 * BIT(16) | 0x100, 2, 0x10, true}};
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         start(state, "tables", i);
         for (size_t record = 0; record < tables[i].count; record++) {
             put_number(damaged, tables[i].header);
             for (uint64_t word = 1; word < 0x10; word++) {
-                put_number(damaged, (0x10f + 0x10 * word * tables[i].step) * 0x100010001);
+                put_number(damaged, (0x100 + word * tables[i].step) * 0x100010001);
             }
         }
         put_instants(20);
@@ -244,6 +259,7 @@ static void a_string_argument_with_its_text_is_no_userspace_object(void **state)
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(a_payload_that_ends_with_the_next_records_is_none),
+        TRACE_TEST(records_in_place_of_its_padding_show_that_a_blob_is_torn),
         TRACE_TEST(a_nameless_event_gets_its_size_only_if_its_time_is_near),
         TRACE_TEST(a_time_after_a_torn_record_is_no_header),
         TRACE_TEST(a_last_word_and_zeros_are_no_event),

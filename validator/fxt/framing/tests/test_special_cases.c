@@ -68,6 +68,44 @@ static void an_unassigned_type_may_read_as_6_records(void **state) {
     }
 }
 
+static void put_extended_instants(struct trace *trace, size_t count, size_t extensions) {
+    for (size_t i = 0; i < count; i++) {
+        put_instants(trace, 1);
+        for (size_t extension = 0; extension < extensions; extension++) {
+            put_number(trace, UNASSIGNED_HEADER | 0x20);
+            put_number(trace, UINT64_MAX);
+        }
+    }
+}
+
+static void extensions_between_covered_events_count_as_records(void **state) {
+    for (size_t extensions = 1; extensions <= 3; extensions++) {
+        start(*state, "extensions after each event", extensions);
+        uint64_t record = put_word(*state, ROLE_RECORD, 12 | BIT(16), 0);
+        put_extended_instants(*state, 20, extensions);
+        cover_the_rest(*state, record);
+        put_instants(*state, 20);
+        expect_verdict(*state, DAMAGE);
+    }
+}
+
+static void a_trace_without_its_start_may_have_two_extensions_after_each_event(void **state) {
+    for (size_t extensions = 1; extensions <= 3; extensions++) {
+        start(*state, "extensions after each event", extensions);
+        uint64_t from = trace_end(*state);
+        put_extended_instants(*state, 100, extensions);
+        uint8_t *bytes = trace_bytes(*state, false);
+        struct recovered recovered =
+            recover_and_verify(bytes + from - 3, (size_t)(trace_end(*state) - from + 3),
+                               (struct recovery_settings){0});
+        uint64_t all = extensions < 3 ? 100 * (1 + extensions) : 0;
+        /* The last event has no run after it. */
+        assert_in_range(recovered.records, all ? all - 1 - extensions : 0, all);
+        free_recovered(&recovered);
+        free(bytes);
+    }
+}
+
 static void an_unassigned_type_may_carry_a_trace_near_its_start(void **state) {
     for (size_t words = 0; words <= 4; words++) {
         start(*state, "words before the magic", words);
@@ -100,10 +138,11 @@ static void padding_may_lie_over_records_from_another_time(void **state) {
     }
 }
 
-static void short_padding_may_lie_over_older_records(void **state) {
-    for (size_t form = 0; form < 4; form++) {
+static void padding_may_lie_over_older_records(void **state) {
+    for (size_t form = 0; form < 8; form++) {
         size_t words = 64 + form % 2;
-        bool are_older = form < 2;
+        bool are_older = form & 2;
+        bool time_goes_on = form & 4;
         start(*state, "form of padding", form);
         uint64_t record = put_word(*state, ROLE_RECORD, 0, 0);
         clock_ticks -= are_older ? 31 * 100 : 0;
@@ -112,9 +151,30 @@ static void short_padding_may_lie_over_older_records(void **state) {
             put_number(*state, 0);
         }
         cover_the_rest(*state, record);
-        expect_verdict(*state, words == 64 && are_older ? PLAIN : DAMAGE);
+        expect_verdict(*state, are_older ? PLAIN : DAMAGE);
+        clock_ticks -= time_goes_on ? 100 : 101;
         put_instants(*state, 20);
-        expect_verdict(*state, words == 64 && are_older ? PLAIN : DAMAGE);
+        expect_verdict(*state, are_older && (words == 64 || time_goes_on) ? PLAIN : DAMAGE);
+    }
+}
+
+/* Each header of padding replaces one word of the old records, so these reach across it. */
+static void several_paddings_may_lie_over_one_run_of_old_records(void **state) {
+    static const size_t sizes[] = {2, 3, 4, 5, 8, 31, 64, 65, 200};
+    for (size_t i = 0; i < 4 * COUNT_OF(sizes) * COUNT_OF(sizes); i++) {
+        size_t words[] = {sizes[i / 4 % COUNT_OF(sizes)], sizes[i / 4 / COUNT_OF(sizes)], 3};
+        start(*state, "sizes of padding", i);
+        size_t old_word = i % 2;
+        for (size_t padding = 0; padding < 2 + i / 2 % 2; padding++) {
+            put_number(*state, words[padding] << 4);
+            for (size_t word = 1; word < words[padding]; word++) {
+                old_word++;
+                put_number(*state, old_word % 2 ? 4000000 + old_word : BIT(48) | BIT(24) | 0x24);
+            }
+            old_word++;
+        }
+        put_instants(*state, 20);
+        expect_verdict(*state, PLAIN);
     }
 }
 
@@ -388,9 +448,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(extra_words_may_read_as_15_records),
         TRACE_TEST(an_unassigned_type_may_read_as_6_records),
+        TRACE_TEST(extensions_between_covered_events_count_as_records),
+        TRACE_TEST(a_trace_without_its_start_may_have_two_extensions_after_each_event),
         TRACE_TEST(an_unassigned_type_may_carry_a_trace_near_its_start),
         TRACE_TEST(padding_may_lie_over_records_from_another_time),
-        TRACE_TEST(short_padding_may_lie_over_older_records),
+        TRACE_TEST(padding_may_lie_over_older_records),
+        TRACE_TEST(several_paddings_may_lie_over_one_run_of_old_records),
         TRACE_TEST(two_records_of_one_repeated_word_are_a_fill),
         TRACE_TEST(the_further_the_search_has_come_the_longer_a_run_must_be),
         TRACE_TEST(a_magic_starts_a_run_only_with_a_record_after_it),
