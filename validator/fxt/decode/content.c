@@ -50,7 +50,6 @@ static void expect_type(struct fxl_decoded *decoded, const char *name,
         const struct fxt_argument *argument = &decoded->arguments[i];
         if (argument->type != type && is_named(&argument->name, name)) {
             struct fxl_place place = decoded->argument_places[i];
-            place.what = name;
             place.bits = fxl_field_mask(FXT_F_ARG_TYPE);
             fxl_add_fault(decoded, RULE_ARGUMENT_TYPE, place, type, argument->type);
         }

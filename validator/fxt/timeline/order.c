@@ -7,7 +7,6 @@ enum {
 
 void fxl_order_start(struct fxl_order *order) {
     order->mode = order->prelude ? ORDER_COLLECTING : ORDER_STREAMING;
-    order->now = 0;
 }
 
 void fxl_order_free(struct fxl_order *order) {
