@@ -6,6 +6,7 @@
 
 #include "fxt/framing/covered.h"
 #include "fxt/framing/judge.h"
+#include "fxt/framing/mangling.h"
 #include "fxt/framing/sequel.h"
 #include "fxt/state.h"
 #include "seeded/session.h"
@@ -69,6 +70,21 @@ static void print_answers(struct maker *maker, struct fxl_probe *probe, uint64_t
            verdict.ruling, verdict.resumes, verdict.hides_records, verdict.search.at, probe->work);
 }
 
+/* How much input each question waits for, if the view ends early. */
+static void print_waits(struct maker *maker, struct fxl_probe *probe, uint64_t offset) {
+    struct fxl_view whole = probe->view;
+    struct fxl_view part = whole;
+    part.end = offset + below(maker, (size_t)(whole.end - offset) + 1);
+    part.final = false;
+    probe->view = part;
+    (void)fxl_judge(probe, FXL_NOWHERE, offset, false);
+    uint64_t for_judging = probe->view.wanted;
+    probe->view = part;
+    (void)fxl_find_mangling(probe, offset);
+    printf("waits for %" PRIu64 " and %" PRIu64 "\n", for_judging, probe->view.wanted);
+    probe->view = whole;
+}
+
 /* A parser whose tables and history are those of a prologue. */
 static struct fxtlint_parser *start_parser(struct maker *maker) {
     put_prologue(maker);
@@ -109,6 +125,7 @@ void print_evidence(struct maker *maker) {
         }
         print_answers(maker, probe, starts[i]);
     }
+    print_waits(maker, probe, starts[below(maker, COUNT_OF(starts))]);
     printf("shapes %" PRIx64 "\n", sum);
     fxtlint_parser_free(parser);
 }

@@ -43,6 +43,22 @@ static void overflowed_record(struct maker *maker) {
     }
 }
 
+/* An event that is plainly one, though its argument overruns what is left of its size. */
+static void overflowed_argument(struct maker *maker) {
+    struct fxt_record event = draw_event(maker, FXT_EVENT_INSTANT);
+    event.thread.ref = 1;
+    event.category = (struct fxt_string){.ref = 1};
+    event.name = (struct fxt_string){.ref = 2};
+    event.argument_count = 1;
+    maker->arguments[0] = (struct fxt_argument){
+        FXT_ARG_STRING, {.ref = 1}, .as.string = fxl_inline_string(letters(), 800)};
+    put_record(maker, event);
+    size_t words = 3 + below(maker, 3);
+    size_t end = maker->last + FIELD_BYTES + words * WORD;
+    set_size(maker, maker->last, words);
+    put_letters(maker, end + WORD * (size_t)one_in(maker, 4) - maker->bytes.length);
+}
+
 /* Its content is sound, and is about as much as a size can state. */
 static void longest_record(struct maker *maker) {
     struct fxt_record event = draw_event(maker, (unsigned)below(maker, FXT_EVENT_FLOW_END + 1));
@@ -111,20 +127,28 @@ void print_long_trace(struct maker *maker) {
     static part_fn *const parts[] = {overflowed_record,
                                      overflowed_record,
                                      overflowed_record,
-                                     overflowed_record,
+                                     overflowed_argument,
                                      longest_record,
                                      longest_record,
                                      far_gap};
     part_fn *part = parts[below(maker, COUNT_OF(parts))];
     put_prologue(maker);
-    put_filler(maker, below(maker, 3));
+    size_t early = maker->bytes.length;
+    bool is_far_in = one_in(maker, 2);
+    put_filler(maker, is_far_in ? 12 : below(maker, 3));
     part(maker);
     if (one_in(maker, 6)) {
         put_filler(maker, below(maker, 3));
         part(maker);
     }
     put_filler(maker, one_in(maker, 4) ? 0 : 20);
-    print_both(maker, one_in(maker, 3) ? draw_session(maker) : draw_plain_session(maker));
+    struct session session = one_in(maker, 3) ? draw_session(maker) : draw_plain_session(maker);
+    if (is_far_in) {
+        /* The offsets after it lie past the window, and past 32 bits. */
+        session.interruptions[0] = (struct interruption){early, UINT64_C(1) << 33, false};
+        session.interruption_count = 1;
+    }
+    print_both(maker, session);
 }
 
 void print_huge_trace(struct maker *maker) {

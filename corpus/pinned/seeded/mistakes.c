@@ -168,29 +168,24 @@ static const struct mistake {
     mistake_fn *make;
     enum fxt_kind usual_kind; /* unknown for none */
 } mistakes[] = {
-    {wrong_size, FXT_KIND_UNKNOWN},
-    {wrong_size, FXT_KIND_EVENT},
-    {short_record, FXT_KIND_UNKNOWN},
-    {wrong_length, FXT_KIND_UNKNOWN},
-    {wrong_length, FXT_KIND_UNKNOWN},
-    {bad_byte, FXT_KIND_UNKNOWN},
-    {wrong_field, FXT_KIND_UNKNOWN},
-    {wrong_field, FXT_KIND_UNKNOWN},
-    {flipped_bits, FXT_KIND_UNKNOWN},
-    {wrong_number, FXT_KIND_UNKNOWN},
-    {extra_words, FXT_KIND_UNKNOWN},
-    {more_arguments, FXT_KIND_EVENT},
-    {data_word_first, FXT_KIND_EVENT},
-    {true_in_the_name, FXT_KIND_EVENT},
-    {id_and_length_swapped, FXT_KIND_PROVIDER_INFO},
-    {blob_length_too_low, FXT_KIND_BLOB},
-    {event_as_section, FXT_KIND_PROVIDER_EVENT},
-    {thread_wrapped, FXT_KIND_EVENT},
-    {no_mistake, FXT_KIND_UNKNOWN},
+    {wrong_size, FXT_KIND_UNKNOWN},         {wrong_size, FXT_KIND_EVENT},
+    {short_record, FXT_KIND_UNKNOWN},       {wrong_length, FXT_KIND_UNKNOWN},
+    {wrong_length, FXT_KIND_PROVIDER_INFO}, {wrong_length, FXT_KIND_UNKNOWN},
+    {bad_byte, FXT_KIND_UNKNOWN},           {wrong_field, FXT_KIND_UNKNOWN},
+    {wrong_field, FXT_KIND_UNKNOWN},        {flipped_bits, FXT_KIND_UNKNOWN},
+    {wrong_number, FXT_KIND_UNKNOWN},       {extra_words, FXT_KIND_UNKNOWN},
+    {more_arguments, FXT_KIND_EVENT},       {data_word_first, FXT_KIND_EVENT},
+    {true_in_the_name, FXT_KIND_EVENT},     {id_and_length_swapped, FXT_KIND_PROVIDER_INFO},
+    {blob_length_too_low, FXT_KIND_BLOB},   {event_as_section, FXT_KIND_PROVIDER_EVENT},
+    {thread_wrapped, FXT_KIND_EVENT},       {no_mistake, FXT_KIND_UNKNOWN},
 };
 
 /* Gives the record what the mistake is usually made in. */
 static void suit(struct maker *maker, struct fxt_record *record, mistake_fn *mistake) {
+    static char euros[3 * 40];
+    for (size_t i = 0; i < sizeof euros; i++) {
+        euros[i] = "\xe2\x82\xac"[i % 3];
+    }
     if (record->kind == FXT_KIND_EVENT && record->argument_count == 0 && !one_in(maker, 4)) {
         maker->arguments[record->argument_count++] = draw_argument(maker);
     }
@@ -201,8 +196,12 @@ static void suit(struct maker *maker, struct fxt_record *record, mistake_fn *mis
         maker->arguments[0].type = FXT_ARG_BOOL;
         maker->arguments[0].as.bool_value = one_in(maker, 4);
     } else if (mistake == bad_byte && record->name.length && one_in(maker, 4)) {
+        record->name.text = one_in(maker, 2) ? letters() : euros;
+        record->name.length = 3 * (7 + below(maker, 30));
+    } else if (mistake == wrong_length && record->name.length && one_in(maker, 6)) {
+        /* About the most that a field of 8 bits holds. */
         record->name.text = letters();
-        record->name.length = 20 + below(maker, 100);
+        record->name.length = 220 + below(maker, 36);
     }
 }
 

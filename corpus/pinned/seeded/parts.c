@@ -12,7 +12,7 @@ bool print_seeded_part(const char *name) {
         {"mistakes", print_mistakes, 1500},   {"damage", print_damage, 3000},
         {"starts", print_start, 700},         {"evidence", print_evidence, 5000},
         {"far", print_far_evidence, 600},     {"long", print_long_trace, 250},
-        {"huge", print_huge_trace, 50},       {"timelines", print_timeline, 2000},
+        {"huge", print_huge_trace, 50},       {"timelines", print_timeline, 2500},
         {"writer", print_writer_calls, 1000},
     };
     static struct maker maker;

@@ -170,6 +170,17 @@ static void another_trace(struct maker *maker) {
     maker->big_endian ^= swaps;
 }
 
+/* A writer was killed, and the next one appended to its file. */
+static void cut_and_restart(struct maker *maker) {
+    put_record(maker, draw_kind(maker, any_kind(maker)));
+    put_filler(maker, below(maker, 2));
+    cut_record(maker);
+    if (one_in(maker, 2)) {
+        put_prologue(maker);
+    }
+    events(maker);
+}
+
 static void stale_events(struct maker *maker) {
     uint64_t now = maker->time;
     maker->time -= any_number(maker, 24) % (now + 1);
@@ -187,7 +198,7 @@ static void cover(struct maker *maker, size_t header) {
     }
     uint64_t words = words_since(maker, header);
     words = one_in(maker, 3) ? words + below(maker, 7) - 3 : words;
-    set_size(maker, header, one_in(maker, 12) ? around(maker, 65) : words);
+    set_size(maker, header, one_in(maker, 8) ? around(maker, 65) : words);
     maker->last = header;
 }
 
@@ -204,6 +215,9 @@ static void unassigned_record(struct maker *maker) {
     size_t header = maker->bytes.length;
     uint64_t rest = one_in(maker, 3) ? 0 : any_number(maker, 48) << 16;
     put_word(maker, rest | ONE_OF(maker, 0, 8, 10, 11, 11, 12, 12, 15));
+    if (fxl_size_field(word_at(maker, header)) == FXT_F_LARGE_SIZE && one_in(maker, 2)) {
+        set_field(maker, header, FXT_F_LARGE_TYPE, FXT_LARGE_TYPE_BLOB);
+    }
     cover(maker, header);
 }
 
@@ -249,7 +263,8 @@ void put_pieces(struct maker *maker, size_t *starts, size_t count) {
                                   put_mistaken_record,
                                   text,
                                   cut_record,
-                                  cut_record,
+                                  cut_and_restart,
+                                  cut_and_restart,
                                   another_time,
                                   another_trace,
                                   oversized_record,

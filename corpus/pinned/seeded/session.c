@@ -36,7 +36,7 @@ uint64_t add_bytes_to_sum(uint64_t sum, const uint8_t *bytes, size_t length) {
 
 struct session draw_plain_session(struct maker *maker) {
     struct session session = {.piece = SIZE_MAX, .checksum_span = 1};
-    session.timeline = !one_in(maker, 4);
+    session.timeline = one_in(maker, 2);
     session.notes = one_in(maker, 2);
     session.accept_path = !one_in(maker, 4);
     session.takes_records = one_in(maker, 2);
@@ -54,7 +54,7 @@ struct session draw_session(struct maker *maker) {
         struct interruption *interruption = &session.interruptions[i];
         at += below(maker, (one_in(maker, 6) ? (size_t)fxl_min(length - at, 9) : length - at) + 1);
         interruption->at = at;
-        interruption->missing = ONE_OF(maker, 0, 0, 1, 8, 1000);
+        interruption->missing = ONE_OF(maker, 0, 0, 1, 8, 1000, UINT64_C(1) << 33);
         interruption->is_suspect = one_in(maker, 2);
     }
     session.checksum_span = (size_t)ONE_OF(maker, 1, 8, 64, 300, 100000);

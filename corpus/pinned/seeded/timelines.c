@@ -225,8 +225,8 @@ static void put_interlude(struct maker *maker, const struct scene *scene) {
 
 static void put_scene(struct maker *maker, const struct scene *scene) {
     const uint64_t second = FXT_DEFAULT_TICKS_PER_SECOND;
-    uint32_t providers = one_in(maker, 3) ? 2 : 1;
-    uint64_t scales[2];
+    uint32_t providers = 1 + (uint32_t)ONE_OF(maker, 0, 0, 0, 1, 2);
+    uint64_t scales[3] = {0};
     uint64_t base = ONE_OF(maker, second, second / 1000);
     put_word(maker, FXT_MAGIC);
     for (uint32_t i = 0; i < providers; i++) {
@@ -236,8 +236,8 @@ static void put_scene(struct maker *maker, const struct scene *scene) {
     uint32_t current = providers - 1;
     bool has_interludes = one_in(maker, 3);
     for (size_t i = 0; i < scene->count; i++) {
-        if (providers > 1 && one_in(maker, 6)) {
-            current ^= 1;
+        if (providers > 1 && one_in(maker, 3)) {
+            current = (uint32_t)below(maker, providers);
             put_record(maker, (struct fxt_record){.kind = FXT_KIND_PROVIDER_SECTION,
                                                   .as.provider.id = 1 + current});
         }

@@ -168,11 +168,14 @@ static enum fxtlint_status check_a_window(struct input input, uint64_t *digest) 
     return check(input, digest, 0, true);
 }
 
-static void fail_each_allocation(enum fxtlint_status (*job)(struct input, uint64_t *),
-                                 struct input input) {
+/* Returns how many of the failures did no harm. Two can: sorting gives back spare room first, and
+ * without a prelude the table of threads has two tries at its first buckets. */
+static size_t fail_each_allocation(enum fxtlint_status (*job)(struct input, uint64_t *),
+                                   struct input input) {
     uint64_t whole = 0;
     assert_int_equal(job(input, &whole), FXTLINT_OK);
     size_t refusals = 0;
+    size_t survived = 0;
     for (heap.failing_call = 1; heap.failing_call == 1 || heap.calls >= heap.failing_call - 1;
          heap.failing_call++) {
         uint64_t digest = 0;
@@ -183,19 +186,21 @@ static void fail_each_allocation(enum fxtlint_status (*job)(struct input, uint64
         assert_int_equal(heap.live, 0);
         assert_true(status == FXTLINT_NO_MEMORY || (status == FXTLINT_OK && digest == whole));
         refusals += status == FXTLINT_NO_MEMORY;
+        survived += status == FXTLINT_OK && heap.calls >= heap.failing_call;
     }
     assert_true(refusals > 15);
     free(input.bytes);
+    return survived;
 }
 
 static void checking_survives_each_failed_allocation(void **state) {
-    fail_each_allocation(check_in_two_passes, make_input(*state, false));
+    assert_in_range(fail_each_allocation(check_in_two_passes, make_input(*state, false)), 0, 1);
     restart_trace(*state);
-    fail_each_allocation(check_in_one_pass, make_input(*state, false));
+    assert_in_range(fail_each_allocation(check_in_one_pass, make_input(*state, false)), 0, 1);
 }
 
 static void recovery_survives_each_failed_allocation(void **state) {
-    fail_each_allocation(recover, make_input(*state, true));
+    assert_in_range(fail_each_allocation(recover, make_input(*state, true)), 0, 2);
 }
 
 static void recovery_stops_at_each_failed_write(void **state) {
@@ -218,9 +223,9 @@ static void recovery_stops_at_each_failed_write(void **state) {
 
 static void what_is_open_survives_each_failed_allocation(void **state) {
     put_open_things(*state, 600);
-    fail_each_allocation(check_in_two_passes, input_of(*state, 13));
-    fail_each_allocation(check_a_window, input_of(*state, SIZE_MAX / 2));
-    fail_each_allocation(recover, input_of(*state, 13));
+    assert_int_equal(fail_each_allocation(check_in_two_passes, input_of(*state, 13)), 0);
+    assert_int_equal(fail_each_allocation(check_a_window, input_of(*state, SIZE_MAX / 2)), 1);
+    assert_int_equal(fail_each_allocation(recover, input_of(*state, 13)), 1);
 }
 
 static void a_cut_huge_record_survives_each_failed_allocation(void **state) {
@@ -229,7 +234,7 @@ static void a_cut_huge_record_survives_each_failed_allocation(void **state) {
     struct fxt_record blob = blob_record(FXT_KIND_BARE_LARGE_BLOB, payload, sizeof payload);
     put_record(trace, &blob);
     trace->count--;
-    fail_each_allocation(recover, input_of(trace, FXL_WINDOW_BYTES / 2));
+    assert_int_equal(fail_each_allocation(recover, input_of(trace, FXL_WINDOW_BYTES / 2)), 0);
 }
 
 /* Returns whether the limit was enough. */
