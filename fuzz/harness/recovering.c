@@ -206,9 +206,12 @@ static void check_cut(struct fxt_bytes trace, const struct lint_result *linted,
         }
         recovered_free(&result);
     }
-    /* Likewise, extra words that end in zeros look like a wrong size that leads into the tail. */
-    bool blends_in = has_unexplained_words(linted, cut->last_record) &&
-                     fxl_load(whole.data + whole.length - FXT_WORD_BYTES, false) == 0;
+    /* Likewise, extra words that end in zeros look like a wrong size that leads into the tail,
+     * and binary text like that of a record which the writer did not finish. */
+    bool blends_in = whole.length > 0 &&
+                     fxl_load(whole.data + whole.length - FXT_WORD_BYTES, false) == 0 &&
+                     (has_unexplained_words(linted, cut->last_record) ||
+                      has_binary_text(whole, cut->last_record));
     if (!blends_in && choose_one_in(choices, 4)) {
         struct fxt_text_buffer filled = {0};
         buffer_add(&filled, whole.data, whole.length);
