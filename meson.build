@@ -2,7 +2,7 @@ project(
   'fxtlint',
   'c',
   version: '0.1.0',
-  meson_version: '>=1.0.0',
+  meson_version: '>=0.61.0',
   default_options: ['c_std=c11', 'warning_level=3', 'buildtype=debugoptimized', 'default_library=both'],
 )
 
@@ -21,15 +21,37 @@ add_project_arguments(
   ),
   language: 'c',
 )
-
-zlib_dep = dependency('zlib', required: get_option('zlib'))
-zstd_dep = dependency('libzstd', required: get_option('zstd'))
-snappy_dep = dependency('snappy', required: get_option('snappy'))
-# libsnappy is C++, which its pkg-config file does not say.
-if snappy_dep.found() and get_option('prefer_static')
-  snappy_dep = declare_dependency(dependencies: [snappy_dep, cc.find_library('stdc++', required: false)])
+# Enumerations are our named numbers, which the -Wconversion of a recent clang objects to.
+if cc.get_id() == 'clang' and cc.version().version_compare('>=15')
+  add_project_arguments('-Wno-enum-enum-conversion', '-Wno-enum-float-conversion', language: 'c')
 endif
-brotli_dep = dependency('libbrotlidec', required: get_option('brotli'))
+# With _POSIX_C_SOURCE alone, macOS hides mkdtemp and the number of processors.
+if host_machine.system() == 'darwin'
+  add_project_arguments('-D_DARWIN_C_SOURCE', language: 'c')
+endif
+
+zlib_dep = dependency(
+  'zlib',
+  required: get_option('zlib'),
+  not_found_message: 'For gzip, install pkg-config and zlib1g-dev (Debian, Ubuntu), zlib-devel (Fedora) or zlib-dev (Alpine).',
+)
+zstd_dep = dependency(
+  'libzstd',
+  required: get_option('zstd'),
+  not_found_message: 'For zstd, install pkg-config and libzstd-dev (Debian, Ubuntu), libzstd-devel (Fedora), zstd-dev (Alpine) or zstd (Homebrew).',
+)
+snappy_dep = dependency('snappy', required: get_option('snappy'))
+# A static libsnappy needs the C++ library, which its pkg-config file does not say.
+snappy_call = '#include <snappy-c.h>\nint main(void) { return (int)snappy_max_compressed_length(1); }'
+if snappy_dep.found() and not cc.links(snappy_call, dependencies: snappy_dep, name: 'Snappy without C++')
+  cpp_library = cc.find_library(host_machine.system() == 'darwin' ? 'c++' : 'stdc++', required: false)
+  if cpp_library.found()
+    snappy_dep = declare_dependency(dependencies: [snappy_dep, cpp_library])
+  else
+    snappy_dep = dependency('snappy', static: false)
+  endif
+endif
+brotli_dep = dependency('libbrotlidec', include_type: 'system', required: get_option('brotli'))
 # Nothing that is installed uses json-c. For tests and fuzz targets it is an independent judge of our JSON.
 tests_need_json = get_option('tests').enabled() and get_option('json').auto()
 json_dep = dependency(

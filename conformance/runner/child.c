@@ -176,7 +176,7 @@ bool child_listen(struct running *running, const struct pollfd *others, size_t c
     memcpy(all + STREAMS, others, count * sizeof *others);
     bool alive = running->pid != 0 && goes_on(running);
     if (alive) {
-        poll(all, STREAMS + count, wait_ms < LOOK_EVERY_MS ? wait_ms : LOOK_EVERY_MS);
+        poll(all, (nfds_t)(STREAMS + count), wait_ms < LOOK_EVERY_MS ? wait_ms : LOOK_EVERY_MS);
     }
     running->output_bytes += collect(&running->child, running->streams, 0);
     return alive;

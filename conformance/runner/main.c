@@ -56,6 +56,10 @@ int main(int argc, char **argv) {
         }
         nearest_offer(&nearest, commands[i].name);
     }
-    usage_unknown(PROGRAM, "command", "", &nearest);
+    if (strcmp(argv[1], "provider") == 0) {
+        complain(PROGRAM, "provider needs live tracing, which is for Linux and not in this build");
+    } else {
+        usage_unknown(PROGRAM, "command", "", &nearest);
+    }
     return STATUS_TROUBLE;
 }

@@ -36,7 +36,7 @@ libfxtfuzz = static_library(
 install_headers('include/fxtfuzz/mutator.h', subdir: 'fxtfuzz')
 
 # libFuzzer refers to its hooks weakly, which takes nothing out of a library.
-fxtfuzz_link_args = ['-Wl,-u,LLVMFuzzerCustomMutator']
+fxtfuzz_link_args = ['-Wl,-u,' + (host_machine.system() == 'darwin' ? '_' : '') + 'LLVMFuzzerCustomMutator']
 fxtfuzz_dep = declare_dependency(
   link_with: libfxtfuzz,
   link_args: fxtfuzz_link_args,

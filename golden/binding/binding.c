@@ -46,10 +46,10 @@ int fxb_send(int socket, const struct fxb_message *message, int flags) {
         memset(&control, 0, sizeof control);
         control.alignment.cmsg_level = SOL_SOCKET;
         control.alignment.cmsg_type = SCM_RIGHTS;
-        control.alignment.cmsg_len = CMSG_LEN(fd_bytes);
+        control.alignment.cmsg_len = (socklen_t)CMSG_LEN(fd_bytes);
         memcpy(CMSG_DATA(&control.alignment), message->fds, fd_bytes);
         envelope.msg_control = &control;
-        envelope.msg_controllen = CMSG_SPACE(fd_bytes);
+        envelope.msg_controllen = (socklen_t)CMSG_SPACE(fd_bytes);
     }
     while (sendmsg(socket, &envelope, flags | MSG_NOSIGNAL) < 0) {
         if (errno != EINTR) {
@@ -59,10 +59,19 @@ int fxb_send(int socket, const struct fxb_message *message, int flags) {
     return 0;
 }
 
+/* musl's macro compares signed with unsigned. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-compare"
+#pragma GCC diagnostic ignored "-Wsign-conversion"
+static struct cmsghdr *next_part(struct msghdr *envelope, struct cmsghdr *part) {
+    return CMSG_NXTHDR(envelope, part);
+}
+#pragma GCC diagnostic pop
+
 /* Returns false if there were too many: the room is rounded up, so one more may arrive. */
 static bool take_fds(struct fxb_message *message, struct msghdr *envelope) {
     bool all_fit = true;
-    for (struct cmsghdr *part = CMSG_FIRSTHDR(envelope); part; part = CMSG_NXTHDR(envelope, part)) {
+    for (struct cmsghdr *part = CMSG_FIRSTHDR(envelope); part; part = next_part(envelope, part)) {
         bool has_fds = part->cmsg_level == SOL_SOCKET && part->cmsg_type == SCM_RIGHTS;
         for (size_t at = 0; has_fds && CMSG_LEN(at) < part->cmsg_len; at += sizeof(int)) {
             int fd = -1;

@@ -134,6 +134,14 @@ static void open_staged(struct output *output, const struct stat *replaced) {
     }
 }
 
+/* A file behind /dev/fd may have no name. On macOS those entries are no links, and never give one.
+ */
+static bool is_nameless(const char *target) {
+    static const char folder[] = "/dev/fd/";
+    struct stat status;
+    return stat(target, &status) != 0 || strncmp(target, folder, sizeof folder - 1) == 0;
+}
+
 /* Leaves `stream` NULL and errno set if it fails. */
 static void open_path(struct output *output, const char *path) {
     struct stat existing;
@@ -153,8 +161,8 @@ static void open_path(struct output *output, const char *path) {
     }
     if (!exists) {
         open_staged(output, NULL);
-    } else if (!S_ISREG(existing.st_mode) || stat(output->target, &other) != 0) {
-        output->stream = fopen(path, "wb"); /* or a file without a name, behind /dev/fd */
+    } else if (!S_ISREG(existing.st_mode) || is_nameless(output->target)) {
+        output->stream = fopen(path, "wb");
     } else if (access(output->target, W_OK) == 0) {
         open_staged(output, &existing);
     }

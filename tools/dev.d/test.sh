@@ -4,7 +4,7 @@
 # Each release of clang-format and clang-tidy judges differently; the sources follow this one.
 LINTER_VERSION=14
 
-STAGES='gcc release speed clang msan 32-bit format tidy shell javascript campaign adapters'
+STAGES='gcc release speed clang msan 32-bit portable format tidy shell javascript campaign adapters'
 # It needs one more build, so it runs only if it is named.
 LONG_STAGES=fuzz
 
@@ -25,7 +25,7 @@ configure_clang() {
 
 # build_and_test NAME
 build_and_test() {
-    build "$1" all meson-test-prereq && run_tests "$1"
+    build_with_tests "$1" && run_tests "$1"
 }
 
 check_release() {
@@ -53,6 +53,11 @@ check_msan() {
 check_32_bit() {
     describe_target i386
     build_target -Doptimization=0 && test_target framing_work
+}
+
+check_portable() {
+    configure portable clang -Dwerror=true -Dbuildtype=plain --auto-features=disabled &&
+        tally tools/packaging/tests/check_portable.sh build-portable
 }
 
 check_speed() {
@@ -130,6 +135,7 @@ check() {
     clang) configure_clang && build_and_test clang ;;
     msan) check_msan ;;
     32-bit) check_32_bit ;;
+    portable) check_portable ;;
     format) run_linter check_format clang-format ;;
     tidy) run_linter check_tidy clang-tidy ;;
     shell) tally check_shell ;;
@@ -149,6 +155,10 @@ for stage; do
     speed) want_program gcc gcc && want_program valgrind valgrind ;;
     clang | msan) want_program clang clang ;;
     32-bit) describe_target i386 && want_target_tools ;;
+    portable)
+        want_program clang clang && want_program original-awk original-awk && want_certificates
+        python3 -c 'import pip' 2>/dev/null || want_package python3-pip
+        ;;
     format) want_program clang-format clang-format ;;
     tidy) want_program clang clang && want_program clang-tidy clang-tidy ;;
     shell) want_program shellcheck shellcheck ;;

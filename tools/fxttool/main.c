@@ -49,7 +49,11 @@ static enum exit_status run(const char *name, char **arguments) {
         }
         nearest_offer(&nearest, (*command)->name);
     }
-    usage_unknown(program, "command", "", &nearest);
+    if (strcmp(name, "record") == 0) {
+        complain(program, "record needs live tracing, which is for Linux and not in this build");
+    } else {
+        usage_unknown(program, "command", "", &nearest);
+    }
     return STATUS_TROUBLE;
 }
 

@@ -3,7 +3,7 @@ function plain(text) { return escaped(text, "\\*_") }
 
 function list_options(c,    o) {
     for (o = first[c]; o <= last[c]; o++) {
-        printf "%s*--%s*", letter[o] == "" ? "" : "*-" letter[o] "*, ", name[o]
+        printf "%s*--%s*", (letter[o] == "" ? "" : "*-" letter[o] "*, "), name[o]
         print (value[o] == "" ? "" : " _" plain(value[o]) "_") "\n\t" plain(help[o]) "\n"
     }
 }

@@ -11,18 +11,20 @@ libraries += {'fxtfuzz': [libfxtfuzz, fxtfuzz_dep, 'Mutate Fuchsia traces, for l
 programs = {'fxtlint': fxtlint_exe, 'fxttool': fxttool, 'fxtconform': fxtconform_exe}
 
 # A fuzz target is often run where it was not built, so it gets the static library.
-pkgconfig_libs = {'fxtfuzz': fxtfuzz_link_args + ['-l:libfxtfuzz.a']}
+is_macos = host_machine.system() == 'darwin'
+pkgconfig_libs = {'fxtfuzz': fxtfuzz_link_args + [is_macos ? '${libdir}/libfxtfuzz.a' : '-l:libfxtfuzz.a']}
 pkgconfig_variables = {
   'fxtfuzz': [
     'dictionary=' + '${prefix}' / fxtfuzz_data / 'fxt.dict',
     'seeds=' + '${prefix}' / fxtfuzz_data / 'seeds',
-    'library=${libdir}/libfxtfuzz.so.0',
+    'library=${libdir}/libfxtfuzz.' + (is_macos ? '0.dylib' : 'so.0'),
   ],
 }
 
 installed = []
 foreach name, library : libraries
   meson.override_dependency(name, library[1])
+  installed += library[0]
   link_args = name == 'fxttrace' ? fxttrace_link_args : []
   import('pkgconfig').generate(
     name: name,
@@ -37,7 +39,7 @@ foreach name, library : libraries
     installed += shared_library(
       name,
       link_whole: library[0],
-      link_args: host_machine.system() == 'darwin' ? [] : [exports_flag, link_args],
+      link_args: is_macos ? [] : [exports_flag, link_args],
       link_depends: exports,
       # libFuzzer's own mutator is left for the program to bring.
       override_options: name == 'fxtfuzz' ? ['b_lundef=false'] : [],
@@ -48,13 +50,12 @@ foreach name, library : libraries
   endif
 endforeach
 
-# Man pages and completions are made from each program's --help, so it has to run here.
+# Man pages and completions are made from each program's --help, so it has to run here, with no emulator.
+runs_here = meson.can_run_host_binaries() and not meson.get_external_property('needs_exe_wrapper', false)
 from_help = {}
 foreach name : ['man', 'completions']
   feature = get_option(name).disable_auto_if(meson.is_subproject())
-  from_help += {
-    name: feature.require(meson.can_run_host_binaries(), error_message: 'the programs cannot run here'),
-  }
+  from_help += {name: feature.require(runs_here, error_message: 'the programs cannot run here')}
 endforeach
 scdoc = find_program('scdoc', native: true, required: from_help['man'])
 awk = find_program('awk', native: true, required: from_help['completions'].enabled() or scdoc.found())
@@ -104,6 +105,7 @@ foreach name, program : programs
 endforeach
 
 alias_target('installed', installed)
+alias_target('programs', fxtlint_exe, fxttool, fxtconform_exe)
 
 if cmocka_dep.found() and not meson.is_cross_build() and not meson.is_subproject()
   subdir('tests')

@@ -184,8 +184,18 @@ static struct fxl_piece make_piece(void *context, uint8_t *room, int stop_fd) {
     return piece;
 }
 
+/* The thread waits for a pipe with poll, which on macOS misses the end of a named one. */
+static bool can_read_ahead(const struct fxl_input *input) {
+#ifdef __APPLE__
+    return input->window.source.start >= 0;
+#else
+    (void)input;
+    return true;
+#endif
+}
+
 static void next_piece(struct fxl_input *input, const uint8_t **bytes, size_t *length) {
-    if (!input->tried_ahead && input->delivered >= AHEAD_FROM_BYTES) {
+    if (!input->tried_ahead && input->delivered >= AHEAD_FROM_BYTES && can_read_ahead(input)) {
         input->tried_ahead = true;
         input->ahead = fxl_ahead_start(make_piece, input);
     }

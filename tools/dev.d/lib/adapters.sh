@@ -98,8 +98,7 @@ lint_python() {
 want_adapter_linters() {
     command -v apt-get >/dev/null || return 0
     want_program go golang-go
-    python3 -c 'import ensurepip' 2>/dev/null || want_package python3-venv
-    want_certificates
+    want_python_venv
 }
 
 # prepare_linter go|python

@@ -25,7 +25,7 @@ configure() (
     settings="$ROOT $compiler $*"
     [ "$(cat "$folder/dev-settings" 2>/dev/null)" != "$settings" ] || exit 0
     case $(meson --version) in
-    0.*) die "meson $(meson --version) is too old; install 1.0 or later: pipx install meson" ;;
+    0.[0-5]?.* | 0.60.*) die "meson $(meson --version) is too old; install 0.61 or later: pipx install meson" ;;
     esac
     say "building in $folder"
     rm -rf "$folder"
@@ -41,6 +41,15 @@ build() (
     quietly ninja -C "$folder" "$@"
 )
 
+# build_with_tests NAME: meson 0.61 has no target for what the tests need, and counts that among all.
+build_with_tests() {
+    if grep -q '^build meson-test-prereq:' "$ROOT/build-$1/build.ninja"; then
+        build "$1" all meson-test-prereq
+    else
+        build "$1"
+    fi
+}
+
 # build_release [TARGET...]: the optimised build in build-release, which needs no test packages.
 # Commands that start together take turns.
 build_release() (
@@ -51,7 +60,7 @@ build_release() (
     want_build_tools
     install_wanted
     configure release "${CC:-cc}" -Doptimization=2 -Dtests=disabled -Dzlib=enabled -Dzstd=enabled \
-        -Dsnappy=enabled -Dbrotli=enabled &&
+        -Dbrotli=enabled &&
         build release "$@" && exit
     die "the build failed"
 )

@@ -37,6 +37,10 @@ can_link() (
     "$@" -o "$probe/probe" "$probe/probe.c" >/dev/null 2>&1
 )
 
+is_macos() {
+    [ "$(uname -s 2>/dev/null)" = Darwin ]
+}
+
 want_build_tools() {
     # shellcheck disable=SC2086 # CC may hold several words
     if ! can_link ${CC:-cc}; then
@@ -47,7 +51,8 @@ want_build_tools() {
     want_program ninja ninja-build
     want_library zlib zlib1g-dev
     want_library libzstd libzstd-dev
-    want_library snappy libsnappy-dev
+    # Homebrew's Snappy has no pkg-config file. Only apitrace traces need it.
+    is_macos || want_library snappy libsnappy-dev
     want_library libbrotlidec libbrotli-dev
 }
 
@@ -70,8 +75,36 @@ as_root() {
     fi
 }
 
+install_on_macos() {
+    formulas=
+    for package in $wanted_packages; do
+        case $package in
+        gcc | g++ | clang | libc6-dev) die "install Apple's compiler, then try again: xcode-select --install" ;;
+        zlib1g-dev) ;; # macOS has it
+        ninja-build) formulas="$formulas ninja" ;;
+        pkg-config) formulas="$formulas pkgconf" ;;
+        libzstd-dev | libbrotli-dev | libcmocka-dev | libjson-c-dev)
+            package=${package#lib}
+            formulas="$formulas ${package%-dev}"
+            ;;
+        meson | scdoc | git | python3 | cmake | shellcheck) formulas="$formulas $package" ;;
+        *) die "this needs Debian or Ubuntu, for the package $package" ;;
+        esac
+    done
+    wanted_packages=
+    [ -n "$formulas" ] || return 0
+    command -v brew >/dev/null || die "install Homebrew, run this, then try again: brew install$formulas"
+    say "installing with Homebrew:$formulas"
+    # shellcheck disable=SC2086 # one word for each formula
+    quietly brew install $formulas || die "could not install:$formulas"
+}
+
 install_wanted() {
     [ -n "$wanted_packages" ] || return 0
+    if is_macos; then
+        install_on_macos
+        return
+    fi
     command -v apt-get >/dev/null ||
         die "install what Debian calls these packages, then try again:$wanted_packages"
     [ "$(id -u)" -eq 0 ] || command -v sudo >/dev/null ||
@@ -89,6 +122,12 @@ install_wanted() {
 # For downloads over HTTPS.
 want_certificates() {
     [ -n "$(ls /etc/ssl/certs 2>/dev/null)" ] || want_package ca-certificates
+}
+
+# For packages from PyPI.
+want_python_venv() {
+    python3 -c 'import ensurepip' 2>/dev/null || want_package python3-venv
+    want_certificates
 }
 
 # For tools/releases.

@@ -90,7 +90,7 @@ build_target() {
     configure "$target" cc --cross-file "$sysroot/cross.ini" -Dwerror=true -Ddebug=false \
         -Dtests=enabled -Dzlib=enabled -Dzstd=enabled -Dsnappy=enabled -Dbrotli=enabled \
         -Dman=disabled -Dcompletions=disabled "$@" || return
-    build "$target" all meson-test-prereq
+    build_with_tests "$target"
 }
 
 # test_target [TEST_TO_LEAVE_OUT]: tests that start other programs would need the kernel to know the

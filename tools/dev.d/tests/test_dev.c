@@ -1,6 +1,7 @@
 /* Each script runs with only the scratch folder on its PATH, so apt-get and sudo are stand-ins. */
 #include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "support/files.h"
 #include "support/run.h"
@@ -55,6 +56,34 @@ static void lists_the_packages_elsewhere(void **state) {
     expect(install(), 2, "", "then try again: first-package second-package\n");
 }
 
+static struct run install_on_macos(const char *packages) {
+    static const char script[] =
+        "set -eu; PATH=$PWD; . \"$0/dev.d/lib/build.sh\"; . \"$0/dev.d/lib/packages.sh\";"
+        "for package in $1; do want_package $package; done; install_wanted";
+    add_program("uname", "echo Darwin");
+    return RUN(.argv = STRINGS("/bin/sh", "-c", script, TOOLS, packages));
+}
+
+static void speaks_of_homebrew_on_macos(void **state) {
+    (void)state;
+    static const char libraries[] = "meson ninja-build pkg-config zlib1g-dev libzstd-dev";
+    expect(install_on_macos("libc6-dev meson"), 2, "", ": xcode-select --install\n");
+    expect(install_on_macos("qemu-user"), 2, "", "needs Debian or Ubuntu, for the package qemu");
+    expect(install_on_macos("zlib1g-dev"), 0, "", "");
+    expect(install_on_macos(libraries), 2, "", ": brew install meson ninja pkgconf zstd\n");
+    add_program("brew", "echo \"$*\" >>log");
+    expect(install_on_macos(libraries), 0, "", "installing with Homebrew");
+    assert_logged("install meson ninja pkgconf zstd\n");
+}
+
+static void starts_through_links(void **state) {
+    (void)state;
+    assert_int_equal(mkdir("bin", 0700), 0);
+    assert_int_equal(symlink(TOOLS "/dev", "bin/absolute"), 0);
+    assert_int_equal(symlink("absolute", "bin/relative"), 0);
+    expect(RUN(.argv = STRINGS("bin/relative", "--help")), 0, "  Build fxtlint", "");
+}
+
 static void lists_its_commands(void **state) {
     (void)state;
     static const char dev[] = TOOLS "/dev";
@@ -81,7 +110,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(installs_only_what_is_lacking), scratch_test(uses_sudo_when_not_root),
         scratch_test(lists_the_packages_elsewhere),  scratch_test(lists_its_commands),
-        scratch_test(counts_cases_and_crashes),
+        scratch_test(counts_cases_and_crashes),      scratch_test(speaks_of_homebrew_on_macos),
+        scratch_test(starts_through_links),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

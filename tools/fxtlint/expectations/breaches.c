@@ -48,8 +48,11 @@ const struct tally *breaches_tally(const struct breaches *breaches, uint32_t nam
 }
 
 static int by_offset(const void *left, const void *right) {
-    return compare_numbers(((const struct breach *)left)->offset,
-                           ((const struct breach *)right)->offset);
+    const struct breach *a = left;
+    const struct breach *b = right;
+    int order = compare_numbers(a->offset, b->offset);
+    order = order != 0 ? order : compare_numbers(a->name, b->name);
+    return order != 0 ? order : compare_numbers(a->duration_ns, b->duration_ns);
 }
 
 static void sort(struct breaches *breaches) {

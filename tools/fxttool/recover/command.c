@@ -67,7 +67,11 @@ static bool convert_input(struct job *job) {
         return true;
     }
     if (is_folder(job) && !fxl_reader_of_folder(job->input_path)) {
-        job_complain(job, "not a buffer folder either: it has no file named ledger");
+        job_complain(
+            job,
+            HAS_LIVE_TRACING
+                ? "not a buffer folder either: it has no file named ledger"
+                : "a buffer folder needs live tracing, which is for Linux and not in this build");
     }
     return false;
 }

@@ -147,7 +147,8 @@ void ctf2_add_choices(struct ctf2_parser *parser, struct ctf2_choices *choices,
 static int compare_starts(const void *first, const void *second) {
     const struct ctf_range *a = first;
     const struct ctf_range *b = second;
-    return compare_numbers(a->low, b->low);
+    int order = compare_numbers(a->low, b->low);
+    return order != 0 ? order : compare_numbers(a->option, b->option);
 }
 
 /* The lowest key that two options share is the start of the range that is returned. */

@@ -63,14 +63,11 @@ const uint8_t *fxl_skip_big_endian_events(struct fxl_acceptor *acceptor,
 const uint8_t *fxl_skip_little_endian_events(struct fxl_acceptor *acceptor,
                                              struct fxl_timeline *timeline, const uint8_t *at);
 
-/* glibc says what the processor has, which spares the library a global. */
-#if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_include)
-#if __has_include(<sys/platform/x86.h>)
+#ifdef __x86_64__
 #define FXL_HAVE_AVX2_PATH
 bool fxl_has_avx2(void);
 const uint8_t *fxl_skip_events_with_avx2(struct fxl_acceptor *acceptor,
                                          struct fxl_timeline *timeline, const uint8_t *at);
-#endif
 #endif
 
 #endif

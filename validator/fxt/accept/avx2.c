@@ -4,7 +4,6 @@
 #ifdef FXL_HAVE_AVX2_PATH
 
 #include <immintrin.h>
-#include <sys/platform/x86.h>
 
 #define ACCEPT_BIG_ENDIAN false
 #define ACCEPT_TARGET __attribute__((target("avx2,bmi,bmi2")))
@@ -36,9 +35,38 @@ ACCEPT_INLINE bool is_short_ascii(const uint8_t *text, size_t last) {
                               load_block(rows[last].bad));
 }
 
+/* glibc says what the processor has, which spares the library a global. */
+#if defined(__GLIBC__) && __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+
 bool fxl_has_avx2(void) {
     return CPU_FEATURE_ACTIVE(AVX2) && CPU_FEATURE_ACTIVE(BMI1) && CPU_FEATURE_ACTIVE(BMI2);
 }
+#else
+#include <cpuid.h>
+#include <stdatomic.h>
+
+__attribute__((target("xsave"))) static bool ask_processor(void) {
+    const unsigned wanted = bit_AVX2 | bit_BMI | bit_BMI2;
+    const unsigned vector_registers = 6; /* the system must save their low and high halves */
+    unsigned a = 0;
+    unsigned b = 0;
+    unsigned c = 0;
+    unsigned d = 0;
+    return __get_cpuid(1, &a, &b, &c, &d) && (c & bit_OSXSAVE) &&
+           (_xgetbv(0) & vector_registers) == vector_registers &&
+           __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & wanted) == wanted;
+}
+
+/* The answer is kept, as asking in a virtual machine takes longer than checking a small trace. */
+bool fxl_has_avx2(void) {
+    static atomic_int answer = -1;
+    if (answer < 0) {
+        answer = ask_processor();
+    }
+    return answer != 0;
+}
+#endif
 
 ACCEPT_TARGET const uint8_t *fxl_skip_events_with_avx2(struct fxl_acceptor *acceptor,
                                                        struct fxl_timeline *timeline,
