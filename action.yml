@@ -45,10 +45,13 @@ inputs:
 runs:
   using: composite
   steps:
-    - name: Build fxtlint and check the traces
+    - name: Get fxtlint and check the traces
       shell: bash
       # Inputs travel in the environment, so that the shell never takes them for code.
       env:
+        FXTLINT_SERVER: ${{ github.server_url }}
+        FXTLINT_REPOSITORY: ${{ github.action_repository }}
+        FXTLINT_REF: ${{ github.action_ref }}
         FXTLINT_PATHS: ${{ inputs.paths }}
         FXTLINT_TARGET: ${{ inputs.target }}
         FXTLINT_STRICT: ${{ inputs.strict }}

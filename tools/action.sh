@@ -1,8 +1,9 @@
 #!/bin/bash
 # The step of action.yml, which sets the variables.
+# It also runs under bash 3.2, which macOS has.
 set -u
 
-dev=$(dirname -- "$0")/dev
+tools=$(dirname -- "$0")
 arguments=()
 
 # add_option NAME VALUE: commas, spaces and line breaks all separate the items of a list.
@@ -51,11 +52,20 @@ add_lines --max-duration= "${FXTLINT_MAX_DURATION-}"
 arguments+=(--)
 add_lines "" "$FXTLINT_PATHS"
 
+scratch=$(mktemp -d "${RUNNER_TEMP:-${TMPDIR:-/tmp}}/fxtlint-XXXXXX") || refuse "cannot make a folder"
+trap 'rm -rf "$scratch"' EXIT
+bash "$tools/packaging/download.sh" "$scratch" "${FXTLINT_SERVER-}" "${FXTLINT_REPOSITORY-}" "${FXTLINT_REF-}"
+case $? in
+0) fxtlint=("$scratch/bin/fxtlint") ;;
+1) fxtlint=("$tools/dev" lint) ;;
+*) exit 2 ;;
+esac
+
 status=0
 
 # lint FORMAT: the highest status wins.
 lint() {
-    "$dev" lint --format="$1" "${arguments[@]}"
+    "${fxtlint[@]}" --format="$1" "${arguments[@]}"
     local result=$?
     status=$((result > status ? result : status))
 }

@@ -1,5 +1,8 @@
 # shellcheck shell=sh
-# Check the last commit as users get it: package [dist|git|subproject|static]...
+# Check the last commit as users get it: package [dist|git|subproject|pip|old-meson|release]...
+
+CHECK_PROGRAMS=$ROOT/tools/packaging/tests/check_programs.sh
+CLEAN_TRACE=$ROOT/golden/archives/showcase.fxt
 
 # install_from SOURCE: builds, installs, deletes the source and the build, and checks what is left.
 install_from() {
@@ -41,28 +44,100 @@ check_subproject() {
     quietly meson test -C build
 }
 
-check_static() {
-    git clone -q "file://$ROOT" clone
-    quietly meson setup --prefer-static -Ddefault_library=static -Dc_link_args=-static \
-        -Dtests=disabled -Dzlib=enabled -Dzstd=enabled -Ddebug=false build clone
-    quietly ninja -C build tools/fxtlint/fxtlint
-    mkdir root
-    cp build/tools/fxtlint/fxtlint root
-    gzip <clone/golden/archives/showcase.fxt >root/good.gz
-    zstd <clone/corpus/fxt/error-undefined-string.fxt >root/bad.zst
-    rm -rf clone build
-    quietly as_root chroot root /fxtlint --strict /good.gz
-    as_root chroot root /fxtlint /bad.zst | grep -q 'error.*undefined-string'
+# pip_install WHAT: into the fresh environment ./venv.
+pip_install() {
+    quietly python3 -m venv --clear venv
+    quietly venv/bin/pip install --no-cache-dir "$@"
 }
 
-[ $# -gt 0 ] || set -- dist git subproject static
+# check_folder FOLDER: the programs in it, with every kind of compression.
+check_folder() {
+    for program in fxtlint fxttool fxtconform; do
+        [ -x "$1/$program" ] || die "there is no $1/$program"
+    done
+    PATH=$PWD/$1:$PATH "$CHECK_PROGRAMS" gz zst snappy brotli
+}
+
+check_pip() {
+    git clone -q "file://$ROOT" clone
+    pip_install "git+file://$PWD/clone"
+    # As on a machine without zstd's headers.
+    if PKG_CONFIG_LIBDIR=$PWD venv/bin/pip wheel ./clone >log 2>&1 || ! grep -q 'install .*libzstd-dev' log; then
+        die "without zstd, pip did not stop and say what to install: $(cat log)"
+    fi
+    rm -rf clone
+    check_folder venv/bin
+    ! find venv -name 'libfxt*' -o -name parser.h | grep '' || die "pip installed libraries or headers"
+    ! readelf -d venv/bin/fxt* | grep NEEDED | grep -v 'lib[cm]\.so\|libgcc_s\|ld-linux' ||
+        die "the programs need other libraries"
+}
+
+# run_action SOURCE REF: on a clean trace, with the releases in ./server.
+run_action() {
+    env FXTLINT_SERVER="file://$PWD/server" FXTLINT_REPOSITORY=owner/name FXTLINT_REF="$2" \
+        FXTLINT_PATHS="$CLEAN_TRACE" FXTLINT_STRICT=true FXTLINT_TARGET= FXTLINT_IGNORE= FXTLINT_WARN= \
+        FXTLINT_ERROR= FXTLINT_JOBS= FXTLINT_SARIF_FILE= FXTLINT_JUNIT_FILE= bash "$1/tools/action.sh" >log ||
+        die "the action failed: $(cat log)"
+}
+
+# The action builds with the meson of Ubuntu 22.04.
+check_old_meson() (
+    git clone -q "file://$ROOT" clone
+    pip_install meson==0.61.2
+    PATH=$PWD/venv/bin:$PATH
+    quietly meson setup --fatal-meson-warnings build clone
+    run_action clone main
+    grep -q ' 0 errors' log
+)
+
+check_release() {
+    dist=$ROOT/build-dist
+    if [ "$(cat "$dist/COMMIT" 2>/dev/null)" != "$(git -C "$ROOT" rev-parse HEAD)" ] ||
+        ! grep -q 'linux-x86_64' "$dist/SHA256SUMS" || ! grep -q 'linux-aarch64' "$dist/SHA256SUMS"; then
+        "$ROOT/tools/dev" release
+    fi
+    (cd "$dist" && sha256sum --check --quiet SHA256SUMS)
+
+    for processor in x86_64 aarch64; do
+        mkdir "$processor" "$processor/emulated"
+        tar -xf "$dist"/*linux-$processor.tar.gz -C "$processor" --strip-components 1
+        for program in fxtlint fxttool fxtconform; do
+            [ -s "$processor/share/man/man1/$program.1" ] || die "no man page for $program"
+            printf '#!/bin/sh\nexec qemu-%s "%s" "$@"\n' "$processor" "$PWD/$processor/bin/$program" \
+                >"$processor/emulated/$program"
+        done
+        chmod +x "$processor"/emulated/*
+        [ "$processor" = "$(uname -m)" ] && programs=bin || programs=emulated
+        check_folder "$processor/$programs"
+    done
+
+    pip_install --no-index --only-binary :all: --find-links "$dist" fxtlint
+    check_folder venv/bin
+    mkdir root root/tmp
+    cp venv/bin/fxt* "$CLEAN_TRACE" root
+    quietly as_root chroot root /fxttool recover /showcase.fxt -o /again.zst
+    quietly as_root chroot root /fxtlint --strict /again.zst
+    quietly as_root chroot root /fxtconform reader --case basic -- /fxttool dump -
+
+    version=$(venv/bin/fxtlint --version | cut -d ' ' -f 2)
+    tar -xf "$dist/fxtlint-$version.tar.gz"
+    mkdir -p server/owner/name/releases/download
+    ln -s "$dist" "server/owner/name/releases/download/v$version"
+    for ref in "v$version" "$(cat "$dist/COMMIT")"; do
+        run_action "fxtlint-$version" "$ref"
+        grep -q '^fxtlint: using' log || die "the action did not take the release: $(cat log)"
+    done
+}
+
+[ $# -gt 0 ] || set -- dist git subproject pip old-meson release
 for way; do
     case $way in
     dist) want_program xz xz-utils ;;
     git) want_program fish fish && want_program zsh zsh ;;
     subproject) ;;
-    static) want_program zstd zstd ;;
-    *) die "unknown check '$way'; the checks are dist, git, subproject and static" ;;
+    pip | old-meson) want_python_venv ;;
+    release) want_python_venv && want_program qemu-aarch64 qemu-user && want_program curl curl ;;
+    *) die "unknown check '$way'; the checks are dist, git, subproject, pip, old-meson and release" ;;
     esac
 done
 want_build_tools
@@ -77,6 +152,6 @@ for way; do
     say "checking $way"
     mkdir -p "$work/$way"
     cd "$work/$way" || exit 2
-    "check_$way"
+    "check_$(echo "$way" | tr - _)"
 done
 say "passed: $*"

@@ -45,8 +45,11 @@ def run_action(**given: str) -> subprocess.CompletedProcess[str]:
     (step,) = action["runs"]["steps"]
     require("${{" not in step["run"], "an expression is interpolated into the shell")
     env = {**os.environ, "GITHUB_ACTION_PATH": str(ROOT), "GITHUB_STEP_SUMMARY": "summary.md"}
+    values = {f"inputs.{name}": value for name, value in inputs.items()}
+    # An action in the job's own checkout has neither a repository nor a ref, so it builds.
+    values |= {f"github.{name}": "" for name in ("server_url", "action_repository", "action_ref")}
     for name, expression in step["env"].items():
-        env[name] = inputs[re.findall(r"^\$\{\{ inputs\.([a-z-]+) \}\}$", expression)[0]]
+        env[name] = values[expression.removeprefix("${{ ").removesuffix(" }}")]
     return run(["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", step["run"]], env=env)
 
 

@@ -1,6 +1,6 @@
 # The test checks the whole installation, so a build that leaves out a part skips it.
 is_whole = scdoc.found() and has_completions and get_option('default_library') == 'both'
-is_whole = is_whole and zlib_dep.found() and zstd_dep.found()
+is_whole = is_whole and zlib_dep.found() and zstd_dep.found() and has_live_tracing
 sanitizers = get_option('b_sanitize')
 
 test(
@@ -17,4 +17,14 @@ test(
   },
   depends: installed,
   timeout: 120,
+)
+
+test(
+  'action',
+  executable(
+    'test_action',
+    'test_action.c',
+    c_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+    dependencies: test_support_dep,
+  ),
 )
