@@ -253,41 +253,54 @@ static void put_scene(struct maker *maker, const struct scene *scene) {
     }
 }
 
-static bool sum_duration(void *sum, const struct fxl_slice *slice, uint64_t self_time) {
+struct slices {
+    uint64_t sum;
+    size_t calls_left; /* before one fails */
+};
+
+static bool sum_duration(void *context, const struct fxl_slice *slice, uint64_t self_time) {
+    struct slices *slices = context;
     const uint64_t values[] = {slice->start, slice->end, slice->origin.offset, slice->origin.label,
                                self_time};
     for (size_t i = 0; i < COUNT_OF(values); i++) {
-        *(uint64_t *)sum = add_to_sum(*(uint64_t *)sum, values[i]);
+        slices->sum = add_to_sum(slices->sum, values[i]);
     }
-    return true;
+    return slices->calls_left-- != 0;
 }
 
-static bool sum_operation(void *sum, const struct fxl_slice *operation) {
-    return sum_duration(sum, operation, UINT64_MAX);
+static bool sum_operation(void *context, const struct fxl_slice *operation) {
+    return sum_duration(context, operation, UINT64_MAX);
 }
 
-static void print_durations(const struct scene *scene) {
+static enum fxl_spans_outcome add_events(struct fxl_durations *durations,
+                                         const struct scene *scene) {
+    for (size_t i = 0; i < scene->count; i++) {
+        const struct event *event = &scene->events[i];
+        struct fxl_mark mark = {
+            event->time, event->data, i, (fxl_label)event->name, event->type & 15U, 0};
+        const struct fxt_thread thread = {.pid = event->thread % 2, .tid = event->thread / 2};
+        bool added = event->type >= FXT_EVENT_FLOW_BEGIN ||
+                     (event->type >= FXT_EVENT_ASYNC_BEGIN
+                          ? fxl_spans_add_async(&durations->spans, &mark)
+                          : fxl_spans_add(&durations->spans, &thread, &mark));
+        if (!added) {
+            return SPANS_NO_MEMORY;
+        }
+    }
+    return fxl_durations_finish(durations);
+}
+
+static void print_durations(const struct scene *scene, size_t calls_left) {
     struct fxl_budget budget = {.limit = UINT64_MAX};
     struct fxl_durations durations;
-    uint64_t sum = 0;
-    fxl_durations_start(&durations, sum_duration, &sum, &budget);
+    struct slices slices = {0, calls_left};
+    fxl_durations_start(&durations, sum_duration, &slices, &budget);
     durations.on_operation = sum_operation;
     enum fxl_spans_outcome outcome = SPANS_AGAIN;
     for (int pass = 0; pass < 2 && outcome == SPANS_AGAIN; pass++) {
-        for (size_t i = 0; i < scene->count; i++) {
-            const struct event *event = &scene->events[i];
-            struct fxl_mark mark = {
-                event->time, event->data, i, (fxl_label)event->name, event->type & 15U, 0};
-            const struct fxt_thread thread = {.pid = event->thread % 2, .tid = event->thread / 2};
-            bool added = event->type >= FXT_EVENT_FLOW_BEGIN ||
-                         (event->type >= FXT_EVENT_ASYNC_BEGIN
-                              ? fxl_spans_add_async(&durations.spans, &mark)
-                              : fxl_spans_add(&durations.spans, &thread, &mark));
-            REQUIRE(added, "there is memory");
-        }
-        outcome = fxl_durations_finish(&durations);
-        printf("durations: outcome %d, sum %" PRIx64 ", %" PRIu64 " unfinished\n", outcome, sum,
-               durations.unfinished);
+        outcome = add_events(&durations, scene);
+        printf("durations: outcome %d, sum %" PRIx64 ", %" PRIu64 " unfinished\n", outcome,
+               slices.sum, durations.unfinished);
     }
     fxl_durations_free(&durations);
     REQUIRE(budget.used == 0, "all memory is given back");
@@ -305,5 +318,8 @@ void print_timeline(struct maker *maker) {
     if (one_in(maker, 2)) {
         print_recovery(bytes_of(&maker->bytes), &session);
     }
-    print_durations(&scene);
+    print_durations(&scene, SIZE_MAX);
+    if (scene.count < 100) {
+        print_durations(&scene, below(maker, scene.count / 2 + 1));
+    }
 }

@@ -1,7 +1,10 @@
 /* The stated limits hold, are named, and lie above ordinary use. */
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "support/check.h"
+#include "support/recoverer.h"
 
 static void expect_status(const struct trace *trace, uint64_t table_memory,
                           enum fxtlint_status status, const char *named) {
@@ -117,6 +120,31 @@ static void each_kind_of_open_thing_counts_against_the_timeline_memory(void **st
     }
 }
 
+static void recovery_forgets_ended_spans_whatever_the_length_of_their_names(void **state) {
+    struct trace *trace = *state;
+    char text[64];
+    for (int length = 16; length <= 48; length += 8) {
+        for (int in_category = 0; in_category < 2; in_category++) {
+            restart_trace(trace);
+            for (unsigned span = 0; span < 6000; span++) {
+                struct fxt_record begin = event_record(FXT_EVENT_DURATION_BEGIN, 1, span, 0);
+                snprintf(text, sizeof text, "%0*u", length, span);
+                begin.category = in_category ? inline_string(text) : indexed_string(0);
+                begin.name = in_category ? indexed_string(0) : inline_string(text);
+                put_record(trace, &begin);
+                put_event(trace, FXT_EVENT_DURATION_END, 1, span, 0);
+            }
+            uint8_t *bytes = trace_bytes(trace, false);
+            struct recovered result = recover_bytes(
+                bytes, (size_t)trace_end(trace),
+                (struct recovery_settings){.close_spans = true, .timeline_memory = 384 << 10});
+            assert_int_equal(result.status, FXTLINT_OK);
+            free_recovered(&result);
+            free(bytes);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(there_may_be_65536_providers),
@@ -126,6 +154,7 @@ int main(void) {
         TRACE_TEST(any_table_memory_ends_well_or_at_the_limit),
         TRACE_TEST(the_cap_limits_reporting_and_never_counting),
         TRACE_TEST(each_kind_of_open_thing_counts_against_the_timeline_memory),
+        TRACE_TEST(recovery_forgets_ended_spans_whatever_the_length_of_their_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
