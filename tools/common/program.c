@@ -24,7 +24,9 @@ void program_start(void) {
     sigemptyset(&action.sa_mask);
     sigaction(SIGPIPE, &action, NULL);
     sigaction(SIGXFSZ, &action, NULL);
-    (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
+    /* musl makes no buffer by itself, and the messages of parallel checks would mix. */
+    static char line[8192];
+    (void)setvbuf(stderr, line, _IOLBF, sizeof line);
 }
 
 void vcomplain(const char *program, const char *format, va_list arguments) {

@@ -30,7 +30,8 @@ build_compression() (
     rm -rf "$folder" && mkdir -p "$folder" && cd "$folder" || exit
 
     from=$ROOT/build-sources/zlib
-    build_library zlib "$from" -DHAVE_UNISTD_H "$from"/adler32.c "$from"/crc32.c "$from"/deflate.c \
+    # Unless fdopen is a macro, zlib 1.2 defines it away on macOS, which breaks stdio.h.
+    build_library zlib "$from" -Dfdopen=fdopen "$from"/adler32.c "$from"/crc32.c "$from"/deflate.c \
         "$from"/inffast.c "$from"/inflate.c "$from"/inftrees.c "$from"/trees.c "$from"/zutil.c || exit
 
     from=$ROOT/build-sources/libzstd/lib
