@@ -41,7 +41,8 @@ check_release() {
 # the build leaves those out, as the fuzzers' does, and the tests are the fuzz targets on their seeds.
 check_msan() {
     configure msan clang -Doptimization=0 -Ddebug=false -Dwerror=true -Db_sanitize=memory \
-        -Db_lundef=false -Dc_args=-gline-tables-only -Dtests=enabled --auto-features=disabled &&
+        -Db_lundef=false -Dc_args=-gline-tables-only -Dtests=enabled --auto-features=disabled \
+        -Dlive_tracing=enabled &&
         build msan installed fuzzers || return
     # The target "long" runs the code of "lint", and would take longer than all the others.
     # shellcheck disable=SC2046 # one word for each test
