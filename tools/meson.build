@@ -10,3 +10,4 @@ endif
 subdir('bench')
 subdir('damage')
 subdir('fxttool')
+subdir('web/engine')

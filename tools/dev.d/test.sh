@@ -4,7 +4,7 @@
 # Each release of clang-format and clang-tidy judges differently; the sources follow this one.
 LINTER_VERSION=14
 
-STAGES='gcc release speed clang msan 32-bit portable format tidy shell javascript campaign adapters'
+STAGES='gcc release speed clang msan 32-bit portable web format tidy shell javascript campaign adapters'
 # It needs one more build, so it runs only if it is named.
 LONG_STAGES=fuzz
 
@@ -96,13 +96,25 @@ check_shell() {
 
 # eslint finds its configuration's packages beside it, so both go into the build folder.
 check_javascript() {
-    if ! cmp -s tools/dev.d/eslint/package-lock.json build-eslint/installed; then
-        mkdir -p build-eslint && cp tools/dev.d/eslint/package*.json build-eslint &&
-            quietly npm ci --prefix build-eslint --ignore-scripts --no-audit --no-fund &&
-            cp build-eslint/package-lock.json build-eslint/installed || return
+    install_node_packages tools/dev.d/eslint eslint && cp tools/dev.d/eslint/eslint.config.js build-eslint || return
+    tally build-eslint/node_modules/.bin/eslint --config build-eslint/eslint.config.js --max-warnings 0 .
+    for project in tools/web/page tools/web/page/worker; do
+        tally build-eslint/node_modules/.bin/tsc --project "$project"
+    done
+}
+
+check_web() {
+    if ! has_browser; then
+        say "counted as skipped: there is no chromium on PATH, and CHROMIUM names none"
+        skipped=$((skipped + 1))
+        return
     fi
-    cp tools/dev.d/eslint/eslint.config.js build-eslint &&
-        build-eslint/node_modules/.bin/eslint --config build-eslint/eslint.config.js --max-warnings 0 .
+    configure_tests gcc gcc && prepare_page_tests gcc || return
+    # The corpus mostly waits for the browser, so the other tests run beside it.
+    quietly node tools/web/tests/corpus.test.js &
+    tally quietly node tools/web/tests/inputs.test.js
+    tally quietly node tools/web/tests/use.test.js
+    tally wait $!
 }
 
 # run_linter CHECK PROGRAM
@@ -137,10 +149,11 @@ check() {
     msan) check_msan ;;
     32-bit) check_32_bit ;;
     portable) check_portable ;;
+    web) check_web ;;
     format) run_linter check_format clang-format ;;
     tidy) run_linter check_tidy clang-tidy ;;
     shell) tally check_shell ;;
-    javascript) tally check_javascript ;;
+    javascript) check_javascript ;;
     campaign) tally python3 -B fuzz/tests/test_campaign.py ;;
     fuzz) tally tools/dev fuzz --short ;;
     adapters) lint_adapters ;;
@@ -160,10 +173,11 @@ for stage; do
         want_program clang clang && want_program original-awk original-awk && want_certificates
         python3 -c 'import pip' 2>/dev/null || want_package python3-pip
         ;;
+    web) want_program gcc gcc && want_page_tools && want_browser ;;
     format) want_program clang-format clang-format ;;
     tidy) want_program clang clang && want_program clang-tidy clang-tidy ;;
     shell) want_program shellcheck shellcheck ;;
-    javascript) want_program node nodejs && want_program npm npm && want_certificates ;;
+    javascript) want_node ;;
     campaign | fuzz) want_program clang clang && want_program afl-fuzz afl++ ;;
     adapters) want_adapter_linters ;;
     *) die "unknown stage '$stage'; the stages are: $STAGES $LONG_STAGES" ;;

@@ -16,6 +16,7 @@ struct check {
     const struct settings *settings;
     struct report findings; /* writes to the output, or to the held stream */
     struct output *output;
+    const struct fxl_surveyor *surveyor;
     FILE *held_stream;
     char *held;
     size_t held_length;
@@ -144,6 +145,7 @@ static void check_path(struct check *check, const struct check_order *order) {
     struct fxl_check job = {
         .path = order->path,
         .options = options_of(check->settings),
+        .surveyor = check->surveyor,
         .on_finding = on_finding,
         .on_count = on_count,
         .on_progress = on_progress,
@@ -205,6 +207,7 @@ void check_file(const struct checker *checker, const struct check_order *order,
         .settings = checker->settings,
         .findings = *checker->report,
         .output = checker->output,
+        .surveyor = checker->surveyor,
         .tallies = FXL_MAP_OF(uint64_t, NULL),
         .shows_progress = checker->shows_progress,
         .file = {.path = order->path,

@@ -16,6 +16,7 @@ struct checker {
     const struct report *report;
     struct output *output;
     bool shows_progress;
+    const struct fxl_surveyor *surveyor; /* or NULL */
 };
 
 struct check_order {

@@ -180,7 +180,7 @@ static void release(struct run *run) {
 
 enum exit_status check_paths(const struct settings *settings, const struct report *report,
                              struct output *output) {
-    struct run run = {.checker = {settings, report, output, !settings->quiet}};
+    struct run run = {.checker = {settings, report, output, !settings->quiet, NULL}};
     if (settings->format->has_digests && (run.step = step_new()) == NULL) {
         complain(PROGRAM, "out of memory");
         return STATUS_TROUBLE;

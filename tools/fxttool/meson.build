@@ -48,6 +48,7 @@ fxttool = executable(
   'merge/operations.c',
   'merge/survey.c',
   'merge/threads.c',
+  'recover/changes.c',
   'recover/command.c',
   'recover/report.c',
   'reduce/anatomy.c',

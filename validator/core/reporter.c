@@ -7,6 +7,9 @@ struct fxl_draft *fxl_report_begin(struct fxl_reporter *reporter, unsigned rule,
         return NULL;
     }
     uint64_t count = ++reporter->counts[rule];
+    if (reporter->surveyor) {
+        reporter->surveyor->on_finding(reporter->surveyor->context, &reporter->rules[rule], record);
+    }
     if (!reporter->on_finding || (reporter->max_per_rule && count > reporter->max_per_rule)) {
         return NULL;
     }
@@ -39,4 +42,10 @@ void fxl_report_send(struct fxl_reporter *reporter) {
     const struct fxtlint_place *place = &draft->place;
     draft->finding.place = place->file || place->line || place->has_call ? place : NULL;
     reporter->stopped = !reporter->on_finding(reporter->context, &draft->finding);
+}
+
+void fxl_survey_damage(const struct fxl_reporter *reporter, uint64_t start, uint64_t end) {
+    if (reporter->surveyor && !reporter->muted && start < end) {
+        reporter->surveyor->on_damage(reporter->surveyor->context, start, end);
+    }
 }

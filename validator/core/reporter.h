@@ -36,11 +36,21 @@ static inline uint64_t fxl_locate(const struct fxl_draft *draft, uint64_t offset
     return locator->locate ? locator->locate(locator->context, offset) : offset;
 }
 
+/* Learns where all findings and all damage lie, past the cap too, without the cost of wording. */
+struct fxl_surveyor {
+    void (*on_finding)(void *context, const struct fxtlint_rule *rule, uint64_t record);
+    /* Bytes that hold no record, or that a damaged container has lost. */
+    void (*on_damage)(void *context, uint64_t start, uint64_t end);
+    void (*on_end)(void *context, uint64_t length);
+    void *context;
+};
+
 struct fxl_reporter {
     const struct fxtlint_rule *rules;
     uint64_t *counts; /* one for each rule */
     fxtlint_finding_fn *on_finding;
     void *context;
+    const struct fxl_surveyor *surveyor; /* or NULL */
     uint64_t max_per_rule;
     bool notes;
     bool muted;   /* neither counts nor reports, while the input is read again */
@@ -52,5 +62,7 @@ struct fxl_reporter {
 struct fxl_draft *fxl_report_begin(struct fxl_reporter *reporter, unsigned rule, uint64_t record,
                                    uint64_t offset);
 void fxl_report_send(struct fxl_reporter *reporter);
+
+void fxl_survey_damage(const struct fxl_reporter *reporter, uint64_t start, uint64_t end);
 
 #endif

@@ -190,6 +190,7 @@ void fxl_check_gap(struct fxl_checker *checker, const struct fxl_gap *gap,
     if (gap->may_hold_definitions) {
         checker->losses.lost_before = gap->end;
     }
+    fxl_survey_damage(&checker->reporter, gap->start, gap->end);
     fxl_report_gap(&checker->reporter, gap, ending);
 }
 

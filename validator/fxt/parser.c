@@ -54,6 +54,10 @@ void fxl_parser_locate_with(struct fxtlint_parser *parser, struct fxl_locator lo
     parser->checker.reporter.draft.locator = locator;
 }
 
+void fxl_parser_survey_with(struct fxtlint_parser *parser, const struct fxl_surveyor *surveyor) {
+    parser->checker.reporter.surveyor = surveyor;
+}
+
 void fxl_parser_stop_records(struct fxtlint_parser *parser) {
     parser->on_record = NULL;
     parser->on_rest = NULL;
@@ -323,6 +327,8 @@ enum fxtlint_status fxl_parser_interrupt(struct fxtlint_parser *parser, const ch
     fxl_check_ending(&parser->checker, parser->ending, parser->pass.received);
     parser->ending = (struct fxl_ending){FXTLINT_END_OF_INPUT, NULL};
     parser->pass.counted_until = 0;
+    fxl_survey_damage(&parser->checker.reporter, parser->pass.received,
+                      parser->pass.received + missing);
     parser->pass.received += missing;
     fxl_framer_resume(&parser->framer, parser->pass.received);
     if (parser->checker.reporter.stopped) {

@@ -13,6 +13,9 @@ struct fxl_view;
 /* For records that were gathered from an input: findings then give their offsets there. */
 void fxl_parser_locate_with(struct fxtlint_parser *parser, struct fxl_locator locator);
 
+/* The surveyor may be NULL. A callback may call this. */
+void fxl_parser_survey_with(struct fxtlint_parser *parser, const struct fxl_surveyor *surveyor);
+
 /* Spares the work of handing on records. A few more may still come. A callback may call this. */
 void fxl_parser_stop_records(struct fxtlint_parser *parser);
 

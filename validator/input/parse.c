@@ -47,31 +47,39 @@ static enum fxtlint_status cross_damage(struct job *job, uint64_t missing) {
     return status;
 }
 
+/* Returns false once the pass has ended, and then `status` says how. */
+static bool take_piece(struct job *job, enum fxtlint_status *status) {
+    const uint8_t *bytes = NULL;
+    size_t length = 0;
+    enum fxl_input_status reading = fxl_input_read(job->input, &bytes, &length);
+    struct fxl_damage damage = {0};
+    if (reading == FXL_INPUT_CORRUPT) {
+        damage = fxl_input_damage(job->input);
+    }
+    if (job->recovery) {
+        fxl_recovery_note_damage(job->recovery, damage.suspect != 0, damage.dropped);
+    }
+    if (reading != FXL_INPUT_MORE && !damage.can_resume) {
+        *status = end_pass(job, reading);
+        return false;
+    }
+    *status = damage.can_resume ? cross_damage(job, damage.dropped) : push(job, bytes, length);
+    if (*status == FXTLINT_ENOUGH) {
+        *status = end_pass(job, FXL_INPUT_END);
+        return false;
+    }
+    return *status == FXTLINT_OK;
+}
+
 static enum fxtlint_status run_pass(struct job *job, unsigned pass) {
-    for (;;) {
-        const uint8_t *bytes = NULL;
-        size_t length = 0;
-        enum fxl_input_status reading = fxl_input_read(job->input, &bytes, &length);
-        struct fxl_damage damage = {0};
-        if (reading == FXL_INPUT_CORRUPT) {
-            damage = fxl_input_damage(job->input);
-        }
-        if (job->recovery) {
-            fxl_recovery_note_damage(job->recovery, damage.suspect != 0, damage.dropped);
-        }
-        if (reading != FXL_INPUT_MORE && !damage.can_resume) {
-            return end_pass(job, reading);
-        }
-        enum fxtlint_status status =
-            damage.can_resume ? cross_damage(job, damage.dropped) : push(job, bytes, length);
-        if (status != FXTLINT_OK) {
-            return status == FXTLINT_ENOUGH ? end_pass(job, FXL_INPUT_END) : status;
-        }
+    enum fxtlint_status status = FXTLINT_OK;
+    while (take_piece(job, &status)) {
         if (job->on_progress != NULL) {
             job->on_progress(job->context, pass, fxl_input_position(job->input),
                              fxl_input_size(job->input));
         }
     }
+    return status;
 }
 
 static struct fxl_outcome run_job(struct job *job) {
@@ -102,4 +110,9 @@ struct fxl_outcome fxl_parse_input(struct fxtlint_parser *parser, struct fxl_inp
 struct fxl_outcome fxl_recover_input(struct fxtlint_recovery *recovery, struct fxl_input *input,
                                      fxl_progress_fn *on_progress, void *context) {
     return run_job(&(struct job){NULL, recovery, input, on_progress, context, false});
+}
+
+bool fxl_parse_piece(struct fxtlint_parser *parser, struct fxl_input *input) {
+    enum fxtlint_status status = FXTLINT_OK;
+    return take_piece(&(struct job){.parser = parser, .input = input}, &status);
 }

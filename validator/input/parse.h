@@ -27,4 +27,8 @@ struct fxl_outcome fxl_parse_input(struct fxtlint_parser *parser, struct fxl_inp
 struct fxl_outcome fxl_recover_input(struct fxtlint_recovery *recovery, struct fxl_input *input,
                                      fxl_progress_fn *on_progress, void *context);
 
+/* For a parser that needs no second pass: pushes the next piece, and finishes after the last.
+ * Returns false once it has finished or failed. */
+bool fxl_parse_piece(struct fxtlint_parser *parser, struct fxl_input *input);
+
 #endif

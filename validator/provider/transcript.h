@@ -7,6 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/words.h"
 #include "provider/layout.h"
 #include "provider/packet.h"
 #include "provider/rules.h"
@@ -16,6 +17,11 @@
 enum {
     FXL_TRANSCRIPT_VERSION = 1
 };
+
+static inline bool fxl_starts_transcript(const uint8_t *bytes, size_t length) {
+    return length >= sizeof(uint64_t) && (fxl_load(bytes, false) == FXL_TRANSCRIPT_MAGIC ||
+                                          fxl_load(bytes, true) == FXL_TRANSCRIPT_MAGIC);
+}
 
 /* The file is this, then entries, as they lie in the writer's memory. */
 struct fxl_transcript_head {

@@ -20,9 +20,8 @@ struct transcript {
 
 static bool recognises(struct fxl_input *input) {
     const uint8_t *bytes = NULL;
-    return fxl_input_peek(input, FXT_WORD_BYTES, &bytes) >= FXT_WORD_BYTES &&
-           (fxl_load(bytes, false) == FXL_TRANSCRIPT_MAGIC ||
-            fxl_load(bytes, true) == FXL_TRANSCRIPT_MAGIC);
+    size_t length = fxl_input_peek(input, FXT_WORD_BYTES, &bytes);
+    return fxl_starts_transcript(bytes, length);
 }
 
 static struct fxl_entry decode_entry(const uint8_t *bytes, bool big) {

@@ -69,6 +69,7 @@ static bool attach_targets(struct records *records, struct fxtlint_parser *parse
         .on_finding = on_finding,
         .context = records,
         .locator = records->locator,
+        .surveyor = records->check->surveyor,
     };
     if (setup.rules == 0) {
         return true;
@@ -159,7 +160,11 @@ void fxl_check_records(struct fxl_check *check, fxl_feed_fn *feed, void *context
         fxl_text_add(&check->failure, "%s", !ready ? "out of memory" : "a limit is out of range");
     } else {
         fxl_parser_locate_with(parser, locator);
+        fxl_parser_survey_with(parser, check->surveyor);
         struct fxl_outcome outcome = feed(context, parser, false);
+        if (check->surveyor != NULL) {
+            check->surveyor->on_end(check->surveyor->context, fxl_parser_received(parser));
+        }
         if (outcome.failure != NULL) {
             fxl_text_add(&check->failure, "%s", outcome.failure);
         }

@@ -31,6 +31,7 @@ struct fxl_check {
     struct fxl_check_options options;
     /* May be NULL. A pipe has to be replayable for it. */
     const struct fxl_observer *observer;
+    const struct fxl_surveyor *surveyor; /* may be NULL; only FXT's reader tells it anything */
     fxtlint_finding_fn *on_finding;
     /* Adds to a rule's total, printed or not. fxl_run_check does so for the reporter's. */
     void (*on_count)(void *context, const struct fxtlint_rule *rule, uint64_t count);

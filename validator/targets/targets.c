@@ -22,7 +22,10 @@ struct fxl_targets *fxl_targets_new(const struct fxl_targets_setup *setup) {
     targets->reporter.context = setup->context;
     targets->reporter.draft.locator = setup->locator;
     targets->reporter.max_per_rule = setup->max_per_rule;
-    targets->most_shown = setup->max_per_rule ? setup->max_per_rule : UINT64_MAX;
+    targets->reporter.surveyor = setup->surveyor;
+    /* A surveyor needs the place of each finding, so none may be merely counted. */
+    targets->most_shown =
+        setup->max_per_rule && !setup->surveyor ? setup->max_per_rule : UINT64_MAX;
 
     struct fxl_budget *budget = &targets->budget;
     budget->limit = setup->table_memory ? setup->table_memory : FXL_DEFAULT_TABLE_MEMORY;

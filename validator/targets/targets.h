@@ -17,6 +17,7 @@ struct fxl_targets_setup {
     fxtlint_finding_fn *on_finding;
     void *context;
     struct fxl_locator locator;
+    const struct fxl_surveyor *surveyor; /* or NULL */
 };
 
 struct fxl_targets;

@@ -7,9 +7,12 @@ module.exports = [
   { ignores: ['build/', 'build-*/', 'fuzz-data/'] },
   js.configs.recommended,
   {
-    languageOptions: { globals: globals.node },
     linterOptions: { reportUnusedDisableDirectives: 'error' },
     rules: { eqeqeq: 'error', 'no-var': 'error', 'prefer-const': 'error' },
   },
-  { files: ['**/*.js'], languageOptions: { sourceType: 'commonjs' } },
+  { ignores: ['tools/web/page/**'], languageOptions: { globals: globals.node } },
+  { files: ['**/*.js'], ignores: ['tools/web/**'], languageOptions: { sourceType: 'commonjs' } },
+  // The tests hand functions to the browser.
+  { files: ['tools/web/{page,tests}/*.js'], languageOptions: { globals: globals.browser } },
+  { files: ['tools/web/page/worker/*.js'], languageOptions: { globals: globals.worker } },
 ];

@@ -111,7 +111,7 @@ static enum exit_status recover(struct session *session) {
         return STATUS_TROUBLE;
     }
     bool has_faults = session->folder.has_faults || job->original.errors > 0;
-    return report_change_count(session) || has_faults ? STATUS_FAULTY : STATUS_CLEAN;
+    return change_count(&session->changes) || has_faults ? STATUS_FAULTY : STATUS_CLEAN;
 }
 
 static bool take_option(struct session *session, int option) {

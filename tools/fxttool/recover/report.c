@@ -8,11 +8,6 @@
 #include "common/escape.h"
 #include "fxttool/recover/session.h"
 
-uint64_t report_change_count(const struct session *session) {
-    return session->changes[FXTLINT_DROPPED] + session->changes[FXTLINT_REPAIRED] +
-           session->changes[FXTLINT_ADDED] + session->changes[FXL_SUSPECT];
-}
-
 static void start_line(struct session *session) {
     const char *name = session->job->input_name;
     progress_clear(&session->job->progress);
@@ -20,23 +15,11 @@ static void start_line(struct session *session) {
 }
 
 bool report_change(void *context, const struct fxtlint_change *change) {
-    static const char *const kinds[] = {"dropped", "repaired", "added", "suspect"};
     struct session *session = context;
     FILE *stream = session->report.stream;
-    bool is_suspect = change->kind == FXL_SUSPECT;
-    uint64_t suspect_records = is_suspect ? fxl_recovery_suspect_records(session->recovery) : 0;
     if (session->json) {
-        struct emitter json = {.stream = stream, .follows = report_change_count(session) > 0};
-        emit_object_line(&json, 2);
-        emit_text(&json, "kind", kinds[change->kind]);
-        emit_text(&json, "cause", change->cause->id);
-        emit_number(&json, "offset", change->offset);
-        emit_number(&json, "length", change->length);
-        if (is_suspect) {
-            emit_number(&json, "records", suspect_records);
-        }
-        emit_text(&json, "message", change->message);
-        emit_end_object(&json);
+        struct emitter json = {.stream = stream, .follows = change_count(&session->changes) > 0};
+        emit_change(&json, change, session->recovery);
     } else {
         start_line(session);
         if (change->length) {
@@ -45,14 +28,11 @@ bool report_change(void *context, const struct fxtlint_change *change) {
         } else {
             fprintf(stream, ": byte %" PRIu64, change->offset);
         }
-        fprintf(stream, ": %s[%s]: ", kinds[change->kind], change->cause->id);
+        fprintf(stream, ": %s[%s]: ", change_kind_name(change->kind), change->cause->id);
         write_terminal_text(stream, change->message, strlen(change->message));
         fputc('\n', stream);
     }
-    session->changes[change->kind]++;
-    session->dropped_bytes += change->kind == FXTLINT_DROPPED ? change->length : 0;
-    session->suspect_bytes += is_suspect ? change->length : 0;
-    session->suspect_records += suspect_records;
+    count_change(&session->changes, change, session->recovery);
     return output_ok(&session->report);
 }
 
@@ -87,13 +67,7 @@ static void end_json(const struct session *session, enum exit_status status, uin
     emit_line_break(&json, 1);
     emit_number(&json, "status", status);
     emit_number(&json, "records", records);
-    emit_number(&json, "dropped_bytes", session->dropped_bytes);
-    emit_number(&json, "repairs", session->changes[FXTLINT_REPAIRED]);
-    emit_number(&json, "additions", session->changes[FXTLINT_ADDED]);
-    if (session->changes[FXL_SUSPECT]) {
-        emit_number(&json, "suspect_bytes", session->suspect_bytes);
-        emit_number(&json, "suspect_records", session->suspect_records);
-    }
+    emit_change_totals(&json, &session->changes);
     emit_end_document(&json);
 }
 
@@ -121,10 +95,10 @@ void report_end(struct session *session, enum exit_status status) {
         fprintf(stream,
                 ": recovered; records: %" PRIu64 ", bytes dropped: %" PRIu64 ", repairs: %" PRIu64
                 ", additions: %" PRIu64,
-                records, session->dropped_bytes, session->changes[FXTLINT_REPAIRED],
-                session->changes[FXTLINT_ADDED]);
-        if (session->changes[FXL_SUSPECT]) {
-            fprintf(stream, ", suspect records: %" PRIu64, session->suspect_records);
+                records, session->changes.dropped_bytes, session->changes.of_kind[FXTLINT_REPAIRED],
+                session->changes.of_kind[FXTLINT_ADDED]);
+        if (session->changes.of_kind[FXL_SUSPECT]) {
+            fprintf(stream, ", suspect records: %" PRIu64, session->changes.suspect_records);
         }
         fputc('\n', stream);
     }

@@ -2,9 +2,9 @@
 #ifndef TOOLS_FXTTOOL_RECOVER_SESSION_H
 #define TOOLS_FXTTOOL_RECOVER_SESSION_H
 
-#include "fxt/recovery/recovery.h"
 #include "fxttool/command.h"
 #include "fxttool/record/folder.h"
+#include "fxttool/recover/changes.h"
 #include "provider/recover.h"
 
 struct session {
@@ -14,10 +14,7 @@ struct session {
     uint64_t table_memory;
     const char *report_path;
     struct output report;
-    uint64_t changes[FXL_SUSPECT + 1];
-    uint64_t dropped_bytes;
-    uint64_t suspect_bytes;
-    uint64_t suspect_records;
+    struct change_totals changes;
     struct fxl_image image; /* all zeros unless the input is one */
     struct folder_report folder;
 };
@@ -32,7 +29,6 @@ bool report_open(struct session *session);
 void report_start(struct session *session);
 /* A fxtlint_change_fn whose context is the session. */
 bool report_change(void *context, const struct fxtlint_change *change);
-uint64_t report_change_count(const struct session *session);
 void report_end(struct session *session, enum exit_status status);
 
 #endif
