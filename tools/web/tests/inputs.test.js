@@ -119,6 +119,14 @@ test('a long unsorted trace gets its second pass', async () => {
   }
 });
 
+test('without memory to sort a trace, the other rules still hold, and a warning says so', async () => {
+  const backwards = zstd(repeated(Buffer.concat([event({ type: 2, time: 9 }), event({ type: 3, time: 5 })]), 100_000));
+  await visit.setPerfetto(false);
+  const shown = await visit.drop(save('sort.fxt.zst', zstd(Buffer.concat([MAGIC, event({ name: 9 })])), repeated(backwards, 25)));
+  assert.equal(shown.text, '1 error and 1 warning in 5,000,002 records.');
+  assert.match(shown.rules['timeline-incomplete'].findings[0].message, /memory ran out/);
+});
+
 test('offsets past 4 GiB are right', async () => {
   await visit.setPerfetto(false);
   const zeros = zstd(Buffer.alloc(2 ** 25));
