@@ -120,7 +120,7 @@ static void print_run(const struct settings *settings, FILE *stream, struct fxt_
         settings->format->begin_run(&report);
     }
     struct check_outcome outcome;
-    check_file(&(struct checker){settings, &report, &output, false},
+    check_file(&(struct checker){settings, &report, &output, false, NULL},
                &(struct check_order){.path = path}, &outcome);
     print_as_text(settings->format, &report, &outcome, input, choices);
     free(outcome.digest);
