@@ -145,6 +145,28 @@ static void recovery_forgets_ended_spans_whatever_the_length_of_their_names(void
     }
 }
 
+static void the_first_record_is_sought_in_one_mib(void **state) {
+    struct trace *trace = *state;
+    put_filler(trace, 20);
+    uint8_t *records = trace_bytes(trace, false);
+    for (size_t start = 1 << 20; start <= (1 << 20) + 1; start++) {
+        size_t length = start + (size_t)trace_end(trace);
+        uint8_t *bytes = resize(NULL, length);
+        memset(bytes, 0, start);
+        memset(bytes, 0xfe, 4096);
+        memcpy(bytes + start, records, length - start);
+        struct outcome outcome = run_bytes("a late start", bytes, length, (struct settings){0});
+        const struct kept_finding *foreign = finding_of(&outcome, "not-a-trace", 0);
+        CHECK(&outcome, (foreign != NULL) == (start > 1 << 20));
+        /* A build without Brotli has another hint for unknown data. */
+        CHECK(&outcome, !foreign || strstr(foreign->text, "no record starts in its first MiB") ||
+                            strstr(foreign->text, "no libbrotli"));
+        free_outcome(&outcome);
+        free(bytes);
+    }
+    free(records);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(there_may_be_65536_providers),
@@ -155,6 +177,7 @@ int main(void) {
         TRACE_TEST(the_cap_limits_reporting_and_never_counting),
         TRACE_TEST(each_kind_of_open_thing_counts_against_the_timeline_memory),
         TRACE_TEST(recovery_forgets_ended_spans_whatever_the_length_of_their_names),
+        TRACE_TEST(the_first_record_is_sought_in_one_mib),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
