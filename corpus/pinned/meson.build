@@ -22,7 +22,10 @@ make_pinned = executable(
 )
 
 if cmocka_dep.found() and fuzz_engine.length() == 0
-  test('corpus-pinned', find_program('pin.sh'), args: [make_pinned, '--check'])
+  # Without libbrotli, data of an unknown kind gets one more hint.
+  if brotli_dep.found()
+    test('corpus-pinned', find_program('pin.sh'), args: [make_pinned, '--check'])
+  endif
   foreach part : ['damage', 'evidence', 'far', 'huge', 'long', 'mistakes', 'starts', 'timelines', 'writer']
     test('corpus-seeded-' + part, find_program('pin.sh'), args: [make_pinned, '--check', part], timeout: 300)
   endforeach
