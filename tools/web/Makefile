@@ -31,6 +31,8 @@ $(call objects,$(LIBRARIES)): FLAGS = -w -mbulk-memory -DZSTD_TRACE=0 -DZSTD_NO_
 $(call objects,$(OURS)): FLAGS = -std=c11 -Wall -Wextra -Wconversion -Werror -D_POSIX_C_SOURCE=200809L \
 	-DFXL_HAVE_ZLIB -DFXL_HAVE_ZSTD -isystem $(ZLIB) -isystem $(ZSTD)/lib \
 	$(addprefix -I, validator validator/include golden tools tools/fxtlint)
+# Or unknown data would get a hint about a missing library, which a visitor cannot act on.
+$(call objects,validator/core/sniff.c): FLAGS += -DFXL_HAVE_BROTLI
 EXPORTS = $(shell grep -ow 'web_[a-z_]*' tools/web/engine/engine.h)
 
 PAGE = $(patsubst tools/web/page/%,$(SITE)/%,\

@@ -30,15 +30,19 @@ bool web_records_step(void);
 /* Every record that starts here or later is still to come. */
 uint64_t web_records_position(void);
 
-/* A task: to find the earliest of the `count` records that start before `offset`.
- * The answer is {"first": its offset, "count": how many there were}. */
-void web_records_find(uint64_t offset, unsigned count);
+/* How many records have come, which is also the number of the next. */
+uint64_t web_records_count(void);
 
-/* A task: to list `count` records from `offset` on. The answer is {"records": [...], "more": ...}.
- */
-void web_records_list(uint64_t offset, unsigned count);
+/* Every record that has come starts before here. */
+uint64_t web_records_frontier(void);
 
-/* After a task's last step. */
+/* A task: to count only the records that start before `offset`. */
+void web_records_stop_at(uint64_t offset);
+
+/* A task: to list the records from number `first` up to, but without, number `end`. */
+void web_records_list(uint64_t first, uint64_t end);
+
+/* What has been listed: {"records": [...], "more": ...}, and perhaps a "failure". */
 void web_records_answer(void);
 
 #endif

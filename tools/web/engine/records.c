@@ -7,27 +7,21 @@
 #include "text/people.h"
 
 enum {
-    MOST_FOUND = 64,
     MOST_LINE_BYTES = 600
-};
-
-enum task {
-    TASK_NONE,
-    TASK_FIND,
-    TASK_LIST
 };
 
 static struct {
     struct fxl_input *input;
     struct fxtlint_parser *parser;
     bool ended;
+    uint64_t count;
+    uint64_t frontier;
 
-    enum task task;
-    uint64_t offset;
-    unsigned wanted;
-    uint64_t taken;
-    bool more;                  /* a record came after those of the task */
-    uint64_t found[MOST_FOUND]; /* a ring of the latest offsets */
+    /* The task. Each is UINT64_MAX until a task sets it. */
+    uint64_t stop_offset;
+    uint64_t first_listed;
+    uint64_t stop_count;
+    bool more; /* a record came after those of the task */
 
     struct emitter json;
     /* The rules that the record at `faulty_record` breaks. They are known before it comes. */
@@ -74,19 +68,16 @@ static void list_record(const struct fxt_record *record) {
 static bool on_record(void *context, const struct fxt_record *record) {
     (void)context;
     uint64_t offset = record->source.offset;
-    if (reading.task == TASK_FIND) {
-        reading.more = offset >= reading.offset;
-        if (!reading.more) {
-            reading.found[reading.taken++ % MOST_FOUND] = offset;
-        }
-    } else if (reading.task == TASK_LIST && offset >= reading.offset) {
-        reading.more = reading.taken == reading.wanted;
-        if (!reading.more) {
-            list_record(record);
-            reading.taken++;
-        }
+    if (offset >= reading.stop_offset || reading.count == reading.stop_count) {
+        reading.more = true;
+        return false;
     }
-    return !reading.more;
+    if (reading.count >= reading.first_listed) {
+        list_record(record);
+    }
+    reading.count++;
+    reading.frontier = offset + 1;
+    return true;
 }
 
 static void on_finding(void *context, const struct fxtlint_rule *rule, uint64_t record) {
@@ -107,6 +98,7 @@ static void on_damage(void *context, uint64_t start, uint64_t end) {
 
 bool web_records_open(void) {
     static const struct fxl_surveyor surveyor = {.on_finding = on_finding, .on_damage = on_damage};
+    reading.stop_offset = reading.first_listed = reading.stop_count = UINT64_MAX;
     reading.json.stream = stdout;
     reading.out.sink = add_to_line;
     reading.input = fxl_input_open("-", false);
@@ -129,33 +121,29 @@ uint64_t web_records_position(void) {
     return fxl_parser_received(reading.parser);
 }
 
-void web_records_find(uint64_t offset, unsigned count) {
-    reading.task = TASK_FIND;
-    reading.offset = offset;
-    reading.wanted = count < MOST_FOUND ? count : MOST_FOUND;
-    emit_object(&reading.json, NULL);
+uint64_t web_records_count(void) {
+    return reading.count;
 }
 
-void web_records_list(uint64_t offset, unsigned count) {
-    reading.task = TASK_LIST;
-    reading.offset = offset;
-    reading.wanted = count;
+uint64_t web_records_frontier(void) {
+    return reading.frontier;
+}
+
+void web_records_stop_at(uint64_t offset) {
+    reading.stop_offset = offset;
+}
+
+void web_records_list(uint64_t first, uint64_t end) {
+    reading.first_listed = first;
+    reading.stop_count = end;
     emit_object(&reading.json, NULL);
     emit_array(&reading.json, "records");
 }
 
 void web_records_answer(void) {
     struct emitter *json = &reading.json;
-    if (reading.task == TASK_FIND) {
-        uint64_t count = reading.taken < reading.wanted ? reading.taken : reading.wanted;
-        emit_number(json, "first",
-                    count != 0 ? reading.found[(reading.taken - count) % MOST_FOUND]
-                               : reading.offset);
-        emit_number(json, "count", count);
-    } else {
-        emit_end_array(json);
-        emit_bool(json, "more", reading.more);
-    }
+    emit_end_array(json);
+    emit_bool(json, "more", reading.more);
     const char *failure = fxtlint_parser_failure(reading.parser);
     if (failure != NULL && !reading.more) {
         emit_text(json, "failure", failure);

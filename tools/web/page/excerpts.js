@@ -28,7 +28,7 @@ export class Excerpts {
 
   /**
    * Gives undefined if a later request has taken this one's place.
-   * @param {{offset: number, before: number, count: number}} range
+   * @param {{offset: number, before: number, count: number, length: number}} range
    * @param {(progress: Progress) => void} onProgress
    * @returns {Promise<Excerpt | undefined>}
    */

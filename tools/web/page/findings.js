@@ -36,6 +36,9 @@ function findingView(finding, isOpen, showRecords) {
   );
 }
 
+/** A rule's own text, which has code between backticks. @param {string} text */
+const prose = (text) => element('span', {}, ...text.split('`').map((part, i) => (i % 2 ? element('code', {}, part) : part)));
+
 /** @param {Rule} rule @param {Finding[]} findings @param {number} count @param {ShowRecords} showRecords */
 function ruleView(rule, findings, count, showRecords) {
   const { severity } = findings[0];
@@ -50,7 +53,7 @@ function ruleView(rule, findings, count, showRecords) {
       ' ',
       element('code', {}, rule.rule),
       ' ',
-      element('span', { class: 'summary' }, rule.summary),
+      element('span', { class: 'summary' }, prose(rule.summary)),
       ' ',
       element('span', { class: 'count' }, count === 1 ? 'once' : `${number(count)} times`),
     ),
@@ -60,9 +63,9 @@ function ruleView(rule, findings, count, showRecords) {
       'div',
       { class: 'explanation' },
       terms([
-        ['The rule', rule.check],
-        ['The harm', rule.harm],
-        ['The fix', rule.fix],
+        ['The rule', prose(rule.check)],
+        ['The harm', prose(rule.harm)],
+        ['The fix', prose(rule.fix)],
       ]),
     ),
   );

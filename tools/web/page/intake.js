@@ -1,6 +1,7 @@
 // The three ways to give a trace: drop it, choose it, or take an example.
 import { byId } from './elements.js';
 import { fetchOwn } from './jobs.js';
+import { sentence } from './wording.js';
 
 /**
  * @typedef {object} Receiver
@@ -9,6 +10,9 @@ import { fetchOwn } from './jobs.js';
  */
 
 export const perfettoBox = /** @type {HTMLInputElement} */ (byId('perfetto'));
+
+// An example takes a while to load, and must not replace what the user has given since.
+let turn = 0;
 
 /** @param {DataTransfer} transfer @param {Receiver} receiver */
 function takeDrop(transfer, receiver) {
@@ -43,6 +47,7 @@ function watchDrops(receiver) {
     document.body.classList.remove('dragging');
     if (event.dataTransfer && hasFiles(event)) {
       event.preventDefault();
+      turn++;
       takeDrop(event.dataTransfer, receiver);
     }
   });
@@ -57,6 +62,7 @@ function watchChooser(receiver) {
     // So that choosing the same file again, once it is written anew, is a change too.
     input.value = '';
     if (file) {
+      turn++;
       receiver.take(file);
     }
   });
@@ -67,12 +73,16 @@ function watchExamples(receiver) {
   for (const example of document.querySelectorAll('[data-example]')) {
     example.addEventListener('click', async () => {
       const name = example.getAttribute('data-example') ?? '';
-      try {
-        const file = new File([await fetchOwn(`examples/${name}`)], name);
-        perfettoBox.checked = example.hasAttribute('data-perfetto');
-        receiver.take(file);
-      } catch (error) {
-        receiver.refuse('The example is missing', `${/** @type {Error} */ (error).message}.`);
+      const ownTurn = ++turn;
+      const loaded = await fetchOwn(`examples/${name}`).catch((/** @type {Error} */ error) => error);
+      if (ownTurn !== turn) {
+        return;
+      }
+      if (loaded instanceof Error) {
+        receiver.refuse('The example is missing', sentence(loaded.message));
+      } else {
+        perfettoBox.checked ||= example.hasAttribute('data-perfetto');
+        receiver.take(new File([loaded], name));
       }
     });
   }

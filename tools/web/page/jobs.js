@@ -9,7 +9,7 @@ let compiled;
 export async function fetchOwn(path) {
   const response = await fetch(path).catch(() => undefined);
   if (!response?.ok) {
-    throw new Error(`${path} could not be loaded from this page's server`);
+    throw new Error(`this page’s server did not send ${path}`);
   }
   return response.arrayBuffer();
 }
@@ -50,7 +50,7 @@ export class Runner {
       const worker = (this.#worker ??= new Worker(workerAddress, { type: 'module' }));
       /** @param {Error} error */
       const fail = (error) => worker === this.#worker && this.#end(error);
-      worker.onerror = () => fail(new Error('the worker could not run; this browser may be too old'));
+      worker.onerror = () => fail(new Error('the worker could not start: this page’s server is out of reach, or the browser is too old'));
       worker.onmessage = (/** @type {MessageEvent<Reply>} */ { data }) => {
         if ('progress' in data) {
           onProgress?.(data.progress);
@@ -59,6 +59,9 @@ export class Runner {
         } else {
           this.#reject = undefined;
           resolve(data.answer);
+          if (data.isSpent) {
+            this.close();
+          }
         }
       };
       loadEngine()

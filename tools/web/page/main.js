@@ -1,5 +1,5 @@
 // Takes a trace, has it checked, and lays out the result.
-import { announce, byId, element } from './elements.js';
+import { announce, button, byId, element } from './elements.js';
 import { Excerpts } from './excerpts.js';
 import { findingsView } from './findings.js';
 import { perfettoBox, watchIntake } from './intake.js';
@@ -46,12 +46,19 @@ function conclude(verdict, ...parts) {
   }
 }
 
-/** @param {string} title @param {string} text @param {File} [file] */
-function refuse(title, text, file) {
-  endSession();
+/** @param {string} title @param {string} text @param {File} [file] @param {...Node} actions */
+function showRefusal(title, text, file, ...actions) {
   /** @type {Verdict} */
   const verdict = { tone: 'refused', title, text };
-  conclude(verdict, element('section', { class: 'card' }, verdictView(verdict, file)));
+  const heading = verdictView(verdict, file);
+  heading.append(...actions);
+  conclude(verdict, element('section', { class: 'card' }, heading));
+}
+
+/** @param {string} title @param {string} text */
+function refuse(title, text) {
+  endSession();
+  showRefusal(title, text);
 }
 
 /** The strip and the records under it. @param {Excerpts} excerpts @param {Report} report */
@@ -106,9 +113,10 @@ async function check(file) {
       return;
     }
     if (error instanceof Cancelled) {
-      refuse('Cancelled', 'The trace was not checked to its end, so there is no verdict.', file);
+      const again = button('Check again', () => check(file));
+      showRefusal('Cancelled', 'The trace was not checked to its end, so there is no verdict.', file, again);
     } else {
-      refuse('The file cannot be checked', sentence(/** @type {Error} */ (error).message), file);
+      showRefusal('The file cannot be checked', sentence(/** @type {Error} */ (error).message), file);
     }
   }
 }

@@ -14,8 +14,14 @@ export function progressView(title, onCancel) {
     cancel,
     /** @param {Progress} progress */
     update({ pass, done, total }) {
-      bar.value = total > 0 ? done / total : 0;
-      amount.textContent = `${size(done)} of ${size(total)}${pass > 1 ? `, in pass ${pass}` : ''}`;
+      const isRead = done >= total;
+      if (isRead) {
+        bar.removeAttribute('value');
+      } else {
+        bar.value = done / total;
+      }
+      const read = isRead ? `All ${size(total)} are read; still working` : `${size(done)} of ${size(total)}`;
+      amount.textContent = `${read}${pass > 1 ? `, in pass ${pass}` : ''}`;
     },
   };
 }

@@ -1,7 +1,7 @@
 // The records around a place, in the words of `fxttool dump --text`.
 import { announce, button, element } from './elements.js';
 import { Cancelled } from './jobs.js';
-import { counted, sentence } from './wording.js';
+import { counted, sentence, size } from './wording.js';
 
 /** @import { Excerpts } from './excerpts.js' */
 /** @import { Excerpt, RecordLine, Report } from './types.js' */
@@ -95,8 +95,8 @@ export function recordsView(excerpts, report, onClose) {
   async function load(offset, before) {
     node.setAttribute('aria-busy', 'true');
     try {
-      const excerpt = await excerpts.get({ offset, before, count: SHOWN }, ({ done, total }) => {
-        status.textContent = `Reading up to there: ${Math.floor((100 * done) / total)}%`;
+      const excerpt = await excerpts.get({ offset, before, count: SHOWN, length: report.strip.length }, ({ done, total }) => {
+        status.textContent = `Reading: ${size(done)} of ${size(total)}`;
       });
       if (!excerpt) {
         return;

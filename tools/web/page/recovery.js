@@ -34,7 +34,7 @@ function changesView({ changes, change_count: count }) {
       {},
       element('span', { class: 'offset' }, place),
       ' ',
-      element('span', { class: 'change' }, element('b', {}, `${kind}:`), ` ${message} `, element('code', {}, cause)),
+      element('span', { class: 'change' }, element('b', {}, `${kind}:`), ` ${message.replace(/^added /, '')} `, element('code', {}, cause)),
     );
   });
   const unlisted = count - changes.length;
@@ -68,10 +68,13 @@ function actionsView(trace, name, address) {
 }
 
 /** @param {Runner} runner @param {File} file @param {FileReport} report */
-export function recoveryView(runner, file, { format, errors, failure }) {
+export function recoveryView(runner, file, { format, errors, failure, counts }) {
   const label = format !== 'fxt' ? 'Search it for records' : errors > 0 || failure ? 'Recover' : 'Save, or open in Perfetto';
   const start = button(label, recover, { id: 'recover', class: label === 'Recover' ? 'primary' : '' });
   const node = element('section', { id: 'recovery', hidden: '' });
+  const caveat =
+    Object.keys(counts).some((rule) => rule.startsWith('perfetto-')) &&
+    element('p', { class: 'caveat quiet' }, 'Only faults of the format are repaired. For the findings about Perfetto, see their fixes below.');
   let address = '';
 
   /** @param {string} title @param {string} text @param {...(Node | false)} rest */
@@ -92,7 +95,7 @@ export function recoveryView(runner, file, { format, errors, failure }) {
       address = URL.createObjectURL(recovery.trace);
       const actions = actionsView(recovery.trace, recoveredName(file.name), address);
       const isChanged = recovery.change_count > 0;
-      conclude(isChanged ? 'Recovered' : 'Ready', summary(recovery), isChanged && changesView(recovery), actions);
+      conclude(isChanged ? 'Recovered' : 'Ready', summary(recovery), caveat, isChanged && changesView(recovery), actions);
     } catch (error) {
       if (!(error instanceof Cancelled)) {
         conclude('Nothing was recovered', sentence(/** @type {Error} */ (error).message));

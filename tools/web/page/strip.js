@@ -94,13 +94,15 @@ export function stripView(strip, onChoose) {
   const next = () => places.find((place) => place > chosen) ?? places[0] ?? chosen;
   const previous = () => places.filter((place) => place < chosen).at(-1) ?? places.at(-1) ?? chosen;
 
-  slider.addEventListener('click', ({ clientX }) => {
-    const { left, width } = slider.getBoundingClientRect();
+  slider.addEventListener('click', ({ clientX, clientY }) => {
+    const { left, top, width, height } = slider.getBoundingClientRect();
     const clicked = ((clientX - left) / width) * strip.length;
-    /** @param {number} place */
-    const pixelsTo = (place) => (Math.abs(place - clicked) / strip.length) * width;
-    const [nearest] = places.filter((place) => pixelsTo(place) <= SNAP_PIXELS).sort((a, b) => pixelsTo(a) - pixelsTo(b));
-    choose(nearest ?? clicked);
+    /** @param {Mark} mark */
+    const pixelsTo = ({ offset }) => (Math.abs(offset - clicked) / strip.length) * width;
+    const near = strip.marks.filter((mark) => pixelsTo(mark) <= SNAP_PIXELS).sort((a, b) => pixelsTo(a) - pixelsTo(b));
+    // So that one error can be hit among many warnings, and the other way round.
+    const aimedAt = clientY - top < height / 2 ? 'warning' : 'error';
+    choose((near.find(({ severity }) => severity === aimedAt) ?? near[0])?.offset ?? clicked);
   });
 
   slider.addEventListener('keydown', (event) => {

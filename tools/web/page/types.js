@@ -68,9 +68,9 @@
  * @typedef {{job: 'check', file: File, perfetto: boolean}
  *   | {job: 'recover', file: File}
  *   | {job: 'index', file: File}
- *   | {job: 'records', offset: number, before: number, count: number}} Request
+ *   | {job: 'records', offset: number, before: number, count: number, length: number}} Request
  * @typedef {{pass: number, done: number, total: number}} Progress
- * @typedef {{progress: Progress} | {answer: unknown} | {failure: string}} Reply
+ * @typedef {{progress: Progress} | {answer: unknown, isSpent: boolean} | {failure: string}} Reply
  */
 
 export {};

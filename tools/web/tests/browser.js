@@ -198,10 +198,10 @@ export class Visit {
     return { name: download.suggestedFilename(), path, read: () => readFileSync(path) };
   }
 
-  async clickStrip(fraction) {
+  async clickStrip(fraction, depth = 0.5) {
     await this.page.evaluate(() => document.querySelector('#strip').scrollIntoView({ block: 'nearest' }));
     const box = await this.page.locator('#strip').boundingBox();
-    await this.page.mouse.click(box.x + Math.min(box.width - 1, box.width * fraction), box.y + box.height / 2);
+    await this.page.mouse.click(box.x + Math.min(box.width - 1, box.width * fraction), box.y + box.height * depth);
     return this.records();
   }
 
@@ -218,6 +218,15 @@ export class Visit {
         isChosen: row.getAttribute('aria-current') === 'true',
       })),
     );
+  }
+
+  /** Resolves once all the workers that the page has now have ended. */
+  workersEnd() {
+    const workers = this.page.workers();
+    assert.ok(workers.length > 0);
+    const closings = workers.map((worker) => new Promise((resolve) => worker.once('close', resolve)));
+    const late = sleep(this.patience, undefined, { ref: false }).then(() => assert.fail('a worker is left'));
+    return Promise.race([Promise.all(closings), late]);
   }
 
   /** The accessible name of what has the focus. */

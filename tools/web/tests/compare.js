@@ -33,13 +33,14 @@ function expectedWord(word, shown) {
 function expectedRules(report, shown) {
   const entries = Object.entries(report.counts).map(([id, count]) => {
     const { summary, check, harm, fix } = rules.find(({ rule }) => rule === id);
+    const explanation = [summary, check, harm, fix].map((text) => text.replaceAll('`', ''));
     const own = report.findings.filter(({ rule }) => rule === id);
     const findings = own.map(({ offset, record, message, subject, expected, found, hint, word }, i) => ({
       ...{ offset, message, subject, expected, found, hint },
       record: shown.strip ? record : undefined,
       word: word && expectedWord(word, shown.rules[id]?.findings[i]?.word),
     }));
-    return [id, { severity: own[0].severity, count, explanation: [summary, check, harm, fix], findings }];
+    return [id, { severity: own[0].severity, count, explanation, findings }];
   });
   return Object.fromEntries(entries);
 }
@@ -80,7 +81,7 @@ export async function assertRecoversAlike(visit, path) {
   assert.ok((await visit.download()).read().equals(readFileSync(output)), 'the download has the bytes of fxttool recover');
   const changes = report.changes.slice(0, LISTED_CHANGES).map(({ kind, cause, offset, length, message }) => {
     const place = length ? `bytes ${offset}–${offset + length - 1}` : `byte ${offset}`;
-    return `${place} ${kind}: ${message} ${cause}`;
+    return `${place} ${kind}: ${message.replace(/^added /, '')} ${cause}`;
   });
   if (report.changes.length > LISTED_CHANGES) {
     changes.push(`${grouped(report.changes.length - LISTED_CHANGES)} more; fxttool recover lists them all.`);

@@ -77,6 +77,40 @@ test('the records at any place of a long trace are those of fxttool dump', async
   await assertRecoversAlike(visit, plain);
 });
 
+test('a click in long damage or a large record does not read it again', async () => {
+  const [events, long] = [repeated(event(), 4), Buffer.alloc(24 << 20)];
+  const path = save('sparse.fxt', MAGIC, events, blobHead(long.length), long, events, long, events);
+  const dumped = dump(path);
+  await visit.drop(path);
+  await visit.clickStrip(1);
+  const worker = visit.page.workers().at(-1);
+  await worker.evaluate(() => {
+    const { slice } = Blob.prototype;
+    Blob.prototype.slice = function (start, end) {
+      globalThis.starts.push(start);
+      return slice.call(this, start, end);
+    };
+  });
+  for (const [fraction, text] of [[0.25, /^bare_large_blob/], [0.75, /^25,165,824 bytes without/]]) {
+    await worker.evaluate(() => (globalThis.starts = []));
+    const rows = await visit.clickStrip(fraction);
+    assertRecordsAlike(rows, dumped);
+    assert.match(rows.find(({ isChosen }) => isChosen).text, text);
+    const starts = await worker.evaluate(() => globalThis.starts);
+    const isDeepInside = (start) => Math.abs((start % long.length) / long.length - 0.5) < 0.2;
+    assert.ok(starts.length > 0 && !starts.some(isDeepInside), `${starts}`);
+  }
+});
+
+test('a click hits one error among many warnings', async () => {
+  const warned = repeated(event({ type: 3 }), 2000);
+  await visit.drop(save('lone.fxt', MAGIC, warned, event({ name: 9 }), warned));
+  const chosenAt = async (depth) => (await visit.clickStrip(0.505, depth)).find(({ isChosen }) => isChosen).rules;
+  assert.deepEqual([await chosenAt(0.9), await chosenAt(0.1)], [['undefined-string'], ['unmatched-end']]);
+});
+
+test('unknown data gets the finding of fxtlint', () => assertChecksAlike(visit, save('unknown.bin', Buffer.alloc(4096, 0xff))));
+
 test('Earlier and Later page through the records, and stop at the ends', async () => {
   await visit.drop(save('pages.fxt', MAGIC, repeated(event(), 20)));
   const span = (rows) => [rows[0].offset, rows.at(-1).offset];
@@ -125,6 +159,13 @@ test('without memory to sort a trace, the other rules still hold, and a warning 
   const shown = await visit.drop(save('sort.fxt.zst', zstd(Buffer.concat([MAGIC, event({ name: 9 })])), repeated(backwards, 25)));
   assert.equal(shown.text, '1 error and 1 warning in 5,000,002 records.');
   assert.match(shown.rules['timeline-incomplete'].findings[0].message, /memory ran out/);
+});
+
+test('the worker of a large job ends with it, and so gives its memory back', async () => {
+  await visit.drop(SHOWCASE);
+  const ended = visit.workersEnd();
+  await visit.drop(save('large.fxt', MAGIC, blobHead(2 ** 24), Buffer.alloc(2 ** 24)));
+  await ended;
 });
 
 test('offsets past 4 GiB are right', async () => {

@@ -19,6 +19,8 @@ test('each example is what its name says', async () => {
   assert.deepEqual(await rulesOf('Faulty writer'), ['undefined-string']);
   assert.ok((await rulesOf('Damaged')).includes('truncated'));
   assert.deepEqual(await rulesOf('Lost in Perfetto'), ['perfetto-slice-order']);
+  await visit.recover();
+  assert.match(await page.locator('#recovery').textContent(), /nothing to change.*findings about Perfetto/);
   assert.equal((await visit.resultOf(() => page.getByRole('checkbox').uncheck())).title, 'The trace is clean');
   assert.match(await page.locator('#announcement').textContent(), /^The trace is clean/);
 });
@@ -76,11 +78,42 @@ test('a long check shows progress, and ends at Cancel, at Escape, or with the ne
     await visit.startDrop(path);
     await visit.until('progress[value]');
     assert.match(await page.locator('.progress').textContent(), /of 16\.0 GiB/);
-    const closings = page.workers().map((worker) => new Promise((resolve) => worker.once('close', resolve)));
+    const ended = visit.workersEnd();
     assert.equal((await visit.resultOf(stop)).title, title);
-    assert.ok(closings.length > 0);
-    await Promise.all(closings);
+    await ended;
   }
+});
+
+test('a cancelled check starts anew, by its button or by the Perfetto box', async () => {
+  await visit.startDrop(endlessTrace());
+  for (const control of ['#verdict button', '#perfetto']) {
+    await visit.until('progress');
+    assert.equal((await visit.resultOf(() => page.keyboard.press('Escape'))).title, 'Cancelled');
+    await visit.press(control);
+  }
+  await visit.until('progress');
+  await visit.resultOf(() => page.keyboard.press('Escape'));
+});
+
+test('an example leaves the Perfetto box ticked', async () => {
+  await visit.setPerfetto(true);
+  await visit.example('Clean');
+  assert.ok(await page.getByRole('checkbox').isChecked());
+  await visit.setPerfetto(false);
+});
+
+test('an example that comes late does not replace the trace that was dropped since', async () => {
+  await page.evaluate(() => {
+    const { fetch } = window;
+    window.fetch = () => {
+      window.fetch = fetch;
+      return new Promise((resolve) => (window.deliver = () => resolve({ ok: true, arrayBuffer: () => new ArrayBuffer(8) })));
+    };
+  });
+  await visit.press('[data-example]');
+  await visit.drop(SHOWCASE);
+  await page.evaluate(() => window.deliver());
+  assert.deepEqual(await page.locator('#file-name').allTextContents(), ['showcase.fxt']);
 });
 
 test('recovery can be cancelled', async () => {

@@ -13,8 +13,10 @@
  * @property {() => number} web_records_open
  * @property {() => number} web_records_step
  * @property {() => bigint} web_records_position
- * @property {(offset: bigint, count: number) => void} web_records_find
- * @property {(offset: bigint, count: number) => void} web_records_list
+ * @property {() => bigint} web_records_count
+ * @property {() => bigint} web_records_frontier
+ * @property {(offset: bigint) => void} web_records_stop_at
+ * @property {(first: bigint, end: bigint) => void} web_records_list
  * @property {() => void} web_records_answer
  */
 

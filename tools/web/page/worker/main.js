@@ -8,19 +8,23 @@ import { TraceFile } from './trace_file.js';
 const PROGRESS_MS = 100;
 // Each part of a recovered trace goes to the browser, which may keep it on disk.
 const PART_BYTES = 8 << 20;
+// An idle worker keeps what its jobs have left behind, so after a larger job it asks to be ended.
+const SMALL_JOB_BYTES = 16 << 20;
 
 /** @type {Rule[] | undefined} */
 let allRules;
 /** @type {RecordIndex | undefined} */
 let index;
 let progressDue = 0;
+let isSpent = false;
 
 /** @param {Reply} reply */
 const send = (reply) => postMessage(reply);
 
 /** @param {Progress} progress */
 function sendProgress(progress) {
-  if (performance.now() >= progressDue) {
+  // After the last bytes there may be much to do, and no further report.
+  if (performance.now() >= progressDue || progress.done === progress.total) {
     progressDue = performance.now() + PROGRESS_MS;
     send({ progress });
   }
@@ -31,6 +35,11 @@ function startEngine(module, file) {
   const engine = new Engine(module, new TraceFile(file));
   engine.onRead = (pass, done) => sendProgress({ pass, done, total: file.size });
   return engine;
+}
+
+/** @param {Engine} engine @param {...Blob} traces What it has read and written. */
+function noteUse(engine, ...traces) {
+  isSpent ||= traces.reduce((sum, { size }) => sum + size, engine.exports.memory.buffer.byteLength) > SMALL_JOB_BYTES;
 }
 
 /** @param {Engine} engine @returns {Rule[]} */
@@ -44,6 +53,7 @@ function check(module, file, perfetto) {
   allRules ??= listRules(startEngine(module, file));
   const engine = startEngine(module, file);
   engine.exports.web_check(perfetto);
+  noteUse(engine, file);
   const report = engine.answer();
   return { ...report, rules: allRules.filter(({ rule }) => rule in report.file.counts) };
 }
@@ -78,6 +88,7 @@ function recover(module, file) {
   } catch (cause) {
     throw new Error('the browser has no room for the new trace; use fxttool recover', { cause });
   }
+  noteUse(engine, file, trace);
   return { ...answer, trace };
 }
 
@@ -95,13 +106,13 @@ function perform(module, request) {
       index = new RecordIndex(module, new TraceFile(request.file));
       return undefined;
     case 'records':
-      return index?.excerpt(request, (done) => sendProgress({ pass: 1, done, total: request.offset }));
+      return index?.excerpt(request, (done) => sendProgress({ pass: 1, done, total: request.length }));
   }
 }
 
 onmessage = async (/** @type {MessageEvent<{module: WebAssembly.Module, request: Request}>} */ { data }) => {
   try {
-    send({ answer: await perform(data.module, data.request) });
+    send({ answer: await perform(data.module, data.request), isSpent });
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
     // That is how an engine refuses a new instance, a larger memory or a copy of one.

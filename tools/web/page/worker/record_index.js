@@ -5,30 +5,40 @@ import { Engine } from './engine.js';
 
 /** @import { Snapshot } from './engine.js' */
 /** @import { TraceFile } from './trace_file.js' */
-/** @import { Excerpt } from '../types.js' */
-/** @typedef {{offset: number, snapshot: Snapshot}} Checkpoint */
+/** @import { Excerpt, RecordLine } from '../types.js' */
+/** @typedef {{position: number, count: number, frontier: number}} Place As in engine.h. */
+/** @typedef {Place & {snapshot: Snapshot}} Checkpoint */
 
 const FIRST_SPACING = 4 << 20;
 const MOST_KEPT_BYTES = 256 << 20;
-// A step reads less than this, and usually passes more records than an excerpt shows.
-const FIRST_REACH = 256 << 10;
+// A step usually reads less than this, and passes more records than an excerpt shows.
+const NEARBY_BYTES = 256 << 10;
 const BUSY_MS = 30;
+const PAST_THE_END = { position: Infinity, count: Infinity, frontier: Infinity };
 
 /** @param {number} ms */
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-/** @param {Engine} engine */
-const offsetOf = (engine) => Number(engine.exports.web_records_position());
+/** @param {Engine} engine @returns {Place} */
+const placeOf = ({ exports }) => ({
+  position: Number(exports.web_records_position()),
+  count: Number(exports.web_records_count()),
+  frontier: Number(exports.web_records_frontier()),
+});
+
+/** @param {Engine} engine @returns {Checkpoint} */
+const checkpointOf = (engine) => ({ ...placeOf(engine), snapshot: engine.snapshot() });
 
 export class RecordIndex {
   #module;
   #file;
-  /** In the order of their offsets; the first is the start. @type {Checkpoint[]} */
+  /** In the order of their positions; the first is the start. @type {Checkpoint[]} */
   #checkpoints;
   /** Just before the latest excerpt, since the next is usually close by. @type {Checkpoint} */
   #recent;
   #spacing = FIRST_SPACING;
-  #reached = 0;
+  /** How far the first reading has come. @type {Place} */
+  #reached;
 
   /** @param {WebAssembly.Module} module @param {TraceFile} file */
   constructor(module, file) {
@@ -38,12 +48,12 @@ export class RecordIndex {
     if (!engine.exports.web_records_open()) {
       throw new Error('out of memory');
     }
-    this.#recent = { offset: 0, snapshot: engine.snapshot() };
+    this.#reached = this.#recent = checkpointOf(engine);
     this.#checkpoints = [this.#recent];
     // An excerpt that needs the rest meets the same failure, and reports it.
     this.#build(engine)
       .catch(() => {})
-      .finally(() => (this.#reached = Infinity));
+      .finally(() => (this.#reached = PAST_THE_END));
   }
 
   /** @param {Engine} engine */
@@ -51,10 +61,10 @@ export class RecordIndex {
     let next = this.#spacing;
     let pauseAt = performance.now() + BUSY_MS;
     while (engine.exports.web_records_step()) {
-      this.#reached = offsetOf(engine);
-      if (this.#reached >= next) {
-        this.#keep({ offset: this.#reached, snapshot: engine.snapshot() });
-        next = this.#reached + this.#spacing;
+      this.#reached = placeOf(engine);
+      if (this.#reached.position >= next) {
+        this.#keep(checkpointOf(engine));
+        next = this.#reached.position + this.#spacing;
       }
       if (performance.now() >= pauseAt) {
         await sleep(0);
@@ -72,31 +82,49 @@ export class RecordIndex {
     }
   }
 
-  /**
-   * A snapshot from about this offset: it may be one step further.
-   * @param {number} offset
-   */
-  #snapshotNear(offset) {
-    const start = [...this.#checkpoints, this.#recent]
-      .filter((checkpoint) => checkpoint.offset <= offset)
-      .reduce((best, checkpoint) => (checkpoint.offset > best.offset ? checkpoint : best));
-    const engine = new Engine(this.#module, this.#file, start.snapshot);
-    while (offsetOf(engine) < offset && engine.exports.web_records_step());
-    this.#recent = { offset: offsetOf(engine), snapshot: engine.snapshot() };
-    return this.#recent.snapshot;
+  /** The furthest checkpoint of those that suit. @param {(place: Place) => boolean} suits */
+  #furthest(suits) {
+    return [...this.#checkpoints, this.#recent]
+      .filter(suits)
+      .reduce((best, checkpoint) => (checkpoint.position > best.position ? checkpoint : best));
+  }
+
+  /** @param {(place: Place) => boolean} suits */
+  #resume(suits) {
+    return new Engine(this.#module, this.#file, this.#furthest(suits).snapshot);
+  }
+
+  /** How many records start before the offset. @param {number} offset */
+  #countBefore(offset) {
+    const engine = this.#resume(({ frontier }) => frontier <= offset);
+    while (placeOf(engine).position < offset - NEARBY_BYTES && engine.exports.web_records_step());
+    this.#recent = checkpointOf(engine);
+    const counter = this.#resume(({ frontier }) => frontier <= offset);
+    counter.exports.web_records_stop_at(BigInt(offset));
+    while (counter.exports.web_records_step());
+    return placeOf(counter).count;
   }
 
   /**
-   * @param {Snapshot} snapshot
-   * @param {'web_records_find' | 'web_records_list'} task
-   * @param {number} offset @param {number} count
+   * The records with these numbers. It leaps over long damage, and over the inside of a large record.
+   * @param {number} first @param {number} end
+   * @returns {{records: RecordLine[], more: boolean, failure?: string}}
    */
-  #perform(snapshot, task, offset, count) {
-    const engine = new Engine(this.#module, this.#file, snapshot);
-    engine.exports[task](BigInt(offset), count);
-    while (engine.exports.web_records_step());
+  #list(first, end) {
+    const engine = this.#resume(({ count }) => count <= first);
+    engine.exports.web_records_list(BigInt(first), BigInt(end));
+    let canLeap = false;
+    while (!canLeap && engine.exports.web_records_step()) {
+      const here = placeOf(engine);
+      canLeap = this.#furthest(({ count }) => count <= here.count).position > here.position;
+    }
     engine.exports.web_records_answer();
-    return engine.answer();
+    const listed = engine.answer();
+    if (!canLeap) {
+      return listed;
+    }
+    const rest = this.#list(first + listed.records.length, end);
+    return { ...rest, records: [...listed.records, ...rest.records] };
   }
 
   /**
@@ -106,18 +134,16 @@ export class RecordIndex {
    * @returns {Promise<Excerpt>}
    */
   async excerpt({ offset, before, count }, onWait) {
-    while (this.#reached < offset) {
-      onWait(this.#reached);
-      await sleep(BUSY_MS);
-    }
-    // Damage or a large record may lie in between, so the search goes further back until it has enough.
-    for (let reach = FIRST_REACH; ; reach *= 8) {
-      const snapshot = this.#snapshotNear(Math.max(0, offset - reach));
-      const found = this.#perform(snapshot, 'web_records_find', offset, before);
-      if (found.count === before || reach >= offset) {
-        const listed = this.#perform(snapshot, 'web_records_list', found.first, count);
-        return { ...listed, earlier: found.count === before && found.first > 0 };
+    /** @param {(place: Place) => boolean} isFarEnough */
+    const wait = async (isFarEnough) => {
+      while (!isFarEnough(this.#reached)) {
+        onWait(this.#reached.position);
+        await sleep(BUSY_MS);
       }
-    }
+    };
+    await wait(({ frontier }) => frontier > offset);
+    const first = Math.max(0, this.#countBefore(offset) - before);
+    await wait((place) => place.count > first + count);
+    return { ...this.#list(first, first + count), earlier: first > 0 };
   }
 }
