@@ -12,6 +12,7 @@ unobserved = fuzz_engine.length() == 0 ? [] : cc.get_supported_arguments('-fno-s
 
 writer_tests = '../golden/writer/tests'
 harness_sources = files(
+  'harness/ambiguity.c',
   'harness/checking.c',
   'harness/harness.c',
   'harness/inputs.c',

@@ -2,14 +2,12 @@
 
 #include <fxtlint/recovery.h>
 
-#include "core/words.h"
-#include "format/layout.h"
+#include "harness/ambiguity.h"
 #include "harness/linting.h"
 #include "harness/trimming.h"
 
 enum {
     CUTS = 2,
-    RUN_RECORDS = 4,
     MOST_ZEROS = 100
 };
 
@@ -155,68 +153,22 @@ static bool survey_record(void *context, const struct fxt_record *record) {
     return true;
 }
 
-/* They may read as records. After a cut among them, nothing tells that from a wrong size. */
-static bool has_unexplained_words(const struct lint_result *linted, uint64_t record) {
-    return has_finding(linted, RULE_TRAILING_WORDS, record);
-}
-
-static uint64_t next_by_size(struct fxt_bytes trace, uint64_t at) {
-    bool big_endian = fxl_load(trace.data, true) == FXT_MAGIC;
-    uint64_t words = at + FXT_WORD_BYTES <= trace.length
-                         ? fxl_record_words(fxl_load(trace.data + at, big_endian))
-                         : 0;
-    return words ? at + words * FXT_WORD_BYTES : UINT64_MAX;
-}
-
-/* Whether sizes lead from a whole record's unexplained words, or from the cut record's body,
- * exactly to the cut, or make a run in that body. The prefix is then also a trace with one wrong
- * size. */
-static bool reads_as_uncut(struct fxt_bytes prefix, const struct lint_result *linted,
-                           size_t whole) {
-    for (uint64_t record = 0, end = 0; record <= whole && record < prefix.length; record = end) {
-        end = record < whole ? next_by_size(prefix, record) : prefix.length;
-        uint64_t from = record == whole || has_unexplained_words(linted, record)
-                            ? record + FXT_WORD_BYTES
-                            : end;
-        for (; from < end; from++) {
-            uint64_t at = from;
-            int sizes = 0;
-            for (; at < prefix.length; sizes++) {
-                at = next_by_size(prefix, at);
-            }
-            if (at == prefix.length || (record == whole && sizes > RUN_RECORDS)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 static void check_cut(struct fxt_bytes trace, const struct lint_result *linted,
                       const struct cut *cut, struct choices *choices) {
     static const uint8_t zeros[MOST_ZEROS] = {0};
     struct recovery_setup setup = {.ending = choose_ending(choices)};
     struct fxt_bytes whole = first_bytes(trace, cut->whole);
-    if (cut->at == cut->whole || !has_unexplained_words(linted, cut->whole)) {
-        struct recovered result = recover(first_bytes(trace, cut->at), &setup);
-        if (!same_bytes(whole, bytes_of(&result.output)) &&
-            (cut->at == cut->whole ||
-             !reads_as_uncut(first_bytes(trace, cut->at), linted, cut->whole))) {
-            require_output(whole, &result, "a prefix gives exactly its whole records");
-        }
-        recovered_free(&result);
+    struct recovered result = recover(first_bytes(trace, cut->at), &setup);
+    if (!same_bytes(whole, bytes_of(&result.output)) &&
+        !is_ambiguous_cut(trace, linted, cut->whole, cut->at)) {
+        require_output(whole, &result, "a prefix gives exactly its whole records");
     }
-    /* Likewise, extra words that end in zeros look like a wrong size that leads into the tail,
-     * and binary text like that of a record which the writer did not finish. */
-    bool blends_in = whole.length > 0 &&
-                     fxl_load(whole.data + whole.length - FXT_WORD_BYTES, false) == 0 &&
-                     (has_unexplained_words(linted, cut->last_record) ||
-                      has_binary_text(whole, cut->last_record));
-    if (!blends_in && choose_one_in(choices, 4)) {
+    recovered_free(&result);
+    if (!blends_into_zeros(whole, linted, cut->last_record) && choose_one_in(choices, 4)) {
         struct fxt_text_buffer filled = {0};
         buffer_add(&filled, whole.data, whole.length);
         buffer_add(&filled, zeros, choose_below(choices, sizeof zeros));
-        struct recovered result = recover(bytes_of(&filled), &setup);
+        result = recover(bytes_of(&filled), &setup);
         require_output(whole, &result, "a zero-filled tail gives exactly the records before it");
         recovered_free(&result);
         buffer_free(&filled);

@@ -13,8 +13,4 @@ struct trimmed {
 /* The trace starts with the magic. Fails unless its sizes lead exactly to its end. */
 struct trimmed trim_trace(struct fxt_bytes trace);
 
-/* Whether a text in the whole record at this offset has a byte that is not UTF-8, or below a tab.
- */
-bool has_binary_text(struct fxt_bytes trace, uint64_t record);
-
 #endif
