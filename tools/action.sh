@@ -36,12 +36,12 @@ add_lines() {
     done <<<"$2"
 }
 
-add_option target "$FXTLINT_TARGET"
-add_option ignore "$FXTLINT_IGNORE"
-add_option warn "$FXTLINT_WARN"
-add_option error "$FXTLINT_ERROR"
-add_option jobs "$FXTLINT_JOBS"
-add_switch strict "$FXTLINT_STRICT"
+add_option target "${FXTLINT_TARGET-}"
+add_option ignore "${FXTLINT_IGNORE-}"
+add_option warn "${FXTLINT_WARN-}"
+add_option error "${FXTLINT_ERROR-}"
+add_option jobs "${FXTLINT_JOBS-}"
+add_switch strict "${FXTLINT_STRICT-}"
 add_switch windowed "${FXTLINT_WINDOWED-}"
 add_lines --require= "${FXTLINT_REQUIRE-}"
 add_lines --forbid= "${FXTLINT_FORBID-}"
@@ -76,6 +76,6 @@ save() {
 }
 
 lint github
-save sarif "$FXTLINT_SARIF_FILE"
-save junit "$FXTLINT_JUNIT_FILE"
+save sarif "${FXTLINT_SARIF_FILE-}"
+save junit "${FXTLINT_JUNIT_FILE-}"
 exit "$status"

@@ -75,8 +75,7 @@ check_pip() {
 # run_action SOURCE REF: on a clean trace, with the releases in ./server.
 run_action() {
     env FXTLINT_SERVER="file://$PWD/server" FXTLINT_REPOSITORY=owner/name FXTLINT_REF="$2" \
-        FXTLINT_PATHS="$CLEAN_TRACE" FXTLINT_STRICT=true FXTLINT_TARGET= FXTLINT_IGNORE= FXTLINT_WARN= \
-        FXTLINT_ERROR= FXTLINT_JOBS= FXTLINT_SARIF_FILE= FXTLINT_JUNIT_FILE= bash "$1/tools/action.sh" >log ||
+        FXTLINT_PATHS="$CLEAN_TRACE" FXTLINT_STRICT=true bash "$1/tools/action.sh" >log ||
         die "the action failed: $(cat log)"
 }
 

@@ -1,6 +1,6 @@
 #!/bin/bash
 # download.sh FOLDER SERVER REPOSITORY REF: for the action, unpacks the release of REF in FOLDER.
-# The status is 1 if there is none to use, and 2 if the download is not what the release lists.
+# The status is 1 if there is none to use, and 2 if the action must not go on to build.
 set -u
 folder=$1 server=$2 repository=$3 ref=$4
 
@@ -10,15 +10,22 @@ give_up() {
     exit 1
 }
 
+refuse() {
+    echo "::error::fxtlint: $1"
+    exit 2
+}
+
 # fetch FILE: fails if the release has no such file, and gives up on any other trouble.
 fetch() {
-    local answer
+    local answer status
     answer=$(curl --silent --location --fail --retry 2 --connect-timeout 20 --max-time 300 \
         --write-out '%{http_code}' --output "$1" "$server/$repository/releases/download/$tag/$1")
-    case $?:$answer in
+    status=$?
+    # For a 404, the curl of macOS may exit with 56, not 22. A missing file:// gives 37.
+    case $status:$answer in
     0:*) ;;
-    22:404 | 37:*) return 1 ;;
-    *) give_up "$1 could not be downloaded" ::warning:: ;;
+    *:404 | 37:*) return 1 ;;
+    *) give_up "$1 could not be downloaded (curl's status $status, HTTP $answer)" ::warning:: ;;
     esac
 }
 
@@ -33,9 +40,7 @@ fetch_checked() {
     [ -n "$listed" ] || give_up "release $tag has no $1"
     fetch "$1" || give_up "release $tag lists $1 but lacks it" ::warning::
     found=$(sha256 <"$1")
-    [ "${found%% *}" != "$listed" ] || return 0
-    echo "::error::fxtlint: $1 of release $tag does not match its checksum in SHA256SUMS"
-    exit 2
+    [ "${found%% *}" = "$listed" ] || refuse "$1 of release $tag does not match its checksum in SHA256SUMS"
 }
 
 version=$(sed -n "s/^  version: '\([0-9][^']*\)',$/\1/p" "$(dirname -- "$0")/../../meson.build")
@@ -43,6 +48,7 @@ tag=v$version
 case $(uname -s):$(uname -m) in
 Linux:*) platform=linux-$(uname -m) ;;
 Darwin:*) platform=macos-$(uname -m) ;;
+MINGW* | MSYS*) refuse "the action does not run on Windows; check the traces in a job on Linux or macOS" ;;
 *) give_up "releases are for Linux and macOS" ;;
 esac
 cd -- "$folder" || exit 2

@@ -24,8 +24,7 @@ static const char make_release[] =
 static const char run_step[] =
     "export PATH=$PWD/path:$PATH RUNNER_TEMP=$PWD FXTLINT_SERVER=file://$PWD FXTLINT_REF=$0;"
     "export FXTLINT_REPOSITORY=owner/name FXTLINT_PATHS='a b' FXTLINT_TARGET='x, y';"
-    "export FXTLINT_IGNORE= FXTLINT_WARN= FXTLINT_ERROR= FXTLINT_JOBS= FXTLINT_STRICT=true;"
-    "FXTLINT_SARIF_FILE= FXTLINT_JUNIT_FILE= exec bash action/tools/action.sh";
+    "FXTLINT_STRICT=true exec bash action/tools/action.sh";
 
 #define ARGUMENTS " --format=github --target=x,y --strict -- a b\n"
 
@@ -54,6 +53,8 @@ static void builds_what_has_no_release(void **state) {
     expect_build(run_action(TAG, "rm " RELEASE "/SHA256SUMS"), "there is no release " TAG);
     expect_build(run_action(TAG, "add path/uname '[ $1 = -s ] && echo Linux || echo s390x'"),
                  "has no fxtlint-" FXTLINT_VERSION "-linux-s390x.tar.gz");
+    expect_build(run_action(TAG, "add path/curl 'printf 404; exit 22'"), "there is no release");
+    expect_build(run_action(TAG, "add path/curl 'printf 404; exit 56'"), "there is no release");
 }
 
 static void warns_of_a_release_that_cannot_be_used(void **state) {
@@ -61,7 +62,9 @@ static void warns_of_a_release_that_cannot_be_used(void **state) {
     static const char warning[] = "::warning::fxtlint: building from source";
     expect_build(run_action(TAG, "rm " RELEASE "/*.gz"), warning);
     expect_build(run_action(TAG, "add " ARCHIVE "/bin/fxtlint 'exit 126'; pack"), warning);
-    expect_build(run_action(TAG, "add path/curl 'printf 503; exit 22'"), warning);
+    expect_build(run_action(TAG, "add path/curl 'printf 503; exit 22'"),
+                 "::warning::fxtlint: building from source, as SHA256SUMS could not be downloaded "
+                 "(curl's status 22, HTTP 503)");
 }
 
 static void expect_refusal(struct run run, const char *file) {
@@ -77,12 +80,20 @@ static void stops_at_a_wrong_checksum(void **state) {
     expect_refusal(run_action(COMMIT, "echo >>" RELEASE "/COMMIT"), "::error::fxtlint: COMMIT");
 }
 
+static void stops_on_windows(void **state) {
+    (void)state;
+    struct run run = run_action(TAG, "add path/uname 'echo MINGW64_NT-10.0'");
+    assert_null(strstr(run.out, "--format"));
+    expect(run, 2, "::error::fxtlint: the action does not run on Windows", "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(takes_the_release_of_a_tag_or_its_commit),
         scratch_test(builds_what_has_no_release),
         scratch_test(warns_of_a_release_that_cannot_be_used),
         scratch_test(stops_at_a_wrong_checksum),
+        scratch_test(stops_on_windows),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
