@@ -1,7 +1,8 @@
 name: Release
 on:
   push:
-    tags: ["v*"]
+    # Not a tag such as v1, which moves from release to release for users of the action.
+    tags: ["v[0-9]+.[0-9]+.[0-9]+"]
 permissions:
   contents: read
 jobs:
@@ -14,7 +15,8 @@ jobs:
           persist-credentials: false
       - name: Check that the tag is the version
         run: |
-          grep -F "  version: '${GITHUB_REF_NAME#v}'," meson.build
+          grep -Fx "  version: '${GITHUB_REF_NAME#v}'," meson.build ||
+            { echo "::error::the tag $GITHUB_REF_NAME is not the version in meson.build"; exit 1; }
       # Debian 12 has the sources of the libraries that are linked in. git refuses a clone of another user's.
       - run: sudo chown -R root .
       - name: Make and check the files
@@ -39,6 +41,8 @@ jobs:
     timeout-minutes: 15
     steps:
       - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
       - uses: actions/download-artifact@v4
         with:
           name: release

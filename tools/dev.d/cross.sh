@@ -28,14 +28,13 @@ check_musl() {
 
 check_platform() {
     fetch_platform_tools || return
-    write_platform_file bare "$platform_folder"
+    write_platform_file bare "$ROOT/build-$platform" "$platform_folder" || return
     tally build_platform
 }
 
-# Only a recent meson knows Zig's linker. A Linux platform has kernel headers.
+# Only a recent meson knows Zig's linker.
 build_platform() (
     PATH=$PLATFORM_TOOLS/bin:$PATH
-    [ "$system" = linux ] && live_tracing=enabled || live_tracing=auto
     build_bare "$platform" cc --cross-file "$platform_folder/bare.ini" -Dman=disabled \
         -Dcompletions=disabled -Dlive_tracing="$live_tracing"
 )

@@ -14,16 +14,13 @@ WORK=$PLATFORM_TOOLS/work
 build_wheel() {
     [ ! -d "$WORK/$platform" ] || return 0
     build_compression || die "could not build the compression libraries for $platform"
-    write_platform_file release "$platform_folder/libraries" "$link_flags, '-s'"
     folder=$ROOT/build-release-$platform
-    # meson reads a cross file's flags only once.
-    cmp -s "$platform_folder/release.ini" "$folder/release.ini" || rm -rf "$folder"
+    write_platform_file release "$folder" "$platform_folder/libraries" "$link_flags, '-s'"
     say "building in $folder"
     quietly python3 -m build --wheel --no-isolation --skip-dependency-check --outdir "$WORK/$platform" -Cbuild-dir="$folder" \
         -Csetup-args=--cross-file="$platform_folder/release.ini" -Csetup-args=-Dwerror=true \
-        -Csetup-args=-Db_pie=true -Csetup-args=-Dsnappy=enabled -Csetup-args=-Dbrotli=enabled "$ROOT" ||
-        die "the build for $platform failed"
-    cp "$platform_folder/release.ini" "$folder"
+        -Csetup-args=-Db_pie=true -Csetup-args=-Dsnappy=enabled -Csetup-args=-Dbrotli=enabled \
+        -Csetup-args=-Dlive_tracing="$live_tracing" "$ROOT" || die "the build for $platform failed"
 }
 
 # Man pages and completions come from programs that run, so this machine's serve every platform.
@@ -44,7 +41,10 @@ pack_platform() {
     archive=$name-$platform
     mkdir "$archive" "$wheel/$name.dist-info/licenses"
     cp -R "$wheel/$name.data/scripts" "$archive/bin"
-    cp -R "$WORK/share" "$ROOT/README.md" "$ROOT/docs" "$archive"
+    cp -R "$WORK/share" "$archive"
+    # From the source archive, which has no files that git does not know.
+    tar -xf "$DIST/$name.tar.gz" -C "$archive" --strip-components 1 "$name/README.md" "$name/docs" \
+        "$name/golden/archives/showcase.fxt"
     print_notices >"$archive/THIRD-PARTY-NOTICES.txt"
     tar --sort=name --mtime="@$SOURCE_DATE_EPOCH" --owner=0 --group=0 --numeric-owner \
         --mode=u=rwX,go=rX -czf "$DIST/$archive.tar.gz" "$archive"

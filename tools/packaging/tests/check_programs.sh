@@ -36,8 +36,11 @@ gives 1 truncated fxtlint torn.fxt
 gives 1 '' fxttool recover torn.fxt -o recovered.fxt
 gives 0 ' 0 errors' fxtlint recovered.fxt
 
-gives 0 ' 0 failed' fxtconform reader --case basic -- fxttool dump -
-gives 1 failed fxtconform reader --case basic -- true
+gives 0 '^1 passed' fxtconform reader --case basic/instant -- fxttool dump -
+gives 1 '^0 passed' fxtconform reader --case basic/instant --format json -o results.json -- true
+gives 0 '^1 passed' fxtconform writer --case basic/instant -- fxttool encode - -o -
+gives 0 '^5 passed' fxtconform fuzz reader --runs 5 --seed 1 --data found -- fxttool dump -
+gives 0 basic/instant fxtconform report results.json
 
 # Long enough for the thread that reads ahead.
 cp "$clean" long.fxt

@@ -19,6 +19,15 @@ test(
   timeout: 120,
 )
 
+# The release workflow relies on this script, so it is kept working here. Sanitizers would only slow it.
+if sanitizers == 'none'
+  programs_on_path = environment()
+  foreach name, program : programs
+    programs_on_path.prepend('PATH', import('fs').parent(program.full_path()))
+  endforeach
+  test('programs', find_program('check_programs.sh'), env: programs_on_path, depends: [fxtlint_exe, fxttool, fxtconform_exe])
+endif
+
 test(
   'action',
   executable(
