@@ -75,11 +75,24 @@ static void a_blob_in_pieces_has_the_bytes_of_a_whole_one(void **state) {
     assert_memory_equal(pieces.bytes, whole.bytes, sizeof whole.bytes);
 }
 
+static void an_inline_thread_adds_only_its_ids_whatever_their_bits(void **state) {
+    struct fxl_misfit misfit;
+    (void)state;
+    for (unsigned bit = 0; bit < 64; bit++) {
+        const struct fxt_thread thread = {.pid = UINT64_MAX, .tid = UINT64_C(1) << bit};
+        assert_int_equal(fxl_measure(RECORD(FXT_KIND_EVENT, .thread = thread), &misfit), 4);
+        assert_int_equal(fxl_measure(RECORD(FXT_KIND_LOG, .thread = thread), &misfit), 4);
+        assert_int_equal(
+            fxl_measure(RECORD(FXT_KIND_USERSPACE_OBJECT, .thread.pid = thread.tid), &misfit), 3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(faults_are_encoded_as_stated),
         cmocka_unit_test(a_misfit_is_named_and_nothing_is_put),
         cmocka_unit_test(a_blob_in_pieces_has_the_bytes_of_a_whole_one),
+        cmocka_unit_test(an_inline_thread_adds_only_its_ids_whatever_their_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,8 @@
 /* Interning, and indexes that have lost their meaning. */
 #include <stdio.h>
 
+#include "core/array.h"
+#include "writer/tables.h"
 #include "writer/tests/trace.h"
 
 #define NAMED(text, index) .name = {text, sizeof(text) - 1, .ref = (index)}
@@ -195,6 +197,56 @@ static void interning_leaves_the_reserved_memory(void **state) {
     finish_without_warning();
 }
 
+static void names_that_differ_in_one_bit_have_their_own_indexes(void **state) {
+    static const uint8_t accented[] = {0xc3, 0xa9};
+    (void)state;
+    start_trace(0);
+    for (size_t length = 3; length <= 18; length++) {
+        for (size_t at = 0; at < length; at++) {
+            /* Two bytes of each name have their top bit set. */
+            char name[20] = {0};
+            memset(name, 'b', length);
+            memcpy(name + (at + 2 < length ? at + 1 : 0), accented, sizeof accented);
+            assert_written(FXT_KIND_EVENT, .name = TEXT(name));
+            name[at] ^= 1;
+            uint64_t before = fxtwriter_size(writer);
+            assert_written(FXT_KIND_EVENT, .name = TEXT(name));
+            /* A string record, and the event. */
+            assert_int_equal(fxtwriter_size(writer) - before,
+                             (1 + fxt_words_for(length) + 2) * FXT_WORD_BYTES);
+        }
+    }
+    finish_without_warning();
+}
+
+/* Changes each set of up to `most` bits below `end`. */
+/* NOLINTNEXTLINE(misc-no-recursion): `most` falls */
+static void expect_other_hashes(const struct fxw_tables *tables, const struct fxw_key *key,
+                                uint8_t *content, size_t end, int most) {
+    for (size_t bit = 0; most > 0 && bit < end; bit++) {
+        content[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        assert_int_not_equal(
+            fxw_key_of(tables, key->table, key->scope, content, key->content.length).hash,
+            key->hash);
+        expect_other_hashes(tables, key, content, bit, most - 1);
+        content[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    }
+}
+
+/* Two threads or names with one hash would displace each other, and use up the indexes. */
+static void contents_that_differ_in_a_few_bits_have_other_hashes(void **state) {
+    static const size_t lengths[] = {1, 2, 3, 4, 7, 8, 9, 16};
+    const struct fxw_tables tables = {.seed = 1};
+    uint8_t content[16];
+    (void)state;
+    for (size_t i = 0; i < 2 * COUNT_OF(lengths); i++) {
+        size_t length = lengths[i / 2];
+        memset(content, i % 2 ? 0xff : 0, sizeof content);
+        struct fxw_key key = fxw_key_of(&tables, FXW_STRINGS, 1, content, length);
+        expect_other_hashes(&tables, &key, content, 8 * length, 3);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_index_must_be_defined_as_what_comes_with_it),
@@ -206,6 +258,8 @@ int main(void) {
         cmocka_unit_test(full_tables_go_inline_and_evict_nothing),
         cmocka_unit_test(interning_leaves_the_reserved_memory),
         cmocka_unit_test(a_prepared_event_keeps_its_shape),
+        cmocka_unit_test(names_that_differ_in_one_bit_have_their_own_indexes),
+        cmocka_unit_test(contents_that_differ_in_a_few_bits_have_other_hashes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -279,6 +279,29 @@ static void no_two_calls_have_the_same_shape(void **state) {
     }
 }
 
+static void a_counter_needs_a_number_among_its_own_arguments(void **state) {
+    (void)state;
+    for (size_t count = 0; count <= FXT_MAX_ARGUMENTS; count++) {
+        for (size_t number = 0; number <= count; number++) {
+            struct fxtwriter_argument arguments[FXT_MAX_ARGUMENTS + 1];
+            for (size_t i = 0; i <= count; i++) {
+                uint8_t type = i == number ? FXT_ARG_INT32 : FXT_ARG_BOOL;
+                arguments[i] = (struct fxtwriter_argument)FXTWRITER_ARGUMENT(type, "A");
+            }
+            struct fxtwriter_event event = {FXT_EVENT_INSTANT, .name = FXTWRITER_NAME("N"),
+                                            arguments, count};
+            start_trace(0);
+            /* The first call defines its references, and the second remembers them. */
+            assert_ok(fxtwriter_write_event(writer, &event, 0, 0));
+            assert_ok(fxtwriter_write_event(writer, &event, 1, 0));
+            event.type = FXT_EVENT_COUNTER;
+            assert_int_equal(fxtwriter_write_event(writer, &event, 2, 0),
+                             number < count ? FXTWRITER_OK : FXTWRITER_SUSPECT);
+            finish_without_warning();
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_records_come_out_alike),
@@ -286,6 +309,7 @@ int main(void) {
         cmocka_unit_test(each_byte_of_a_value_is_checked_and_copied),
         cmocka_unit_test(every_ordinary_event_takes_the_short_paths),
         cmocka_unit_test(no_two_calls_have_the_same_shape),
+        cmocka_unit_test(a_counter_needs_a_number_among_its_own_arguments),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

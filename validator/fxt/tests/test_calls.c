@@ -2,6 +2,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/reporter.h"
+#include "fxt/parser.h"
 #include "support/check.h"
 
 static enum fxtlint_status push_trace(struct fxtlint_parser *parser, const struct trace *trace) {
@@ -192,6 +194,46 @@ static void a_long_file_that_is_no_trace_need_not_be_read_to_its_end(void **stat
     fxtlint_parser_free(parser);
 }
 
+struct survey {
+    uint64_t damage[4][2];
+    size_t count;
+};
+
+static void ignore_finding(void *context, const struct fxtlint_rule *rule, uint64_t record) {
+    (void)context;
+    (void)rule;
+    (void)record;
+}
+
+static void note_damage(void *context, uint64_t start, uint64_t end) {
+    struct survey *survey = context;
+    assert_true(survey->count < COUNT_OF(survey->damage));
+    survey->damage[survey->count][0] = start;
+    survey->damage[survey->count++][1] = end;
+}
+
+static void a_surveyor_learns_of_skipped_bytes_and_of_missing_ones(void **state) {
+    static const uint64_t losses[] = {0, 1, 4096, BIT(33)};
+    struct trace *trace = *state;
+    put_filler(trace, 20);
+    uint64_t zero = put_number(trace, 0);
+    put_filler(trace, 20);
+    uint64_t end = trace_end(trace);
+    for (size_t i = 0; i < COUNT_OF(losses); i++) {
+        struct survey survey = {0};
+        const struct fxl_surveyor surveyor = {ignore_finding, note_damage, NULL, &survey};
+        struct fxtlint_parser *parser = fxtlint_parser_new(NULL, NULL);
+        fxl_parser_survey_with(parser, &surveyor);
+        assert_int_equal(push_trace(parser, trace), FXTLINT_OK);
+        assert_int_equal(fxl_parser_interrupt(parser, "a bad block", losses[i]), FXTLINT_OK);
+        assert_int_equal(finish(parser), FXTLINT_OK);
+        const uint64_t expected[][2] = {{zero, zero + WORDS(1)}, {end, end + losses[i]}};
+        assert_int_equal(survey.count, losses[i] ? 2 : 1);
+        assert_memory_equal(survey.damage, expected, survey.count * sizeof *expected);
+        fxtlint_parser_free(parser);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(calls_out_of_order_are_misuse),
@@ -204,6 +246,7 @@ int main(void) {
         cmocka_unit_test(every_rule_is_described_and_found_by_its_id),
         TRACE_TEST(a_switch_is_0_or_1_and_bytes_are_not_null),
         cmocka_unit_test(a_long_file_that_is_no_trace_need_not_be_read_to_its_end),
+        TRACE_TEST(a_surveyor_learns_of_skipped_bytes_and_of_missing_ones),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

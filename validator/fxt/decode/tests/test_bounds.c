@@ -103,10 +103,34 @@ static void content_is_not_followed_past_the_end_of_the_input(void **state) {
     for_each_clean_specimen(*state, NULL, end_with_each_smaller_size);
 }
 
+/* A check of text that missed its end would find nothing here to stop it. */
+static void text_is_not_followed_through_letters_to_the_end_of_the_input(void **state) {
+    static char letters[2048];
+    struct trace *trace = *state;
+    memset(letters, 'a', sizeof letters);
+    for (size_t i = 0; i < (size_t)2 * 80; i++) {
+        restart_trace(trace);
+        put_filler(trace, 3);
+        put_named_instant(trace, inline_text(letters, 1 + i / 2));
+        put_byte_run(trace, ROLE_TEXT, letters, sizeof letters);
+        uint8_t *bytes = trace_bytes(trace, i % 2);
+        size_t length = (size_t)trace_end(trace);
+        size_t errors = 0;
+        struct fxtlint_parser *parser = fxtlint_parser_new(count_error, &errors);
+        assert_non_null(parser);
+        assert_int_equal(fxtlint_parser_push(parser, at_edge(bytes, length), length), FXTLINT_OK);
+        assert_int_equal(fxtlint_parser_finish(parser, FXTLINT_END_OF_INPUT, NULL), FXTLINT_OK);
+        assert_int_equal(errors, 1);
+        fxtlint_parser_free(parser);
+        free(bytes);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(the_decoder_reads_only_the_words_that_have_come),
         TRACE_TEST(content_is_not_followed_past_the_end_of_the_input),
+        TRACE_TEST(text_is_not_followed_through_letters_to_the_end_of_the_input),
     };
     return cmocka_run_group_tests(tests, set_up_edge, tear_down_edge);
 }

@@ -256,6 +256,20 @@ static void a_string_argument_with_its_text_is_no_userspace_object(void **state)
     expect_recovered_as(damaged, &expected);
 }
 
+static void a_table_is_judged_by_its_first_8_words(void **state) {
+    for (size_t different = 1; different <= 10; different++) {
+        start(state, "the one different word", different);
+        for (size_t record = 0; record < 2; record++) {
+            put_number(damaged, 0x100);
+            for (size_t word = 1; word < 0x10; word++) {
+                put_number(damaged, (word == different ? 0x110 : 0x120) * UINT64_C(0x100010001));
+            }
+        }
+        put_instants(20);
+        assert_int_equal(records_kept(damaged), records_kept(&expected) + (different > 8 ? 2 : 0));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(a_payload_that_ends_with_the_next_records_is_none),
@@ -272,6 +286,7 @@ int main(void) {
         TRACE_TEST(a_backtrace_gets_no_size_that_reaches_over_records),
         TRACE_TEST(two_tables_with_the_type_of_padding_are_other_data),
         TRACE_TEST(a_string_argument_with_its_text_is_no_userspace_object),
+        TRACE_TEST(a_table_is_judged_by_its_first_8_words),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
     free_trace(&expected);

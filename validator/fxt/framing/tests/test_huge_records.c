@@ -171,6 +171,20 @@ static void a_huge_wrong_size_does_not_hide_what_follows(void **state) {
     }
 }
 
+static void words_after_the_payload_are_no_part_of_its_padding(void **state) {
+    static const size_t lengths[] = {MIB + 64, MIB + 65, MIB + 71};
+    struct trace *trace = *state;
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        uint64_t blob = put_huge_blob(trace, FXT_KIND_BARE_LARGE_BLOB, lengths[i]);
+        put_number(trace, UINT64_MAX);
+        put_number(trace, UINT64_MAX);
+        set_size(trace, blob, size_at(trace, blob) + 2);
+        put_filler(trace, 12);
+        assert_int_equal(follow(trace, trace->count * 8, (size_t)2 * MIB).seen, trace_end(trace));
+        EXPECT(trace, {"trailing-words", blob});
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(the_callbacks_get_every_byte_once),
@@ -181,6 +195,7 @@ int main(void) {
         TRACE_TEST(the_largest_size_takes_no_memory_on_its_word),
         TRACE_TEST(the_callback_for_the_rest_can_stop_the_parser),
         TRACE_TEST(a_huge_wrong_size_does_not_hide_what_follows),
+        TRACE_TEST(words_after_the_payload_are_no_part_of_its_padding),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

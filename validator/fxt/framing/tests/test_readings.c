@@ -393,6 +393,11 @@ static void small_numbers_are_records_unless_more_speaks_against_them(void **sta
         {{0x57, 0x66, 0x77}, 0x50, false, 0}, /* objects without a name, and with extra words */
         {{0x57, 0x66, 0x77}, 0x50, true, 1},
         {{0x57, 0x77}, 0x50, true, 0},
+        {{0x227, 0x77}, 900000, true, 0}, /* 32 extra words count once, and 33 twice */
+        {{0x237, 0x77}, 900000, true, 1},
+        {{0x237, 0x77}, 900000, false, 0},
+        {{0x243, 0x77}, 900000, true, 1}, /* after a content of 3 words */
+        {{0x233, 0x77}, 900000, true, 0},
         {{0xab, 0xbc}, 0xa0, false, 0}, /* their words are like their headers */
         {{0xab, 0xbc}, 0xa0, true, 1},
         {{0xab, 0xbc}, 900000, true, 0},

@@ -444,6 +444,25 @@ static void no_weight_counts_against_flawless_records(void **state) {
     }
 }
 
+/* The damage ends where the record would, had its size overflowed. */
+static void no_record_before_one_gap_is_blamed_for_the_next(void **state) {
+    for (size_t form = 0; form < 2; form++) {
+        start(*state, "blob or string", form);
+        struct fxt_record blob = blob_record(FXT_KIND_BLOB, "payload", 7);
+        uint64_t record = form ? put_string(*state, 9, "some text") : put_record(*state, &blob);
+        uint64_t zero = put_number(*state, 0);
+        put_instants(*state, 20);
+        uint64_t damage = trace_end(*state);
+        put_text_words(*state, 4096 - (size_t)((damage - zero) / WORDS(1)));
+        put_instants(*state, 20);
+        struct outcome outcome = run_trace(*state, (struct settings){0});
+        CHECK(&outcome, outcome.count == 2 && finding_of(&outcome, "zero-words", zero));
+        CHECK(&outcome, finding_of(&outcome, "lost-framing", damage - WORDS(2)));
+        CHECK(&outcome, !finding_on(&outcome, record, FXTLINT_NOTE));
+        free_outcome(&outcome);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(extra_words_may_read_as_15_records),
@@ -468,6 +487,7 @@ int main(void) {
         TRACE_TEST(damage_past_the_first_window_is_worded_as_before_it),
         TRACE_TEST(the_time_after_padding_is_looked_for_past_8_definitions),
         TRACE_TEST(no_weight_counts_against_flawless_records),
+        TRACE_TEST(no_record_before_one_gap_is_blamed_for_the_next),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

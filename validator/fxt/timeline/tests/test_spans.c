@@ -189,11 +189,36 @@ static void a_sorted_trace_needs_no_memory_for_its_length(void **state) {
     fxl_durations_free(&durations);
 }
 
+/* At some depths the stack of spans is full, so a sanitizer sees a read past its top. */
+static void complete_events_have_their_parent_at_every_depth(void **state) {
+    (void)state;
+    for (fxl_label depth = 1; depth <= 33; depth++) {
+        struct model *model = test_calloc(1, sizeof *model);
+        for (uint64_t level = 0; level < depth; level++) {
+            fxl_label span = model->slice_count++;
+            fxl_label complete = model->slice_count++;
+            uint64_t start = 10 * level;
+            uint64_t length = 1000 - 20 * level;
+            add_event(model, 0, FXT_EVENT_DURATION_BEGIN, start, 0, span);
+            add_event(model, 0, FXT_EVENT_DURATION_COMPLETE, start + 1, start + 4, complete);
+            model->expected[span] =
+                (struct result){1, length, (level + 1 < depth ? 20 : length) - 3};
+            model->expected[complete] = (struct result){1, 3, 3};
+        }
+        for (uint64_t level = depth; level-- > 0;) {
+            add_event(model, 0, FXT_EVENT_DURATION_END, 1000 - 10 * level, 0, 0);
+        }
+        assert_int_equal(measure(model, UINT64_MAX), 1);
+        test_free(model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(order_within_each_thread_takes_one_pass_and_any_other_two),
         cmocka_unit_test(a_limit_gives_a_refusal_or_the_right_times),
         cmocka_unit_test(a_sorted_trace_needs_no_memory_for_its_length),
+        cmocka_unit_test(complete_events_have_their_parent_at_every_depth),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -280,6 +280,25 @@ static void any_window_on_a_correct_program_is_clean(void **state) {
     }
 }
 
+static void names_keep_the_option_out_of_a_hint_only_in_a_short_trace(void **state) {
+    struct trace *trace = *state;
+    for (uint64_t events = FXL_PRELUDE_EVENTS - 1; events <= FXL_PRELUDE_EVENTS + 1; events++) {
+        restart_trace(trace);
+        label_trace(trace, "%d events", (int)events);
+        uint64_t left = put(trace, B, OUTER, 10);
+        put(trace, B, INNER, 20);
+        put(trace, E, OUTER, 30);
+        for (uint64_t i = 3; i < events; i++) {
+            put_on(trace, 2, X, OTHER, 40 + i, 41 + i);
+        }
+        struct outcome outcome = run_trace(trace, (struct settings){.prelude = FXL_PRELUDE_EVENTS});
+        CHECK(&outcome, outcome.count == 1 && finding_of(&outcome, "unmatched-begin", left));
+        CHECK(&outcome,
+              !strstr(outcome.findings[0].text, "--windowed") == (events < FXL_PRELUDE_EVENTS));
+        free_outcome(&outcome);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         TRACE_TEST(nested_halves_at_both_edges_are_excused),
@@ -297,6 +316,7 @@ int main(void) {
         TRACE_TEST(a_cut_duration_encloses_the_flows_before_its_end),
         TRACE_TEST(more_flows_than_are_usually_held_wait_for_the_end),
         TRACE_TEST(any_window_on_a_correct_program_is_clean),
+        TRACE_TEST(names_keep_the_option_out_of_a_hint_only_in_a_short_trace),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
