@@ -27,6 +27,15 @@ static bool is_solid(const struct fxl_shape *shape) {
     return shape->grade == GRADE_SOUND && !fxl_is_bare(shape->header);
 }
 
+/* Where sizes lead from `at`, once they reach `end` or have made too many hops. */
+static uint64_t follow_sizes(const struct fxl_view *view, uint64_t at, uint64_t end) {
+    for (int hops = 0; at < end && hops < MOST_HOPS; hops++) {
+        at += at + FXT_WORD_BYTES <= end ? fxl_record_words(fxl_word_at(view, at)) * FXT_WORD_BYTES
+                                         : FXT_WORD_BYTES;
+    }
+    return at;
+}
+
 static struct missed count_missed(struct fxl_probe *probe, const struct fxl_shape *record,
                                   uint64_t start) {
     struct missed missed = {0};
@@ -54,11 +63,7 @@ static struct missed count_missed(struct fxl_probe *probe, const struct fxl_shap
         }
         missed.fill = shape.end == record->end;
         missed.end = at = shape.end;
-        for (int hops = 0; by_size < at && hops < MOST_HOPS; hops++) {
-            by_size += by_size + FXT_WORD_BYTES <= at
-                           ? fxl_record_words(fxl_word_at(&probe->view, by_size)) * FXT_WORD_BYTES
-                           : FXT_WORD_BYTES;
-        }
+        by_size = follow_sizes(&probe->view, by_size, at);
         missed.rejoin = at == by_size && shape.grade == GRADE_SOUND;
     }
     return missed;

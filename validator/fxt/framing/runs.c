@@ -165,6 +165,12 @@ static bool is_extension(const struct fxl_shape *first, const struct fxl_shape *
     return first->time && next->unassigned && next->points >= 0 && records <= FXL_SOME_RECORDS;
 }
 
+static bool bears_out(const struct run *run, const struct fxl_shape *first,
+                      const struct fxl_shape *next, int own) {
+    return !is_extension(first, next, run->records) && run->chain.points > own &&
+           (run->records == 2 || fxl_time_points(first->time, next->time) > 0);
+}
+
 static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64_t searched) {
     struct fxl_shape first;
     if (!can_start_run(probe, offset, &first)) {
@@ -198,12 +204,9 @@ static bool has_enough_evidence(struct fxl_probe *probe, uint64_t offset, uint64
             awaits_time = false;
         }
         extend(&run, &next);
+        is_borne_out = is_borne_out || bears_out(&run, &first, &next, own);
         if (!is_borne_out && !is_extension(&first, &next, run.records)) {
-            is_borne_out = run.chain.points > own &&
-                           (run.records == 2 || fxl_time_points(first.time, next.time) > 0);
-            if (!is_borne_out) {
-                break;
-            }
+            break;
         }
         at = next.end;
     }
